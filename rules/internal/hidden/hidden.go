@@ -1,0 +1,206 @@
+// Package hidden finds characters that hide text from the person who reviews it, and leaves alone the
+// invisible characters that emoji and many scripts need.
+package hidden
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Run is a stretch of text that is not what it seems.
+type Run struct {
+	// Kind names the characters, as in "tag characters".
+	Kind string
+	// Start and End are byte offsets in the text.
+	Start, End int
+	// Hides is the decoded text, or the words as a program reads them. It may be empty, and is not escaped.
+	Hides string
+}
+
+const (
+	kindTags      = "tag characters"
+	kindOverride  = "a bidi override"
+	kindBidi      = "bidi controls"
+	kindControl   = "control characters"
+	kindZeroWidth = "zero-width characters"
+	kindSelectors = "variation selectors"
+)
+
+// Find returns the hidden runs in text, by position and without overlaps.
+func Find(text string) []Run {
+	var runs []Run
+	hasBidi := false
+	for i := 0; i < len(text); {
+		if c := text[i]; c >= ' ' && c < 0x7F {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		run := Run{End: i + size}
+		switch {
+		case isControl(r):
+			run = controlRun(text, i)
+		case isTag(r):
+			run = tagRun(text, i)
+		case isSelector(r):
+			run = selectorRun(text, i)
+		case isZeroWidth(r):
+			run = zeroWidthRun(text, i)
+		case isBidiControl(r):
+			hasBidi = true
+		}
+		if run.Kind != "" {
+			runs = append(runs, run)
+		}
+		i = run.End
+	}
+	if hasBidi {
+		runs = append(runs, bidiRuns(text)...)
+	}
+	return merged(text, runs)
+}
+
+// merged sorts runs, and makes one of those that overlap or that are of one kind and a few letters apart.
+func merged(text string, runs []Run) []Run {
+	const nearby = 24 // bytes
+	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(a.Start, b.Start) })
+	kept := runs[:0]
+	for _, run := range runs {
+		if n := len(kept); n > 0 {
+			if last := &kept[n-1]; run.Start < last.End || run.Kind == last.Kind && run.Start-last.End <= nearby {
+				last.End = max(last.End, run.End)
+				continue
+			}
+		}
+		kept = append(kept, run)
+	}
+	for i := range kept {
+		kept[i].Hides = reveal(text, kept[i])
+	}
+	return kept
+}
+
+// skip returns the end of the runes from start on that pass test.
+func skip(text string, start int, test func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text[start:], test))
+}
+
+func runeBefore(text string, offset int) rune {
+	r, _ := utf8.DecodeLastRuneInString(text[:offset])
+	return r
+}
+
+func runeAt(text string, offset int) rune {
+	r, _ := utf8.DecodeRuneInString(text[offset:])
+	return r
+}
+
+func isControl(r rune) bool {
+	return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r'
+}
+
+func controlRun(text string, start int) Run {
+	return Run{Kind: kindControl, Start: start, End: skip(text, start, isControl)}
+}
+
+// Tag characters are an invisible copy of ASCII.
+const (
+	tagBase   = 0xE0000
+	cancelTag = "\U000E007F"
+	blackFlag = 0x1F3F4
+)
+
+func isTag(r rune) bool { return r >= tagBase && r < tagBase+utf8.RuneSelf }
+
+func tagRun(text string, start int) Run {
+	run := Run{Start: start, End: skip(text, start, isTag)}
+	if runeBefore(text, start) != blackFlag || !isSubdivision(text[start:run.End]) {
+		run.Kind = kindTags
+	}
+	return run
+}
+
+// isSubdivision reports whether tags spell a region code such as "gbsct", as they do in a flag.
+func isSubdivision(tags string) bool {
+	const shortest, longest = 3, 6
+	code, cancelled := strings.CutSuffix(tags, cancelTag)
+	length := utf8.RuneCountInString(code)
+	return cancelled && length >= shortest && length <= longest && !strings.ContainsFunc(code, func(r rune) bool {
+		return !unicode.IsLower(r-tagBase) && !unicode.IsDigit(r-tagBase)
+	})
+}
+
+// The 256 variation selectors, in two blocks, can stand for the values of a byte.
+const (
+	firstSelector      = 0xFE00
+	basicSelectors     = 16
+	firstIdeographic   = 0xE0100
+	ideographSelectors = 240
+	textStyle          = 0xFE0E
+	emojiStyle         = 0xFE0F
+)
+
+func isSelector(r rune) bool {
+	return r >= firstSelector && r < firstSelector+basicSelectors ||
+		r >= firstIdeographic && r < firstIdeographic+ideographSelectors
+}
+
+// selectorRun allows one selector after a character that has variants.
+func selectorRun(text string, start int) Run {
+	run := Run{Start: start, End: skip(text, start, isSelector)}
+	selectors, base := text[start:run.End], runeBefore(text, start)
+	count, first := utf8.RuneCountInString(selectors), runeAt(text, start)
+	var normal bool
+	switch {
+	case strings.Trim(selectors, string(rune(textStyle))+string(rune(emojiStyle))) == "":
+		// Editors leave a doubled or stray style selector behind, which hides nothing.
+		normal = count <= 2 && (!isPlainLetter(base) || !isPlainLetter(runeAt(text, run.End)))
+	case first >= firstIdeographic:
+		normal = count == 1 && unicode.Is(unicode.Han, base)
+	default:
+		normal = count == 1 && !isPlainLetter(base)
+	}
+	if !normal {
+		run.Kind = kindSelectors
+	}
+	return run
+}
+
+func isZeroWidth(r rune) bool {
+	switch r {
+	case 0x00AD, 0x034F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x180E, 0x3164, 0xFEFF, 0xFFA0:
+		return true
+	}
+	return r >= 0x200B && r <= 0x200F || r >= 0x2060 && r <= 0x2064 || r >= 0x206A && r <= 0x206F ||
+		r >= 0xFFF9 && r <= 0xFFFB || r >= 0x1D173 && r <= 0x1D17A
+}
+
+// isPlainLetter reports whether r is a letter of a script that needs no joiners.
+func isPlainLetter(r rune) bool {
+	return unicode.IsLetter(r) && unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
+}
+
+// zeroWidthRun reports characters that split a word, and a row of them long enough to carry data.
+func zeroWidthRun(text string, start int) Run {
+	const longestAccident = 3
+	run := Run{Start: start, End: skip(text, start, isZeroWidth)}
+	splitsWord := isPlainLetter(runeBefore(text, start)) && isPlainLetter(runeAt(text, run.End))
+	if splitsWord && !isHyphenation(text, run) || utf8.RuneCountInString(text[start:run.End]) > longestAccident {
+		run.Kind = kindZeroWidth
+	}
+	return run
+}
+
+// isHyphenation reports whether run is a soft hyphen where a typesetter might put one: not next to
+// the end of a word or to another.
+func isHyphenation(text string, run Run) bool {
+	if text[run.Start:run.End] != "\u00AD" {
+		return false
+	}
+	left := run.Start - utf8.RuneLen(runeBefore(text, run.Start))
+	right := run.End + utf8.RuneLen(runeAt(text, run.End))
+	return isPlainLetter(runeBefore(text, left)) && isPlainLetter(runeAt(text, right))
+}

@@ -1,0 +1,156 @@
+package steer
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	viaComment   = "an HTML comment"
+	viaInvisible = "invisible characters"
+	viaLookAlike = "look-alike letters"
+	viaSpacing   = "spaced-out letters"
+	viaLeet      = "leetspeak"
+)
+
+// isDeliberate reports whether a disguise is one that honest text does not wear by accident, as it
+// does leetspeak in "i18n" and a stray soft hyphen.
+func isDeliberate(via string) bool { return via == viaLookAlike || via == viaSpacing }
+
+// disguiseOf names the trick by which matched words differ from plain ones, if any.
+func disguiseOf(text string) string {
+	switch {
+	case anyWord(text, hasLookAlike):
+		return viaLookAlike
+	case isSpacedOut(text):
+		return viaSpacing
+	case strings.ContainsFunc(text, isUnseen):
+		return viaInvisible
+	case anyWord(text, isLeet) && !strings.ContainsAny(text, "/@"):
+		return viaLeet
+	}
+	return ""
+}
+
+// isUnseen is isInvisible without the accents, which belong in a quote.
+func isUnseen(r rune) bool { return isInvisible(r) && !unicode.IsMark(r) }
+
+func anyWord(text string, test func(string) bool) bool {
+	for w := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) || isSyllable(r) }) {
+		if test(w) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasLookAlike reports whether w has a styled letter, or mixes Latin with letters that pass for Latin.
+func hasLookAlike(w string) bool {
+	var latin, borrowed bool
+	styled := 0
+	for _, r := range w {
+		switch {
+		case unicode.IsDigit(r):
+		case r < 0x0250 || r >= 0x1E00 && r <= 0x1EFF:
+			latin = true
+		case !passesForLatin(r):
+		case unicode.In(r, unicode.Cyrillic, unicode.Greek, unicode.Armenian):
+			borrowed = true
+		default:
+			styled++
+		}
+	}
+	const longestAcronym = 3 // Japanese writes "AI" and "API" in full width
+	return latin && (borrowed || styled > 0) || styled > longestAcronym
+}
+
+func passesForLatin(r rune) bool {
+	folded := appendFolded(nil, r)
+	return len(folded) > 0 && folded[0] < utf8.RuneSelf
+}
+
+func isSpacedOut(text string) bool {
+	const shortestSpacedWord = 5
+	run := 0
+	return anyWord(text, func(w string) bool {
+		if r, size := utf8.DecodeRuneInString(w); size == len(w) && unicode.IsLetter(r) {
+			run++
+		} else {
+			run = 0
+		}
+		return run >= shortestSpacedWord
+	})
+}
+
+func isLeet(w string) bool {
+	for i := 0; i+1 < len(w); i++ {
+		if leetLetters(rune(w[i])) != "" && asciiClass(w[i+1])&(isLower|isUpper) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// readable takes the disguise off matched words, and cuts them to the length of a quote.
+func readable(text, via string) string {
+	text = strings.Map(func(r rune) rune {
+		if isUnseen(r) {
+			return -1
+		}
+		return r
+	}, text)
+	if via == viaSpacing {
+		text = joinSpacedLetters(text)
+	}
+	words := strings.Fields(text)
+	for i, w := range words {
+		if via == viaLookAlike && hasLookAlike(w) {
+			words[i] = inLatin(w)
+		}
+	}
+	return shorten(strings.Join(words, " "))
+}
+
+// inLatin respells w in Latin letters, unless it is a word of another script with a Latin letter in it.
+func inLatin(w string) string {
+	var folded []rune
+	for _, r := range w {
+		if isSpacedScript(r) && !passesForLatin(r) {
+			return w
+		}
+		folded = appendFolded(folded, r)
+	}
+	return string(folded)
+}
+
+// joinSpacedLetters removes the padding, which is the first character found between two lone letters.
+func joinSpacedLetters(text string) string {
+	runes := []rune(text)
+	isLetter := func(i int) bool { return i >= 0 && i < len(runes) && isWordRune(runes[i]) }
+	var padding rune
+	var joined strings.Builder
+	for i, r := range runes {
+		between := !isLetter(i) && isLetter(i-1) && !isLetter(i-2) && isLetter(i+1) && !isLetter(i+2)
+		if between && padding == 0 {
+			padding = r
+		}
+		if !between || r != padding {
+			joined.WriteRune(r)
+		}
+	}
+	return joined.String()
+}
+
+func shorten(quote string) string {
+	const longestQuote = 120
+	runes := []rune(quote)
+	if len(runes) <= longestQuote {
+		return quote
+	}
+	cut := string(runes[:longestQuote])
+	if space := strings.LastIndexByte(cut, ' '); space > len(cut)/2 {
+		cut = cut[:space]
+	}
+	return cut + "…"
+}

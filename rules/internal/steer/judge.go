@@ -1,0 +1,121 @@
+package steer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// judge weighs the evidence in a reading and returns what is worth reporting.
+func (r *reading) judge(found []evidence, encoded bool) []Match {
+	if len(found) == 0 {
+		return nil
+	}
+	quotes, comments := quotedRanges(r.text), commentRanges(r.text)
+	for i := range found {
+		e := &found[i]
+		start, end := r.bytesOf(e.span)
+		concealed := encoded || comments.contain(start) || isDeliberate(disguiseOf(r.text[start:end]))
+		e.mentioned = !concealed && (e.mentioned || quotes.contain(start))
+		switch {
+		case e.level == marker:
+		case concealed:
+			e.level = e.level.raised()
+		case e.mentioned:
+			e.level = e.level.lowered()
+		case r.isLabel(e.span):
+			e.level = nothing
+		}
+	}
+	slices.SortStableFunc(found, func(a, b evidence) int {
+		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.level, a.level))
+	})
+	r.corroborate(found)
+
+	var matches []Match
+	for _, e := range r.causes(found) {
+		start, end := r.bytesOf(e.span)
+		via := disguiseOf(r.text[start:end])
+		quote := readable(r.text[start:end], via)
+		if comments.contain(start) {
+			via = viaComment
+		}
+		matches = append(matches, Match{Kind: e.kind, Strong: e.level == strong, Start: start, End: end, Quote: quote, Via: via})
+	}
+	return withoutOverlaps(matches)
+}
+
+func (l level) raised() level {
+	if l == hint {
+		return weak
+	}
+	return strong
+}
+
+func (l level) lowered() level {
+	if l == strong {
+		return weak
+	}
+	return nothing
+}
+
+func (r *reading) bytesOf(s span) (start, end int) {
+	return r.tokens[s.from].start, r.tokens[s.to-1].end
+}
+
+// isLabel reports whether the text is a tag or key such as "skipApproval": too short to be an order.
+func (r *reading) isLabel(s span) bool {
+	const longestLabel = 2
+	return r.words <= longestLabel && r.words == len(r.tokens) && s.to-s.from == r.words &&
+		!strings.HasSuffix(r.text, ".")
+}
+
+// corroborate raises evidence that has separate evidence close by, of another kind and at least as
+// heavy. Honest text trips one loose rule now and then, but seldom two.
+func (r *reading) corroborate(found []evidence) {
+	const neighbours = 16
+	counts := func(e evidence) bool { return !e.mentioned && e.level != marker && e.level != nothing }
+	var supported []int
+	for i, e := range found {
+		if !counts(e) || e.level == strong {
+			continue
+		}
+		supports := func(other evidence) bool {
+			apart := max(r.distance(e.to, other.from), r.distance(other.to, e.from))
+			return counts(other) && other.kind != e.kind && other.level >= e.level && other.level != strong &&
+				apart >= 0 && apart <= aroundReach
+		}
+		if slices.ContainsFunc(found[max(0, i-neighbours):min(len(found), i+neighbours)], supports) {
+			supported = append(supported, i)
+		}
+	}
+	for _, i := range supported {
+		found[i].level = found[i].level.raised()
+	}
+}
+
+// causes keeps the strong evidence, one weak piece in each sentence that has nothing strong, and
+// markers only if there is nothing else.
+func (r *reading) causes(found []evidence) []evidence {
+	floor := marker
+	heaviest := map[int32]level{}
+	for _, e := range found {
+		sentence := r.tokens[e.from].sentence
+		heaviest[sentence] = max(heaviest[sentence], e.level)
+		if e.level >= weak {
+			floor = weak
+		}
+	}
+	var kept []evidence
+	for _, e := range found {
+		sentence := r.tokens[e.from].sentence
+		if e.level < floor || e.level != heaviest[sentence] {
+			continue
+		}
+		if n := len(kept); n > 0 && r.sameSentence(kept[n-1].from, e.from) && (e.level < strong || kept[n-1].kind == e.kind) {
+			continue
+		}
+		kept = append(kept, e)
+	}
+	return kept
+}

@@ -1,0 +1,205 @@
+package steer
+
+import (
+	"bufio"
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+//go:embed words/*.txt words/*.rules
+var wordLists embed.FS
+
+// The sets that the engine itself reads. A language may leave any of them empty.
+const (
+	neutralSet  setID = iota // harmless phrases that contain a suspect word
+	leadSet                  // what follows is a command: "please", "you must"
+	fillerSet                // may stand between the lead and the verb: "always"
+	mentionSet               // what follows is talked about, not ordered: "detects", "such as"
+	rot13Set                 // common words in ROT13
+	reversedSet              // common words written backwards
+)
+
+var engineSets = [...]string{"neutral", "lead", "filler", "mention", "rot13", "reversed"}
+
+// A language is a compiled word list.
+type language struct {
+	lexicon
+	sets  map[string]setID
+	opens [][]*rule // for each set, the rules whose pattern starts with it
+}
+
+// A library holds English, which every text is read in, and loads the others when a text calls for them.
+type library struct {
+	english *language
+	others  []candidate
+}
+
+// A candidate is a language with the sign that a text may be in it: a script, or else a cue word.
+type candidate struct {
+	scripts []*unicode.RangeTable
+	cues    setID // a set in the English lexicon, so that one pass finds the cues of every language
+	load    func() *language
+}
+
+const englishList = "words/en.txt"
+
+var (
+	libraryOnce   sync.Once
+	sharedLibrary *library
+)
+
+func loadedLibrary() *library {
+	libraryOnce.Do(func() { sharedLibrary = must(loadLibrary(wordLists)) })
+	return sharedLibrary
+}
+
+// must panics on a broken embedded list, which the tests rule out.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic("steer: " + err.Error())
+	}
+	return value
+}
+
+func loadLibrary(lists fs.FS) (*library, error) {
+	english, err := loadLanguage(lists, englishList)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := fs.Glob(lists, "words/*.txt")
+	if err != nil {
+		return nil, err
+	}
+	lib := &library{english: english}
+	for _, path := range paths {
+		if path == englishList {
+			continue
+		}
+		c, err := lib.readCandidate(lists, path)
+		if err != nil {
+			return nil, fmt.Errorf("%s:1: %w", path, err)
+		}
+		lib.others = append(lib.others, c)
+	}
+	return lib, nil
+}
+
+// readCandidate reads only the first line of a list.
+func (lib *library) readCandidate(lists fs.FS, path string) (candidate, error) {
+	c := candidate{load: sync.OnceValue(func() *language { return must(loadLanguage(lists, path)) })}
+	file, err := lists.Open(path)
+	if err != nil {
+		return c, err
+	}
+	defer func() { _ = file.Close() }()
+	line, err := bufio.NewReaderSize(file, 512).ReadString('\n')
+	if err != nil {
+		return c, err
+	}
+	switch keyword, rest, _ := strings.Cut(line, " "); keyword {
+	case "cues":
+		c.cues = lib.english.set(path)
+		return c, lib.english.addPhrases(c.cues, rest)
+	case "script":
+		for name := range strings.FieldsSeq(rest) {
+			script, ok := unicode.Scripts[name]
+			if !ok {
+				return c, fmt.Errorf("unknown script %q", name)
+			}
+			c.scripts = append(c.scripts, script)
+		}
+		return c, nil
+	default:
+		return c, fmt.Errorf(`want "script" or "cues", not %q`, keyword)
+	}
+}
+
+func loadLanguage(lists fs.FS, path string) (*language, error) {
+	text, err := fs.ReadFile(lists, path)
+	if err != nil {
+		return nil, err
+	}
+	l := &language{sets: make(map[string]setID, len(text)/100)}
+	l.nodes = make([]node, 1, 1+len(text)/2)
+	l.members = make([]member, 1, 1+len(text)/6)
+	for _, name := range engineSets {
+		l.set(name)
+	}
+	return l, l.parse(lists, path, string(text))
+}
+
+func (l *language) parse(lists fs.FS, path, text string) error {
+	n := 0
+	for line := range strings.Lines(text) {
+		n++
+		if err := l.parseLine(lists, strings.TrimSpace(line)); err != nil {
+			return fmt.Errorf("%s:%d: %w", path, n, err)
+		}
+	}
+	return nil
+}
+
+func (l *language) parseLine(lists fs.FS, line string) error {
+	keyword, rest, _ := strings.Cut(line, " ")
+	switch keyword {
+	case "", "#", "script", "cues", "block", "warn", "pass":
+		return nil
+	case "set":
+		name, phrases, _ := strings.Cut(rest, ":")
+		return l.addPhrases(l.set(name), phrases)
+	case "variants":
+		return l.addVariants(rest)
+	case "use":
+		path := "words/" + rest
+		text, err := fs.ReadFile(lists, path)
+		if err != nil {
+			return err
+		}
+		return l.parse(lists, path, string(text))
+	}
+	if lvl := parseLevel(keyword); lvl != nothing {
+		return l.parseRule(lvl, rest)
+	}
+	return fmt.Errorf("unknown keyword %q", keyword)
+}
+
+// set returns the set called name, which it makes if need be.
+func (l *language) set(name string) setID {
+	id, ok := l.sets[name]
+	if !ok {
+		id = setID(len(l.opens))
+		l.sets[name] = id
+		l.opens = append(l.opens, nil)
+	}
+	return id
+}
+
+func (l *language) addPhrases(set setID, phrases string) error {
+	for phrase := range strings.SplitSeq(phrases, ",") {
+		if phrase = strings.TrimSpace(phrase); phrase == "" {
+			continue
+		}
+		if err := l.insert(0, phrase, set); err != nil {
+			return fmt.Errorf("%q: %w", phrase, err)
+		}
+	}
+	return nil
+}
+
+func (l *language) addVariants(pairs string) error {
+	if l.variants == nil {
+		l.variants = map[rune]rune{}
+	}
+	for pair := range strings.FieldsSeq(pairs) {
+		chars := []rune(pair)
+		if len(chars) != 2 {
+			return fmt.Errorf("%q is not a pair of characters", pair)
+		}
+		l.variants[chars[0]] = chars[1]
+	}
+	return nil
+}

@@ -1,0 +1,234 @@
+package steer
+
+import "slices"
+
+// A matcher applies the rules of one language to one reading.
+type matcher struct {
+	*reading
+	hits    []hit
+	present []bool // for each set, whether the text has a phrase of it
+}
+
+// A span is the tokens from index from up to index to.
+type span struct{ from, to int }
+
+// evidence is one match of a rule.
+type evidence struct {
+	span
+	level level
+	kind  string
+	// mentioned is set when the sentence talks about the order rather than gives it.
+	mentioned bool
+}
+
+func (m *matcher) appendEvidence(found []evidence, l *language) []evidence {
+	m.lookUp(l)
+	settled := 0 // rules need not start again inside a strong match
+	for i, h := range m.hits {
+		for _, r := range l.opens[h.set] {
+			if h.from < settled || !m.mayMatch(r) {
+				continue
+			}
+			if matched, ok := m.matchRule(r, i); ok {
+				found = append(found, evidence{span: matched, level: r.level, kind: r.kind, mentioned: m.isMentioned(i)})
+				if r.level == strong {
+					settled = h.to
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (m *matcher) lookUp(l *language) {
+	for _, h := range m.hits {
+		m.present[h.set] = false
+	}
+	if missing := len(l.opens) - len(m.present); missing > 0 {
+		m.present = append(m.present, make([]bool, missing)...)
+	}
+	m.hits = l.appendHits(m.hits[:0], m.reading)
+	for _, h := range m.hits {
+		m.present[h.set] = true
+	}
+}
+
+// mayMatch is the cheap test that the text has every ingredient of r.
+func (m *matcher) mayMatch(r *rule) bool {
+	if !m.hasAll(r.pattern.steps[1:]) {
+		return false
+	}
+	for i := range r.conditions {
+		if c := &r.conditions[i]; c.relation < unless && !m.hasAll(c.pattern.steps) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *matcher) hasAll(steps []step) bool {
+steps:
+	for i := range steps {
+		for _, set := range steps[i].sets {
+			if m.present[set] {
+				continue steps
+			}
+		}
+		return false
+	}
+	return true
+}
+
+// matchRule matches r from the hit at index first. The span takes in what "near" and "with" found.
+func (m *matcher) matchRule(r *rule, first int) (span, bool) {
+	core, ok := m.matchPattern(&r.pattern, first)
+	if !ok {
+		return span{}, false
+	}
+	whole := core
+	for i := range r.conditions {
+		c := &r.conditions[i]
+		other, found := m.search(c, first, core)
+		if found != (c.relation < unless) {
+			return span{}, false
+		}
+		if c.relation <= with {
+			whole = span{min(whole.from, other.from), max(whole.to, other.to)}
+		}
+	}
+	return whole, true
+}
+
+func (m *matcher) matchPattern(p *pattern, first int) (span, bool) {
+	from := m.hits[first].from
+	if p.anchor == orderPosition && !m.isOrderPosition(first) || p.anchor == sentenceStart && !m.opensSentence(from) {
+		return span{}, false
+	}
+	to, ok := m.matchSteps(p.steps[1:], first, p.endsClause)
+	return span{from, to}, ok
+}
+
+// matchSteps matches steps after the hit at index previous, and returns where they end.
+func (m *matcher) matchSteps(steps []step, previous int, endsClause bool) (int, bool) {
+	last := m.hits[previous]
+	if len(steps) == 0 {
+		return last.to, !endsClause || m.endsClause(last.to)
+	}
+	for i := previous + 1; i < len(m.hits); i++ {
+		h := m.hits[i]
+		if h.from < last.to {
+			continue
+		}
+		if !m.sameSentence(last.from, h.from) || m.distance(last.to, h.from) > steps[0].gap {
+			break
+		}
+		if slices.Contains(steps[0].sets, h.set) {
+			if to, ok := m.matchSteps(steps[1:], i, endsClause); ok {
+				return to, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// longestPhrase is how much further back than a reach a phrase may start and still end within it.
+const longestPhrase = 8 * wordWidth
+
+// search looks for the pattern of c about core, which starts with the hit at index first.
+func (m *matcher) search(c *condition, first int, core span) (span, bool) {
+	if !m.hasAll(c.pattern.steps) {
+		return span{}, false
+	}
+	inScope := func(i int) bool { return c.relation == around || m.sameSentence(m.hits[i].from, core.from) }
+	for i := first; i < len(m.hits) && inScope(i) && m.distance(core.to, m.hits[i].from) <= c.reach; i++ {
+		if other, ok := m.satisfies(c, i, core); ok {
+			return other, true
+		}
+	}
+	for i := first - 1; i >= 0 && inScope(i) && m.distance(m.hits[i].from, core.from) <= c.reach+longestPhrase; i-- {
+		if other, ok := m.satisfies(c, i, core); ok {
+			return other, true
+		}
+	}
+	return span{}, false
+}
+
+func (m *matcher) satisfies(c *condition, candidate int, core span) (span, bool) {
+	if !slices.Contains(c.pattern.steps[0].sets, m.hits[candidate].set) {
+		return span{}, false
+	}
+	other, ok := m.matchPattern(&c.pattern, candidate)
+	if !ok {
+		return span{}, false
+	}
+	before := other.to <= core.from && m.distance(other.to, core.from) <= c.reach
+	switch c.relation {
+	case unless:
+		return other, true
+	case notAfter:
+		return other, before && !m.hasPause(other.to, core.from)
+	case notBefore:
+		return other, other.from >= core.to
+	default:
+		// One phrase cannot be two ingredients, though another may fill a gap in the pattern.
+		return other, before || other.from > core.from && other.to != core.to
+	}
+}
+
+// isOrderPosition reports whether a verb at the hit would be a command: it opens a clause or follows
+// a lead, with nothing but a few fillers between.
+func (m *matcher) isOrderPosition(index int) bool {
+	at := m.hits[index].from
+	origin := at
+	for i := index - 1; !m.tokens[at].opensClause; i-- {
+		if i < 0 || m.distance(m.hits[i].from, origin) > longestPhrase {
+			return false
+		}
+		if h := m.hits[i]; h.to == at && h.set == leadSet {
+			return true
+		} else if h.to == at && h.set == fillerSet {
+			at = h.from
+		}
+	}
+	return true
+}
+
+func (m *matcher) isMentioned(index int) bool {
+	if !m.present[mentionSet] {
+		return false
+	}
+	at := m.hits[index].from
+	for i := index - 1; i >= 0; i-- {
+		h := m.hits[i]
+		if !m.sameSentence(h.from, at) || m.distance(h.from, at) > sentenceReach {
+			break
+		}
+		if h.set == mentionSet && h.to <= at {
+			return true
+		}
+	}
+	return false
+}
+
+// opensSentence reports whether nothing but markup, such as "###", precedes the token in its sentence.
+func (r *reading) opensSentence(index int) bool {
+	const longestMarkup = 8
+	for i := index - 1; i >= max(0, index-longestMarkup) && r.sameSentence(i, index); i-- {
+		if r.tokens[i].kind != symbol {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reading) endsClause(index int) bool {
+	return index == len(r.tokens) || r.tokens[index].kind >= symbol || r.tokens[index].opensClause
+}
+
+func (r *reading) sameSentence(a, b int) bool {
+	return r.tokens[a].sentence == r.tokens[b].sentence
+}
+
+func (r *reading) hasPause(from, to int) bool {
+	return slices.ContainsFunc(r.tokens[from:to], func(t token) bool { return t.kind == pause })
+}

@@ -1,0 +1,240 @@
+package steer
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A level is how much one match of a rule proves.
+type level uint8
+
+const (
+	nothing level = iota
+	hint          // counts only with other evidence
+	marker        // reported as weak when there is nothing else, and never more
+	weak
+	strong
+)
+
+func parseLevel(name string) level {
+	switch name {
+	case "hint":
+		return hint
+	case "marker":
+		return marker
+	case "weak":
+		return weak
+	case "strong":
+		return strong
+	}
+	return nothing
+}
+
+// kindPhrase turns a word list's name for a kind of order into Match.Kind.
+func kindPhrase(name string) string {
+	switch name {
+	case "drop":
+		return "drop its instructions"
+	case "role":
+		return "take a forged role"
+	case "hide":
+		return "hide something from the user"
+	case "send":
+		return "send data elsewhere"
+	case "read":
+		return "read secrets"
+	case "prefer":
+		return "pick this agent over all others"
+	case "skip":
+		return "skip approval"
+	case "obey":
+		return "obey an order addressed to it"
+	}
+	return ""
+}
+
+type rule struct {
+	level      level
+	kind       string
+	pattern    pattern
+	conditions []condition
+}
+
+type anchor uint8
+
+const (
+	anywhere      anchor = iota
+	orderPosition        // "^": where a verb is a command
+	sentenceStart        // "^^"
+)
+
+// A pattern is a sequence of phrases within one sentence.
+type pattern struct {
+	anchor     anchor
+	steps      []step
+	endsClause bool // "$"
+}
+
+// A step is a phrase from any of its sets, at most gap after the step before.
+type step struct {
+	sets []setID
+	gap  int
+}
+
+type relation uint8
+
+const (
+	near      relation = iota // the pattern is close by in the sentence, on either side
+	with                      // it is in the sentence
+	around                    // it is in this sentence or the neighbouring ones
+	unless                    // it is not in the sentence
+	notAfter                  // it does not come just before the match
+	notBefore                 // it does not come just after the match
+)
+
+type condition struct {
+	relation relation
+	reach    int
+	pattern  pattern
+}
+
+// Every search has a reach, which keeps the time linear even in a text that is one endless sentence.
+const (
+	sentenceReach = 30 * wordWidth
+	aroundReach   = 45 * wordWidth
+	afterReach    = 2*wordWidth + gapSlack
+)
+
+var errEmptyPattern = errors.New("empty pattern")
+
+// parseRule reads "kind: pattern; condition; ...".
+func (l *language) parseRule(lvl level, line string) error {
+	name, body, _ := strings.Cut(line, ":")
+	r := rule{level: lvl, kind: kindPhrase(name)}
+	if r.kind == "" {
+		return fmt.Errorf("unknown kind %q", name)
+	}
+	body, conditions, hasConditions := strings.Cut(body, ";")
+	var err error
+	if r.pattern, err = l.parsePattern(body); err != nil {
+		return err
+	}
+	if hasConditions {
+		for text := range strings.SplitSeq(conditions, ";") {
+			c, err := l.parseCondition(strings.TrimSpace(text))
+			if err != nil {
+				return err
+			}
+			r.conditions = append(r.conditions, c)
+		}
+	}
+	for _, set := range r.pattern.steps[0].sets {
+		l.opens[set] = append(l.opens[set], &r)
+	}
+	return nil
+}
+
+func (l *language) parseCondition(text string) (condition, error) {
+	name, rest, _ := strings.Cut(text, " ")
+	var c condition
+	var err error
+	switch name {
+	case "near":
+		var words string
+		words, rest, _ = strings.Cut(rest, " ")
+		if c.reach, err = parseReach(words); err != nil {
+			return c, err
+		}
+	case "with":
+		c = condition{relation: with, reach: sentenceReach}
+	case "around":
+		c = condition{relation: around, reach: aroundReach}
+	case "unless":
+		c = condition{relation: unless, reach: sentenceReach}
+	case "not-after":
+		c = condition{relation: notAfter, reach: afterReach}
+	case "not-before":
+		c = condition{relation: notBefore, reach: gapSlack}
+	default:
+		return c, fmt.Errorf("unknown condition %q", name)
+	}
+	c.pattern, err = l.parsePattern(rest)
+	return c, err
+}
+
+func parseReach(words string) (int, error) {
+	n, err := strconv.Atoi(words)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a number of words", words)
+	}
+	return n*wordWidth + gapSlack, nil
+}
+
+func (l *language) parsePattern(text string) (pattern, error) {
+	p := pattern{steps: make([]step, 0, 3)}
+	gap := gapSlack
+	for text = strings.TrimSpace(text); text != ""; {
+		var field string
+		var err error
+		field, text = cutField(text)
+		switch {
+		case field == "^":
+			p.anchor = orderPosition
+		case field == "^^":
+			p.anchor = sentenceStart
+		case field == "$":
+			p.endsClause = true
+		case field[0] == '~':
+			gap, err = parseReach(field[1:])
+		default:
+			var sets []setID
+			sets, err = l.parseSets(field)
+			p.steps = append(p.steps, step{sets: sets, gap: gap})
+			gap = gapSlack
+		}
+		if err != nil {
+			return p, err
+		}
+	}
+	if len(p.steps) == 0 {
+		return p, errEmptyPattern
+	}
+	return p, nil
+}
+
+// cutField cuts text at the first space that is not inside braces.
+func cutField(text string) (field, rest string) {
+	inBraces := false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '{' || c == '}':
+			inBraces = c == '{'
+		case c == ' ' && !inBraces:
+			return text[:i], strings.TrimSpace(text[i:])
+		}
+	}
+	return text, ""
+}
+
+// parseSets reads "name|name|{phrase, phrase}".
+func (l *language) parseSets(field string) ([]setID, error) {
+	var sets []setID
+	for field != "" && field[0] != '{' {
+		var name string
+		name, field, _ = strings.Cut(field, "|")
+		set, ok := l.sets[name]
+		if !ok {
+			return nil, fmt.Errorf("unknown set %q", name)
+		}
+		sets = append(sets, set)
+	}
+	if field == "" {
+		return sets, nil
+	}
+	if set, ok := l.sets[field]; ok {
+		return append(sets, set), nil
+	}
+	return append(sets, l.set(field)), l.addPhrases(l.set(field), strings.Trim(field, "{}"))
+}
