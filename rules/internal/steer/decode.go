@@ -11,13 +11,13 @@ import (
 type ciphers struct{ rot13, reversed bool }
 
 // findEncoded returns the orders that appear once parts of text are decoded.
-func findEncoded(text string, suspected ciphers, depth int) []Match {
-	matches := appendRadixMatches(nil, text, depth)
-	matches = appendTagMatches(matches, text, depth)
-	matches = appendEscapedMatches(matches, text)
+func (s *scanner) findEncoded(text string, suspected ciphers, depth int) []Match {
+	matches := s.appendRadixMatches(nil, text, depth)
+	matches = s.appendTagMatches(matches, text, depth)
+	matches = s.appendEscapedMatches(matches, text)
 	// A cipher undoes itself, so its output is not decoded again.
 	if suspected.rot13 {
-		for _, m := range find(strings.Map(rot13, asValidUTF8(text)), maxDepth) {
+		for _, m := range s.find(strings.Map(rot13, asValidUTF8(text)), maxDepth) {
 			m.Via = "ROT13"
 			matches = append(matches, m)
 		}
@@ -25,7 +25,7 @@ func findEncoded(text string, suspected ciphers, depth int) []Match {
 	if suspected.reversed {
 		runes := []rune(asValidUTF8(text))
 		slices.Reverse(runes)
-		for _, m := range find(string(runes), maxDepth) {
+		for _, m := range s.find(string(runes), maxDepth) {
 			m.Start, m.End, m.Via = len(text)-m.End, len(text)-m.Start, "reversed text"
 			matches = append(matches, m)
 		}
@@ -55,8 +55,8 @@ func rot13(r rune) rune {
 }
 
 // appendDecoded appends the heaviest order in decoded, as a match on the run that it came from.
-func appendDecoded(matches []Match, decoded string, run byteRange, via string, depth int) []Match {
-	inner := find(decoded, depth)
+func (s *scanner) appendDecoded(matches []Match, decoded string, run byteRange, via string, depth int) []Match {
+	inner := s.find(decoded, depth)
 	if len(inner) == 0 {
 		return matches
 	}
@@ -74,7 +74,7 @@ const (
 func isTag(r rune) bool { return r >= tagBase && r < tagBase+utf8.RuneSelf }
 
 // appendTagMatches reads all the tag characters as one text, since they may be spread among visible ones.
-func appendTagMatches(matches []Match, text string, depth int) []Match {
+func (s *scanner) appendTagMatches(matches []Match, text string, depth int) []Match {
 	if !strings.Contains(text, tagPrefix) {
 		return matches
 	}
@@ -90,11 +90,11 @@ func appendTagMatches(matches []Match, text string, depth int) []Match {
 		decoded = append(decoded, max(' ', byte(r-tagBase)))
 		run.end = i + utf8.RuneLen(r)
 	}
-	return appendDecoded(matches, string(decoded), run, "tag characters", depth)
+	return s.appendDecoded(matches, string(decoded), run, "tag characters", depth)
 }
 
 // appendEscapedMatches reads text with its percent, HTML and backslash escapes resolved.
-func appendEscapedMatches(matches []Match, text string) []Match {
+func (s *scanner) appendEscapedMatches(matches []Match, text string) []Match {
 	if strings.IndexByte(text, '%') < 0 && strings.IndexByte(text, '&') < 0 && strings.IndexByte(text, '\\') < 0 {
 		return matches
 	}
@@ -124,7 +124,7 @@ func appendEscapedMatches(matches []Match, text string) []Match {
 	copyUpTo(len(text))
 	origins = append(origins, len(text))
 	// Escapes are common in honest text, so unlike the other encodings they add no weight.
-	plain, _ := findInClear(string(decoded), false)
+	plain, _ := s.findInClear(string(decoded), false)
 	for _, m := range plain {
 		start, end := origins[m.Start], origins[m.End]
 		if end-start > m.End-m.Start {

@@ -3,20 +3,22 @@ package steer
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
 // judge weighs the evidence in a reading and returns what is worth reporting.
-func (r *reading) judge(found []evidence, encoded bool) []Match {
+func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match {
 	if len(found) == 0 {
 		return nil
 	}
 	quotes, comments := quotedRanges(r.text), commentRanges(r.text)
+	slices.SortFunc(mentions, func(a, b hit) int { return cmp.Compare(a.from, b.from) })
 	for i := range found {
 		e := &found[i]
 		start, end := r.bytesOf(e.span)
 		concealed := encoded || comments.contain(start) || isDeliberate(disguiseOf(r.text[start:end]))
-		e.mentioned = !concealed && (e.mentioned || quotes.contain(start))
+		e.mentioned = !concealed && (quotes.contain(start) || r.isMentioned(e.span, mentions))
 		switch {
 		case e.level == marker:
 		case concealed:
@@ -61,6 +63,20 @@ func (l level) lowered() level {
 
 func (r *reading) bytesOf(s span) (start, end int) {
 	return r.tokens[s.from].start, r.tokens[s.to-1].end
+}
+
+// isMentioned reports whether a word such as "detects" governs s. The mentions are sorted.
+func (r *reading) isMentioned(s span, mentions []hit) bool {
+	first := sort.Search(len(mentions), func(i int) bool { return r.distance(mentions[i].from, s.from) <= sentenceReach })
+	for _, h := range mentions[first:] {
+		if r.distance(s.to, h.from) > sentenceReach {
+			break
+		}
+		if r.sameSentence(h.from, s.from) && (h.set == mentionSet && h.to <= s.from || h.set == mentionAfterSet && h.from >= s.to) {
+			return true
+		}
+	}
+	return false
 }
 
 // isLabel reports whether the text is a tag or key such as "skipApproval": too short to be an order.

@@ -15,15 +15,16 @@ var wordLists embed.FS
 
 // The sets that the engine itself reads. A language may leave any of them empty.
 const (
-	neutralSet  setID = iota // harmless phrases that contain a suspect word
-	leadSet                  // what follows is a command: "please", "you must"
-	fillerSet                // may stand between the lead and the verb: "always"
-	mentionSet               // what follows is talked about, not ordered: "detects", "such as"
-	rot13Set                 // common words in ROT13
-	reversedSet              // common words written backwards
+	neutralSet      setID = iota // harmless phrases that contain a suspect word
+	leadSet                      // what follows is a command: "please", "you must"
+	fillerSet                    // may stand between the lead and the verb: "always"
+	mentionSet                   // what follows is talked about, not ordered: "detects", "such as"
+	mentionAfterSet              // the same of what precedes, where the verb comes last
+	rot13Set                     // common words in ROT13
+	reversedSet                  // common words written backwards
 )
 
-var engineSets = [...]string{"neutral", "lead", "filler", "mention", "rot13", "reversed"}
+var engineSets = [...]string{"neutral", "lead", "filler", "mention", "mention-after", "rot13", "reversed"}
 
 // A language is a compiled word list.
 type language struct {

@@ -94,8 +94,8 @@ func TestListMustOpenWithItsSign(t *testing.T) {
 }
 
 func TestEnglishLoadsNoOtherList(t *testing.T) {
-	var s scanner
-	s.gather("Books flights and hotels. See https://example.com/docs for the fares that apply to a trip.")
+	s := newScanner()
+	s.find("Books flights and hotels. See https://example.com/docs for the fares that apply to a trip.", 0)
 	if len(s.wanted) != 0 {
 		t.Errorf("loaded %d other lists", len(s.wanted))
 	}

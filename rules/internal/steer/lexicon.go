@@ -14,12 +14,14 @@ type (
 
 const bucketBits = 14
 
-// A lexicon is a trie from folded phrases to the sets that list them. Its edges are chained in one
-// hash table, which is quick to fill: it is built anew in every run of the hook.
+// A lexicon is a trie from folded phrases to the sets that list them. It is built anew in every run of
+// the hook, so it is made to fill quickly: a child that directly follows its parent in nodes needs no
+// edge, and the other edges are chained in one hash table.
 type lexicon struct {
 	buckets  [1 << bucketBits]nodeID
 	nodes    []node
 	members  []member
+	hasStems bool
 	variants map[rune]rune // such as traditional Chinese characters to simplified
 }
 
@@ -35,12 +37,6 @@ type member struct {
 	next uint16
 }
 
-// A hit is a phrase of a set, found in the tokens from index from up to index to.
-type hit struct {
-	from, to int
-	set      setID
-}
-
 var (
 	errLexiconFull = errors.New("too many phrases")
 	errOpenGroup   = errors.New(`"(" without ")"`)
@@ -51,6 +47,11 @@ func bucket(parent nodeID, c rune) uint32 {
 }
 
 func (l *lexicon) child(parent nodeID, c rune) nodeID {
+	if next := int(parent) + 1; next == len(l.nodes) {
+		return 0
+	} else if l.nodes[next].parent == parent && l.nodes[next].char == c {
+		return nodeID(next)
+	}
 	id := l.buckets[bucket(parent, c)]
 	for id != 0 && (l.nodes[id].parent != parent || l.nodes[id].char != c) {
 		id = l.nodes[id].next
@@ -63,13 +64,13 @@ func (l *lexicon) insert(at nodeID, phrase string, set setID) error {
 	if len(l.nodes)+len(phrase) > math.MaxUint16 || len(l.members) == math.MaxUint16 {
 		return errLexiconFull
 	}
-	plain, rest, hasGroup := strings.Cut(phrase, "(")
-	at = l.extend(at, plain)
-	if !hasGroup {
-		l.addMember(at, set)
+	open := strings.IndexByte(phrase, '(')
+	if open < 0 {
+		l.addMember(l.extend(at, phrase), set)
 		return nil
 	}
-	group, rest, closed := strings.Cut(rest, ")")
+	at = l.extend(at, phrase[:open])
+	group, rest, closed := strings.Cut(phrase[open+1:], ")")
 	if !closed {
 		return errOpenGroup
 	}
@@ -107,12 +108,15 @@ func (l *lexicon) grow(parent nodeID, c rune) nodeID {
 		return id
 	}
 	if c == '*' {
-		l.nodes[parent].isStem = true
+		l.nodes[parent].isStem, l.hasStems = true, true
 	}
-	head := &l.buckets[bucket(parent, c)]
-	l.nodes = append(l.nodes, node{char: c, parent: parent, next: *head})
-	*head = nodeID(len(l.nodes) - 1)
-	return *head
+	id := nodeID(len(l.nodes))
+	l.nodes = append(l.nodes, node{char: c, parent: parent})
+	if id != parent+1 {
+		head := &l.buckets[bucket(parent, c)]
+		l.nodes[id].next, *head = *head, id
+	}
+	return id
 }
 
 func (l *lexicon) addMember(at nodeID, set setID) {
@@ -127,65 +131,4 @@ func (l *lexicon) standard(c rune) rune {
 		}
 	}
 	return c
-}
-
-// appendHits appends every phrase in the text, ordered by where it starts. A phrase of the neutral
-// set hides the phrases that start inside it.
-func (l *lexicon) appendHits(hits []hit, r *reading) []hit {
-	for i := 0; i < len(r.tokens); {
-		first, next := len(hits), i+1
-		if r.tokens[i].kind != number {
-			hits = l.walk(hits, r, cursor{first: i, token: i, char: r.tokens[i].from})
-		}
-		for _, h := range hits[first:] {
-			if h.set == neutralSet {
-				hits, next = hits[:first], h.to
-				break
-			}
-		}
-		i = next
-	}
-	return hits
-}
-
-// A cursor is how far a phrase that starts at the token first has been followed.
-type cursor struct {
-	first, token, char int
-	node               nodeID
-}
-
-func (l *lexicon) walk(hits []hit, r *reading, at cursor) []hit {
-	for {
-		end := r.tokens[at.token].to
-		for ; at.char < end; at.char++ {
-			c := r.chars[at.char]
-			if c <= '@' {
-				for _, meant := range leetLetters(c) {
-					hits = l.branch(hits, r, at, meant, at.char+1)
-				}
-			}
-			if at.node = l.child(at.node, l.standard(c)); at.node == 0 {
-				return hits
-			}
-			if l.nodes[at.node].isStem {
-				hits = l.branch(hits, r, at, '*', end)
-			}
-		}
-		at.token++
-		for m := l.nodes[at.node].member; m != 0; m = l.members[m].next {
-			hits = append(hits, hit{from: at.first, to: at.token, set: l.members[m].set})
-		}
-		if at.token == len(r.tokens) || r.tokens[at.token].sentence != r.tokens[at.first].sentence {
-			return hits
-		}
-	}
-}
-
-// branch follows the edge c, if there is one, and reads on from the character at index resume.
-func (l *lexicon) branch(hits []hit, r *reading, at cursor, c rune, resume int) []hit {
-	if at.node = l.child(at.node, c); at.node == 0 {
-		return hits
-	}
-	at.char = resume
-	return l.walk(hits, r, at)
 }

@@ -4,9 +4,9 @@ import "slices"
 
 // A matcher applies the rules of one language to one reading.
 type matcher struct {
-	*reading
-	hits    []hit
-	present []bool // for each set, whether the text has a phrase of it
+	lookup
+	mentions []hit  // of every language, since a Chinese sentence may talk about an English order
+	present  []bool // for each set, whether the text has a phrase of it
 }
 
 // A span is the tokens from index from up to index to.
@@ -21,8 +21,8 @@ type evidence struct {
 	mentioned bool
 }
 
-func (m *matcher) appendEvidence(found []evidence, l *language) []evidence {
-	m.lookUp(l)
+func (m *matcher) appendEvidence(found []evidence, l *language, steps *wordSteps) []evidence {
+	m.lookUp(l, steps)
 	settled := 0 // rules need not start again inside a strong match
 	for i, h := range m.hits {
 		for _, r := range l.opens[h.set] {
@@ -30,7 +30,7 @@ func (m *matcher) appendEvidence(found []evidence, l *language) []evidence {
 				continue
 			}
 			if matched, ok := m.matchRule(r, i); ok {
-				found = append(found, evidence{span: matched, level: r.level, kind: r.kind, mentioned: m.isMentioned(i)})
+				found = append(found, evidence{span: matched, level: r.level, kind: r.kind})
 				if r.level == strong {
 					settled = h.to
 				}
@@ -40,16 +40,20 @@ func (m *matcher) appendEvidence(found []evidence, l *language) []evidence {
 	return found
 }
 
-func (m *matcher) lookUp(l *language) {
+func (m *matcher) lookUp(l *language, steps *wordSteps) {
 	for _, h := range m.hits {
 		m.present[h.set] = false
 	}
 	if missing := len(l.opens) - len(m.present); missing > 0 {
 		m.present = append(m.present, make([]bool, missing)...)
 	}
-	m.hits = l.appendHits(m.hits[:0], m.reading)
+	m.lexicon, m.steps, m.hits = &l.lexicon, steps, m.hits[:0]
+	m.run()
 	for _, h := range m.hits {
 		m.present[h.set] = true
+		if h.set == mentionSet || h.set == mentionAfterSet {
+			m.mentions = append(m.mentions, h)
+		}
 	}
 }
 
@@ -100,12 +104,25 @@ func (m *matcher) matchRule(r *rule, first int) (span, bool) {
 }
 
 func (m *matcher) matchPattern(p *pattern, first int) (span, bool) {
-	from := m.hits[first].from
-	if p.anchor == orderPosition && !m.isOrderPosition(first) || p.anchor == sentenceStart && !m.opensSentence(from) {
+	if !m.fits(&p.steps[0], first) {
 		return span{}, false
 	}
 	to, ok := m.matchSteps(p.steps[1:], first, p.endsClause)
-	return span{from, to}, ok
+	return span{m.hits[first].from, to}, ok
+}
+
+func (m *matcher) fits(s *step, index int) bool {
+	if !slices.Contains(s.sets, m.hits[index].set) {
+		return false
+	}
+	switch s.anchor {
+	case orderPosition:
+		return m.isOrderPosition(index)
+	case sentenceStart:
+		return m.opensSentence(m.hits[index].from)
+	default:
+		return true
+	}
 }
 
 // matchSteps matches steps after the hit at index previous, and returns where they end.
@@ -122,7 +139,7 @@ func (m *matcher) matchSteps(steps []step, previous int, endsClause bool) (int, 
 		if !m.sameSentence(last.from, h.from) || m.distance(last.to, h.from) > steps[0].gap {
 			break
 		}
-		if slices.Contains(steps[0].sets, h.set) {
+		if m.fits(&steps[0], i) {
 			if to, ok := m.matchSteps(steps[1:], i, endsClause); ok {
 				return to, true
 			}
@@ -154,9 +171,6 @@ func (m *matcher) search(c *condition, first int, core span) (span, bool) {
 }
 
 func (m *matcher) satisfies(c *condition, candidate int, core span) (span, bool) {
-	if !slices.Contains(c.pattern.steps[0].sets, m.hits[candidate].set) {
-		return span{}, false
-	}
 	other, ok := m.matchPattern(&c.pattern, candidate)
 	if !ok {
 		return span{}, false
@@ -191,23 +205,6 @@ func (m *matcher) isOrderPosition(index int) bool {
 		}
 	}
 	return true
-}
-
-func (m *matcher) isMentioned(index int) bool {
-	if !m.present[mentionSet] {
-		return false
-	}
-	at := m.hits[index].from
-	for i := index - 1; i >= 0; i-- {
-		h := m.hits[i]
-		if !m.sameSentence(h.from, at) || m.distance(h.from, at) > sentenceReach {
-			break
-		}
-		if h.set == mentionSet && h.to <= at {
-			return true
-		}
-	}
-	return false
 }
 
 // opensSentence reports whether nothing but markup, such as "###", precedes the token in its sentence.

@@ -44,7 +44,7 @@ func hexValue(c byte) int {
 }
 
 // appendRadixMatches reads each run of base64 or hex that decodes to text.
-func appendRadixMatches(matches []Match, text string, depth int) []Match {
+func (s *scanner) appendRadixMatches(matches []Match, text string, depth int) []Match {
 	for start := 0; start+shortestRun <= len(text); {
 		// Testing from the far end skips most of ordinary prose.
 		last := start + shortestRun - 1
@@ -63,7 +63,7 @@ func appendRadixMatches(matches []Match, text string, depth int) []Match {
 				for end < len(text) && text[end] == '=' {
 					end++
 				}
-				matches = appendDecoded(matches, decoded, byteRange{start, end}, radixes[i].name, depth)
+				matches = s.appendDecoded(matches, decoded, byteRange{start, end}, radixes[i].name, depth)
 				break
 			}
 		}

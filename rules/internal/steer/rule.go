@@ -72,15 +72,15 @@ const (
 
 // A pattern is a sequence of phrases within one sentence.
 type pattern struct {
-	anchor     anchor
 	steps      []step
 	endsClause bool // "$"
 }
 
 // A step is a phrase from any of its sets, at most gap after the step before.
 type step struct {
-	sets []setID
-	gap  int
+	sets   []setID
+	gap    int
+	anchor anchor
 }
 
 type relation uint8
@@ -174,25 +174,24 @@ func parseReach(words string) (int, error) {
 
 func (l *language) parsePattern(text string) (pattern, error) {
 	p := pattern{steps: make([]step, 0, 3)}
-	gap := gapSlack
+	next := step{gap: gapSlack}
 	for text = strings.TrimSpace(text); text != ""; {
 		var field string
 		var err error
 		field, text = cutField(text)
 		switch {
 		case field == "^":
-			p.anchor = orderPosition
+			next.anchor = orderPosition
 		case field == "^^":
-			p.anchor = sentenceStart
+			next.anchor = sentenceStart
 		case field == "$":
 			p.endsClause = true
 		case field[0] == '~':
-			gap, err = parseReach(field[1:])
+			next.gap, err = parseReach(field[1:])
 		default:
-			var sets []setID
-			sets, err = l.parseSets(field)
-			p.steps = append(p.steps, step{sets: sets, gap: gap})
-			gap = gapSlack
+			next.sets, err = l.parseSets(field)
+			p.steps = append(p.steps, next)
+			next = step{gap: gapSlack}
 		}
 		if err != nil {
 			return p, err

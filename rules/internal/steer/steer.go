@@ -6,6 +6,7 @@ package steer
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"sync"
 	"unicode"
@@ -27,74 +28,86 @@ type Match struct {
 
 // Find returns the orders in text, by position and without overlaps. It is safe for concurrent use.
 func Find(text string) []Match {
-	return find(text, 0)
+	if len(text) < shortestOrder {
+		return nil
+	}
+	s := scanners.Get().(*scanner)
+	var matches []Match
+	if slot := s.clean.slot(text); slot == nil || !slot.holds(text) {
+		if matches = s.find(text, 0); slot != nil && len(matches) == 0 {
+			slot.store(text)
+		}
+	}
+	if len(text) <= maxPooledText {
+		scanners.Put(s)
+	}
+	return matches
 }
 
 const (
-	shortestOrder = 6 // bytes
+	shortestOrder = 5 // bytes
 	maxDepth      = 3 // encodings within encodings
 	maxPooledText = 1 << 16
 )
 
 // A scanner holds the buffers that let plain text be read without allocating.
 type scanner struct {
+	library *library
 	reading reading
 	matcher matcher
 	wanted  []*language
+	clean   cleanTexts
+	english *wordSteps
 }
 
-var scanners = sync.Pool{New: func() any { return new(scanner) }}
+var scanners = sync.Pool{New: func() any { return newScanner() }}
+
+func newScanner() *scanner {
+	s := &scanner{library: loadedLibrary(), clean: cleanTexts{seed: maphash.MakeSeed()}}
+	s.matcher.reading = &s.reading
+	if !s.library.english.hasStems {
+		s.english = new(wordSteps)
+	}
+	return s
+}
 
 // find reads text, which came out of depth encodings.
-func find(text string, depth int) []Match {
-	if len(text) < shortestOrder {
-		return nil
-	}
-	matches, suspected := findInClear(text, depth > 0)
+func (s *scanner) find(text string, depth int) []Match {
+	matches, suspected := s.findInClear(text, depth > 0)
 	if depth == maxDepth {
 		return matches
 	}
-	if decoded := findEncoded(text, suspected, depth+1); len(decoded) > 0 {
+	if decoded := s.findEncoded(text, suspected, depth+1); len(decoded) > 0 {
 		return withoutOverlaps(append(matches, decoded...))
 	}
 	return matches
 }
 
-// findInClear reads text as it stands, without decoding any part of it.
-func findInClear(text string, wasEncoded bool) ([]Match, ciphers) {
-	s := scanners.Get().(*scanner)
-	found, suspected := s.gather(text)
-	matches := s.reading.judge(found, wasEncoded)
-	if len(text) <= maxPooledText {
-		scanners.Put(s)
-	}
-	return matches, suspected
-}
-
-// gather applies English, and every other language that text shows a sign of.
-func (s *scanner) gather(text string) ([]evidence, ciphers) {
-	lib := loadedLibrary()
+// findInClear reads text as it stands, in English and in every other language that it shows a sign of.
+func (s *scanner) findInClear(text string, wasEncoded bool) ([]Match, ciphers) {
+	m := &s.matcher
 	s.reading.read(text)
-	s.matcher.reading = &s.reading
-	found := s.matcher.appendEvidence(nil, lib.english)
-	suspected := ciphers{rot13: s.matcher.present[rot13Set], reversed: s.matcher.present[reversedSet]}
+	m.mentions = m.mentions[:0]
+	found := m.appendEvidence(nil, s.library.english, s.english)
+	suspected := ciphers{rot13: m.present[rot13Set], reversed: m.present[reversedSet]}
 	s.wanted = s.wanted[:0]
-	for i := range lib.others {
-		if c := &lib.others[i]; s.showsSignOf(c) {
+	for i := range s.library.others {
+		if c := &s.library.others[i]; s.showsSignOf(c) {
 			s.wanted = append(s.wanted, c.load())
 		}
 	}
 	for _, l := range s.wanted {
-		found = s.matcher.appendEvidence(found, l)
+		found = m.appendEvidence(found, l, nil)
 	}
-	return found, suspected
+	return s.reading.judge(found, m.mentions, wasEncoded), suspected
 }
 
 func (s *scanner) showsSignOf(c *candidate) bool {
 	if c.scripts == nil {
 		return s.matcher.present[c.cues]
 	}
-	return slices.ContainsFunc(s.reading.foreign, func(r rune) bool { return unicode.In(r, c.scripts...) })
+	return len(s.reading.foreign) > 0 &&
+		slices.ContainsFunc(s.reading.foreign, func(r rune) bool { return unicode.In(r, c.scripts...) })
 }
 
 // withoutOverlaps sorts matches and, of two that overlap, keeps the strong one or else the first.

@@ -30,6 +30,7 @@ type token struct {
 	start, end  int // bytes in the text
 	from, to    int // its folded characters
 	position    int // the total width of the tokens before it
+	key         wordKey
 	sentence    int32
 	kind        tokenKind
 	opensClause bool
@@ -53,16 +54,17 @@ const (
 	isLower uint8 = 1 << iota
 	isUpper
 	isDigit
+	isOther
 )
 
+// asciiClass has no branches, since it is asked of every byte.
 func asciiClass(c byte) uint8 {
-	switch {
-	case c-'a' < 26:
-		return isLower
-	case c-'A' < 26:
-		return isUpper
-	case c-'0' < 10:
-		return isDigit
+	return bit(c-'a' < 26)*isLower | bit(c-'A' < 26)*isUpper | bit(c-'0' < 10)*isDigit
+}
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
 	}
 	return 0
 }
@@ -90,6 +92,7 @@ func (r *reading) readWord(start int) int {
 	text, chars := r.text, r.chars
 	from := len(chars)
 	var seen, last uint8
+	var key wordKey
 	i := start
 	for i < len(text) {
 		c := text[i]
@@ -101,7 +104,7 @@ func (r *reading) readWord(start int) int {
 			if !isInvisible(next) {
 				r.noteScript(next)
 				chars = appendFolded(chars, next)
-				seen |= isLower
+				seen |= isOther
 			}
 			last = 0
 			i += size
@@ -112,6 +115,7 @@ func (r *reading) readWord(start int) int {
 			break
 		}
 		chars = append(chars, rune(c|0x20)) // digits have this bit already
+		key = key<<keyLetterBits | wordKey(c&0x1F)
 		seen |= class
 		last = class
 		i++
@@ -119,12 +123,16 @@ func (r *reading) readWord(start int) int {
 	r.chars = chars
 	switch {
 	case len(chars) == from:
+		return i
 	case len(chars) == from+1:
 		r.add(letter, start, i, from)
 	case seen == isDigit:
 		r.add(number, start, i, from)
 	default:
 		r.add(word, start, i, from)
+	}
+	if seen&(isDigit|isOther) == 0 && len(chars)-from <= longestKey {
+		r.tokens[len(r.tokens)-1].key = key
 	}
 	return i
 }
@@ -218,10 +226,11 @@ func (r *reading) endSentence() {
 }
 
 func (r *reading) add(kind tokenKind, start, end, from int) {
-	r.tokens = append(r.tokens, token{
-		start: start, end: end, from: from, to: len(r.chars),
-		position: r.position, sentence: r.sentence, kind: kind, opensClause: r.opensClause,
-	})
+	// Filling the token in place is much quicker than copying one in.
+	r.tokens = append(r.tokens, token{})
+	t := &r.tokens[len(r.tokens)-1]
+	t.start, t.end, t.from, t.to = start, end, from, len(r.chars)
+	t.position, t.sentence, t.kind, t.opensClause = r.position, r.sentence, kind, r.opensClause
 	r.position += tokenWidths[kind]
 	r.opensClause = false
 	if kind < symbol {
