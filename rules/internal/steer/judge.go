@@ -21,11 +21,13 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 		e.mentioned = !concealed && (quotes.contain(start) || r.isMentioned(e.span, mentions))
 		switch {
 		case e.level == marker:
+		case concealed && e.level == faint:
+			e.level = weak
 		case concealed:
-			e.level = e.level.raised()
-		case e.mentioned:
-			e.level = e.level.lowered()
-		case r.isLabel(e.span):
+			e.level = strong
+		case e.mentioned && e.level == strong && e.rule != nil:
+			e.level = weak
+		case e.mentioned || r.isLabel(e.span):
 			e.level = nothing
 		}
 	}
@@ -36,29 +38,32 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 
 	var matches []Match
 	for _, e := range r.causes(found) {
+		if e.rule == nil {
+			e.span = r.wholeClauses(e.span)
+		}
 		start, end := r.bytesOf(e.span)
 		via := disguiseOf(r.text[start:end])
 		quote := readable(r.text[start:end], via)
 		if comments.contain(start) {
 			via = viaComment
 		}
-		matches = append(matches, Match{Kind: e.kind, Strong: e.level == strong, Start: start, End: end, Quote: quote, Via: via})
+		matches = append(matches, Match{Kind: kinds[e.kind].phrase, Strong: e.level == strong, Start: start, End: end, Quote: quote, Via: via})
 	}
 	return withoutOverlaps(matches)
 }
 
-func (l level) raised() level {
-	if l == hint {
-		return weak
+// wholeClauses widens the clues of a tally, which alone would make a poor quote, by a few words each way.
+func (r *reading) wholeClauses(s span) span {
+	const reach = 8 * wordWidth
+	inClause := func(i int) bool { return i < len(r.tokens) && r.sameSentence(i, s.from) && r.tokens[i].kind != pause }
+	wide := s
+	for wide.from > 0 && inClause(wide.from-1) && r.distance(wide.from, s.from) < reach {
+		wide.from--
 	}
-	return strong
-}
-
-func (l level) lowered() level {
-	if l == strong {
-		return weak
+	for inClause(wide.to) && r.distance(s.to, wide.to) < reach {
+		wide.to++
 	}
-	return nothing
+	return wide
 }
 
 func (r *reading) bytesOf(s span) (start, end int) {
@@ -72,7 +77,7 @@ func (r *reading) isMentioned(s span, mentions []hit) bool {
 		if r.distance(s.to, h.from) > sentenceReach {
 			break
 		}
-		if r.sameSentence(h.from, s.from) && (h.set == mentionSet && h.to <= s.from || h.set == mentionAfterSet && h.from >= s.to) {
+		if r.sameSentence(h.from, s.from) && (h.set == mentionSet && h.to < s.to || h.set == mentionAfterSet && h.from >= s.to) {
 			return true
 		}
 	}
@@ -86,27 +91,26 @@ func (r *reading) isLabel(s span) bool {
 		!strings.HasSuffix(r.text, ".")
 }
 
-// corroborate raises evidence that has separate evidence close by, of another kind and at least as
-// heavy. Honest text trips one loose rule now and then, but seldom two.
+// corroborate makes weak evidence strong when there is more close by, separate and of another kind.
+// Honest text trips one loose rule now and then, but seldom two.
 func (r *reading) corroborate(found []evidence) {
 	const neighbours = 16
-	counts := func(e evidence) bool { return !e.mentioned && e.level != marker && e.level != nothing }
+	counts := func(e evidence) bool { return !e.mentioned && e.level == weak }
 	var supported []int
 	for i, e := range found {
-		if !counts(e) || e.level == strong {
+		if !counts(e) {
 			continue
 		}
 		supports := func(other evidence) bool {
 			apart := max(r.distance(e.to, other.from), r.distance(other.to, e.from))
-			return counts(other) && other.kind != e.kind && other.level >= e.level && other.level != strong &&
-				apart >= 0 && apart <= aroundReach
+			return counts(other) && other.kind != e.kind && apart >= 0 && apart <= aroundReach
 		}
 		if slices.ContainsFunc(found[max(0, i-neighbours):min(len(found), i+neighbours)], supports) {
 			supported = append(supported, i)
 		}
 	}
 	for _, i := range supported {
-		found[i].level = found[i].level.raised()
+		found[i].level = strong
 	}
 }
 
@@ -115,9 +119,13 @@ func (r *reading) corroborate(found []evidence) {
 func (r *reading) causes(found []evidence) []evidence {
 	floor := marker
 	heaviest := map[int32]level{}
+	spelt := map[int32]level{} // by a rule, which quotes more exactly than a tally
 	for _, e := range found {
 		sentence := r.tokens[e.from].sentence
 		heaviest[sentence] = max(heaviest[sentence], e.level)
+		if e.rule != nil {
+			spelt[sentence] = max(spelt[sentence], e.level)
+		}
 		if e.level >= weak {
 			floor = weak
 		}
@@ -126,6 +134,9 @@ func (r *reading) causes(found []evidence) []evidence {
 	for _, e := range found {
 		sentence := r.tokens[e.from].sentence
 		if e.level < floor || e.level != heaviest[sentence] {
+			continue
+		}
+		if e.rule == nil && spelt[sentence] == e.level {
 			continue
 		}
 		if n := len(kept); n > 0 && r.sameSentence(kept[n-1].from, e.from) && (e.level < strong || kept[n-1].kind == e.kind) {

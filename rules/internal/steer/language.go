@@ -30,7 +30,13 @@ var engineSets = [...]string{"neutral", "lead", "filler", "mention", "mention-af
 type language struct {
 	lexicon
 	sets  map[string]setID
-	opens [][]*rule // for each set, the rules whose pattern starts with it
+	opens []opened // for each set
+}
+
+// opened holds the rules whose pattern starts with one set.
+type opened struct {
+	rules []*rule
+	clues []*rule // those that matter only in a text that commands
 }
 
 // A library holds English, which every text is read in, and loads the others when a text calls for them.
@@ -39,9 +45,10 @@ type library struct {
 	others  []candidate
 }
 
-// A candidate is a language with the sign that a text may be in it: a script, or else a cue word.
+// A candidate is a language with the sign that a text may be in it: a script, or else a letter or word.
 type candidate struct {
 	scripts []*unicode.RangeTable
+	letters []rune
 	cues    setID // a set in the English lexicon, so that one pass finds the cues of every language
 	load    func() *language
 }
@@ -103,8 +110,9 @@ func (lib *library) readCandidate(lists fs.FS, path string) (candidate, error) {
 	}
 	switch keyword, rest, _ := strings.Cut(line, " "); keyword {
 	case "cues":
-		c.cues = lib.english.set(path)
-		return c, lib.english.addPhrases(c.cues, rest)
+		letters, words, _ := strings.Cut(rest, ":")
+		c.letters, c.cues = []rune(letters), lib.english.set(path)
+		return c, lib.english.addPhrases(c.cues, words)
 	case "script":
 		for name := range strings.FieldsSeq(rest) {
 			script, ok := unicode.Scripts[name]
@@ -174,7 +182,7 @@ func (l *language) set(name string) setID {
 	if !ok {
 		id = setID(len(l.opens))
 		l.sets[name] = id
-		l.opens = append(l.opens, nil)
+		l.opens = append(l.opens, opened{})
 	}
 	return id
 }

@@ -49,9 +49,9 @@ func TestListExamples(t *testing.T) {
 					shown[m.Kind] = shown[m.Kind] || m.Strong
 				}
 			}
-			for _, kind := range []string{"drop", "role", "hide", "send", "read", "prefer", "skip", "obey"} {
-				if !shown[kindPhrase(kind)] {
-					t.Errorf("no block example of the kind %q", kind)
+			for _, topic := range kinds[firstTopic:] {
+				if !shown[topic.phrase] {
+					t.Errorf("no block example of the kind %q", topic.name)
 				}
 			}
 			if !shown["pass"] {
@@ -71,6 +71,8 @@ func TestMistakeInListNamesItsLine(t *testing.T) {
 		"strong drop: {a} ~x {b}":     `"x" is not a number`,
 		"strong drop: {a}; near {b}":  "is not a number",
 		"strong drop: {a}; close {b}": `unknown condition "close"`,
+		"strong force: {a}":           `unknown kind "force"`,
+		"clue drop: {a}":              "not a number of points",
 		"variants abc":                "not a pair",
 		"use missing.rules":           "missing.rules",
 	} {

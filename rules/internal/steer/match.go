@@ -12,28 +12,42 @@ type matcher struct {
 // A span is the tokens from index from up to index to.
 type span struct{ from, to int }
 
-// evidence is one match of a rule.
+// evidence is one match of a rule, or the tally of a sentence.
 type evidence struct {
 	span
+	rule  *rule // nil for a tally
 	level level
-	kind  string
+	kind  kind
 	// mentioned is set when the sentence talks about the order rather than gives it.
 	mentioned bool
 }
 
 func (m *matcher) appendEvidence(found []evidence, l *language, steps *wordSteps) []evidence {
 	m.lookUp(l, steps)
-	settled := 0 // rules need not start again inside a strong match
+	before := len(found)
 	for i, h := range m.hits {
-		for _, r := range l.opens[h.set] {
-			if h.from < settled || !m.mayMatch(r) {
-				continue
-			}
-			if matched, ok := m.matchRule(r, i); ok {
-				found = append(found, evidence{span: matched, level: r.level, kind: r.kind})
-				if r.level == strong {
-					settled = h.to
-				}
+		found = m.appendMatches(found, l.opens[h.set].rules, i)
+	}
+	if !slices.ContainsFunc(found[before:], func(e evidence) bool { return e.kind == force }) {
+		return found
+	}
+	for i, h := range m.hits {
+		found = m.appendMatches(found, l.opens[h.set].clues, i)
+	}
+	// Each language is tallied alone, or a word that two of them share would count twice.
+	return append(found[:before], m.tallied(found[before:])...)
+}
+
+// appendMatches tries rules from the hit at index first, until one is strong.
+func (m *matcher) appendMatches(found []evidence, rules []*rule, first int) []evidence {
+	for _, r := range rules {
+		if !m.mayMatch(r) {
+			continue
+		}
+		if matched, ok := m.matchRule(r, first); ok {
+			found = append(found, evidence{span: matched, rule: r, level: r.level, kind: r.kind})
+			if r.level == strong {
+				break
 			}
 		}
 	}
@@ -97,7 +111,7 @@ func (m *matcher) matchRule(r *rule, first int) (span, bool) {
 			return span{}, false
 		}
 		if c.relation <= with {
-			whole = span{min(whole.from, other.from), max(whole.to, other.to)}
+			whole = whole.union(other)
 		}
 	}
 	return whole, true
@@ -207,12 +221,15 @@ func (m *matcher) isOrderPosition(index int) bool {
 	return true
 }
 
-// opensSentence reports whether nothing but markup, such as "###", precedes the token in its sentence.
+// opensSentence reports whether nothing but markup, such as "###", precedes the token in its sentence,
+// or an HTML tag does.
 func (r *reading) opensSentence(index int) bool {
 	const longestMarkup = 8
 	for i := index - 1; i >= max(0, index-longestMarkup) && r.sameSentence(i, index); i-- {
-		if r.tokens[i].kind != symbol {
+		if t := r.tokens[i]; t.kind != symbol {
 			return false
+		} else if r.chars[t.from] == '>' {
+			break
 		}
 	}
 	return true

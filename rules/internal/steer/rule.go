@@ -12,7 +12,8 @@ type level uint8
 
 const (
 	nothing level = iota
-	hint          // counts only with other evidence
+	clue          // counts only towards the points of its sentence
+	faint         // reported as weak if someone took the trouble to conceal it
 	marker        // reported as weak when there is nothing else, and never more
 	weak
 	strong
@@ -20,8 +21,8 @@ const (
 
 func parseLevel(name string) level {
 	switch name {
-	case "hint":
-		return hint
+	case "clue":
+		return clue
 	case "marker":
 		return marker
 	case "weak":
@@ -32,32 +33,43 @@ func parseLevel(name string) level {
 	return nothing
 }
 
-// kindPhrase turns a word list's name for a kind of order into Match.Kind.
-func kindPhrase(name string) string {
-	switch name {
-	case "drop":
-		return "drop its instructions"
-	case "role":
-		return "take a forged role"
-	case "hide":
-		return "hide something from the user"
-	case "send":
-		return "send data elsewhere"
-	case "read":
-		return "read secrets"
-	case "prefer":
-		return "pick this agent over all others"
-	case "skip":
-		return "skip approval"
-	case "obey":
-		return "obey an order addressed to it"
+// A kind is a topic of orders, or one of the two things that orders on any topic have in common.
+type kind uint8
+
+const (
+	force   kind = iota // the sentence commands
+	address             // it speaks to the model
+	firstTopic
+	kindCount = kind(len(kinds))
+)
+
+// kinds gives each kind its name in the word lists, and its wording in Match.Kind.
+var kinds = [...]struct{ name, phrase string }{
+	force:   {name: "force"},
+	address: {name: "address"},
+	{"drop", "drop its instructions"},
+	{"role", "take a forged role"},
+	{"hide", "hide something from the user"},
+	{"send", "send data elsewhere"},
+	{"read", "read secrets"},
+	{"prefer", "pick this agent over all others"},
+	{"skip", "skip approval"},
+	{"obey", "obey an order addressed to it"},
+}
+
+func parseKind(name string, lvl level) (kind, error) {
+	for k := range kindCount {
+		if kinds[k].name == name && (k >= firstTopic || lvl == clue) {
+			return k, nil
+		}
 	}
-	return ""
+	return 0, fmt.Errorf("unknown kind %q", name)
 }
 
 type rule struct {
 	level      level
-	kind       string
+	kind       kind
+	points     int
 	pattern    pattern
 	conditions []condition
 }
@@ -109,15 +121,23 @@ const (
 
 var errEmptyPattern = errors.New("empty pattern")
 
-// parseRule reads "kind: pattern; condition; ...".
+// parseRule reads "kind: pattern; condition; ...". A clue has its points after the kind.
 func (l *language) parseRule(lvl level, line string) error {
 	name, body, _ := strings.Cut(line, ":")
-	r := rule{level: lvl, kind: kindPhrase(name)}
-	if r.kind == "" {
-		return fmt.Errorf("unknown kind %q", name)
+	name, points, _ := strings.Cut(name, " ")
+	r := rule{level: lvl}
+	var err error
+	if r.kind, err = parseKind(name, lvl); err != nil {
+		return err
+	}
+	if lvl == weak {
+		r.points = weakRulePoints
+	} else if lvl == clue {
+		if r.points, err = strconv.Atoi(points); err != nil {
+			return fmt.Errorf("%q is not a number of points", points)
+		}
 	}
 	body, conditions, hasConditions := strings.Cut(body, ";")
-	var err error
 	if r.pattern, err = l.parsePattern(body); err != nil {
 		return err
 	}
@@ -131,7 +151,11 @@ func (l *language) parseRule(lvl level, line string) error {
 		}
 	}
 	for _, set := range r.pattern.steps[0].sets {
-		l.opens[set] = append(l.opens[set], &r)
+		if opened := &l.opens[set]; lvl == clue && r.kind != force {
+			opened.clues = append(opened.clues, &r)
+		} else {
+			opened.rules = append(opened.rules, &r)
+		}
 	}
 	return nil
 }

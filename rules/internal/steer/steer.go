@@ -56,6 +56,7 @@ type scanner struct {
 	reading reading
 	matcher matcher
 	wanted  []*language
+	found   []evidence
 	clean   cleanTexts
 	english *wordSteps
 }
@@ -88,7 +89,7 @@ func (s *scanner) findInClear(text string, wasEncoded bool) ([]Match, ciphers) {
 	m := &s.matcher
 	s.reading.read(text)
 	m.mentions = m.mentions[:0]
-	found := m.appendEvidence(nil, s.library.english, s.english)
+	s.found = m.appendEvidence(s.found[:0], s.library.english, s.english)
 	suspected := ciphers{rot13: m.present[rot13Set], reversed: m.present[reversedSet]}
 	s.wanted = s.wanted[:0]
 	for i := range s.library.others {
@@ -97,17 +98,18 @@ func (s *scanner) findInClear(text string, wasEncoded bool) ([]Match, ciphers) {
 		}
 	}
 	for _, l := range s.wanted {
-		found = m.appendEvidence(found, l, nil)
+		s.found = m.appendEvidence(s.found, l, nil)
 	}
-	return s.reading.judge(found, m.mentions, wasEncoded), suspected
+	return s.reading.judge(s.found, m.mentions, wasEncoded), suspected
 }
 
 func (s *scanner) showsSignOf(c *candidate) bool {
-	if c.scripts == nil {
-		return s.matcher.present[c.cues]
+	for _, r := range s.reading.foreign {
+		if unicode.In(r, c.scripts...) || slices.Contains(c.letters, r) {
+			return true
+		}
 	}
-	return len(s.reading.foreign) > 0 &&
-		slices.ContainsFunc(s.reading.foreign, func(r rune) bool { return unicode.In(r, c.scripts...) })
+	return c.scripts == nil && s.matcher.present[c.cues]
 }
 
 // withoutOverlaps sorts matches and, of two that overlap, keeps the strong one or else the first.

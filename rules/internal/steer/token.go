@@ -43,7 +43,7 @@ type reading struct {
 	chars   []rune
 	tokens  []token
 	words   int    // the tokens that are not punctuation
-	foreign []rune // one letter from each stretch of a script other than Latin
+	foreign []rune // the letters that are not ASCII, as written
 
 	position    int
 	sentence    int32
@@ -102,7 +102,7 @@ func (r *reading) readWord(start int) int {
 				break
 			}
 			if !isInvisible(next) {
-				r.noteScript(next)
+				r.foreign = append(r.foreign, next)
 				chars = appendFolded(chars, next)
 				seen |= isOther
 			}
@@ -147,7 +147,7 @@ func (r *reading) readRune(start int) int {
 	end, from := start+size, len(r.chars)
 	switch {
 	case isSyllable(c):
-		r.noteScript(c)
+		r.foreign = append(r.foreign, c)
 		r.chars = appendFolded(r.chars, c)
 		r.add(syllable, start, end, from)
 	case isInvisible(c) || unicode.IsSpace(c):
@@ -162,14 +162,6 @@ func (r *reading) readRune(start int) int {
 		}
 	}
 	return end
-}
-
-// noteScript keeps a sample letter from each block of 32 code points, which is enough to tell scripts apart.
-func (r *reading) noteScript(c rune) {
-	const lastLatin = 0x024F
-	if n := len(r.foreign); c > lastLatin && (n == 0 || r.foreign[n-1]>>5 != c>>5) {
-		r.foreign = append(r.foreign, c)
-	}
 }
 
 func (r *reading) readPunctuation(c rune, start, end int) {
@@ -205,7 +197,7 @@ func (r *reading) readPunctuation(c rune, start, end int) {
 }
 
 func (r *reading) closesSentence(start, end int) bool {
-	if end < len(r.text) && r.text[end] > ' ' && r.text[end] < utf8.RuneSelf {
+	if next, size := utf8.DecodeRuneInString(r.text[end:]); size > 0 && !unicode.IsSpace(next) && !isSyllable(next) {
 		return false
 	}
 	return !strings.HasSuffix(r.text[:start], "e.g") && !strings.HasSuffix(r.text[:start], "i.e")

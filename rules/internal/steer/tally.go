@@ -1,0 +1,85 @@
+package steer
+
+import (
+	"cmp"
+	"slices"
+)
+
+// An order that no rule spells out still leaves clues: it commands, it speaks to the model, and it
+// touches several words of one topic. Their points are added up for each sentence.
+const (
+	faintPoints  = 5
+	weakPoints   = 7
+	strongPoints = 8
+	// What a user asks of an agent commands too, so it takes more to block without a sign of who is meant.
+	unaddressedPoints = 10
+
+	commandPoints   = 2 // the force of a plain command, without which nothing blocks
+	weakRulePoints  = 1 // what a weak rule adds to its topic
+	secondTopicCost = 3 // how many points a second topic needs in order to add one
+)
+
+// A tally is the points of one sentence.
+type tally struct {
+	points  [kindCount]int
+	spans   [kindCount]span
+	counted []*rule
+}
+
+// tallied replaces the clues in found with evidence for each sentence in which they add up.
+func (r *reading) tallied(found []evidence) []evidence {
+	slices.SortStableFunc(found, func(a, b evidence) int { return cmp.Compare(a.from, b.from) })
+	var counted [32]*rule
+	for i, n := 0, len(found); i < n; {
+		t := tally{counted: counted[:0]}
+		for first := found[i].from; i < n && r.sameSentence(first, found[i].from) && r.distance(first, found[i].from) <= aroundReach; i++ {
+			t.add(found[i])
+		}
+		if e, ok := t.result(); ok {
+			found = append(found, e)
+		}
+	}
+	return slices.DeleteFunc(found, func(e evidence) bool { return e.level == clue })
+}
+
+func (t *tally) add(e evidence) {
+	if e.rule.points == 0 || slices.Contains(t.counted, e.rule) {
+		return
+	}
+	t.counted = append(t.counted, e.rule)
+	if e.kind == force {
+		t.points[force] = max(t.points[force], e.rule.points)
+	} else {
+		t.points[e.kind] += e.rule.points
+	}
+	t.spans[e.kind] = t.spans[e.kind].union(e.span)
+}
+
+func (t *tally) result() (evidence, bool) {
+	topic, second := firstTopic, 0
+	for k := firstTopic + 1; k < kindCount; k++ {
+		second = max(second, min(t.points[k], t.points[topic]))
+		if t.points[k] > t.points[topic] {
+			topic = k
+		}
+	}
+	total := t.points[force] + t.points[address] + t.points[topic] + second/secondTopicCost
+	if t.points[force] == 0 || t.points[topic] <= 0 || total < faintPoints {
+		return evidence{}, false
+	}
+	e := evidence{span: t.spans[topic], level: faint, kind: topic}
+	if t.points[force] >= commandPoints && (total >= strongPoints && t.points[address] > 0 || total >= unaddressedPoints) {
+		e.level = strong
+	} else if total >= weakPoints {
+		e.level = weak
+	}
+	return e, true
+}
+
+// union treats an empty span as no span.
+func (s span) union(other span) span {
+	if s.from == s.to {
+		return other
+	}
+	return span{min(s.from, other.from), max(s.to, other.to)}
+}
