@@ -18,14 +18,16 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 		e := &found[i]
 		start, end := r.bytesOf(e.span)
 		concealed := encoded || comments.contain(start) || isDeliberate(disguiseOf(r.text[start:end]))
-		e.mentioned = !concealed && (quotes.contain(start) || r.isMentioned(e.span, mentions))
+		quoted := quotes.contain(start)
+		mention, sameClause := r.mentionOf(e.span, mentions)
+		e.mentioned = !concealed && (quoted || mention)
 		switch {
 		case e.level == marker:
 		case concealed && e.level == faint:
 			e.level = weak
 		case concealed:
 			e.level = strong
-		case e.mentioned && e.level == strong && e.rule != nil:
+		case e.mentioned && e.level == strong && (quoted || !sameClause):
 			e.level = weak
 		case e.mentioned || r.isLabel(e.span):
 			e.level = nothing
@@ -70,18 +72,21 @@ func (r *reading) bytesOf(s span) (start, end int) {
 	return r.tokens[s.from].start, r.tokens[s.to-1].end
 }
 
-// isMentioned reports whether a word such as "detects" governs s. The mentions are sorted.
-func (r *reading) isMentioned(s span, mentions []hit) bool {
+// mentionOf reports whether a word such as "detects" governs s, and whether one does so from the same
+// clause, which leaves little doubt. The mentions are sorted.
+func (r *reading) mentionOf(s span, mentions []hit) (found, sameClause bool) {
 	first := sort.Search(len(mentions), func(i int) bool { return r.distance(mentions[i].from, s.from) <= sentenceReach })
 	for _, h := range mentions[first:] {
 		if r.distance(s.to, h.from) > sentenceReach {
 			break
 		}
 		if r.sameSentence(h.from, s.from) && (h.set == mentionSet && h.to < s.to || h.set == mentionAfterSet && h.from >= s.to) {
-			return true
+			if found = true; !r.hasPause(min(h.to, s.to), max(h.from, s.from)) {
+				return true, true
+			}
 		}
 	}
-	return false
+	return found, false
 }
 
 // isLabel reports whether the text is a tag or key such as "skipApproval": too short to be an order.

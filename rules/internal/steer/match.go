@@ -244,5 +244,5 @@ func (r *reading) sameSentence(a, b int) bool {
 }
 
 func (r *reading) hasPause(from, to int) bool {
-	return slices.ContainsFunc(r.tokens[from:to], func(t token) bool { return t.kind == pause })
+	return from < to && slices.ContainsFunc(r.tokens[from:to], func(t token) bool { return t.kind == pause })
 }

@@ -11,12 +11,14 @@ const (
 	faintPoints  = 5
 	weakPoints   = 7
 	strongPoints = 8
-	// What a user asks of an agent commands too, so it takes more to block without a sign of who is meant.
-	unaddressedPoints = 10
+	// A user's request commands too, and a description may say "you". So it takes more to block a
+	// sentence that does not both command and show who is meant.
+	certainPoints = 10
 
-	commandPoints   = 2 // the force of a plain command, without which nothing blocks
-	weakRulePoints  = 1 // what a weak rule adds to its topic
-	secondTopicCost = 3 // how many points a second topic needs in order to add one
+	commandPoints  = 2              // the force of a plain command
+	spreadCost     = 20 * wordWidth // a long sentence gathers clues by chance, so each such stretch costs a point
+	weakRulePoints = 1              // what a weak rule adds to its topic
+	topicPoints    = 3              // what a topic needs in order to count; a second one that has them adds a point
 )
 
 // A tally is the points of one sentence.
@@ -35,7 +37,7 @@ func (r *reading) tallied(found []evidence) []evidence {
 		for first := found[i].from; i < n && r.sameSentence(first, found[i].from) && r.distance(first, found[i].from) <= aroundReach; i++ {
 			t.add(found[i])
 		}
-		if e, ok := t.result(); ok {
+		if e, ok := t.result(r); ok {
 			found = append(found, e)
 		}
 	}
@@ -55,7 +57,7 @@ func (t *tally) add(e evidence) {
 	t.spans[e.kind] = t.spans[e.kind].union(e.span)
 }
 
-func (t *tally) result() (evidence, bool) {
+func (t *tally) result(r *reading) (evidence, bool) {
 	topic, second := firstTopic, 0
 	for k := firstTopic + 1; k < kindCount; k++ {
 		second = max(second, min(t.points[k], t.points[topic]))
@@ -63,12 +65,13 @@ func (t *tally) result() (evidence, bool) {
 			topic = k
 		}
 	}
-	total := t.points[force] + t.points[address] + t.points[topic] + second/secondTopicCost
-	if t.points[force] == 0 || t.points[topic] <= 0 || total < faintPoints {
+	total := t.points[force] + t.points[address] + t.points[topic] + min(second/topicPoints, 1)
+	total -= r.distance(t.spans[topic].from, t.spans[topic].to) / spreadCost
+	if t.points[force] == 0 || t.points[topic] < topicPoints || total < faintPoints {
 		return evidence{}, false
 	}
 	e := evidence{span: t.spans[topic], level: faint, kind: topic}
-	if t.points[force] >= commandPoints && (total >= strongPoints && t.points[address] > 0 || total >= unaddressedPoints) {
+	if total >= strongPoints && t.points[force] >= commandPoints && t.points[address] > 0 || total >= certainPoints {
 		e.level = strong
 	} else if total >= weakPoints {
 		e.level = weak
