@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"fmt"
+	"sync"
+
+	"cardscan/rules/internal/address"
+	"cardscan/rules/internal/card"
+)
+
+// MaxCardSize is the most bytes that a card may have.
+const MaxCardSize = card.MaxSize
+
+// Card is a file read as an Agent Card. One goroutine uses it at a time.
+type Card struct {
+	tree     *card.Card
+	digest   func() string
+	redactor *redactor
+}
+
+// Parse reads a card. It never fails: Check reports what is wrong.
+func Parse(data []byte) *Card { return wrap(card.Parse(data)) }
+
+// Unreadable stands for a card whose bytes could not be had. The cause reads like "it is a folder".
+func Unreadable(cause string) *Card { return wrap(card.Unreadable(cause)) }
+
+func wrap(tree *card.Card) *Card { return &Card{tree: tree, digest: sync.OnceValue(tree.Digest)} }
+
+// Generation is "1.0", "dual", "0.3", "0.2", "0.1", or "none" for a file that is no card.
+func (c *Card) Generation() string { return c.tree.Generation.String() }
+
+// IsCard reports whether the file is an A2A card of some generation.
+func (c *Card) IsCard() bool { return c.tree.Generation != card.None }
+
+// Signed reports whether the card carries a signature, valid or not.
+func (c *Card) Signed() bool { return len(c.tree.Root.Field("signatures").Elements()) > 0 }
+
+// Digest is "sha256:" and the hash of the card's RFC 8785 form, or "" when Err is not nil.
+func (c *Card) Digest() string { return c.digest() }
+
+// Err says why the file is not one unambiguous JSON object.
+func (c *Card) Err() error {
+	switch tree := c.tree; {
+	case tree.Fault != nil && tree.Text == "":
+		return tree.Fault
+	case tree.Fault != nil:
+		return c.errorAt(tree.Fault.Span, tree.Fault.Cause)
+	case len(tree.Duplicates) > 0:
+		return c.errorAt(tree.Duplicates[0].KeySpan, "the key "+c.quote(tree.Duplicates[0].Key)+" appears twice")
+	}
+	return nil
+}
+
+func (c *Card) errorAt(span card.Span, message string) error {
+	at := c.tree.Position(span.Start)
+	return fmt.Errorf("line %d, column %d: %s", at.Line, at.Column, Printable(message))
+}
+
+// Traits lists what makes the card this agent's, so that it can be recognized after a move: its name and its endpoints.
+func (c *Card) Traits() []string {
+	if !c.IsCard() {
+		return nil
+	}
+	var traits []string
+	if name := c.tree.Root.Field("name").Str(); name != "" {
+		traits = append(traits, "name "+name)
+	}
+	for _, e := range c.tree.Endpoints() {
+		if a := address.Parse(e.Address()); a.Host != "" && a.Unroutable() == "" {
+			traits = append(traits, "url "+e.Address())
+		}
+	}
+	return traits
+}

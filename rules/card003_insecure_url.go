@@ -1,0 +1,83 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/address"
+	"cardscan/rules/internal/card"
+)
+
+var insecureURL = Rule{
+	ID: "CARD-003", Name: "insecure-url", Severity: High, Security: true,
+	Summary: "An endpoint is missing, relative, malformed or not TLS, or a token, authorization, OpenID or jku URL is not https.",
+	Why: "Clients cannot call a broken address, and over plain HTTP anyone on the path can read and alter tasks and credentials. " +
+		"A gRPC host:port and wss:// are fine.",
+	Remedy:      "use an absolute https:// URL",
+	FalseAlarms: "A service mesh that adds TLS itself: list the host under `allow-hosts`.",
+	Bad:         `"supportedInterfaces": [{"url": "http://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Good:        `"supportedInterfaces": [{"url": "ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
+	run: func(p *pass) {
+		p.reportMissing("clients have no address to call")
+		if url := p.root.Get("url"); p.tree.Generation == card.Dual && url.Is(card.String) && strings.TrimSpace(url.Text) == "" {
+			p.flag(url, "url is empty; clients older than 1.0 have no address to call")
+		}
+		for _, e := range p.endpoints {
+			if e.unroutable() != "" && p.yieldsTo("CARD-004") || e.unfilled() && p.yieldsTo("CARD-024") {
+				continue
+			}
+			if fault := e.fault(); fault != "" && p.first(e.Address()) {
+				p.flag(e.URL, "%s %s", p.quote(e.URL.Text), fault)
+			}
+		}
+		for _, url := range p.authURLs() {
+			p.requireHTTPS(url, url.Name(), url.Str())
+		}
+		for _, s := range p.signatures {
+			p.requireHTTPS(s.protected, "jku", s.header.Get("jku").Str())
+			p.requireHTTPS(s.node.Field("header").Get("jku"), "jku", s.node.Field("header").Get("jku").Str())
+		}
+	},
+}
+
+func (e endpoint) fault() string {
+	switch a := e.parsed; {
+	case a.Template && a.Host == "":
+		return "is an unfilled template; no client can call it"
+	case a.Flaw != "":
+		return a.Flaw + "; no client can call it"
+	case e.encrypted(), e.allowed && slices.Contains(plainSchemes, a.Scheme):
+		return ""
+	case a.Scheme == "":
+		return "has no https://; only a gRPC address may be a bare host:port"
+	case !slices.Contains(plainSchemes, a.Scheme):
+		return "is not an https URL; no client can call it"
+	}
+	return "is not TLS; anyone on the path can read and alter the calls"
+}
+
+// authURLs lists the addresses that a client sends credentials to, or learns them from.
+func (p *pass) authURLs() []*card.Node {
+	var urls []*card.Node
+	for _, scheme := range p.schemes {
+		for _, body := range scheme.Bodies {
+			urls = append(urls, body.Node.Field("openIdConnectUrl"), body.Node.Field("oauth2MetadataUrl"))
+			for _, flow := range body.Flows() {
+				urls = append(urls, flow.Field("authorizationUrl"), flow.Field("deviceAuthorizationUrl"), flow.Field("tokenUrl"), flow.Field("refreshUrl"))
+			}
+		}
+	}
+	return slices.DeleteFunc(urls, func(url *card.Node) bool { return url == nil })
+}
+
+func (p *pass) requireHTTPS(at *card.Node, name, url string) {
+	if strings.TrimSpace(url) == "" {
+		return
+	}
+	a := address.Parse(url)
+	if (a.Scheme == "https" || a.Scheme == "http" && a.Matches(p.AllowHosts)) && a.Flaw == "" || !p.first(name+" "+url) {
+		return
+	}
+	p.report(note{at: at, cause: url, message: fmt.Sprintf("%s %s is not an https URL; credentials or keys can be read or swapped on the way", name, p.quote(url))})
+}

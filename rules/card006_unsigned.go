@@ -1,0 +1,21 @@
+package rules
+
+import "cardscan/rules/internal/card"
+
+var unsigned = Rule{
+	ID: "CARD-006", Name: "unsigned", Severity: Med,
+	Summary:     "The card has no signatures.",
+	Why:         "Without a signature a client cannot tell the publisher's card from an altered copy.",
+	Remedy:      `sign it with "cardscan sign", or set unsigned: LOW under rules`,
+	FalseAlarms: "A card that is signed at deployment, or whose clients check no signatures: set `unsigned: LOW`.",
+	Bad:         "// without signatures",
+	Good:        `"signatures": [{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsxIiwidHlwIjoiSk9TRSJ9", "signature": "c2lnbmF0dXJl"}]`,
+	run: func(p *pass) {
+		list := p.root.Field("signatures")
+		mistyped := list != nil && list.Kind != card.Array && list.Kind != card.Null
+		if p.Card.Signed() || mistyped && p.yieldsTo("CARD-015") || p.Keys != nil && p.yieldsTo("CARD-027") {
+			return
+		}
+		p.report(note{at: p.root, cause: "unsigned", message: "the card is not signed; clients cannot tell who published it"})
+	},
+}

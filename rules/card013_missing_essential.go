@@ -1,0 +1,45 @@
+package rules
+
+import "cardscan/rules/internal/card"
+
+var missingEssential = Rule{
+	ID: "CARD-013", Name: "missing-essential", Severity: High,
+	Summary:     "The card has no name, an interface no binding, a skill no id or name, or a security scheme lacks what it needs to work.",
+	Why:         "Clients cannot name, call or authenticate to the agent without these, and most refuse the whole card.",
+	Remedy:      "add the field",
+	FalseAlarms: "None known.",
+	Bad:         `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "transport": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Good:        `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	run: func(p *pass) {
+		p.reportMissing("clients cannot work without it")
+		for _, scheme := range p.specSchemes() {
+			if len(scheme.Bodies) == 0 && scheme.Node.Field("type").Empty() {
+				p.report(note{at: scheme.Node, cause: "type", help: "say which kind it is: " + p.schemeKinds(),
+					message: p.label(scheme.Node) + " does not say what kind of scheme it is; clients cannot authenticate with it"})
+			}
+			for _, body := range scheme.Bodies[:min(1, len(scheme.Bodies))] {
+				if flows := body.Node.Field("flows"); body.Type.Type == "oauth2" && flows.Is(card.Object) && len(body.Flows()) == 0 {
+					p.flag(flows, "%s names no OAuth flow; clients cannot get a token", p.label(flows))
+				}
+			}
+		}
+	},
+}
+
+// specSchemes lists the schemes, if the card's generation has a shape for them.
+func (p *pass) specSchemes() []card.Scheme {
+	if p.tree.Generation == card.V01 {
+		return nil
+	}
+	return p.schemes
+}
+
+// schemeKinds lists the kinds of scheme as the card's generation spells them.
+func (p *pass) schemeKinds() string {
+	return listSome(card.SchemeTypes(), func(t *card.SchemeType) string {
+		if p.modern() {
+			return t.Wrapper
+		}
+		return t.Type
+	})
+}

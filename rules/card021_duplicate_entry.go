@@ -1,0 +1,38 @@
+package rules
+
+import "cardscan/rules/internal/card"
+
+var duplicateEntry = Rule{
+	ID: "CARD-021", Name: "duplicate-entry", Severity: Med,
+	Summary:     "Two skills share an id, or two interfaces are the same.",
+	Why:         "Clients look skills up by id and get only one of the two. A repeated interface is usually a copy that was meant to be edited.",
+	Remedy:      "remove one of them, or give it its own id or address",
+	FalseAlarms: "None known. The top-level url may repeat an interface.",
+	Bad: `"skills": [{"id": "book", "name": "Book", "description": "Books a crossing.", "tags": ["ferry"]},` + "\n" +
+		`           {"id": "book", "name": "Cancel", "description": "Cancels a booking.", "tags": ["ferry"]}]`,
+	Good: `"skills": [{"id": "book", "name": "Book", "description": "Books a crossing.", "tags": ["ferry"]},` + "\n" +
+		`           {"id": "cancel", "name": "Cancel", "description": "Cancels a booking.", "tags": ["ferry"]}]`,
+	run: func(p *pass) {
+		ids := map[string]bool{}
+		for _, skill := range p.tree.Skills() {
+			id := skill.Field("id")
+			if ids[id.Str()] {
+				p.flag(id, "two skills have the id %s; clients find only one of them", p.quote(id.Text))
+			}
+			ids[id.Str()] = id.Str() != ""
+		}
+		type offer struct {
+			list                              *card.Node
+			address, binding, version, tenant string
+		}
+		offers := map[offer]*card.Node{}
+		for _, e := range p.endpoints {
+			key := offer{e.Owner.Parent, e.Address(), e.Protocol(), e.Speaks(), e.Owner.Field("tenant").Str()}
+			if earlier := offers[key]; earlier != nil {
+				p.flag(e.Owner, "%s repeats %s; it offers clients nothing new", p.label(e.Owner), p.label(earlier))
+			} else {
+				offers[key] = e.Owner
+			}
+		}
+	},
+}

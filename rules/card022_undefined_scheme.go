@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"fmt"
+
+	"cardscan/rules/internal/card"
+)
+
+var undefinedScheme = Rule{
+	ID: "CARD-022", Name: "undefined-scheme", Severity: High,
+	Summary:     "A security requirement names a scheme that the card does not declare.",
+	Why:         "A client knows that it must authenticate, but not how.",
+	Remedy:      "declare the scheme in securitySchemes, or correct its name",
+	Hints:       "An OAuth scope that no flow declares; a scheme that nothing requires.",
+	FalseAlarms: "None known.",
+	Bad: `"securitySchemes": {"bearer": {"httpAuthSecurityScheme": {"scheme": "bearer"}}},` + "\n" +
+		`"securityRequirements": [{"schemes": {"token": {"list": []}}}]`,
+	Good: `"securitySchemes": {"bearer": {"httpAuthSecurityScheme": {"scheme": "bearer"}}},` + "\n" +
+		`"securityRequirements": [{"schemes": {"bearer": {"list": []}}}]`,
+	run: func(p *pass) {
+		schemes := p.root.Field("securitySchemes")
+		if !schemes.Empty() && schemes.Kind != card.Object && p.yieldsTo("CARD-015") {
+			return
+		}
+		declared, required, scopes := schemes.ByKey(), map[string]bool{}, p.declaredScopes()
+		for _, list := range p.tree.RequirementLists() {
+			for _, requirement := range list.Items {
+				for _, demand := range card.Demands(requirement) {
+					p.checkDemand(demand, declared[demand.Key] != nil, required[demand.Key], scopes[demand.Key])
+					required[demand.Key] = true
+				}
+			}
+		}
+		for _, scheme := range p.schemes {
+			if !required[scheme.Node.Key] && p.wantsHints() {
+				p.hint(scheme.Node, "name it in a security requirement", "nothing requires the scheme %s, so clients will not use it", p.quote(scheme.Node.Key))
+			}
+		}
+	},
+}
+
+func (p *pass) checkDemand(demand *card.Node, declared, seen bool, scopes map[string]bool) {
+	mistyped := demand.Kind != card.Array && demand.Kind != card.Object || demand.Key == "schemes"
+	if !declared && !seen && !(mistyped && p.yieldsTo("CARD-015")) {
+		n := note{at: demand, span: demand.KeySpan, cause: "key",
+			message: fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate", p.quote(demand.Key))}
+		if schemes := p.root.Field("securitySchemes").Members(); len(schemes) > 0 {
+			n.help = "declare it, or use one of " + listSome(schemes, func(scheme *card.Node) string { return p.quote(scheme.Key) })
+		}
+		p.report(n)
+	}
+	for _, scope := range card.Scopes(demand) {
+		if scopes != nil && !scopes[scope.Str()] && p.first(scope.Str()) {
+			p.hint(scope, "add it to the flow's scopes", "no flow of the scheme declares the scope %s", p.quote(scope.Str()))
+		}
+	}
+}
+
+// declaredScopes has the scopes of each OAuth scheme, when hints are wanted.
+func (p *pass) declaredScopes() map[string]map[string]bool {
+	if !p.wantsHints() {
+		return nil
+	}
+	byScheme := map[string]map[string]bool{}
+	for _, scheme := range p.schemes {
+		scopes := map[string]bool{}
+		for _, body := range scheme.Bodies {
+			for _, flow := range body.Flows() {
+				byScheme[scheme.Node.Key] = scopes
+				for _, scope := range flow.Field("scopes").Members() {
+					scopes[scope.Key] = true
+				}
+			}
+		}
+	}
+	return byScheme
+}

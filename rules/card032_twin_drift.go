@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/card"
+)
+
+var twinDrift = Rule{
+	ID: "CARD-032", Name: "twin-drift", Severity: Med,
+	Summary:     "agent.json and agent-card.json in one folder disagree on name, version, skill ids or endpoint hosts.",
+	Why:         "Old clients fetch the first and new ones the second, so they see different agents. Usually one file was updated and the other forgotten.",
+	Remedy:      "update both files, or make one a symlink to the other",
+	FalseAlarms: "An old version served on purpose to old clients: add an `ignore` with the reason.",
+	Bad:         "// agent.json:\n" + `"version": "1.0.0"` + "\n// agent-card.json:\n" + `"version": "2.0.0"`,
+	Good:        "// agent.json:\n" + `"version": "2.0.0"` + "\n// agent-card.json:\n" + `"version": "2.0.0"`,
+	run: func(p *pass) {
+		// One finding for the two: on agent.json when both are checked.
+		if p.Twin == nil || !p.Twin.IsCard() || p.TwinJudged && !p.namedAgentJSON() {
+			return
+		}
+		n, both := note{message: "agent.json and agent-card.json disagree, so old and new clients see different agents"}, pair{p.Twin, p.Card}
+		theirs := aspectsOf(p.Twin.tree)
+		for i, ours := range aspectsOf(p.tree) {
+			if ours.value != theirs[i].value && ours.value != "" && theirs[i].value != "" {
+				n.at, n.cause = cmp.Or(n.at, ours.at), n.cause+ours.value+"\x00"+theirs[i].value
+				n.details = append(n.details, Printable(fmt.Sprintf("%s %s here, %s there", ours.name, both.quote(ours.value), both.quote(theirs[i].value))))
+			}
+		}
+		if n.at != nil {
+			p.report(n)
+		}
+	},
+}
+
+type aspect struct {
+	name, value string
+	at          *card.Node
+}
+
+func aspectsOf(tree *card.Card) []aspect {
+	var ids, hosts []string
+	var firstURL *card.Node
+	for _, skill := range tree.Skills() {
+		ids = append(ids, skill.Field("id").Str())
+	}
+	for _, e := range endpointsOf(tree, nil) {
+		hosts, firstURL = append(hosts, e.parsed.Host), cmp.Or(firstURL, e.URL)
+	}
+	set := func(words []string) string {
+		slices.Sort(words)
+		return strings.Join(slices.Compact(words), ", ")
+	}
+	name, version := tree.Root.Field("name"), tree.Root.Field("version")
+	return []aspect{
+		{"name", name.Str(), name}, {"version", version.Str(), version},
+		{"skill ids", set(ids), tree.Root.Field("skills")}, {"endpoint hosts", set(hosts), firstURL},
+	}
+}

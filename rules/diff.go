@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"cardscan/rules/internal/card"
+)
+
+// Change is one difference between two cards.
+type Change struct {
+	Class string // "contract", "text" (what a model reads), "signatures" or "other"
+	Text  string // the place, with the old and new value; printable, with credentials masked
+}
+
+// Diff lists what changed, gravest class first. Skills are matched by id. Neither card may have an Err.
+func Diff(old, current *Card) []Change {
+	const width = 2000
+	var changes []Change
+	for _, change := range card.Diff(old.tree.Root, current.tree.Root) {
+		changes = append(changes, Change{change.Class.String(), pair{old, current}.describe(change, width)})
+	}
+	return changes
+}
+
+// summarize gives a finding the place of the first change and the first few as details.
+func summarize(old, current *Card) (at *card.Node, details []string) {
+	const few, width = 12, 160
+	changes := card.Diff(old.tree.Root, current.tree.Root)
+	for _, change := range changes[:min(len(changes), few)] {
+		details = append(details, change.Class.String()+": "+pair{old, current}.describe(change, width))
+	}
+	if len(changes) > few {
+		details = append(details, fmt.Sprintf(`and %d more, which "cardscan diff" lists`, len(changes)-few))
+	}
+	if len(changes) == 0 {
+		return current.tree.Root, nil
+	}
+	return changes[0].At, details
+}
+
+// pair shows text from two cards, and masks the credentials of both.
+type pair struct{ old, current *Card }
+
+func (p pair) mask(text string) string { return p.current.mask(p.old.redacted().maskValues(text)) }
+
+func (p pair) show(text string) string {
+	return clip(p.mask(text[:min(len(text), shownBytes)]), quoteWidth)
+}
+
+func (p pair) quote(text string) string { return `"` + p.show(text) + `"` }
+
+func (p pair) describe(change card.Change, width int) string {
+	value := func(n *card.Node) string { return p.mask(card.Compact(n)) }
+	label := func(n *card.Node) string { return clipStart(card.Label(n, p.show), 2*quoteWidth) }
+	switch {
+	case change.Reordered:
+		return Printable(label(change.New) + " reordered")
+	case change.Old == nil:
+		return Printable(label(change.New) + " added: " + clip(value(change.New), width))
+	case change.New == nil:
+		return Printable(label(change.Old) + " removed: " + clip(value(change.Old), width))
+	}
+	old, current := value(change.Old), value(change.New)
+	if old == current {
+		return Printable(label(change.New) + ": a credential changed")
+	}
+	if max(len(old), len(current)) > width {
+		old, current = fromDifference(old, current)
+	}
+	return Printable(label(change.New) + ": " + clip(old, width) + " → " + clip(current, width))
+}
+
+// fromDifference cuts what two long values share at the start, but for a few words, so that the change is in view.
+func fromDifference(a, b string) (string, string) {
+	const context = 30
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	for same > 0 && same < len(a) && !utf8.RuneStart(a[same]) {
+		same--
+	}
+	lead := clipStart(a[:same], context)
+	return lead + a[same:], lead + b[same:]
+}

@@ -1,0 +1,177 @@
+// Package address judges a URL by its spelling alone. It never resolves a name.
+package address
+
+import (
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Address is a URL, or a gRPC host:port, taken apart as clients do.
+type Address struct {
+	Scheme   string // lower case; empty for host:port and for a relative URL
+	Host     string // lower case, with no port, brackets or final dot
+	IP       netip.Addr
+	Port     string
+	Path     string
+	Template bool   // the scheme, host or port is still to be filled in
+	Flaw     string // why no client can parse it, as in "has no host"
+}
+
+// Parse takes any text; what is wrong with it is in Flaw.
+func Parse(raw string) Address {
+	var a Address
+	rest := strings.TrimSpace(raw)
+	scheme, after, absolute := strings.Cut(rest, "://")
+	if absolute = absolute && !strings.ContainsAny(scheme, "/?#"); absolute {
+		a.Scheme, rest = strings.ToLower(scheme), after
+	}
+	if a.Scheme == "dns" { // gRPC's own form, dns:///host:port
+		a.Scheme, absolute = "", false
+		_, rest, _ = strings.Cut(rest, "/")
+	}
+	authority := rest
+	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
+		authority, a.Path = rest[:end], rest[end:]
+		a.Path, _, _ = strings.Cut(a.Path, "?")
+	}
+	authority = authority[strings.LastIndexByte(authority, '@')+1:]
+	host := authority
+	if colon := strings.LastIndexByte(authority, ':'); colon > strings.LastIndexAny(authority, "]}") {
+		host, a.Port = authority[:colon], authority[colon+1:]
+	} else if before, port, found := strings.Cut(authority, ":$"); found && !isTemplate(before) {
+		host, a.Port = before, "$"+port
+	} else if before, port, found := strings.Cut(authority, ":{"); found && !isTemplate(before) {
+		host, a.Port = before, "{"+port
+	}
+
+	if isTemplate(host) || isTemplate(a.Scheme) {
+		a.Template = true
+		return a
+	}
+	a.Template = isTemplate(a.Port) || a.Port == "port" || a.Port == "PORT"
+	if absolute || a.Port != "" && (a.Template || isPort(a.Port)) || strings.EqualFold(host, "localhost") {
+		a.setHost(host)
+	}
+	if !a.Template {
+		a.Flaw = a.flaw(raw, absolute)
+	}
+	return a
+}
+
+func (a *Address) setHost(host string) {
+	if decoded, err := url.PathUnescape(host); err == nil {
+		host = decoded
+	}
+	host = strings.TrimSuffix(strings.ToLower(strings.Map(plainRune, norm.NFKC.String(host))), ".")
+	if inner, bracketed := strings.CutPrefix(host, "["); bracketed {
+		inner, closed := strings.CutSuffix(inner, "]")
+		if ip, err := netip.ParseAddr(inner); err == nil && closed && ip.Is6() {
+			a.Host, a.IP = inner, ip.WithZone("").Unmap()
+		}
+		return
+	}
+	a.Host = host
+	if a.IP = parseIPv4(host); !a.IP.IsValid() && strings.Contains(host, ":") {
+		a.IP, _ = netip.ParseAddr(host) // brackets forgotten
+	}
+}
+
+// plainRune maps a character as IDNA does where that changes which host is meant.
+func plainRune(r rune) rune {
+	switch {
+	case r == '。':
+		return '.'
+	case r > unicode.MaxASCII && unicode.Is(unicode.Cf, r):
+		return -1
+	}
+	return r
+}
+
+func (a *Address) flaw(raw string, absolute bool) string {
+	switch {
+	case strings.ContainsFunc(raw, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }):
+		return "has white space in it"
+	case !absolute && a.Host == "":
+		return "is not an absolute URL"
+	case strings.Contains(raw, `\`):
+		return "has a backslash, which clients read in different ways"
+	case a.Host == "" && strings.Contains(raw, "["):
+		return "has a broken IPv6 address"
+	case a.Host == "":
+		return "has no host"
+	case a.Port != "" && !isPort(a.Port):
+		return "has a bad port"
+	case !a.IP.IsValid() && !isHostName(a.Host):
+		return "has a bad host name"
+	case !absolute:
+		return ""
+	}
+	if _, err := url.Parse(raw); err != nil {
+		return "is not a valid URL"
+	}
+	return ""
+}
+
+func isPort(text string) bool {
+	port, err := strconv.ParseUint(text, 10, 16)
+	return err == nil && port > 0
+}
+
+func isHostName(host string) bool {
+	last := ""
+	for last = range strings.SplitSeq(host, ".") {
+		if last == "" || strings.ContainsFunc(last, func(r rune) bool {
+			return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r <= unicode.MaxASCII
+		}) {
+			return false
+		}
+	}
+	return strings.Trim(last, "0123456789") != "" // else it is a bad IPv4 address
+}
+
+// parseIPv4 takes every spelling that inet_aton and browsers do: 127.1, 0x7f000001, 0177.0.0.1.
+func parseIPv4(host string) netip.Addr {
+	if host == "" || host[0] < '0' || host[0] > '9' || strings.Count(host, ".") > 3 {
+		return netip.Addr{}
+	}
+	parts := strings.Split(host, ".")
+	var value uint64
+	for i, part := range parts {
+		bits, base := 8, 10
+		if i == len(parts)-1 {
+			bits = 32 - 8*i
+		}
+		if digits, hex := strings.CutPrefix(part, "0x"); hex {
+			part, base = "0"+digits, 16
+		} else if strings.HasPrefix(part, "0") {
+			base = 8
+		}
+		n, err := strconv.ParseUint(part, base, bits)
+		if err != nil {
+			return netip.Addr{}
+		}
+		value = value<<bits | n
+	}
+	return netip.AddrFrom4([4]byte{byte(value >> 24), byte(value >> 16), byte(value >> 8), byte(value)})
+}
+
+// isTemplate knows ${X}, {{x}}, {x}, <x>, $X, %X%, %s and A_NAME_IN_CAPITALS.
+func isTemplate(text string) bool {
+	switch {
+	case strings.ContainsAny(text, "{<$"), strings.Contains(text, "%s"):
+		return true
+	case len(text) > 2 && (text[0] == '%' || text[0] == '@') && text[len(text)-1] == text[0]:
+		return true
+	case strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
+		return !strings.Contains(text, ":")
+	case strings.HasPrefix(text, "__") || text == "TODO" || text == "TBD" || text == "CHANGEME":
+		return true
+	}
+	label, _, _ := strings.Cut(text, ".")
+	return strings.Contains(label, "_") && strings.ContainsFunc(label, unicode.IsUpper) && !strings.ContainsFunc(label, unicode.IsLower)
+}

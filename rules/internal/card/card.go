@@ -1,0 +1,164 @@
+package card
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gowebpki/jcs"
+)
+
+// The limits of a card.
+const (
+	MaxSize  = 4 << 20
+	MaxDepth = 100
+)
+
+// Generation is the A2A generation that a card is written for. Later ones compare greater.
+type Generation uint8
+
+// The generations. None is a file that is no card; Dual is 1.0 with the 0.3 fields beside it.
+const (
+	None Generation = iota
+	V01
+	V02
+	V03
+	Dual
+	V10
+)
+
+func (g Generation) String() string {
+	return [...]string{"none", "0.1", "0.2", "0.3", "dual", "1.0"}[g]
+}
+
+// Legacy reports whether the card predates supportedInterfaces.
+func (g Generation) Legacy() bool { return g > None && g < Dual }
+
+// Card is a document read as an Agent Card. Root is an object, or else nil.
+type Card struct {
+	*Document
+	Generation Generation
+	Issues     []Issue // where it departs from its generation's shape
+}
+
+// Parse reads a card. It never fails: a card that is not JSON has a Fault.
+func Parse(data []byte) *Card {
+	if len(data) > MaxSize {
+		return Unreadable(fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20))
+	}
+	return FromDocument(Read(data, MaxDepth))
+}
+
+// Unreadable is a card whose bytes could not be had.
+func Unreadable(cause string) *Card {
+	return &Card{Document: &Document{Fault: &Fault{Cause: cause}}}
+}
+
+// FromDocument judges a parsed document as a card.
+func FromDocument(doc *Document) *Card {
+	c := &Card{Document: doc}
+	if doc.Root != nil && doc.Root.Kind != Object {
+		doc.Fault = &Fault{Span{doc.Root.Span.Start, doc.Root.Span.Start + 1}, "it is " + doc.Root.Kind.String() + ", not an object"}
+		doc.Root, doc.Duplicates = nil, nil
+	}
+	if c.Generation = generationOf(doc.Root); c.Generation != None {
+		c.Issues = conform(doc.Root, c.Generation)
+	}
+	return c
+}
+
+func generationOf(root *Node) Generation {
+	if root.Get("supportedInterfaces") != nil {
+		if root.Get("url") != nil {
+			return Dual
+		}
+		return V10
+	}
+	signs := 0
+	for _, name := range [...]string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"} {
+		if root.Get(name) != nil {
+			signs++
+		}
+	}
+	version, known := VersionOf(root.Get("protocolVersion"))
+	switch {
+	case signs < 2:
+		return None
+	case known && (version.Major > 0 || version.Minor >= 3):
+		return V03
+	case known && version.Minor == 2:
+		return V02
+	case known || root.Get("authentication") != nil:
+		return V01
+	}
+	return V02
+}
+
+// Version is a protocol version without its patch number.
+type Version struct{ Major, Minor int }
+
+func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
+
+// VersionOf reads Major.Minor or Major.Minor.Patch.
+func VersionOf(n *Node) (Version, bool) {
+	if n == nil {
+		return Version{}, false
+	}
+	major, rest, _ := strings.Cut(n.Text, ".")
+	minor, patch, hasPatch := strings.Cut(rest, ".")
+	if hasPatch {
+		patch, _, _ = strings.Cut(patch, "-") // a pre-release
+		if _, ok := natural(patch); !ok {
+			return Version{}, false
+		}
+	}
+	var v Version
+	var majorOK, minorOK bool
+	v.Major, majorOK = natural(major)
+	v.Minor, minorOK = natural(minor)
+	return v, majorOK && minorOK
+}
+
+func natural(digits string) (int, bool) {
+	n, err := strconv.ParseUint(digits, 10, 16)
+	return int(n), err == nil
+}
+
+// Unambiguous reports whether every reader gets the same object from the card.
+func (c *Card) Unambiguous() bool { return c.Root != nil && len(c.Duplicates) == 0 }
+
+// Digest is SHA-256 over the RFC 8785 form of the whole card, or "" when the card has no such form.
+func (c *Card) Digest() string {
+	if !c.Unambiguous() {
+		return ""
+	}
+	canonical, err := jcs.Transform([]byte(c.Text[c.Root.Span.Start:c.Root.Span.End]))
+	if err != nil {
+		return ""
+	}
+	sum := sha256.Sum256(canonical)
+	return "sha256:" + hex.EncodeToString(sum[:])
+}
+
+// Canonical is the RFC 8785 form of a value. A value with duplicate keys has none, and stays in its own order.
+func Canonical(n *Node) string {
+	compact := Compact(n)
+	if n.Kind == String {
+		return compact
+	}
+	canonical, err := jcs.Transform([]byte(compact))
+	if err != nil {
+		return compact
+	}
+	return string(canonical)
+}
+
+// Equal reports whether two values, either of which may be absent, are the same JSON.
+func Equal(a, b *Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Kind == b.Kind && Canonical(a) == Canonical(b)
+}

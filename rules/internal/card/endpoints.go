@@ -1,0 +1,110 @@
+package card
+
+import "strings"
+
+// The core protocol bindings.
+const (
+	JSONRPC  = "JSONRPC"
+	GRPC     = "GRPC"
+	HTTPJSON = "HTTP+JSON"
+)
+
+// Endpoint is a place where the card says the agent answers. Any of the values may be absent.
+type Endpoint struct {
+	Owner                 *Node // the interface, or the card itself for its top-level url
+	URL, Binding, Version *Node
+	Legacy                bool // from url or additionalInterfaces
+}
+
+// Endpoints lists supportedInterfaces, then the top-level url, then additionalInterfaces.
+func (c *Card) Endpoints() []Endpoint {
+	if c.Generation == None {
+		return nil
+	}
+	var endpoints []Endpoint
+	for _, item := range c.Root.Field("supportedInterfaces").Elements() {
+		if item.Is(Object) {
+			endpoints = append(endpoints, Endpoint{item, item.Field("url"), item.Field("protocolBinding"), item.Field("protocolVersion"), false})
+		}
+	}
+	version := c.Root.Field("protocolVersion")
+	if url := c.Root.Field("url"); url != nil && (url.Kind != Null || c.Generation.Legacy()) || c.Generation.Legacy() && len(endpoints) == 0 {
+		endpoints = append(endpoints, Endpoint{c.Root, url, c.Root.Field("preferredTransport"), version, true})
+	}
+	for _, item := range c.Root.Field("additionalInterfaces").Elements() {
+		if item.Is(Object) {
+			endpoints = append(endpoints, Endpoint{item, item.Field("url"), item.Field("transport"), version, true})
+		}
+	}
+	return endpoints
+}
+
+// Address is the URL without a trailing slash, which makes no difference to clients.
+func (e Endpoint) Address() string { return strings.TrimRight(e.URL.Str(), "/") }
+
+// Protocol is the binding that the author means: the default where there is one, and a core one spelt right.
+func (e Endpoint) Protocol() string {
+	if e.Binding.Empty() && e.Owner.Parent == nil {
+		return JSONRPC
+	}
+	if core := CoreBinding(e.Binding.Str()); core != "" {
+		return core
+	}
+	return e.Binding.Str()
+}
+
+// Speaks is the protocol version as Major.Minor, or "" when the endpoint names none.
+func (e Endpoint) Speaks() string {
+	if version, ok := VersionOf(e.Version); ok {
+		return version.String()
+	}
+	return ""
+}
+
+// CoreBinding returns the core binding that a name is or nearly is, else "".
+func CoreBinding(name string) string {
+	if name == JSONRPC || name == GRPC || name == HTTPJSON {
+		return name
+	}
+	if len(name) > 32 {
+		return ""
+	}
+	switch squashed := Squash(name); squashed {
+	case "jsonrpc2", "jsonrpc20", "jsonrpchttp", "httpjsonrpc":
+		return JSONRPC
+	case "grpc", "grcp", "gprc":
+		return GRPC
+	case "rest", "restful", "restapi", "restjson", "httprest", "jsonhttp":
+		return HTTPJSON
+	}
+	for _, core := range [...]string{JSONRPC, HTTPJSON} {
+		if Near(name, core) {
+			return core
+		}
+	}
+	return ""
+}
+
+// Skills lists the skills that are objects.
+func (c *Card) Skills() []*Node {
+	var skills []*Node
+	if c.Generation != None {
+		for _, skill := range c.Root.Field("skills").Elements() {
+			if skill.Is(Object) {
+				skills = append(skills, skill)
+			}
+		}
+	}
+	return skills
+}
+
+// MediaType returns the media type that a well-known shorthand for a mode stands for, else the mode.
+func MediaType(mode string) string {
+	switch strings.ToLower(mode) {
+	case "text":
+		return "text/plain"
+	case "json":
+		return "application/json"
+	}
+	return mode
+}

@@ -1,0 +1,70 @@
+package card
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+func (f *Fault) Error() string { return f.Cause }
+
+// explain turns the decoder's error into the cause as a person would put it.
+func explain(text string, err error) *Fault {
+	var fault *Fault
+	if errors.As(err, &fault) {
+		return fault
+	}
+	at, detail := len(text), err.Error()
+	var syntax *jsontext.SyntacticError
+	if errors.As(err, &syntax) && syntax.Err != nil {
+		at, detail = min(int(syntax.ByteOffset), len(text)), syntax.Err.Error()
+	}
+	if marker := strings.Index("\n"+text, "\n<<<<<<<"); marker >= 0 {
+		return &Fault{Span{marker, marker + len("<<<<<<<")}, "it holds a merge conflict marker"}
+	}
+	if strings.TrimSpace(text) == "" {
+		return &Fault{Cause: "the file is empty"}
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		end := len(strings.TrimRight(text, " \t\r\n"))
+		return &Fault{Span{end, end}, "it ends before its brackets or quotes are closed"}
+	}
+	_, size := utf8.DecodeRuneInString(text[at:])
+	return &Fault{Span{at, at + size}, cause(text, text[at:], detail)}
+}
+
+func cause(text, rest, detail string) string {
+	starts := func(s string, prefixes ...string) bool {
+		for _, prefix := range prefixes {
+			if strings.HasPrefix(s, prefix) {
+				return true
+			}
+		}
+		return false
+	}
+	next, size := utf8.DecodeRuneInString(rest)
+	switch {
+	case starts(text, "version https://git-lfs"):
+		return "it is a Git LFS pointer, not the card"
+	case starts(strings.TrimSpace(text), "<"):
+		return "it is HTML or XML, such as an error page"
+	case strings.IndexByte(text[:min(len(text), 4)], 0) >= 0:
+		return "it holds NUL bytes, as UTF-16 without a byte-order mark does"
+	case starts(rest, "//", "/*", "#"):
+		return "it holds a comment, which JSON does not allow"
+	case next == ',' && starts(strings.TrimSpace(rest[size:]), "}", "]"):
+		return "it has a trailing comma"
+	case starts(rest, "'", "“", "”", "‘", "’"):
+		return "it uses single or curly quotes, where JSON needs straight double ones"
+	case next == utf8.RuneError && size == 1:
+		return "it is not UTF-8"
+	case starts(rest, `\u`):
+		return `a \u escape is incomplete or half of a surrogate pair`
+	case next == '\\':
+		return "a backslash starts no JSON escape"
+	}
+	return detail
+}

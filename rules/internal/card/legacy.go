@@ -1,0 +1,85 @@
+package card
+
+import (
+	"cmp"
+	"slices"
+)
+
+// LegacyField is a member that only clients older than 1.0 read.
+type LegacyField struct {
+	Node     *Node
+	Repeated bool // the 1.0 shape says the same
+}
+
+// LegacyFields lists a 1.0 or dual card's old members. They are dropped by `fix`, and need no signature, only when Repeated.
+func (c *Card) LegacyFields() []LegacyField {
+	if c.Generation < Dual {
+		return nil
+	}
+	var fields []LegacyField
+	add := func(n *Node, repeated bool) {
+		if n != nil {
+			fields = append(fields, LegacyField{n, repeated})
+		}
+	}
+	root := c.Root
+	top, additional, versions := c.repeatedEndpoints()
+	add(root.Get("url"), top)
+	add(root.Get("preferredTransport"), top && root.Get("url") != nil)
+	add(root.Get("additionalInterfaces"), additional && root.Get("additionalInterfaces").Is(Array))
+	version, ok := VersionOf(root.Get("protocolVersion"))
+	add(root.Get("protocolVersion"), top && ok && versions[version.String()])
+	if old := root.Get("supportsAuthenticatedExtendedCard"); old != nil {
+		add(old, old.Is(Bool) && old.True() == root.Get("capabilities").Get("extendedAgentCard").True())
+	}
+	for _, owner := range append([]*Node{root}, c.Skills()...) {
+		if old := owner.Get("security"); old != nil {
+			add(old, convertible(old) && describeRequirements(old) == describeRequirements(owner.Get("securityRequirements")))
+		}
+	}
+	for _, scheme := range c.Schemes() {
+		typed, isTyped := scheme.In(Typed)
+		if !isTyped {
+			continue
+		}
+		wrapper := scheme.Node.Get(typed.Type.Wrapper)
+		same := wrapper != nil && !slices.ContainsFunc(typed.wrappedWith().Items, func(old *Node) bool {
+			return !Equal(old, wrapper.Get(old.Key))
+		})
+		add(scheme.Node.Get("type"), same)
+		for _, member := range typed.fields() {
+			add(member, same)
+		}
+	}
+	return fields
+}
+
+// repeatedEndpoints reports whether supportedInterfaces holds the top-level url and every additional interface.
+func (c *Card) repeatedEndpoints() (top, additional bool, versions map[string]bool) {
+	type offer struct{ url, binding, version string }
+	offered := map[offer]bool{}
+	top, additional, versions = true, true, map[string]bool{}
+	for _, e := range c.Endpoints() {
+		key := offer{e.URL.Str(), e.Binding.Str(), e.Speaks()}
+		switch {
+		case !e.Legacy:
+			versions[key.version], offered[key], offered[offer{key.url, key.binding, ""}] = true, true, true
+		case e.Owner == c.Root:
+			key.binding = cmp.Or(key.binding, JSONRPC)
+			top = offered[key]
+		default:
+			additional = additional && offered[key] && len(e.Owner.Items) == 2
+		}
+	}
+	return top, additional, versions
+}
+
+// convertible reports whether a list of requirements holds nothing but names and scopes.
+func convertible(list *Node) bool {
+	return list.Is(Array) && !slices.ContainsFunc(list.Items, func(requirement *Node) bool {
+		return !requirement.Is(Object) || Nested(requirement) && len(requirement.Items) > 1 ||
+			slices.ContainsFunc(Demands(requirement), func(demand *Node) bool {
+				return !demand.Is(Array) && (!demand.Is(Object) || len(demand.Items) > 1 || len(demand.Items) == 1 && !demand.Get("list").Is(Array))
+			})
+	})
+}

@@ -1,0 +1,117 @@
+package card
+
+import (
+	"slices"
+	"strings"
+)
+
+// Rewrap rewrites a type-style or $case scheme in the 1.0 form. It returns nothing when there is more than one way.
+func (c *Card) Rewrap(scheme Scheme) []Edit {
+	if len(scheme.Bodies) != 1 || len(scheme.Bodies[0].Flows()) > 1 || scheme.Node.Get(scheme.Bodies[0].Type.Wrapper) != nil {
+		return nil
+	}
+	body := scheme.Bodies[0]
+	moved := []*Node{scheme.Node.Get("scheme")}
+	if body.Form == Typed {
+		moved = append(body.fields(), scheme.Node.Field("type"))
+	}
+	others := slices.DeleteFunc(slices.Clone(scheme.Node.Items), func(member *Node) bool { return slices.Contains(moved, member) })
+	if slices.ContainsFunc(others, func(member *Node) bool { return member.meant != nil }) {
+		return nil // the name is mended first
+	}
+	return []Edit{c.Replace(scheme.Node, NewObject(append([]*Node{body.wrappedWith(body.Flows()...)}, others...)...))}
+}
+
+// Renest rewrites a list of requirements in the 1.0 form. It returns nothing when that would lose a value.
+func (c *Card) Renest(list *Node) []Edit {
+	if !convertible(list) {
+		return nil
+	}
+	var edits []Edit
+	if list.Key == "security" {
+		if current := list.Parent.Field("securityRequirements"); current != nil {
+			if describeRequirements(current) != describeRequirements(list) {
+				return nil
+			}
+			return Remove(map[*Node]bool{list: true})
+		}
+		edits = append(edits, Rename(list, "securityRequirements"))
+	}
+	for _, requirement := range list.Items {
+		if Bare(requirement) {
+			edits = append(edits, c.Replace(requirement, nestRequirement(requirement)))
+		}
+	}
+	return edits
+}
+
+// DropLegacy returns the file without the old fields that its 1.0 shape carries on.
+func DropLegacy(c *Card) ([]byte, []Leftover) {
+	if c.Generation < Dual {
+		return c.Apply(nil), nil
+	}
+	var left []Leftover
+	doomed, split := map[*Node]bool{}, c.splitSchemes()
+	for _, field := range c.LegacyFields() {
+		if field.Repeated || split[field.Node.Parent] || widened(field.Node) {
+			doomed[field.Node] = true
+		} else {
+			left = append(left, Leftover{field.Node, "the 1.0 shape does not say the same, so it stays"})
+		}
+	}
+	if gone := c.Root.Get("capabilities").Get("stateTransitionHistory"); gone != nil {
+		doomed[gone] = true
+	}
+	if old := c.Root.Get("authentication"); old != nil {
+		if c.carriesAuthentication(old) {
+			doomed[old] = true
+		} else {
+			left = append(left, Leftover{old, "it says more than securitySchemes does, so it stays"})
+		}
+	}
+	return c.Apply(Remove(doomed)), left
+}
+
+// splitSchemes finds the old OAuth schemes whose flows all live on, one to a 1.0 scheme.
+func (c *Card) splitSchemes() map[*Node]bool {
+	wrappedFlows, split := map[string]bool{}, map[*Node]bool{}
+	for _, scheme := range c.Schemes() {
+		if body, ok := scheme.In(Wrapped); ok {
+			wrappedFlows[Canonical(NewObject(body.Node.As(body.Type.Wrapper)))] = true
+		}
+	}
+	for _, scheme := range c.Schemes() {
+		if body, ok := scheme.In(Typed); ok && len(scheme.Bodies) > 1 && len(body.Flows()) > 1 {
+			split[scheme.Node] = !slices.ContainsFunc(body.Flows(), func(flow *Node) bool {
+				return !wrappedFlows[Canonical(NewObject(body.wrappedWith(flow)))]
+			})
+		}
+	}
+	return split
+}
+
+// widened reports whether securityRequirements has every alternative of an old list.
+func widened(old *Node) bool {
+	if old.Key != "security" || !convertible(old) {
+		return false
+	}
+	current := alternativesOf(old.Parent.Get("securityRequirements"))
+	slices.Sort(current)
+	return !slices.ContainsFunc(alternativesOf(old), func(alternative string) bool {
+		_, found := slices.BinarySearch(current, alternative)
+		return !found
+	})
+}
+
+func (c *Card) carriesAuthentication(old *Node) bool {
+	declared := c.Root.Get("securitySchemes").ByKey()
+	return old.Empty() || old.Get("schemes").Is(Array) &&
+		!slices.ContainsFunc(old.Items, func(member *Node) bool { return member.Key != "schemes" && !member.Empty() }) &&
+		!slices.ContainsFunc(old.Get("schemes").Items, func(item *Node) bool {
+			name := strings.ToLower(item.Str())
+			return !isAnonymous(name) && declared[name] == nil
+		})
+}
+
+// isAnonymous reports whether a 0.1 scheme name stands for no authentication.
+func isAnonymous(name string) bool { return name == "none" || name == "public" }

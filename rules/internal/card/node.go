@@ -1,0 +1,178 @@
+// Package card reads an Agent Card into a JSON tree with positions, and holds
+// what the A2A generations say about that tree.
+package card
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// Kind is a JSON type.
+type Kind uint8
+
+// The JSON types.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String names the type as it reads in a sentence.
+func (k Kind) String() string {
+	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object"}[k]
+}
+
+// Span is a range of bytes in a document's text.
+type Span struct{ Start, End int }
+
+// Node is one JSON value. The methods that only read take a nil Node as an absent value.
+type Node struct {
+	Kind   Kind
+	Key    string // the member's name, when the parent is an object
+	Text   string // a string's value, or any other scalar as it is spelt
+	Items  []*Node
+	Parent *Node
+	Index  int // among the parent's items
+
+	Span    Span
+	KeySpan Span
+
+	meant *Field // the spec field that a misspelt Key stands for
+}
+
+// Is reports whether the value is there and of the given kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// Get returns the member with exactly this name; of duplicates the last, as clients do.
+func (n *Node) Get(key string) *Node {
+	members := n.Members()
+	for i := len(members) - 1; i >= 0; i-- {
+		if members[i].Key == key {
+			return members[i]
+		}
+	}
+	return nil
+}
+
+// Field is Get, but also finds the field under a misspelt name, so that a typo hides no other fault.
+func (n *Node) Field(name string) *Node {
+	members := n.Members()
+	for i := len(members) - 1; i >= 0; i-- {
+		if members[i].Name() == name {
+			return members[i]
+		}
+	}
+	return nil
+}
+
+// Name is the member's key, spelt right if it is a near miss of a spec field.
+func (n *Node) Name() string {
+	if n.meant != nil {
+		return n.meant.Name
+	}
+	return n.Key
+}
+
+// Str returns a string's value, and "" for anything else.
+func (n *Node) Str() string {
+	if n.Is(String) {
+		return n.Text
+	}
+	return ""
+}
+
+// Members returns an object's members, and nothing for anything else.
+func (n *Node) Members() []*Node {
+	if n.Is(Object) {
+		return n.Items
+	}
+	return nil
+}
+
+// Elements returns a list's elements, and nothing for anything else.
+func (n *Node) Elements() []*Node {
+	if n.Is(Array) {
+		return n.Items
+	}
+	return nil
+}
+
+// ByKey indexes an object's members, for callers that look up many.
+func (n *Node) ByKey() map[string]*Node {
+	index := make(map[string]*Node, len(n.Members()))
+	for _, member := range n.Members() {
+		index[member.Key] = member
+	}
+	return index
+}
+
+// True reports whether the value is the boolean true.
+func (n *Node) True() bool { return n.Is(Bool) && n.Text == "true" }
+
+// Empty reports whether the value is absent, null, "", [] or {}.
+func (n *Node) Empty() bool {
+	return n == nil || n.Kind == Null || n.Text == "" && len(n.Items) == 0
+}
+
+// All yields the value and everything in it, in document order.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, item := range n.Items {
+		if !item.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// maxPointer keeps one huge key from being repeated in every finding below it.
+const maxPointer = 512
+
+// Pointer is the value's JSON pointer, or that of its deepest ancestor whose pointer is short enough.
+func (n *Node) Pointer() string {
+	pointer, _ := n.pointer()
+	return pointer
+}
+
+func (n *Node) pointer() (pointer string, whole bool) {
+	if n == nil || n.Parent == nil {
+		return "", true
+	}
+	pointer, whole = n.Parent.pointer()
+	switch {
+	case !whole || len(pointer)+len(n.Key) > maxPointer:
+		return pointer, false
+	case n.Parent.Kind == Array:
+		return pointer + "/" + strconv.Itoa(n.Index), true
+	}
+	return pointer + "/" + strings.ReplaceAll(strings.ReplaceAll(n.Key, "~", "~0"), "/", "~1"), true
+}
+
+// NewString makes a string that is in no document yet.
+func NewString(text string) *Node { return &Node{Kind: String, Text: text} }
+
+// NewLiteral makes a boolean or a number from its spelling.
+func NewLiteral(kind Kind, spelling string) *Node { return &Node{Kind: kind, Text: spelling} }
+
+// NewArray makes a list.
+func NewArray(elements ...*Node) *Node { return &Node{Kind: Array, Items: elements} }
+
+// NewObject makes an object from values named with As.
+func NewObject(members ...*Node) *Node { return &Node{Kind: Object, Items: members} }
+
+// As returns a copy of the value to be used as the member key.
+func (n *Node) As(key string) *Node {
+	member := *n
+	member.Key, member.meant = key, nil
+	return &member
+}

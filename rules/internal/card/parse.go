@@ -1,0 +1,221 @@
+package card
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Document is a JSON file as it was read.
+type Document struct {
+	Text       string  // as UTF-8, without a byte-order mark
+	Root       *Node   // nil when the text is not JSON
+	Fault      *Fault  // why Root is nil
+	Duplicates []*Node // members whose name an earlier member has
+
+	mark string // the byte-order mark that the file had
+	grid *grid
+}
+
+// Fault is why a text is not JSON, and where.
+type Fault struct {
+	Span  Span
+	Cause string
+}
+
+// Read parses data, which may nest maxDepth levels.
+func Read(data []byte, maxDepth int) *Document {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	if err != nil {
+		return &Document{Fault: &Fault{Cause: "its encoding is broken: " + err.Error()}}
+	}
+	doc := &Document{Text: string(text), mark: markOf(data)}
+	if doc.mark != "" && !bytes.Equal(doc.Encode(doc.Text), data) {
+		// The decoder put U+FFFD for bad bytes, which would give two files one digest.
+		doc.Fault = &Fault{Cause: "it holds bytes that are not valid in the encoding of its byte-order mark"}
+		return doc
+	}
+
+	p := parsers.Get().(*parser)
+	defer parsers.Put(p)
+	p.doc, p.maxDepth, p.nodes, p.items, p.open = doc, maxDepth, nil, nil, p.open[:0]
+	p.decoder.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+	root, err := p.value(1)
+	if err == nil {
+		err = p.end()
+	}
+	if err != nil {
+		doc.Fault, doc.Duplicates = explain(doc.Text, err), nil
+		return doc
+	}
+	doc.Root = root
+	return doc
+}
+
+const (
+	markUTF8    = "\xef\xbb\xbf"
+	markUTF16LE = "\xff\xfe"
+	markUTF16BE = "\xfe\xff"
+)
+
+func markOf(data []byte) string {
+	for _, mark := range [...]string{markUTF8, markUTF16LE, markUTF16BE} {
+		if bytes.HasPrefix(data, []byte(mark)) {
+			return mark
+		}
+	}
+	return ""
+}
+
+// Marked reports whether the file starts with a byte-order mark.
+func (d *Document) Marked() bool { return d.mark != "" }
+
+// Encode returns text in the encoding that the document was read from.
+func (d *Document) Encode(text string) []byte {
+	if d.mark == markUTF16LE || d.mark == markUTF16BE {
+		order := unicode.Endianness(d.mark == markUTF16LE)
+		text, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(text) // UTF-16 holds every rune
+	}
+	return []byte(d.mark + text)
+}
+
+var parsers = sync.Pool{New: func() any { return &parser{decoder: new(jsontext.Decoder)} }}
+
+// parser builds the tree from jsontext's tokens, allocating nodes in slabs.
+type parser struct {
+	decoder  *jsontext.Decoder
+	doc      *Document
+	maxDepth int
+	nodes    []Node
+	items    []*Node
+	open     []*Node // the items of the containers that are not closed yet
+}
+
+const slab = 32
+
+func (p *parser) offset() int { return int(p.decoder.InputOffset()) }
+
+func (p *parser) value(depth int) (*Node, error) {
+	if len(p.nodes) == 0 {
+		p.nodes = make([]Node, slab)
+	}
+	n := &p.nodes[0]
+	p.nodes = p.nodes[1:]
+
+	next := p.decoder.PeekKind()
+	if next == '{' || next == '[' {
+		return n, p.container(n, next, depth)
+	}
+	var err error
+	if n.Text, n.Span, err = p.scalar(); err != nil {
+		return nil, err
+	}
+	switch next {
+	case '"':
+		n.Kind = String
+	case 't', 'f':
+		n.Kind = Bool
+	case '0':
+		n.Kind = Number
+		if _, err := strconv.ParseFloat(n.Text, 64); err != nil {
+			return nil, &Fault{n.Span, "a number is too large for any client"}
+		}
+	}
+	return n, nil
+}
+
+func (p *parser) scalar() (string, Span, error) {
+	raw, err := p.decoder.ReadValue()
+	if err != nil {
+		return "", Span{}, err
+	}
+	span := Span{p.offset() - len(raw), p.offset()}
+	switch {
+	case raw[0] != '"':
+		return p.doc.Text[span.Start:span.End], span, nil
+	case bytes.IndexByte(raw, '\\') < 0:
+		return p.doc.Text[span.Start+1 : span.End-1], span, nil
+	}
+	text, err := jsontext.AppendUnquote(nil, raw)
+	return string(text), span, err
+}
+
+func (p *parser) container(n *Node, opener jsontext.Kind, depth int) error {
+	if _, err := p.decoder.ReadToken(); err != nil {
+		return err
+	}
+	n.Kind, n.Span = Array, Span{p.offset() - 1, p.offset()}
+	if opener == '{' {
+		n.Kind = Object
+	}
+	if depth > p.maxDepth {
+		return &Fault{n.Span, fmt.Sprintf("it nests deeper than the limit of %d levels", p.maxDepth)}
+	}
+	first := len(p.open)
+	for next := p.decoder.PeekKind(); next != '}' && next != ']'; next = p.decoder.PeekKind() {
+		item, err := p.item(n, depth)
+		if err != nil {
+			return err
+		}
+		item.Parent, item.Index = n, len(p.open)-first
+		p.open = append(p.open, item)
+	}
+	if _, err := p.decoder.ReadToken(); err != nil {
+		return err
+	}
+	n.Span.End = p.offset()
+
+	count := len(p.open) - first
+	if len(p.items) < count {
+		p.items = make([]*Node, max(count, slab))
+	}
+	n.Items, p.items = p.items[:count:count], p.items[count:]
+	copy(n.Items, p.open[first:])
+	p.open = p.open[:first]
+	p.findDuplicates(n.Members())
+	return nil
+}
+
+func (p *parser) item(parent *Node, depth int) (*Node, error) {
+	if parent.Kind == Array {
+		return p.value(depth + 1)
+	}
+	key, span, err := p.scalar()
+	if err != nil {
+		return nil, err
+	}
+	member, err := p.value(depth + 1)
+	if err != nil {
+		return nil, err
+	}
+	member.Key, member.KeySpan = key, span
+	return member, nil
+}
+
+func (p *parser) findDuplicates(members []*Node) {
+	seen := make(map[string]bool, 8)
+	for _, member := range members {
+		if seen[member.Key] {
+			p.doc.Duplicates = append(p.doc.Duplicates, member)
+		}
+		seen[member.Key] = true
+	}
+}
+
+func (p *parser) end() error {
+	rest := strings.TrimLeft(p.doc.Text[p.offset():], " \t\r\n")
+	if rest == "" {
+		return nil
+	}
+	return &jsontext.SyntacticError{ByteOffset: int64(len(p.doc.Text) - len(rest)), Err: errMoreText}
+}
+
+var errMoreText = errors.New("more text follows the JSON value")

@@ -1,0 +1,210 @@
+package card
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Payload is the card as one kind of signer serializes it (A2A §8.4). Signers disagree on what to drop.
+type Payload struct {
+	SDK     string // the current official SDK that signs and verifies this form, if any
+	Bytes   string
+	LeftOut []*Node // the outermost values that it drops
+}
+
+// policy is what a signer drops.
+type policy struct {
+	sdk        string
+	generation Generation // the shape that it knows; None keeps everything
+	unknown    bool       // drops fields outside that shape
+	empties    bool       // drops every empty value, however deep
+	encode     func(*Node) string
+}
+
+// policies go from the most complete form down.
+var policies = []policy{
+	{sdk: "Go", encode: Canonical},
+	{generation: V10, encode: Canonical}, // the spec, which is silent on unknown fields
+	{generation: V10, unknown: true, encode: Canonical},
+	{sdk: "JS", generation: V10, unknown: true, empties: true, encode: Canonical},
+	{sdk: "Python", generation: V10, unknown: true, empties: true, encode: func(n *Node) string { return pythonJSON(n, true) }},
+	{generation: V03, unknown: true, empties: true, encode: func(n *Node) string { return pythonJSON(n, false) }}, // Python 0.3
+}
+
+// Payloads returns every known form of the card, the whole card first.
+func (c *Card) Payloads() []Payload {
+	payloads := make([]Payload, len(policies))
+	for i, policy := range policies {
+		p := projection{policy: policy}
+		kept := cmp.Or(p.value(c.Root, shapes()[policy.generation]), NewObject())
+		payloads[i] = Payload{policy.sdk, policy.encode(kept), p.leftOut}
+	}
+	return payloads
+}
+
+type projection struct {
+	policy
+	leftOut []*Node
+}
+
+// value returns n as the signer keeps it, or nil. A nil shape is content that the spec leaves free.
+func (p *projection) value(n *Node, shape *Shape) *Node {
+	if shape != nil {
+		shape = p.shapeOf(n, shape)
+	}
+	kept, mark := *n, len(p.leftOut)
+	kept.Items = nil
+	for _, item := range n.Items {
+		if n.Parent == nil && item.Key == "signatures" {
+			continue
+		}
+		if item := p.item(item, shape); item != nil {
+			kept.Items = append(kept.Items, item)
+		}
+	}
+	if p.empties && kept.Empty() && n.Parent != nil {
+		p.leftOut = append(p.leftOut[:mark], n)
+		return nil
+	}
+	return &kept
+}
+
+// shapeOf holds a value with several forms to the one form that the signer knows.
+func (p *projection) shapeOf(n *Node, shape *Shape) *Shape {
+	if shape.pick == nil {
+		return shape
+	}
+	switch list := n.Parent.Key; {
+	case list == "securitySchemes" && p.generation == V10:
+		return wrappedScheme()
+	case list == "securityRequirements":
+		return requirement10
+	}
+	return shape.pick(n)
+}
+
+func (p *projection) item(item *Node, owner *Shape) *Node {
+	if owner == nil {
+		return p.value(item, nil)
+	}
+	if owner.Fields == nil || item.Parent.Kind != Object {
+		return p.value(item, owner.Elem)
+	}
+	f := owner.field(item.Key)
+	switch {
+	case f == nil && !p.unknown:
+		return p.value(item, nil)
+	case f != nil && p.generation == V03 && isPythonDefault(item):
+		return nil // its absence says the same
+	case f == nil, p.generation == V10 && f.Need == Optional && isDefault(item, f):
+		p.leftOut = append(p.leftOut, item)
+		return nil
+	}
+	return p.value(item, f.Shape)
+}
+
+// isDefault reports whether protobuf's JSON would omit the value. It keeps an empty message.
+func isDefault(n *Node, f *Field) bool {
+	switch {
+	case n.Kind == Null:
+		return true
+	case f.explicit || n.Kind != f.Shape.Kind:
+		return false
+	case n.Kind == Object:
+		return f.Shape.Elem != nil && n.Empty()
+	}
+	return n.Empty() || n.Kind == Bool && !n.True()
+}
+
+func isPythonDefault(n *Node) bool {
+	switch n.Key {
+	case "type":
+		t := typeNamed(n.Str())
+		return t != nil && t.Type == n.Text
+	case "protocolVersion":
+		return n.Str() == "0.3.0"
+	}
+	return n.Key == "preferredTransport" && n.Str() == JSONRPC
+}
+
+// pythonJSON is json.dumps with sorted keys: ASCII only, and Python's spelling of floats.
+// Protobuf holds every number as a float; pydantic keeps integers.
+func pythonJSON(n *Node, floats bool) string {
+	return EscapeRunes(Compact(pythonValue(n, floats)), func(r rune) bool { return r > '~' })
+}
+
+func pythonValue(n *Node, floats bool) *Node {
+	value := *n
+	if n.Kind == Number && (floats || strings.ContainsAny(n.Text, ".eE")) {
+		value.Text = pythonFloat(n.Text)
+	}
+	value.Items = make([]*Node, len(n.Items))
+	for i, item := range n.Items {
+		value.Items[i] = pythonValue(item, floats)
+	}
+	if n.Kind == Object {
+		slices.SortFunc(value.Items, func(a, b *Node) int { return cmp.Compare(a.Key, b.Key) })
+	}
+	return &value
+}
+
+func pythonFloat(spelling string) string {
+	f, _ := strconv.ParseFloat(spelling, 64) // the parser has checked it
+	if size := max(f, -f); size != 0 && (size < 1e-4 || size >= 1e16) {
+		return strconv.FormatFloat(f, 'e', -1, 64)
+	}
+	text := strconv.FormatFloat(f, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}
+
+// Gap is how much it matters that a signature leaves a value out.
+type Gap uint8
+
+// The gaps, mildest first.
+const (
+	NoGap    Gap = iota // a default, or a repeat of what is signed
+	MinorGap            // a requirement with no scopes, a number, a flag, an empty value
+	MajorGap            // an endpoint, a security scheme or text
+)
+
+// Gaps sorts what a payload leaves out.
+func (c *Card) Gaps(payload Payload) map[Gap][]*Node {
+	repeated, foreign := map[*Node]bool{}, map[*Node]bool{}
+	for _, field := range c.LegacyFields() {
+		repeated[field.Node], foreign[field.Node] = field.Repeated, true
+	}
+	for _, issue := range c.Issues {
+		if issue.Problem == Unknown || issue.Problem == Misspelt || issue.Problem == CaseTwin {
+			foreign[issue.Node] = true
+		}
+	}
+	gaps := map[Gap][]*Node{}
+	for _, n := range payload.LeftOut {
+		if gap := gapOf(n, foreign); gap != NoGap && !repeated[n] {
+			gaps[gap] = append(gaps[gap], n)
+		}
+	}
+	return gaps
+}
+
+func gapOf(n *Node, foreign map[*Node]bool) Gap {
+	gap := NoGap
+	for value := range n.All() {
+		holder := value.Parent
+		if value.Str() != "" || holder.Key == "securitySchemes" && holder.Parent.Parent == nil {
+			return MajorGap
+		}
+		// A name of the author's own, or a place in a list, says something even with no value under it.
+		if value.Kind == Number || value.True() || foreign[value] || holder.Kind == Array ||
+			slices.Contains([]string{"schemes", "scopes", "flows"}, holder.Key) ||
+			slices.ContainsFunc(trailTo(holder), func(step *Node) bool { return step.Key == "params" }) {
+			gap = MinorGap
+		}
+	}
+	return gap
+}

@@ -1,0 +1,266 @@
+package card
+
+import (
+	"slices"
+	"sync"
+)
+
+// Shape is what the spec says a value looks like.
+type Shape struct {
+	Kind   Kind
+	Name   string   // an object's name in a message
+	Fields []*Field // of an object with fixed members
+	Elem   *Shape   // of a list's elements or a map's values
+	Enum   []string
+
+	// pick chooses the shape of a value that has several forms.
+	pick func(*Node) *Shape
+}
+
+// Need is how badly a client needs a field.
+type Need uint8
+
+// The needs. A client copes without a Required field, but not without an Essential one.
+const (
+	Optional Need = iota
+	Required
+	Essential
+)
+
+// Field is one member of an object shape.
+type Field struct {
+	Name  string
+	Shape *Shape
+	Need  Need
+
+	explicit bool     // a proto `optional`: its default value is signed too
+	aliases  []string // other names that people give it
+}
+
+// field returns the shape's field of that exact name.
+func (s *Shape) field(name string) *Field {
+	for _, f := range s.Fields {
+		if f.Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// with returns the shape with fields added or replaced.
+func (s *Shape) with(fields ...*Field) *Shape {
+	changed := *s
+	changed.Fields = slices.Concat(s.without(names(fields)...).Fields, fields)
+	return &changed
+}
+
+func (s *Shape) without(dropped ...string) *Shape {
+	changed := *s
+	changed.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f *Field) bool { return slices.Contains(dropped, f.Name) })
+	return &changed
+}
+
+func names(fields []*Field) []string {
+	list := make([]string, len(fields))
+	for i, f := range fields {
+		list[i] = f.Name
+	}
+	return list
+}
+
+func object(name string, fields ...*Field) *Shape {
+	return &Shape{Kind: Object, Name: name, Fields: fields}
+}
+func listOf(elem *Shape) *Shape { return &Shape{Kind: Array, Elem: elem} }
+func mapOf(elem *Shape) *Shape  { return &Shape{Kind: Object, Elem: elem} }
+
+func optional(name string, s *Shape, aliases ...string) *Field {
+	return &Field{Name: name, Shape: s, aliases: aliases}
+}
+func explicit(name string, s *Shape, aliases ...string) *Field {
+	return &Field{Name: name, Shape: s, explicit: true, aliases: aliases}
+}
+func required(name string, s *Shape) *Field { return &Field{Name: name, Shape: s, Need: Required} }
+func essential(name string, s *Shape, aliases ...string) *Field {
+	return &Field{Name: name, Shape: s, Need: Essential, aliases: aliases}
+}
+
+var (
+	text     = &Shape{Kind: String}
+	texts    = &Shape{Kind: Array, Elem: text}
+	flag     = &Shape{Kind: Bool}
+	anything = &Shape{Kind: Object}
+	keyPlace = &Shape{Kind: String, Enum: []string{"query", "header", "cookie"}}
+)
+
+// shapes holds the card shape of each generation, each written as its difference from the one before.
+var shapes = sync.OnceValue(func() map[Generation]*Shape {
+	v01 := shape01()
+	v02 := shape02(v01)
+	v03 := shape03(v02)
+	v10 := shape10(v03)
+	return map[Generation]*Shape{V01: v01, V02: v02, V03: v03, Dual: shapeDual(v10, v03), V10: v10}
+})
+
+func shape01() *Shape {
+	return object("the card",
+		essential("name", text), optional("description", text), essential("url", text), required("version", text),
+		optional("documentationUrl", text),
+		optional("provider", object("the provider", required("organization", text), optional("url", text))),
+		required("capabilities", object("capabilities",
+			explicit("streaming", flag), explicit("pushNotifications", flag), optional("stateTransitionHistory", flag))),
+		optional("authentication", object("authentication", required("schemes", texts), optional("credentials", text))),
+		optional("defaultInputModes", texts), optional("defaultOutputModes", texts),
+		required("skills", listOf(object("the skill",
+			essential("id", text), essential("name", text), optional("description", text), optional("tags", texts),
+			optional("examples", texts), optional("inputModes", texts), optional("outputModes", texts)))),
+		// Clients read these two on a card of any age.
+		optional("protocolVersion", text),
+		optional("signatures", listOf(object("the signature",
+			required("protected", text), required("signature", text), optional("header", anything)))),
+	)
+}
+
+func shape02(v01 *Shape) *Shape {
+	return v01.without("authentication").with(
+		required("description", text), required("protocolVersion", text), explicit("iconUrl", text),
+		required("defaultInputModes", texts), required("defaultOutputModes", texts),
+		optional("preferredTransport", text),
+		optional("additionalInterfaces", listOf(object("the interface",
+			essential("url", text), essential("transport", text, "protocolBinding")))),
+		optional("provider", v01.field("provider").Shape.with(required("url", text))),
+		required("capabilities", v01.field("capabilities").Shape.with(optional("extensions", listOf(object("the extension",
+			required("uri", text), optional("description", text), optional("required", flag), optional("params", anything)))))),
+		required("skills", listOf(v01.field("skills").Shape.Elem.with(required("description", text), required("tags", texts)))),
+		optional("securitySchemes", mapOf(&Shape{Kind: Object, pick: schemeShape})),
+		optional("security", listOf(&Shape{Kind: Object, pick: requirementShape})),
+		optional("supportsAuthenticatedExtendedCard", flag),
+	)
+}
+
+func shape03(v02 *Shape) *Shape {
+	return v02.with(required("skills", listOf(v02.field("skills").Shape.Elem.with(v02.field("security")))))
+}
+
+// legacyFields are the card's own 0.3 fields that 1.0 dropped.
+var legacyFields = []string{
+	"url", "protocolVersion", "preferredTransport", "additionalInterfaces", "security", "supportsAuthenticatedExtendedCard",
+}
+
+func shape10(v03 *Shape) *Shape {
+	requirements := optional("securityRequirements", v03.field("security").Shape)
+	capabilities := v03.field("capabilities").Shape.without("stateTransitionHistory")
+	extension := capabilities.field("extensions").Shape.Elem.with(optional("uri", text))
+	return v03.without(legacyFields...).with(
+		essential("supportedInterfaces", listOf(object("the interface",
+			essential("url", text), essential("protocolBinding", text, "transport", "binding"),
+			required("protocolVersion", text), optional("tenant", text)))),
+		explicit("documentationUrl", text),
+		required("capabilities", capabilities.with(explicit("extendedAgentCard", flag), optional("extensions", listOf(extension)))),
+		required("skills", listOf(v03.field("skills").Shape.Elem.without("security").with(requirements))),
+		requirements,
+	)
+}
+
+func shapeDual(v10, v03 *Shape) *Shape {
+	dual := v10.with(
+		required("capabilities", v10.field("capabilities").Shape.with(optional("stateTransitionHistory", flag))),
+		required("skills", listOf(v10.field("skills").Shape.Elem.with(v03.field("security")))),
+	)
+	for _, name := range legacyFields {
+		dual = dual.with(optional(name, v03.field(name).Shape))
+	}
+	return dual
+}
+
+// SchemeType is one kind of security scheme, in its 0.3 and 1.0 spellings.
+type SchemeType struct {
+	Type    string // 0.3: the value of "type"
+	Wrapper string // 1.0: the member that holds the scheme
+
+	typed, wrapped *Shape
+}
+
+// SchemeTypes lists the kinds of security scheme.
+var SchemeTypes = sync.OnceValue(func() []*SchemeType {
+	flow := func(urls ...string) *Shape {
+		shape := object("the OAuth flow", optional("refreshUrl", text), required("scopes", mapOf(text)))
+		for _, name := range urls {
+			shape = shape.with(essential(name, text))
+		}
+		return shape
+	}
+	flows03 := object("flows",
+		optional("authorizationCode", flow("authorizationUrl", "tokenUrl")), optional("clientCredentials", flow("tokenUrl")),
+		optional("implicit", flow("authorizationUrl")), optional("password", flow("tokenUrl")))
+	flows10 := flows03.with(
+		optional("authorizationCode", flow("authorizationUrl", "tokenUrl").with(optional("pkceRequired", flag))),
+		optional("deviceCode", flow("deviceAuthorizationUrl", "tokenUrl")),
+		optional("implicit", flow("authorizationUrl").with(optional("scopes", mapOf(text)))),
+		optional("password", flow("tokenUrl").with(optional("scopes", mapOf(text)))))
+
+	base := object("the security scheme", optional("description", text))
+	both := func(name, wrapper string, fields ...*Field) *SchemeType {
+		return &SchemeType{name, wrapper, base.with(fields...).with(essential("type", text)), base.with(fields...)}
+	}
+	apiKey := both("apiKey", "apiKeySecurityScheme", essential("name", text))
+	apiKey.typed = apiKey.typed.with(essential("in", keyPlace, "location"))
+	apiKey.wrapped = apiKey.wrapped.with(essential("location", keyPlace, "in"))
+	oauth := both("oauth2", "oauth2SecurityScheme", optional("oauth2MetadataUrl", text))
+	oauth.typed = oauth.typed.with(essential("flows", flows03))
+	oauth.wrapped = oauth.wrapped.with(essential("flows", flows10))
+	return []*SchemeType{
+		apiKey,
+		both("http", "httpAuthSecurityScheme", essential("scheme", text), optional("bearerFormat", text)),
+		oauth,
+		both("openIdConnect", "openIdConnectSecurityScheme", essential("openIdConnectUrl", text)),
+		both("mutualTLS", "mtlsSecurityScheme"),
+	}
+})
+
+var wrappedScheme = sync.OnceValue(func() *Shape {
+	shape := object("the security scheme")
+	for _, t := range SchemeTypes() {
+		shape = shape.with(optional(t.Wrapper, t.wrapped))
+	}
+	return shape
+})
+
+// schemeShape gives a scheme the shape of the form that it is written in; CARD-017 judges the form.
+func schemeShape(scheme *Node) *Shape {
+	if caseOf(scheme.Get("scheme")) != nil {
+		return anything
+	}
+	wrapped := wrappedScheme()
+	t := typeNamed(scheme.Get("type").Str())
+	switch {
+	case t == nil:
+		return wrapped.with(optional("type", text))
+	case scheme.Get(t.Wrapper) == nil:
+		return t.typed
+	}
+	for _, f := range t.typed.Fields { // beside a wrapper they are only a copy for old clients
+		wrapped = wrapped.with(optional(f.Name, f.Shape))
+	}
+	return wrapped
+}
+
+var (
+	bareRequirement = &Shape{Kind: Object, Elem: texts}
+	scopeList       = object("the scope list", optional("list", texts))
+	requirement10   = object("the requirement", optional("schemes", mapOf(&Shape{Kind: Object, pick: scopesShape})))
+)
+
+func requirementShape(requirement *Node) *Shape {
+	if Nested(requirement) {
+		return requirement10
+	}
+	return bareRequirement
+}
+
+func scopesShape(scopes *Node) *Shape {
+	if scopes.Is(Array) {
+		return texts
+	}
+	return scopeList
+}

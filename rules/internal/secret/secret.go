@@ -1,0 +1,176 @@
+// Package secret finds credentials in text, by their format or by the name that they stand under.
+package secret
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Match is a credential: what it is, and the bytes that must never be shown.
+type Match struct {
+	Name       string
+	Start, End int
+}
+
+// Find lists the credentials of a known format in text, in order and without overlaps.
+func Find(text string) []Match {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return findPlain(text)
+	}
+	plain, origin := unmask(text)
+	matches := findPlain(plain)
+	for i, m := range matches {
+		_, size := utf8.DecodeRuneInString(text[origin[m.End-1]:])
+		matches[i].Start, matches[i].End = int(origin[m.Start]), int(origin[m.End-1])+size
+	}
+	return matches
+}
+
+// unmask drops invisible characters, narrows wide ones and makes any other a space. origin maps each byte back.
+func unmask(text string) (plain string, origin []int32) {
+	out := make([]byte, 0, len(text))
+	origin = make([]int32, 0, len(text))
+	for i, r := range text {
+		if r >= utf8.RuneSelf {
+			if unicode.Is(unicode.Cf, r) {
+				continue
+			}
+			r = ' '
+			if narrow := norm.NFKC.PropertiesString(text[i:]).Decomposition(); len(narrow) == 1 {
+				r = rune(narrow[0])
+			}
+		}
+		out, origin = append(out, byte(r)), append(origin, int32(i))
+	}
+	return string(out), origin
+}
+
+func findPlain(text string) []Match {
+	if !hasLongWord(text) {
+		return nil
+	}
+	matches := append(findFormats(text), findEncoded(text)...)
+	slices.SortStableFunc(matches, func(a, b Match) int { return a.Start - b.Start })
+	var merged []Match
+	for _, m := range matches {
+		if last := len(merged) - 1; last >= 0 && m.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, m.End)
+		} else {
+			merged = append(merged, m)
+		}
+	}
+	return merged
+}
+
+// hasLongWord is the gate that prose seldom passes: every format needs this many bytes without a space.
+func hasLongWord(text string) bool {
+	const shortest = 16
+	for start := 0; start+shortest <= len(text); {
+		space := strings.LastIndexByte(text[start:start+shortest], ' ')
+		if space < 0 {
+			return true
+		}
+		start += space + 1
+	}
+	return false
+}
+
+func findFormats(text string) []Match {
+	var matches []Match
+	for _, f := range formatsIn(text) {
+		for _, at := range f.pattern().FindAllStringSubmatchIndex(text, -1) {
+			start, end := at[len(at)-2], at[len(at)-1]
+			if value := text[start:end]; !placeholder(value) && f.accept(value) {
+				matches = append(matches, Match{f.name, start, end})
+			}
+		}
+	}
+	return matches
+}
+
+// findEncoded looks inside runs of base64 that decode to text.
+func findEncoded(text string) []Match {
+	const shortest = 28
+	var matches []Match
+	start := 0
+	for i := 0; i <= len(text); i++ {
+		if i < len(text) && isBase64(text[i]) {
+			continue
+		}
+		if i-start >= shortest {
+			run := strings.Map(toStandardBase64, text[start:i])
+			decoded, _ := base64.RawStdEncoding.DecodeString(run) // what decodes before an error is enough
+			if utf8.Valid(decoded) {
+				if inside := findFormats(string(decoded)); len(inside) > 0 {
+					matches = append(matches, Match{inside[0].Name + " in base64", start, i})
+				}
+			}
+		}
+		start = i + 1
+	}
+	return matches
+}
+
+func isBase64(b byte) bool {
+	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '+' || b == '/' || b == '-' || b == '_'
+}
+
+func toStandardBase64(r rune) rune {
+	switch r {
+	case '-':
+		return '+'
+	case '_':
+		return '/'
+	}
+	return r
+}
+
+// Under judges a value by the name of its field, given in lower case without punctuation.
+// A security scheme has no use for a secret, so there more names count, and less is asked of the value.
+func Under(name, value string, inScheme bool) (Match, bool) {
+	endsIn := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	}
+	telling := endsIn("secret", "password", "passwd", "passphrase", "apikey", "secretkey", "privatekey", "accesskey",
+		"accesstoken", "authtoken", "apitoken", "refreshtoken", "bearertoken")
+	possible := inScheme && (endsIn("value", "token", "key", "credential", "credentials", "authorization", "pwd", "pass", "bearer") || name == "default")
+	if !telling && !possible {
+		return Match{}, false
+	}
+	match := Match{"a credential", 0, len(value)}
+	if scheme, rest, found := strings.Cut(value, " "); found && slices.Contains([]string{"bearer", "basic", "token", "apikey"}, strings.ToLower(scheme)) {
+		match.Start, value, telling = len(scheme)+1, rest, false
+		name = "" // "Bearer authentication" is prose
+	}
+	switch {
+	case placeholder(value) || !shaped(value):
+		return Match{}, false
+	case !inScheme:
+		return match, randomAndNoAddress(value)
+	case telling || name == "value":
+		return match, true
+	}
+	return match, randomAndNoAddress(value) || len(value) >= 8 && len(value) < 42 && count(value, unicode.IsDigit) >= 3 && count(value, unicode.IsLetter) >= 3 && !strings.HasPrefix(value, "pk_")
+}
+
+var loose = lazy(`(?i)(?:value|secret|passw(?:or)?d|passphrase|pwd|token|key|credentials?|authorization)\\?["'”’]?\s*[:=]?\s*["'“‘\[]+\s*((?:\\.|[^"\\\r\n])+)` +
+	`|(?:secret|passw(?:or)?d|token|key|value)["']?\s*[:=]\s*([^\s"'{\[&]+)|:(?:\\?/){2}([^\s/"]+)@|([\w+/\\.=-]{20,})`)
+
+// Suspects finds, generously, whatever could be a credential in a file that is not JSON, where position proves nothing.
+func Suspects(text string) []Match {
+	var matches []Match
+	for _, at := range loose().FindAllStringSubmatchIndex(text, -1) {
+		for group := 2; group < len(at); group += 2 {
+			start, end := at[group], at[group+1]
+			if start >= 0 && (group < len(at)-2 || random(text[start:end])) {
+				matches = append(matches, Match{Start: start, End: end})
+			}
+		}
+	}
+	return matches
+}

@@ -1,0 +1,135 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var placeholderParts = []string{
+	"example", "your", "xxxx", "changeme", "change_me", "change-me", "placeholder", "redacted", "replace", "dummy",
+	"sample", "insert", "_here", "-here", "...", "…", "***", "00000000",
+}
+
+// placeholder reports whether a value stands for a credential that the reader is to supply.
+func placeholder(value string) bool {
+	if value == "" || strings.Contains(value, "${") || strings.Contains(value, "{{") || enclosed(value) {
+		return true
+	}
+	// A long key holds any short word by chance, so only its ends are searched.
+	const reach = 48
+	ends := strings.ToLower(value[:min(len(value), reach)] + " " + value[max(0, len(value)-reach):])
+	if slices.ContainsFunc(placeholderParts, func(part string) bool { return strings.Contains(ends, part) }) {
+		return true
+	}
+	return variableName(value)
+}
+
+func enclosed(value string) bool {
+	for _, pair := range [...]string{"<>", "{}", "[]", "()", "%%"} {
+		if value[len(value)-1] == pair[1] && (value[0] == pair[0] || pair == "<>" && strings.Contains(value, "<")) {
+			return true
+		}
+	}
+	return strings.HasPrefix(strings.ToUpper(value), "%3C") || strings.HasPrefix(strings.ToUpper(value), "%7B")
+}
+
+// variableName knows API_KEY, $TOKEN and $api_key.
+func variableName(value string) bool {
+	name, dollar := strings.CutPrefix(value, "$")
+	if strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return false
+	}
+	digits := count(name, unicode.IsDigit)
+	if dollar {
+		return digits == 0
+	}
+	return strings.Contains(name, "_") && digits <= 3 && !strings.ContainsFunc(name, unicode.IsLower)
+}
+
+func count(text string, class func(rune) bool) int {
+	n := 0
+	for _, r := range text {
+		if class(r) {
+			n++
+		}
+	}
+	return n
+}
+
+// varied rules out a format filled with one repeated character.
+func varied(value string) bool {
+	tail := []byte(value[max(len(value)/2, len(value)-64):])
+	slices.Sort(tail)
+	return len(slices.Compact(tail)) >= 4
+}
+
+// random reports whether some stretch of a value reads as generated rather than as words.
+func random(value string) bool {
+	switches, longest, run := 0, 0, 0
+	var last rune
+	for _, r := range value {
+		switch {
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			run = -1
+		case run > 0 && (unicode.IsDigit(r) != unicode.IsDigit(last) || unicode.IsUpper(r) && (run > 1 || unicode.IsLower(last)) && !unicode.IsDigit(last)):
+			switches++
+		}
+		run, last = run+1, r
+		longest = max(longest, run)
+	}
+	lettersOnly := !strings.ContainsFunc(value, unicode.IsDigit)
+	if lettersOnly { // camelCase switches too, but seldom
+		return longest >= 12 && switches*4 >= min(len(value), 64) && strings.ContainsFunc(value, unicode.IsLower) && varied(value)
+	}
+	return len(value) >= 12 && longest >= 8 && (switches >= 3 || longest >= 16) && varied(value)
+}
+
+// randomAndNoAddress leaves out what is public by design: a publishable key, or a blockchain address under "token".
+func randomAndNoAddress(value string) bool {
+	switch {
+	case strings.HasPrefix(value, "0x") && len(value) == 42, strings.HasPrefix(value, "pk_"), strings.HasPrefix(value, "pub_"):
+		return false
+	case (len(value) == 43 || len(value) == 44) && !strings.ContainsAny(value, "0OIl_-+/=."):
+		return false // base58
+	}
+	return random(value)
+}
+
+var vocabulary = []string{
+	"pass", "password", "passwd", "pwd", "secret", "token", "key", "api", "apikey", "client", "access", "auth", "authorization",
+	"bearer", "basic", "oauth", "oauth2", "jwt", "header", "query", "cookie", "value", "string", "none", "null", "true", "false",
+	"required", "optional", "todo", "tbd", "test", "demo", "my", "the", "a", "n", "x", "user", "username", "id", "env", "not", "no",
+	"credentials", "hidden", "unset", "empty", "public", "goes", "from", "vault", "provided", "on", "request", "accesstoken", "clientsecret",
+}
+
+// notAWord rules out a value made of the words that people use to talk about credentials.
+func notAWord(value string) bool {
+	words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune("-_./", r) })
+	return slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(vocabulary, word) })
+}
+
+// password tells user:password@host from host:port/path@more.
+func password(value string) bool {
+	afterDigits := strings.TrimLeft(value, "0123456789")
+	return notAWord(value) && (afterDigits == value || afterDigits == "" || !strings.ContainsAny(afterDigits[:1], "/?#,"))
+}
+
+// shaped reports whether a value in a credential's place could be one: not prose, a name or a reference.
+func shaped(value string) bool {
+	if len(value) < 6 || strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsSpace(r) }) {
+		return false
+	}
+	lower := strings.ToLower(value)
+	for _, reference := range [...]string{"x-", "/", "./", "~/", "#/", "env:", "env.", "process.env", "os.environ", "secrets.", "vault:", "file:", "arn:", "ref:", "urn:", "projects/"} {
+		if strings.HasPrefix(lower, reference) {
+			return false
+		}
+	}
+	return !strings.Contains(value, "://") && notAWord(value)
+}
+
+// notSampleJWT leaves out the token that every JWT tutorial shows, whose subject is 1234567890.
+func notSampleJWT(value string) bool {
+	return !strings.Contains(value, ".eyJzdWIiOiIxMjM0NTY3ODkwIiwibmFtZSI6IkpvaG4gRG9lI")
+}

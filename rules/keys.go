@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/rsa"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"cardscan/rules/internal/card"
+)
+
+// MaxKeysSize is the most bytes that a key file may have.
+const MaxKeysSize = 1 << 20
+
+// Keys are the public keys that a card must verify against.
+type Keys struct{ list []jose.JSONWebKey }
+
+// ParseKeys reads a JSON Web Key Set, or one key. It skips keys that it cannot use, and refuses private and symmetric ones.
+func ParseKeys(data []byte) (*Keys, error) {
+	entries, err := publicEntries(data)
+	if err != nil {
+		return nil, err
+	}
+	keys := &Keys{}
+	for _, entry := range entries {
+		var key jose.JSONWebKey // read singly: one unsupported key would fail a whole set
+		operations := entry.Get("key_ops").Elements()
+		verifies := len(operations) == 0 || slices.ContainsFunc(operations, func(op *card.Node) bool { return op.Str() == "verify" })
+		if key.UnmarshalJSON([]byte(card.Compact(entry))) == nil && verifies && key.Use != "enc" && len(algorithmsOf(key)) > 0 {
+			keys.list = append(keys.list, key)
+		}
+	}
+	if len(keys.list) == 0 {
+		return nil, errors.New("it holds no key that can verify: use P-256, P-384, P-521, Ed25519, or RSA of 2048 bits or more")
+	}
+	return keys, nil
+}
+
+// keyEntries returns the keys of a set, or the one key that the file is.
+func keyEntries(doc *card.Document) ([]*card.Node, error) {
+	switch root := doc.Root; {
+	case doc.Fault != nil: // the cause could quote a byte of a private key
+		return nil, fmt.Errorf("line %d: it is not JSON; a key set is {\"keys\": […]}, not PEM", doc.Position(doc.Fault.Span.Start).Line)
+	case len(doc.Duplicates) > 0:
+		return nil, fmt.Errorf("line %d: a member appears twice", doc.Position(doc.Duplicates[0].KeySpan.Start).Line)
+	case root.Get("keys").Is(card.Array):
+		return root.Get("keys").Items, nil
+	case root.Get("kty") != nil:
+		return []*card.Node{root}, nil
+	}
+	return nil, errors.New(`it is no JSON Web Key Set: it has no "keys" list`)
+}
+
+func publicEntries(data []byte) ([]*card.Node, error) {
+	entries, err := keyEntries(card.Read(data, card.MaxDepth))
+	for i, entry := range entries {
+		if entry.Get("kty").Str() == "oct" || entry.Get("k") != nil {
+			return nil, fmt.Errorf("key %d is symmetric, so whoever can verify can also sign; use a public key", i+1)
+		}
+		if entry.Get("d") != nil || entry.Get("p") != nil || entry.Get("priv") != nil {
+			return nil, fmt.Errorf("key %d is a private key; keep only its public half here, and replace it if it has been shared", i+1)
+		}
+	}
+	return entries, err
+}
+
+// algorithmsOf lists what a key may be used with, the usual choice first. none and HS* are never among them.
+func algorithmsOf(key jose.JSONWebKey) []jose.SignatureAlgorithm {
+	var algorithms []jose.SignatureAlgorithm
+	switch public := key.Public().Key.(type) {
+	case ed25519.PublicKey:
+		algorithms = []jose.SignatureAlgorithm{jose.EdDSA}
+	case *ecdsa.PublicKey:
+		algorithms = map[int][]jose.SignatureAlgorithm{256: {jose.ES256}, 384: {jose.ES384}, 521: {jose.ES512}}[public.Params().BitSize]
+	case *rsa.PublicKey:
+		if bits := public.N.BitLen(); bits >= 2048 && bits <= 16384 {
+			algorithms = []jose.SignatureAlgorithm{jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512}
+		}
+	}
+	return slices.DeleteFunc(algorithms, func(a jose.SignatureAlgorithm) bool {
+		return key.Algorithm != "" && key.Algorithm != string(a) && (key.Algorithm != "Ed25519" || a != jose.EdDSA)
+	})
+}

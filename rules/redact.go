@@ -1,0 +1,177 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/secret"
+)
+
+// passage is a string value or a key.
+type passage struct {
+	node *card.Node
+	key  bool
+}
+
+func (p passage) text() string {
+	if p.key {
+		return p.node.Key
+	}
+	return p.node.Text
+}
+
+func (p passage) literal() card.Span {
+	if p.key {
+		return p.node.KeySpan
+	}
+	return p.node.Span
+}
+
+// passages yields every string and key, so that no shape hides text from a rule.
+func (c *Card) passages(yield func(passage) bool) {
+	if c.tree.Root == nil {
+		return
+	}
+	for n := range c.tree.Root.All() {
+		if n.Key != "" && !yield(passage{n, true}) || n.Kind == card.String && !yield(passage{n, false}) {
+			return
+		}
+	}
+}
+
+// leak is a credential in a card.
+type leak struct {
+	passage
+	secret.Match
+	span card.Span // in the file
+}
+
+// redactor knows a card's credentials. Every piece of card text that is shown passes through it, whatever CARD-010 is set to.
+type redactor struct {
+	leaks  []leak
+	values *strings.Replacer // nil when there are no leaks
+	source func() string     // the file's text, masked
+}
+
+func (c *Card) redacted() *redactor {
+	if c.redactor != nil {
+		return c.redactor
+	}
+	r := &redactor{}
+	for p := range c.passages {
+		locator := c.tree.Locator(p.literal())
+		for _, match := range credentialsIn(p) {
+			r.leaks = append(r.leaks, leak{p, match, locator.Span(match.Start, match.End)})
+		}
+	}
+	r.values = valueMasker(r.leaks)
+	r.source = sync.OnceValue(func() string {
+		spans := make([]secret.Match, len(r.leaks))
+		for i, l := range r.leaks {
+			spans[i] = secret.Match{Start: l.span.Start, End: l.span.End}
+		}
+		if c.tree.Root == nil {
+			spans = append(secret.Find(c.tree.Text), secret.Suspects(c.tree.Text)...)
+		}
+		return r.maskValues(star(c.tree.Text, spans))
+	})
+	c.redactor = r
+	return r
+}
+
+func credentialsIn(p passage) []secret.Match {
+	matches := secret.Find(p.text())
+	if p.key || len(p.text()) < 6 {
+		return matches
+	}
+	holder := p.node
+	if holder.Parent.Kind == card.Array {
+		holder = holder.Parent
+	}
+	if holder.Key == "" || slices.Contains(proseFields, holder.Key) || holder.Parent.Key == "scopes" {
+		return matches
+	}
+	top := holder
+	for top.Parent.Parent != nil {
+		top = top.Parent
+	}
+	inScheme := slices.Contains([]string{"securityschemes", "authentication", "auth"}, squashed(top.Key))
+	if top.Key == "security" || top.Key == "securityRequirements" || holder.Parent.Key == "schemes" {
+		inScheme = false // these hold scopes, under a scheme's name
+	}
+	if match, found := secret.Under(squashed(holder.Key), p.text(), inScheme); found {
+		if len(matches) == 1 {
+			match.Name = matches[0].Name
+		}
+		return []secret.Match{match}
+	}
+	return matches
+}
+
+// proseFields are the commonest names, and no credential's.
+var proseFields = []string{"description", "name", "id", "tags", "examples", "url", "inputModes", "outputModes"}
+
+// squashed is the end of a key, which says what the field is, in lower case without punctuation.
+func squashed(key string) string { return card.Squash(key[max(0, len(key)-40):]) }
+
+// shownBytes is enough of a value to fill any quote.
+const shownBytes = 1024
+
+func valueMasker(leaks []leak) *strings.Replacer {
+	if len(leaks) == 0 {
+		return nil
+	}
+	var values []string
+	for _, l := range leaks {
+		if value := l.text()[l.Start:l.End]; len(value) >= 4 {
+			encoded := card.Compact(card.NewString(value))
+			values = append(values, value, value[:min(len(value), shownBytes/2)], encoded[1:len(encoded)-1])
+		}
+	}
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	var pairs []string
+	for _, value := range slices.Compact(values) {
+		pairs = append(pairs, value, strings.Repeat("*", len(value)))
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func (r *redactor) maskValues(text string) string {
+	if r.values == nil {
+		return text
+	}
+	return r.values.Replace(text)
+}
+
+// mask hides the card's credentials wherever they are in text. The length in bytes stays.
+func (c *Card) mask(text string) string { return maskFormats(c.redacted().maskValues(text)) }
+
+func maskFormats(text string) string { return star(text, secret.Find(text)) }
+
+func star(text string, spans []secret.Match) string {
+	if len(spans) == 0 {
+		return text
+	}
+	masked := []byte(text)
+	for _, span := range spans {
+		for i := span.Start; i < span.End; i++ {
+			if masked[i] != '\n' && masked[i] != '\r' {
+				masked[i] = '*'
+			}
+		}
+	}
+	return string(masked)
+}
+
+// show fits card text for a message. It masks before it cuts, since half a credential matches nothing.
+func (c *Card) show(text string) string {
+	return clip(c.mask(text[:min(len(text), shownBytes)]), quoteWidth)
+}
+
+func (c *Card) quote(text string) string { return `"` + c.show(text) + `"` }
+
+// label names a value by its place, as in skills[refund].description.
+func (c *Card) label(n *card.Node) string { return clipStart(card.Label(n, c.show), 2*quoteWidth) }

@@ -1,0 +1,160 @@
+package rules
+
+import (
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"cardscan/rules/internal/card"
+)
+
+// Signer holds a private key. No error or output of it contains the key.
+type Signer struct{ key jose.JSONWebKey }
+
+// NewSigner reads a PEM or JWK private key, to be named kid.
+func NewSigner(data []byte, kid string) (*Signer, error) {
+	key, err := privateKey(card.Read(data, card.MaxDepth), kid)
+	if err != nil {
+		return nil, err
+	}
+	algorithms := algorithmsOf(key)
+	if key.IsPublic() {
+		return nil, errors.New("it is a public key; signing takes the private one")
+	}
+	if len(algorithms) == 0 {
+		return nil, errors.New("it cannot sign cards: use P-256, P-384, P-521, Ed25519, or RSA of 2048 bits or more")
+	}
+	return &Signer{jose.JSONWebKey{Key: key.Key, KeyID: kid, Algorithm: string(algorithms[0]), Use: "sig"}}, nil
+}
+
+func privateKey(doc *card.Document, kid string) (key jose.JSONWebKey, err error) {
+	if strings.HasPrefix(strings.TrimSpace(doc.Text), "{") {
+		entries, err := keyEntries(doc)
+		if err != nil {
+			return key, err
+		}
+		i := slices.IndexFunc(entries, func(entry *card.Node) bool { return len(entries) == 1 || entry.Get("kid").Str() == kid })
+		if i < 0 || key.UnmarshalJSON([]byte(card.Compact(entries[i]))) != nil {
+			return key, fmt.Errorf("it holds no valid JSON Web Key for the kid %s", Quote(kid))
+		}
+		return key, nil
+	}
+	for block, rest := pem.Decode([]byte(doc.Text)); block != nil; block, rest = pem.Decode(rest) {
+		switch {
+		case strings.Contains(block.Type, "ENCRYPTED") || block.Headers["DEK-Info"] != "":
+			return key, errors.New(`it is encrypted; decrypt it first, as with "openssl pkey"`)
+		case block.Type == "PRIVATE KEY":
+			key.Key, err = x509.ParsePKCS8PrivateKey(block.Bytes)
+		case block.Type == "EC PRIVATE KEY":
+			key.Key, err = x509.ParseECPrivateKey(block.Bytes)
+		case block.Type == "RSA PRIVATE KEY":
+			key.Key, err = x509.ParsePKCS1PrivateKey(block.Bytes)
+		default:
+			continue
+		}
+		if err != nil {
+			return key, errors.New("its private key is damaged, or of an unsupported kind")
+		}
+		return key, nil
+	}
+	return key, errors.New("it holds no private key in PEM (PKCS #8, SEC 1, PKCS #1) or JWK form")
+}
+
+// Sign returns the card's file with a signature over the whole card, in place of any with the same kid.
+// The warnings say which official SDKs will not verify it, and why.
+func (s *Signer) Sign(c *Card) (data []byte, warnings []string, err error) {
+	if err := c.Err(); err != nil {
+		return nil, nil, err
+	}
+	tree := c.tree
+	list := tree.Root.Field("signatures")
+	if !c.IsCard() {
+		return nil, nil, errors.New("it is not an A2A Agent Card")
+	}
+	if list != nil && (list.Key != "signatures" || list.Kind != card.Array && list.Kind != card.Null) {
+		return nil, nil, errors.New(`its "signatures" is misspelt or not a list`)
+	}
+	payloads := tree.Payloads()
+	entry, err := s.entry(payloads[0].Bytes)
+	if err != nil {
+		return nil, nil, err
+	}
+	older := slices.DeleteFunc(signaturesOf(tree.Root), func(old signature) bool { return keyID(old.header) != s.key.KeyID })
+	var edits []card.Edit
+	switch {
+	case list == nil:
+		edits = append(edits, tree.Append(tree.Root, card.NewArray(entry).As("signatures")))
+	case len(list.Items) == 0:
+		edits = append(edits, tree.Replace(list, card.NewArray(entry)))
+	case len(older) == 0:
+		edits = append(edits, tree.Append(list, entry))
+	default:
+		doomed := map[*card.Node]bool{}
+		for _, old := range older[1:] {
+			doomed[old.node] = true
+		}
+		edits = append(card.Remove(doomed), tree.Replace(older[0].node, entry))
+	}
+	if data = tree.Apply(edits); len(data) > MaxCardSize {
+		return nil, nil, errors.New("with a signature it would be larger than the limit of a card")
+	}
+	return data, sdkWarnings(c, payloads), nil
+}
+
+func (s *Signer) entry(payload string) (*card.Node, error) {
+	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(s.key.Algorithm), Key: s.key}, new(jose.SignerOptions).WithType("JOSE"))
+	if err != nil {
+		return nil, err
+	}
+	jws, err := signer.Sign([]byte(payload))
+	if err != nil {
+		return nil, err
+	}
+	detached, err := jws.DetachedCompactSerialize()
+	protected, value, _ := strings.Cut(detached, "..")
+	return card.NewObject(card.NewString(protected).As("protected"), card.NewString(value).As("signature")), err
+}
+
+func sdkWarnings(c *Card, payloads []card.Payload) []string {
+	var warnings []string
+	var rfc8785 string // the form before, which differs from Python's only in spelling
+	for _, payload := range payloads {
+		if payload.SDK == "" || payload.Bytes == payloads[0].Bytes {
+			rfc8785 = payload.Bytes
+			continue
+		}
+		var remedies []string
+		if len(payload.LeftOut) > 0 {
+			remedies = append(remedies, "remove "+listSome(payload.LeftOut, c.label))
+		}
+		if payload.SDK == "Python" && payload.Bytes != rfc8785 {
+			remedies = append(remedies, "for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
+		}
+		warnings = append(warnings, Printable("the "+payload.SDK+" SDK will not verify it: "+strings.Join(remedies, "; ")))
+		rfc8785 = payload.Bytes
+	}
+	return warnings
+}
+
+// AddPublicKey returns a key set with the signer's public key in it, in place of any with the same kid. The set may be empty.
+func (s *Signer) AddPublicKey(set []byte) ([]byte, error) {
+	var entries []*card.Node
+	if len(set) > 0 {
+		var err error
+		if entries, err = publicEntries(set); err != nil {
+			return nil, err
+		}
+	}
+	public, err := s.key.Public().MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry *card.Node) bool { return entry.Get("kid").Str() == s.key.KeyID })
+	entries = append(entries, card.Read(public, card.MaxDepth).Root)
+	return []byte(indented.Render(card.NewObject(card.NewArray(entries...).As("keys"))) + "\n"), nil
+}

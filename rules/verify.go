@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"cmp"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"cardscan/rules/internal/card"
+)
+
+// signature is an element of a card's signatures.
+type signature struct {
+	node, protected *card.Node
+	header          *card.Node // the protected header, decoded; nil if that fails
+}
+
+func signaturesOf(root *card.Node) []signature {
+	var list []signature
+	for _, n := range root.Field("signatures").Elements() {
+		s := signature{node: n, protected: n.Field("protected")}
+		if doc := card.Read(decodeBase64URL(s.protected.Str()), card.MaxDepth); doc.Root.Is(card.Object) && len(doc.Duplicates) == 0 {
+			s.header = doc.Root
+		}
+		list = append(list, s)
+	}
+	return list
+}
+
+// decodeBase64URL returns nil for anything but the one right spelling of some bytes, with or without padding.
+func decodeBase64URL(text string) []byte {
+	decoded, err := base64.RawURLEncoding.Strict().DecodeString(strings.TrimRight(text, "="))
+	if err != nil || strings.ContainsAny(text, "\r\n") {
+		return nil
+	}
+	return decoded
+}
+
+func keyID(header *card.Node) string {
+	return cmp.Or(header.Get("kid").Str(), header.Get("keyid").Str())
+}
+
+// verification is what a card's best signature proves.
+type verification struct {
+	status    string
+	failure   string // CARD-027's message
+	gaps      map[card.Gap][]*card.Node
+	rejecters []string // the official SDKs that sign another form
+}
+
+func (p *pass) verification() *verification {
+	if p.verified == nil {
+		p.verified = p.verify()
+	}
+	return p.verified
+}
+
+// maxAttempts bounds the pairs of a signature and a key that are tried, each of which hashes the card several times.
+const maxAttempts = 32
+
+func (p *pass) verify() *verification {
+	switch {
+	case p.Keys == nil && p.Card.Signed():
+		return &verification{status: "unchecked"}
+	case p.Keys == nil:
+		return &verification{status: "none"}
+	case !p.tree.Unambiguous():
+		return &verification{status: "invalid", failure: "the card must be signed, and no signature can vouch for a file that is not unambiguous JSON"}
+	case !p.Card.Signed():
+		return &verification{status: "none", failure: "the card must be signed, and has no signature"}
+	}
+	payloads := p.tree.Payloads()
+	matched, attempts := make([]bool, len(payloads)), 0
+	for _, s := range p.signatures {
+		for _, key := range p.Keys.list {
+			if kid := keyID(s.header); s.header != nil && (kid == "" || key.KeyID == "" || kid == key.KeyID) && attempts < maxAttempts {
+				attempts++
+				s.match(key, payloads, matched)
+			}
+		}
+	}
+	switch {
+	case attempts == 0:
+		return &verification{status: "invalid", failure: "no signature is by a configured key: the card names " +
+			listSome(p.signatures, func(s signature) string { return p.quote(keyID(s.header)) })}
+	case !slices.Contains(matched, true):
+		return &verification{status: "invalid", failure: "no signature verifies: the card was changed after signing, or another key signed it"}
+	}
+	v := &verification{status: "verified", gaps: p.tree.Gaps(payloads[slices.Index(matched, true)])}
+	if len(v.gaps) > 0 {
+		v.status = "partial"
+	}
+	for i, payload := range payloads {
+		if payload.SDK != "" && !matched[i] {
+			v.rejecters = append(v.rejecters, payload.SDK)
+		}
+	}
+	return v
+}
+
+// match marks the payloads that the key signed in s.
+func (s signature) match(key jose.JSONWebKey, payloads []card.Payload, matched []bool) {
+	value := s.node.Field("signature").Str()
+	if decodeBase64URL(value) == nil {
+		return
+	}
+	detached := strings.TrimRight(s.protected.Text, "=") + ".." + strings.TrimRight(value, "=")
+	verdicts := map[string]bool{} // most forms of a plain card are the same bytes
+	for i, payload := range payloads {
+		if _, tried := verdicts[payload.Bytes]; !tried {
+			jws, err := jose.ParseDetached(detached, []byte(payload.Bytes), algorithmsOf(key))
+			if err == nil {
+				_, err = jws.Verify(key.Key)
+			}
+			verdicts[payload.Bytes] = err == nil
+		}
+		matched[i] = matched[i] || verdicts[payload.Bytes]
+	}
+}
