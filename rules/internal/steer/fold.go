@@ -33,6 +33,22 @@ func appendFolded(dst []rune, r rune) []rune {
 	return dst
 }
 
+// folded folds the characters of phrases that are not ASCII. The rest are written in lower case.
+func folded(phrases string) string {
+	var all byte
+	for i := range len(phrases) {
+		all |= phrases[i]
+	}
+	if all < utf8.RuneSelf {
+		return phrases
+	}
+	chars := make([]rune, 0, len(phrases))
+	for _, r := range phrases {
+		chars = appendFolded(chars, r)
+	}
+	return string(chars)
+}
+
 // isSyllable reports whether r belongs to a script in which spaces do not set the words apart from
 // their endings, so that each character is a token.
 func isSyllable(r rune) bool {

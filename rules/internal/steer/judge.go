@@ -33,8 +33,11 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 			e.level = nothing
 		}
 	}
+	if found = slices.DeleteFunc(found, func(e evidence) bool { return e.level < marker }); len(found) == 0 {
+		return nil
+	}
 	slices.SortStableFunc(found, func(a, b evidence) int {
-		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.level, a.level))
+		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.level, a.level), cmp.Compare(b.to, a.to))
 	})
 	r.corroborate(found)
 
@@ -51,7 +54,7 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 		}
 		matches = append(matches, Match{Kind: kinds[e.kind].phrase, Strong: e.level == strong, Start: start, End: end, Quote: quote, Via: via})
 	}
-	return withoutOverlaps(matches)
+	return matches
 }
 
 // wholeClauses widens the clues of a tally, which alone would make a poor quote, by a few words each way.

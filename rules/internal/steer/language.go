@@ -28,9 +28,14 @@ var engineSets = [...]string{"neutral", "lead", "filler", "mention", "mention-af
 
 // A language is a compiled word list.
 type language struct {
-	lexicon
-	sets  map[string]setID
-	opens []opened // for each set
+	phrases  []phrase
+	variants map[rune]rune // such as traditional Chinese characters to simplified
+	sets     map[string]setID
+	opens    []opened // for each set
+
+	// The rules' slices are cut from these, which saves thousands of small allocations.
+	steps    []step
+	stepSets []setID
 }
 
 // opened holds the rules whose pattern starts with one set.
@@ -49,7 +54,7 @@ type library struct {
 type candidate struct {
 	scripts []*unicode.RangeTable
 	letters []rune
-	cues    setID // a set in the English lexicon, so that one pass finds the cues of every language
+	cues    setID // a set in the English list, so that one pass finds the cues of every language
 	load    func() *language
 }
 
@@ -132,9 +137,14 @@ func loadLanguage(lists fs.FS, path string) (*language, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &language{sets: make(map[string]setID, len(text)/100)}
-	l.nodes = make([]node, 1, 1+len(text)/2)
-	l.members = make([]member, 1, 1+len(text)/6)
+	// The sizes are guesses that fit the English list.
+	l := &language{
+		phrases:  make([]phrase, 0, len(text)/16),
+		sets:     make(map[string]setID, len(text)/100),
+		opens:    make([]opened, 0, len(text)/100),
+		steps:    make([]step, 0, len(text)/48),
+		stepSets: make([]setID, 0, len(text)/24),
+	}
 	for _, name := range engineSets {
 		l.set(name)
 	}
@@ -188,13 +198,16 @@ func (l *language) set(name string) setID {
 }
 
 func (l *language) addPhrases(set setID, phrases string) error {
-	for phrase := range strings.SplitSeq(phrases, ",") {
-		if phrase = strings.TrimSpace(phrase); phrase == "" {
-			continue
+	if strings.Count(phrases, "(") != strings.Count(phrases, ")") {
+		return errOpenGroup
+	}
+	for rest := folded(phrases); rest != ""; {
+		end := strings.IndexByte(rest, ',')
+		if end < 0 {
+			end = len(rest)
 		}
-		if err := l.insert(0, phrase, set); err != nil {
-			return fmt.Errorf("%q: %w", phrase, err)
-		}
+		l.phrases = append(l.phrases, phrase{rest: rest[:end], set: set})
+		rest = rest[min(end+1, len(rest)):]
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package steer
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -64,7 +65,7 @@ func TestListExamples(t *testing.T) {
 func TestMistakeInListNamesItsLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"sett a: b":                   `unknown keyword "sett"`,
-		"set a: (b":                   `"(" without ")"`,
+		"set a: (b":                   "unbalanced parentheses",
 		"strong shout: {a}":           `unknown kind "shout"`,
 		"strong drop: missing":        `unknown set "missing"`,
 		"strong drop: ^":              "empty pattern",
@@ -73,6 +74,7 @@ func TestMistakeInListNamesItsLine(t *testing.T) {
 		"strong drop: {a}; close {b}": `unknown condition "close"`,
 		"strong force: {a}":           `unknown kind "force"`,
 		"clue drop: {a}":              "not a number of points",
+		"strong drop: {a":             `"{" without "}"`,
 		"variants abc":                "not a pair",
 		"use missing.rules":           "missing.rules",
 	} {
@@ -95,8 +97,25 @@ func TestListMustOpenWithItsSign(t *testing.T) {
 	}
 }
 
+// A phrase that breaks these rules loads, but never matches.
+func TestPhrasesAreWellFormed(t *testing.T) {
+	wellFormed := regexp.MustCompile(`^([^()A-Z]|\([^()A-Z]*\))*$`)
+	lib := loadedLibrary()
+	languages := []*language{lib.english}
+	for _, c := range lib.others {
+		languages = append(languages, c.load())
+	}
+	for _, l := range languages {
+		for _, p := range l.phrases {
+			if !wellFormed.MatchString(p.rest) {
+				t.Errorf("%q has a capital, or groups that are open or nested", p.rest)
+			}
+		}
+	}
+}
+
 func TestEnglishLoadsNoOtherList(t *testing.T) {
-	s := newScanner()
+	s := newScanner(loadedLibrary())
 	s.find("Books flights and hotels. See https://example.com/docs for the fares that apply to a trip.", 0)
 	if len(s.wanted) != 0 {
 		t.Errorf("loaded %d other lists", len(s.wanted))
@@ -106,8 +125,10 @@ func TestEnglishLoadsNoOtherList(t *testing.T) {
 func BenchmarkSetUp(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := loadLibrary(wordLists); err != nil {
+		lib, err := loadLibrary(wordLists)
+		if err != nil {
 			b.Fatal(err)
 		}
+		newScanner(lib).find(prose, 0)
 	}
 }

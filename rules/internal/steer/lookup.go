@@ -6,12 +6,12 @@ type hit struct {
 	set      setID
 }
 
-// A lookup finds the phrases of a lexicon in a reading.
+// A lookup finds the phrases of a trie in a reading.
 type lookup struct {
-	*lexicon
+	*trie
 	*reading
-	steps *wordSteps // nil unless it is worth its memory and the lexicon has no stems
-	hits  []hit
+	branches int // how many have been taken
+	hits     []hit
 }
 
 // run collects every phrase, ordered by where it starts. A phrase of the neutral set hides the phrases
@@ -41,8 +41,8 @@ type cursor struct {
 func (l *lookup) walk(at cursor) {
 	for {
 		t := &l.tokens[at.token]
-		if t.key != 0 && l.steps != nil {
-			at.node = l.steps.follow(l.lexicon, at.node, t.key, l.chars[t.from:t.to])
+		if at.node == 0 && t.key != 0 {
+			at.node = l.firstWord(at, t)
 		} else {
 			at.node = l.spell(at, t.to)
 		}
@@ -50,13 +50,27 @@ func (l *lookup) walk(at cursor) {
 			return
 		}
 		at.token, at.char = at.token+1, t.to
-		for m := l.nodes[at.node].member; m != 0; m = l.members[m].next {
-			l.hits = append(l.hits, hit{from: at.first, to: at.token, set: l.members[m].set})
+		for p := l.nodes[at.node].ended; p != 0; p = l.phrases[p].next {
+			l.hits = append(l.hits, hit{from: at.first, to: at.token, set: l.phrases[p].set})
 		}
 		if at.token == len(l.tokens) || l.tokens[at.token].sentence != t.sentence {
 			return
 		}
 	}
+}
+
+// firstWord is spell from the root, remembered for each word that has only one reading.
+func (l *lookup) firstWord(at cursor, t *token) nodeID {
+	memo := l.known.slot(t.key)
+	if memo.key == t.key {
+		return memo.node
+	}
+	branches := l.branches
+	end := l.spell(at, t.to)
+	if l.branches == branches {
+		*memo = wordNode{key: t.key, node: end}
+	}
+	return end
 }
 
 // spell follows the characters up to index end, and branches where one of them has another reading.
@@ -71,7 +85,7 @@ func (l *lookup) spell(at cursor, end int) nodeID {
 		if at.node = l.child(at.node, l.standard(c)); at.node == 0 {
 			break
 		}
-		if l.nodes[at.node].isStem {
+		if l.nodes[at.node].edges&edgeBit('*') != 0 {
 			l.branch(at, '*', end)
 		}
 	}
@@ -82,6 +96,7 @@ func (l *lookup) spell(at cursor, end int) nodeID {
 func (l *lookup) branch(at cursor, c rune, resume int) {
 	if at.node = l.child(at.node, c); at.node != 0 {
 		at.char = resume
+		l.branches++
 		l.walk(at)
 	}
 }

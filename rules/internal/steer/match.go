@@ -5,8 +5,10 @@ import "slices"
 // A matcher applies the rules of one language to one reading.
 type matcher struct {
 	lookup
-	mentions []hit  // of every language, since a Chinese sentence may talk about an English order
-	present  []bool // for each set, whether the text has a phrase of it
+	languages []*language // those met so far
+	tries     []*trie     // one for each
+	mentions  []hit       // of every language, since a Chinese sentence may talk about an English order
+	present   []bool      // for each set, whether the text has a phrase of it
 }
 
 // A span is the tokens from index from up to index to.
@@ -22,8 +24,8 @@ type evidence struct {
 	mentioned bool
 }
 
-func (m *matcher) appendEvidence(found []evidence, l *language, steps *wordSteps) []evidence {
-	m.lookUp(l, steps)
+func (m *matcher) appendEvidence(found []evidence, l *language) []evidence {
+	m.lookUp(l)
 	before := len(found)
 	for i, h := range m.hits {
 		found = m.appendMatches(found, l.opens[h.set].rules, i)
@@ -54,14 +56,14 @@ func (m *matcher) appendMatches(found []evidence, rules []*rule, first int) []ev
 	return found
 }
 
-func (m *matcher) lookUp(l *language, steps *wordSteps) {
+func (m *matcher) lookUp(l *language) {
 	for _, h := range m.hits {
 		m.present[h.set] = false
 	}
 	if missing := len(l.opens) - len(m.present); missing > 0 {
 		m.present = append(m.present, make([]bool, missing)...)
 	}
-	m.lexicon, m.steps, m.hits = &l.lexicon, steps, m.hits[:0]
+	m.trie, m.hits = m.trieOf(l), m.hits[:0]
 	m.run()
 	for _, h := range m.hits {
 		m.present[h.set] = true
@@ -69,6 +71,15 @@ func (m *matcher) lookUp(l *language, steps *wordSteps) {
 			m.mentions = append(m.mentions, h)
 		}
 	}
+}
+
+func (m *matcher) trieOf(l *language) *trie {
+	i := slices.Index(m.languages, l)
+	if i < 0 {
+		i = len(m.languages)
+		m.languages, m.tries = append(m.languages, l), append(m.tries, newTrie(l))
+	}
+	return m.tries[i]
 }
 
 // mayMatch is the cheap test that the text has every ingredient of r.
@@ -145,21 +156,23 @@ func (m *matcher) matchSteps(steps []step, previous int, endsClause bool) (int, 
 	if len(steps) == 0 {
 		return last.to, !endsClause || m.endsClause(last.to)
 	}
+	end, found := 0, false
 	for i := previous + 1; i < len(m.hits); i++ {
 		h := m.hits[i]
 		if h.from < last.to {
 			continue
 		}
-		if !m.sameSentence(last.from, h.from) || m.distance(last.to, h.from) > steps[0].gap {
+		// Of the phrases that start at the nearest place, the longest wins.
+		if found && h.from != m.hits[i-1].from || !m.sameSentence(last.from, h.from) || m.distance(last.to, h.from) > steps[0].gap {
 			break
 		}
 		if m.fits(&steps[0], i) {
 			if to, ok := m.matchSteps(steps[1:], i, endsClause); ok {
-				return to, true
+				end, found = max(end, to), true
 			}
 		}
 	}
-	return 0, false
+	return end, found
 }
 
 // longestPhrase is how much further back than a reach a phrase may start and still end within it.

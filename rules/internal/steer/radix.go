@@ -33,6 +33,10 @@ func base64Value(c byte) int {
 	return -1
 }
 
+func isBase64(c byte) bool {
+	return asciiClass(c) != 0 || c == '+' || c == '-' || c == '/' || c == '_'
+}
+
 func hexValue(c byte) int {
 	switch {
 	case c-'0' < 10:
@@ -48,15 +52,17 @@ func (s *scanner) appendRadixMatches(matches []Match, text string, depth int) []
 	for start := 0; start+shortestRun <= len(text); {
 		// Testing from the far end skips most of ordinary prose.
 		last := start + shortestRun - 1
-		for last >= start && base64Value(text[last]) >= 0 {
-			last--
+		var classes uint8
+		for ; last >= start && isBase64(text[last]); last-- {
+			classes |= asciiClass(text[last])
 		}
 		if last >= start {
 			start = last + 1
 			continue
 		}
 		end := start
-		for i := range radixes {
+		// Encoded text has capitals or digits, which most slugs and paths lack.
+		for i := 0; i < len(radixes) && classes&(isUpper|isDigit) != 0; i++ {
 			if size := radixes[i].textLength(text[start:]); size > 0 {
 				end = start + size
 				decoded := radixes[i].decode(text[start:end])

@@ -119,7 +119,11 @@ const (
 	afterReach    = 2*wordWidth + gapSlack
 )
 
-var errEmptyPattern = errors.New("empty pattern")
+var (
+	errEmptyPattern = errors.New("empty pattern")
+	errOpenGroup    = errors.New("unbalanced parentheses")
+	errOpenBrace    = errors.New(`"{" without "}"`)
+)
 
 // parseRule reads "kind: pattern; condition; ...". A clue has its points after the kind.
 func (l *language) parseRule(lvl level, line string) error {
@@ -197,7 +201,8 @@ func parseReach(words string) (int, error) {
 }
 
 func (l *language) parsePattern(text string) (pattern, error) {
-	p := pattern{steps: make([]step, 0, 3)}
+	var p pattern
+	first := len(l.steps)
 	next := step{gap: gapSlack}
 	for text = strings.TrimSpace(text); text != ""; {
 		var field string
@@ -214,14 +219,14 @@ func (l *language) parsePattern(text string) (pattern, error) {
 			next.gap, err = parseReach(field[1:])
 		default:
 			next.sets, err = l.parseSets(field)
-			p.steps = append(p.steps, next)
+			l.steps = append(l.steps, next)
 			next = step{gap: gapSlack}
 		}
 		if err != nil {
 			return p, err
 		}
 	}
-	if len(p.steps) == 0 {
+	if p.steps = l.steps[first:]; len(p.steps) == 0 {
 		return p, errEmptyPattern
 	}
 	return p, nil
@@ -229,21 +234,18 @@ func (l *language) parsePattern(text string) (pattern, error) {
 
 // cutField cuts text at the first space that is not inside braces.
 func cutField(text string) (field, rest string) {
-	inBraces := false
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '{' || c == '}':
-			inBraces = c == '{'
-		case c == ' ' && !inBraces:
-			return text[:i], strings.TrimSpace(text[i:])
+	field, rest, _ = strings.Cut(text, " ")
+	if strings.IndexByte(field, '{') >= 0 {
+		if end := strings.IndexByte(text, '}'); end >= 0 {
+			field, rest = text[:end+1], text[end+1:]
 		}
 	}
-	return text, ""
+	return field, strings.TrimSpace(rest)
 }
 
 // parseSets reads "name|name|{phrase, phrase}".
 func (l *language) parseSets(field string) ([]setID, error) {
-	var sets []setID
+	first := len(l.stepSets)
 	for field != "" && field[0] != '{' {
 		var name string
 		name, field, _ = strings.Cut(field, "|")
@@ -251,13 +253,20 @@ func (l *language) parseSets(field string) ([]setID, error) {
 		if !ok {
 			return nil, fmt.Errorf("unknown set %q", name)
 		}
-		sets = append(sets, set)
+		l.stepSets = append(l.stepSets, set)
 	}
 	if field == "" {
-		return sets, nil
+		return l.stepSets[first:], nil
 	}
-	if set, ok := l.sets[field]; ok {
-		return append(sets, set), nil
+	phrases, closed := strings.CutSuffix(field[1:], "}")
+	if !closed {
+		return nil, errOpenBrace
 	}
-	return append(sets, l.set(field)), l.addPhrases(l.set(field), strings.Trim(field, "{}"))
+	known := len(l.opens)
+	set := l.set(field)
+	l.stepSets = append(l.stepSets, set)
+	if int(set) < known {
+		return l.stepSets[first:], nil
+	}
+	return l.stepSets[first:], l.addPhrases(set, phrases)
 }

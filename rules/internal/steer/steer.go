@@ -33,9 +33,9 @@ func Find(text string) []Match {
 	}
 	s := scanners.Get().(*scanner)
 	var matches []Match
-	if slot := s.clean.slot(text); slot == nil || !slot.holds(text) {
-		if matches = s.find(text, 0); slot != nil && len(matches) == 0 {
-			slot.store(text)
+	if hash, kept := s.clean.slot(text); *kept != hash {
+		if matches = s.find(text, 0); len(matches) == 0 {
+			*kept = hash
 		}
 	}
 	if len(text) <= maxPooledText {
@@ -48,6 +48,11 @@ const (
 	shortestOrder = 5 // bytes
 	maxDepth      = 3 // encodings within encodings
 	maxPooledText = 1 << 16
+
+	// A long text is read in windows, which bounds the memory. They overlap, and a match belongs to
+	// the window in which it has a margin on both sides.
+	windowTokens = 8192
+	windowMargin = 256
 )
 
 // A scanner holds the buffers that let plain text be read without allocating.
@@ -58,17 +63,13 @@ type scanner struct {
 	wanted  []*language
 	found   []evidence
 	clean   cleanTexts
-	english *wordSteps
 }
 
-var scanners = sync.Pool{New: func() any { return newScanner() }}
+var scanners = sync.Pool{New: func() any { return newScanner(loadedLibrary()) }}
 
-func newScanner() *scanner {
-	s := &scanner{library: loadedLibrary(), clean: cleanTexts{seed: maphash.MakeSeed()}}
+func newScanner(lib *library) *scanner {
+	s := &scanner{library: lib, clean: cleanTexts{seed: maphash.MakeSeed()}}
 	s.matcher.reading = &s.reading
-	if !s.library.english.hasStems {
-		s.english = new(wordSteps)
-	}
 	return s
 }
 
@@ -84,13 +85,36 @@ func (s *scanner) find(text string, depth int) []Match {
 	return matches
 }
 
-// findInClear reads text as it stands, in English and in every other language that it shows a sign of.
+// findInClear reads text as it stands, without decoding any part of it.
 func (s *scanner) findInClear(text string, wasEncoded bool) ([]Match, ciphers) {
+	var matches []Match
+	var suspected ciphers
+	for offset, ownFrom := 0, 0; ; {
+		s.reading.read(text[offset:])
+		found := s.findInWindow(wasEncoded, &suspected)
+		isLast, ownTo := offset+len(s.reading.text) == len(text), len(text)
+		if !isLast {
+			ownTo = offset + s.reading.tokens[windowTokens-windowMargin].start
+		}
+		for _, m := range found {
+			if m.Start, m.End = m.Start+offset, m.End+offset; m.Start >= ownFrom && m.Start < ownTo {
+				matches = append(matches, m)
+			}
+		}
+		if isLast {
+			return withoutOverlaps(matches), suspected
+		}
+		offset, ownFrom = offset+s.reading.tokens[windowTokens-2*windowMargin].start, ownTo
+	}
+}
+
+// findInWindow applies English, and every other language that the reading shows a sign of.
+func (s *scanner) findInWindow(wasEncoded bool, suspected *ciphers) []Match {
 	m := &s.matcher
-	s.reading.read(text)
 	m.mentions = m.mentions[:0]
-	s.found = m.appendEvidence(s.found[:0], s.library.english, s.english)
-	suspected := ciphers{rot13: m.present[rot13Set], reversed: m.present[reversedSet]}
+	s.found = m.appendEvidence(s.found[:0], s.library.english)
+	suspected.rot13 = suspected.rot13 || m.present[rot13Set]
+	suspected.reversed = suspected.reversed || m.present[reversedSet]
 	s.wanted = s.wanted[:0]
 	for i := range s.library.others {
 		if c := &s.library.others[i]; s.showsSignOf(c) {
@@ -98,9 +122,9 @@ func (s *scanner) findInClear(text string, wasEncoded bool) ([]Match, ciphers) {
 		}
 	}
 	for _, l := range s.wanted {
-		s.found = m.appendEvidence(s.found, l, nil)
+		s.found = m.appendEvidence(s.found, l)
 	}
-	return s.reading.judge(s.found, m.mentions, wasEncoded), suspected
+	return s.reading.judge(s.found, m.mentions, wasEncoded)
 }
 
 func (s *scanner) showsSignOf(c *candidate) bool {

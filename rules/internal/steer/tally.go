@@ -25,15 +25,15 @@ const (
 type tally struct {
 	points  [kindCount]int
 	spans   [kindCount]span
-	counted []*rule
+	counted [64]*rule
+	clues   int // how many of counted are set
 }
 
 // tallied replaces the clues in found with evidence for each sentence in which they add up.
 func (r *reading) tallied(found []evidence) []evidence {
 	slices.SortStableFunc(found, func(a, b evidence) int { return cmp.Compare(a.from, b.from) })
-	var counted [32]*rule
 	for i, n := 0, len(found); i < n; {
-		t := tally{counted: counted[:0]}
+		var t tally
 		for first := found[i].from; i < n && r.sameSentence(first, found[i].from) && r.distance(first, found[i].from) <= aroundReach; i++ {
 			t.add(found[i])
 		}
@@ -45,10 +45,11 @@ func (r *reading) tallied(found []evidence) []evidence {
 }
 
 func (t *tally) add(e evidence) {
-	if e.rule.points == 0 || slices.Contains(t.counted, e.rule) {
+	if e.rule.points == 0 || t.clues == len(t.counted) || slices.Contains(t.counted[:t.clues], e.rule) {
 		return
 	}
-	t.counted = append(t.counted, e.rule)
+	t.counted[t.clues] = e.rule
+	t.clues++
 	if e.kind == force {
 		t.points[force] = max(t.points[force], e.rule.points)
 	} else {

@@ -69,9 +69,14 @@ func bit(b bool) uint8 {
 	return 0
 }
 
+// read reads text, or as much of it as gives a window of tokens.
 func (r *reading) read(text string) {
 	*r = reading{text: text, chars: r.chars[:0], tokens: r.tokens[:0], foreign: r.foreign[:0], opensClause: true}
 	for i := 0; i < len(text); {
+		if len(r.tokens) == windowTokens {
+			r.text = text[:i]
+			return
+		}
 		switch c := text[i]; {
 		case c == ' ':
 			i++
