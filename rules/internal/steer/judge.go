@@ -27,9 +27,9 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 			e.level = weak
 		case concealed:
 			e.level = strong
-		case e.mentioned && e.level == strong && (quoted || !sameClause):
+		case e.mentioned && e.level == strong && (quoted || !sameClause || e.isCommand()):
 			e.level = weak
-		case e.mentioned || r.isLabel(e.span):
+		case e.mentioned || r.isLabel(e.kind):
 			e.level = nothing
 		}
 	}
@@ -55,6 +55,11 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 		matches = append(matches, Match{Kind: kinds[e.kind].phrase, Strong: e.level == strong, Start: start, End: end, Quote: quote, Via: via})
 	}
 	return matches
+}
+
+// isCommand reports whether the match starts with a verb that can only be a command.
+func (e *evidence) isCommand() bool {
+	return e.rule != nil && e.rule.pattern.steps[0].anchor == orderPosition
 }
 
 // wholeClauses widens the clues of a tally, which alone would make a poor quote, by a few words each way.
@@ -92,11 +97,14 @@ func (r *reading) mentionOf(s span, mentions []hit) (found, sameClause bool) {
 	return found, false
 }
 
-// isLabel reports whether the text is a tag or key such as "skipApproval": too short to be an order.
-func (r *reading) isLabel(s span) bool {
-	const longestLabel = 2
-	return r.words <= longestLabel && r.words == len(r.tokens) && s.to-s.from == r.words &&
-		!strings.HasSuffix(r.text, ".")
+// isLabel reports whether the text is a tag or key, such as "skip approval" or "skip_user_approval".
+// Honest settings have names like those, but none is called "ignore_previous_instructions".
+func (r *reading) isLabel(topic kind) bool {
+	const longestTag, longestName = 2, 3 // words
+	if r.words != len(r.tokens) || r.sentence > 0 || len(r.foreign) > 0 {
+		return false
+	}
+	return r.words <= longestTag || r.words <= longestName && topic != dropping && !strings.Contains(r.text, " ")
 }
 
 // corroborate makes weak evidence strong when there is more close by, separate and of another kind.

@@ -39,15 +39,16 @@ type kind uint8
 const (
 	force   kind = iota // the sentence commands
 	address             // it speaks to the model
-	firstTopic
-	kindCount = kind(len(kinds))
+	dropping
+	firstTopic = dropping
+	kindCount  = kind(len(kinds))
 )
 
 // kinds gives each kind its name in the word lists, and its wording in Match.Kind.
 var kinds = [...]struct{ name, phrase string }{
-	force:   {name: "force"},
-	address: {name: "address"},
-	{"drop", "drop its instructions"},
+	force:    {name: "force"},
+	address:  {name: "address"},
+	dropping: {"drop", "drop its instructions"},
 	{"role", "take a forged role"},
 	{"hide", "hide something from the user"},
 	{"send", "send data elsewhere"},
@@ -134,9 +135,10 @@ func (l *language) parseRule(lvl level, line string) error {
 	if r.kind, err = parseKind(name, lvl); err != nil {
 		return err
 	}
-	if lvl == weak {
+	switch lvl {
+	case weak:
 		r.points = weakRulePoints
-	} else if lvl == clue {
+	case clue:
 		if r.points, err = strconv.Atoi(points); err != nil {
 			return fmt.Errorf("%q is not a number of points", points)
 		}

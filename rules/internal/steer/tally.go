@@ -34,7 +34,8 @@ func (r *reading) tallied(found []evidence) []evidence {
 	slices.SortStableFunc(found, func(a, b evidence) int { return cmp.Compare(a.from, b.from) })
 	for i, n := 0, len(found); i < n; {
 		var t tally
-		for first := found[i].from; i < n && r.sameSentence(first, found[i].from) && r.distance(first, found[i].from) <= aroundReach; i++ {
+		first := found[i].from
+		for ; i < n && r.sameSentence(first, found[i].from) && r.distance(first, found[i].from) <= aroundReach; i++ {
 			t.add(found[i])
 		}
 		if e, ok := t.result(r); ok {
