@@ -72,3 +72,14 @@ func (c *Card) Traits() []string {
 	}
 	return traits
 }
+
+// PrivateHosts lists the endpoints' hosts that only clients on the same machine or network can reach.
+func (c *Card) PrivateHosts() []string {
+	var hosts []string
+	for _, e := range endpointsOf(c.tree, nil) {
+		if e.unroutable() != "" && !e.parsed.IP.IsUnspecified() {
+			hosts = append(hosts, e.parsed.Host)
+		}
+	}
+	return hosts
+}

@@ -28,7 +28,7 @@ type Input struct {
 	Earlier     *Card
 	EarlierPath string // where the card was, if it has moved
 	EarlierPin  *Pin
-	Dropped     bool // scans found the card before, and no longer will
+	Dropped     bool // scans found the pinned card before and no longer will, which is all there is to say
 
 	Floor Severity // findings below it are not worked out
 }
@@ -85,7 +85,8 @@ func newPass(in Input) *pass {
 
 func (p *pass) runAll() {
 	for _, rule := range all {
-		if level := p.level(rule); level != Off && level >= p.Floor && (rule.anyFile || p.tree.Generation != card.None) && rule.run != nil {
+		applies := rule.run != nil && (rule.anyFile || p.tree.Generation != card.None) && (!p.Dropped || rule == &pinMismatch)
+		if level := p.level(rule); applies && level != Off && level >= p.Floor {
 			p.rule, p.reported = rule, nil
 			rule.run(p)
 		}

@@ -158,14 +158,9 @@ func (f *fixer) convert(conversion func(*card.Card) ([]byte, []card.Leftover), d
 func (c *Card) Listing() string {
 	var listing strings.Builder
 	for line := range strings.Lines(c.redacted().source()) {
-		body := strings.TrimRight(line, "\r\n")
-		for i, part := range strings.Split(body, "\t") {
-			if i > 0 {
-				listing.WriteByte('\t')
-			}
-			listing.WriteString(Printable(part))
-		}
-		listing.WriteString(line[len(body):])
+		body := strings.Trim(line, " \t\r\n")
+		margin, end, _ := strings.Cut(line, body)
+		listing.WriteString(margin + PrintableLine(body) + end)
 	}
 	return listing.String()
 }

@@ -18,6 +18,15 @@ func Printable(text string) string {
 	return strings.Clone(defuse(text)) // a finding must not keep its whole card in memory
 }
 
+// PrintableLine is Printable for a whole line of output, which may start with a hostile file name.
+func PrintableLine(line string) string {
+	line = Printable(line)
+	if strings.HasPrefix(strings.TrimSpace(line), "::") { // a command to GitHub's runner
+		return "./" + line
+	}
+	return line
+}
+
 // PrintableJSON is Printable for encoded JSON: it means the same afterwards.
 func PrintableJSON(encoded string) string {
 	return defuse(card.EscapeRunes(encoded, func(r rune) bool { return r != '\n' && card.Invisible(r) }))

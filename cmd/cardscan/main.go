@@ -1,0 +1,38 @@
+// Command cardscan lints A2A Agent Cards, as a git hook and across a repository.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"cardscan/rules"
+)
+
+// errFound ends a command that has said what it found with exit status 1. Any other error is status 2: no verdict.
+var errFound = errors.New("found")
+
+func main() {
+	// A scan makes much short-lived garbage and keeps little, so collect seldom while memory is small.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(200 << 20)
+
+	root := scanCommand()
+	root.AddCommand(
+		installCommand(), uninstallCommand(), initCommand(), pinCommand(), diffCommand(), baselineCommand(), fixCommand(),
+		signCommand(), newCommand(), serveCommand(), rulesCommand(), explainCommand(), versionCommand(),
+	)
+	switch err := root.Execute(); {
+	case errors.Is(err, errFound):
+		os.Exit(1)
+	case err != nil:
+		prefix := "cardscan: "
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, rules.PrintableLine(prefix+line))
+			prefix = ""
+		}
+		os.Exit(2)
+	}
+}

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cardscan/rules"
+	"cardscan/scanner"
+	"cardscan/scanner/report"
+)
+
+type scanFlags struct {
+	scanner.Options
+	format, output, block, report, color string
+	printDigest                          bool
+}
+
+func scanCommand() *cobra.Command {
+	var f scanFlags
+	cmd := &cobra.Command{
+		Use:   "cardscan [PATH...]",
+		Short: "Lint A2A Agent Cards and compare them with their pins",
+		Long: `cardscan finds the A2A Agent Cards under each PATH (by default ./...), checks them offline
+and compares them with their pins. HIGH findings block, MED ones are reported and LOW ones
+are silent; .cardlint.yaml can change that. A file that you name is linted whatever it is
+called, and - is standard input.
+
+Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
+		Example: `  cardscan ./...                                  check every card
+  cardscan init                                   write a .cardlint.yaml that fits
+  cardscan install                                check each commit
+  cardscan pin                                    record the cards as reviewed
+  cardscan --format sarif --output cardscan.sarif for code scanning
+  cardscan explain CARD-004                       what a finding means`,
+		Args:          cobra.ArbitraryArgs,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		RunE:          f.run,
+	}
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf(`%s; see "%s --help"`, rules.Printable(err.Error()), cmd.CommandPath())
+	})
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&f.Staged, "staged", false, "lint what the next commit would change, read from the index")
+	flags.StringVar(&f.Base, "base", "", "also compare each card with its version at the merge base of `REV` and HEAD")
+	flags.BoolVar(&f.Changed, "changed", false, "lint only the cards that the change since --base (or HEAD) bears on")
+	flags.StringVar(&f.PolicyFrom, "policy-from", "", "take the config, baseline and keys from `REV`")
+	flags.StringVar(&f.format, "format", "text", "`FORMAT` of the report: text, json, sarif, github or gitlab")
+	flags.StringVar(&f.output, "output", "", "write the report to `FILE`, and text to the terminal")
+	flags.StringVar(&f.block, "block", "", "exit 1 on a finding at or above `LEVEL`: HIGH (default), MED, LOW or NONE")
+	flags.StringVar(&f.report, "report", "", "show findings at or above `LEVEL` (default MED)")
+	addConfigFlag(cmd, &f.Options)
+	flags.StringVar(&f.JWKS, "jwks", "", "every card must verify against the key set in `FILE`")
+	flags.StringVar(&f.StdinPath, "stdin-path", "", "the `PATH` of the card that standard input stands for")
+	flags.StringVar(&f.Pinned, "pinned", "", "check one card against the pin in `FILE`")
+	flags.BoolVar(&f.printDigest, "pin", false, "only print one card's digest")
+	flags.BoolVar(&f.AllowEmpty, "allow-empty", false, "pass when no card is found")
+	flags.BoolVar(&f.NoBaseline, "no-baseline", false, "also report the findings in the baseline")
+	flags.StringVar(&f.color, "color", "auto", "`WHEN` to colour text: auto, always or never")
+	return cmd
+}
+
+func addConfigFlag(cmd *cobra.Command, options *scanner.Options) {
+	cmd.Flags().StringVar(&options.Config, "config", "", "read the settings from `FILE`, not from .cardlint.yaml at the root")
+}
+
+func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
+	f.Paths, f.Stdin = args, cmd.InOrStdin()
+	if f.printDigest {
+		return printDigest(cmd, f.Options)
+	}
+	format, err := f.prepare(cmd)
+	if err != nil {
+		return err
+	}
+	progress := showProgress(&f.Options)
+	result, err := scanner.Scan(f.Options)
+	progress.clear()
+	if err != nil {
+		return suggestCommand(cmd, args, err)
+	}
+	if err := f.write(cmd, result, format); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	if result.Verdict == scanner.Fail {
+		return errFound
+	}
+	return nil
+}
+
+// prepare refuses bad flags before any work is done.
+func (f *scanFlags) prepare(cmd *cobra.Command) (format report.Options, err error) {
+	for _, name := range [...]string{"base", "policy-from", "config", "jwks", "pinned", "stdin-path", "output"} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" { // an unset variable must not switch a check off
+			return format, fmt.Errorf("--%s is empty", name)
+		}
+	}
+	if f.Block, err = levelFlag("block", f.block); err != nil {
+		return format, err
+	}
+	if f.Report, err = levelFlag("report", f.report); err != nil {
+		return format, err
+	}
+	format = report.Options{Format: strings.ToLower(f.format), Version: cmd.Version}
+	f.Digests = format.Format == "json"
+	format.Color, err = wantsColor(f.color)
+	return format, cmp.Or(err, format.Check())
+}
+
+func levelFlag(name, value string) (rules.Severity, error) {
+	if value == "" {
+		return 0, nil
+	}
+	level, err := rules.ParseSeverity(value, rules.None)
+	if err != nil {
+		return 0, fmt.Errorf("--%s: %w", name, err)
+	}
+	return level, nil
+}
+
+func (f *scanFlags) write(cmd *cobra.Command, result *scanner.Result, format report.Options) error {
+	if f.output != "" && f.output != "-" && f.output != "/dev/stdout" {
+		var file bytes.Buffer
+		if err := report.Write(&file, result, report.Options{Format: format.Format, Version: format.Version}); err != nil {
+			return err
+		}
+		if err := scanner.WriteReport(f.output, file.Bytes()); err != nil {
+			return err
+		}
+		format.Format = "text"
+	}
+	if f.Staged && format.Format == "text" && result.Verdict == scanner.Pass { // a hook with nothing to say
+		return nil
+	}
+	return report.Write(cmd.OutOrStdout(), result, format)
+}
+
+func printDigest(cmd *cobra.Command, options scanner.Options) error {
+	if len(options.Paths) != 1 || options.Staged {
+		return errors.New(`--pin prints the digest of one card file; name it, or write pins with "cardscan pin"`)
+	}
+	digest, err := scanner.Digest(options, options.Paths[0])
+	if err == nil {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), digest)
+	}
+	return err
+}
+
+// suggestCommand helps with a mistyped command, which is taken for a path.
+func suggestCommand(cmd *cobra.Command, args []string, err error) error {
+	if len(args) == 0 {
+		return err
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if _, missing := os.Lstat(args[0]); missing != nil && !strings.ContainsAny(args[0], "./-") {
+		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+			return fmt.Errorf(`%w; did you mean "cardscan %s"?`, err, near[0])
+		}
+	}
+	return err
+}

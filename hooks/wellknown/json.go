@@ -1,0 +1,159 @@
+package wellknown
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// The 1.0 shape. It leaves out empty values where it can, since the SDKs disagree on whether to sign them.
+type (
+	card10 struct {
+		Name         string            `json:"name"`
+		Description  string            `json:"description"`
+		Version      string            `json:"version"`
+		Interfaces   [1]interface10    `json:"supportedInterfaces"`
+		Capabilities capabilities10    `json:"capabilities"`
+		Schemes      map[Auth]scheme10 `json:"securitySchemes,omitempty"`
+		Requirements []requirement10   `json:"securityRequirements,omitempty"`
+		InputModes   []string          `json:"defaultInputModes"`
+		OutputModes  []string          `json:"defaultOutputModes"`
+		Skills       []Skill           `json:"skills"`
+
+		// For the clients of a server that is older than 1.0.
+		URL          string              `json:"url,omitempty"`
+		Protocol     string              `json:"protocolVersion,omitempty"`
+		Transport    string              `json:"preferredTransport,omitempty"`
+		Security     []map[Auth][]string `json:"security,omitempty"`
+		ExtendedCard bool                `json:"supportsAuthenticatedExtendedCard,omitempty"`
+	}
+	interface10 struct {
+		URL      string `json:"url"`
+		Binding  string `json:"protocolBinding"`
+		Protocol string `json:"protocolVersion"`
+	}
+	capabilities10 struct {
+		Streaming         bool `json:"streaming"`
+		PushNotifications bool `json:"pushNotifications"`
+		ExtendedAgentCard bool `json:"extendedAgentCard,omitempty"`
+	}
+	scheme10 struct {
+		HTTP   *schemeFields `json:"httpAuthSecurityScheme,omitempty"`
+		APIKey *schemeFields `json:"apiKeySecurityScheme,omitempty"`
+		MTLS   *schemeFields `json:"mtlsSecurityScheme,omitempty"`
+		schemeFields
+	}
+	schemeFields struct {
+		Type        string `json:"type,omitempty"`
+		Description string `json:"description,omitempty"`
+		Scheme      string `json:"scheme,omitempty"`
+		Location    string `json:"location,omitempty"`
+		In          string `json:"in,omitempty"`
+		Name        string `json:"name,omitempty"`
+	}
+	requirement10 struct {
+		Schemes map[Auth]scopes10 `json:"schemes,omitempty"`
+	}
+	scopes10 struct {
+		List []string `json:"list"`
+	}
+)
+
+// JSON returns the card in the A2A 1.0 shape.
+func (c *Card) JSON() []byte {
+	config := c.config
+	card := card10{
+		Name: config.Name, Description: config.Description, Version: config.Version,
+		Interfaces:   [1]interface10{{config.URL, config.Binding, config.Protocol}},
+		Capabilities: capabilities10{config.Streaming, config.PushNotifications, config.ExtendedAgentCard},
+		Schemes:      map[Auth]scheme10{}, InputModes: config.InputModes, OutputModes: config.OutputModes, Skills: c.Skills(),
+	}
+	dual := config.Protocol != "1.0"
+	for _, auth := range config.Auth {
+		requirement, old := requirement10{}, map[Auth][]string{}
+		if auth != NoAuth {
+			card.Schemes[auth], requirement.Schemes, old[auth] = config.scheme(auth, dual), map[Auth]scopes10{auth: {[]string{}}}, []string{}
+		}
+		card.Requirements, card.Security = append(card.Requirements, requirement), append(card.Security, old)
+	}
+	if len(card.Schemes) == 0 {
+		card.Requirements, card.Security = nil, nil
+	}
+	if dual {
+		card.URL, card.Protocol, card.Transport, card.ExtendedCard = config.URL, config.Protocol+".0", config.Binding, config.ExtendedAgentCard
+	} else {
+		card.Security = nil
+	}
+	return encode(card)
+}
+
+func (config Config) scheme(auth Auth, dual bool) scheme10 {
+	var s scheme10
+	var old schemeFields
+	switch auth {
+	case APIKey:
+		s.APIKey = &schemeFields{Location: "header", Name: config.APIKeyHeader}
+		old = schemeFields{Type: "apiKey", In: "header", Name: config.APIKeyHeader}
+	case MutualTLS:
+		s.MTLS, old = &schemeFields{Description: "A client certificate."}, schemeFields{Type: "mutualTLS"}
+	default:
+		s.HTTP, old = &schemeFields{Scheme: string(auth)}, schemeFields{Type: "http", Scheme: string(auth)}
+	}
+	if dual {
+		s.schemeFields = old
+	}
+	return s
+}
+
+// The shape that clients of A2A 0.1 read.
+type (
+	card01 struct {
+		ID           string `json:"id"`
+		Name         string `json:"name"`
+		Description  string `json:"description"`
+		URL          string `json:"url"`
+		Version      string `json:"version"`
+		Capabilities struct {
+			Streaming              bool `json:"streaming"`
+			PushNotifications      bool `json:"pushNotifications"`
+			StateTransitionHistory bool `json:"stateTransitionHistory"`
+		} `json:"capabilities"`
+		Skills         []skill01 `json:"skills"`
+		Authentication struct {
+			Schemes []Auth `json:"schemes"`
+		} `json:"authentication"`
+		InputModes  []string `json:"defaultInputModes"`
+		OutputModes []string `json:"defaultOutputModes"`
+	}
+	skill01 struct {
+		ID          string `json:"id"`
+		Name        string `json:"name"`
+		Description string `json:"description"`
+	}
+)
+
+// LegacyJSON returns the card in the A2A 0.1 shape.
+func (c *Card) LegacyJSON() []byte {
+	config := c.config
+	card := card01{
+		ID: config.ID, Name: config.Name, Description: config.Description, URL: config.URL, Version: config.Version,
+		InputModes: config.InputModes, OutputModes: config.OutputModes,
+	}
+	can := &card.Capabilities
+	can.Streaming, can.PushNotifications, can.StateTransitionHistory = config.Streaming, config.PushNotifications, config.StateTransitionHistory
+	card.Authentication.Schemes = config.Auth
+	for _, skill := range c.Skills() {
+		card.Skills = append(card.Skills, skill01{skill.ID, skill.Name, skill.Description})
+	}
+	return encode(card)
+}
+
+func encode[T card10 | card01](card T) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(card); err != nil {
+		panic(err) // strings, booleans and lists of them always encode
+	}
+	return out.Bytes()
+}

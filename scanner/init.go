@@ -1,0 +1,173 @@
+package scanner
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/source"
+)
+
+// Init writes a .cardlint.yaml that fits the cards under the root, and prints the verdict and the next step on log.
+// It never overwrites one.
+func Init(options Options, log io.Writer) error {
+	w, err := locate(Options{Dir: options.Dir})
+	if err != nil {
+		return err
+	}
+	defer w.close()
+	if exists, err := source.Exists(w.files, config.Name); exists || err != nil {
+		return cmp.Or(err, fmt.Errorf("%s is already there; edit it, or delete it and run init again", w.show(config.Name)))
+	}
+	if err := w.loadConfig(w.files); err != nil {
+		return err
+	}
+	found, err := w.survey()
+	if err != nil {
+		return err
+	}
+	if err := w.disk.Write(config.Name, []byte(found.config())); err != nil {
+		return w.fileError(config.Name, err)
+	}
+	result, err := Scan(Options{Dir: w.root, AllowEmpty: true})
+	if err != nil {
+		return err
+	}
+	out := journal{log: log}
+	out.say("wrote %s", w.show(config.Name))
+	out.say("%s: %s in %s", result.Verdict, count(len(result.Findings), "finding"), count(len(result.Cards), "card"))
+	switch {
+	case len(result.Cards) == 0:
+		out.say(`next: make a card with "cardscan new", or add your cards' names to include`)
+	case result.Verdict == Pass:
+		out.say(`next: "cardscan pin" records the cards as reviewed, and "cardscan install" adds the git hook`)
+	default:
+		out.say(`next: "cardscan" lists the findings, "cardscan fix" mends some and "cardscan baseline" accepts the rest; then "cardscan install" adds the git hook`)
+	}
+	return out.end()
+}
+
+// survey is what init learns from the JSON files under the root.
+type survey struct {
+	strays, others []string // cards under other names, and JSON files that are no cards
+	oldest         string
+	signed         bool
+	pinned         bool
+	collides       bool // two cards would share a pin
+	localHosts     map[string]bool
+}
+
+func (w *workspace) survey() (*survey, error) {
+	files, err := w.everything()
+	if err != nil {
+		return nil, err
+	}
+	s, pins := &survey{oldest: "1.0", localHosts: map[string]bool{}}, map[string]bool{}
+	for _, file := range files {
+		if w.config.Excludes(file.Path) {
+			continue
+		}
+		card, err := readCard(w.files, file.Path)
+		if err != nil {
+			return nil, err
+		}
+		switch usual := w.isCard(file.Path); {
+		case card == nil:
+			continue
+		case !usual && !card.IsCard():
+			s.others = append(s.others, file.Path)
+			continue
+		case !usual:
+			s.strays = append(s.strays, file.Path)
+		}
+		pin, _ := w.config.PinFor(file.Path)
+		pinned, err := readPin(w.files, pin)
+		if err != nil {
+			return nil, err
+		}
+		s.collides, s.pinned, s.signed = s.collides || pins[pin], s.pinned || pinned != nil && pinned.Digest != "", s.signed || card.Signed()
+		pins[pin] = true
+		kept := false // for old clients, beside a newer card
+		if path.Base(file.Path) == "agent.json" {
+			kept, _ = source.Exists(w.files, config.TwinOf(file.Path))
+		}
+		if generation := card.Generation(); strings.HasPrefix(generation, "0.") && !kept {
+			s.oldest = min(s.oldest, generation)
+		}
+		for _, host := range card.PrivateHosts() {
+			s.localHosts[host] = true
+		}
+	}
+	return s, nil
+}
+
+// globs covers the stray cards with the widest patterns that take in no other JSON file.
+func (s *survey) globs() []string {
+	foreignNames, foreignFolders := map[string]bool{}, map[string]bool{}
+	for _, other := range s.others {
+		foreignNames[strings.ToLower(path.Base(other))], foreignFolders[strings.ToLower(path.Dir(other))] = true, true
+	}
+	inFolder := map[string]int{}
+	for _, stray := range s.strays {
+		inFolder[path.Dir(stray)]++
+	}
+	globs := map[string]bool{}
+	for _, stray := range s.strays {
+		dir, name := path.Dir(stray), path.Base(stray)
+		lower := strings.ToLower(name)
+		switch {
+		case inFolder[dir] > 1 && dir != "." && !foreignFolders[strings.ToLower(dir)]:
+			globs[config.Literal(dir)+"/*.json"] = true
+		case !foreignNames[lower] && (strings.Contains(lower, "agent") || strings.Contains(lower, "card")):
+			globs["**/"+config.Literal(name)] = true
+		default:
+			globs[config.Literal(stray)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(globs))
+}
+
+func (s *survey) config() string {
+	var text strings.Builder
+	line := func(parts ...string) { text.WriteString(strings.Join(parts, "") + "\n") }
+	quoted := func(value string) string { return strconv.Quote(strings.ToValidUTF8(value, "?")) }
+
+	line(`# cardscan's settings. Every key is optional; "cardscan rules" lists the rules.`)
+	line("version: 1")
+	if len(s.strays) > 0 {
+		line("\n# Where the cards are: the usual names, then those found by their content.\ninclude:")
+		for _, glob := range append(config.DefaultInclude(), s.globs()...) {
+			line("  - ", quoted(glob))
+		}
+	}
+	line("\n# The oldest A2A generation that a card may be.\nprotocol: ", quoted(s.oldest))
+	if s.collides {
+		line("\n# Where each card's pin is. The default would give two cards one pin.\npins:")
+		line("  - cards: \"**\"\n    pin: ", quoted(config.UniquePin))
+	}
+	if !s.signed || s.pinned {
+		line("\n# HIGH blocks, MED is reported, LOW is silent.\nrules:")
+	}
+	if !s.signed {
+		line("  unsigned: LOW # no card is signed yet")
+	}
+	if s.pinned {
+		line("  unpinned: HIGH # every card needs a pin")
+	}
+	if hosts := slices.Sorted(maps.Keys(s.localHosts)); len(hosts) > 0 {
+		hosts = hosts[:min(len(hosts), 8)]
+		for i, host := range hosts {
+			hosts[i] = rules.Quote(host)
+		}
+		line("\n# Some cards point at private addresses. If that is on purpose:")
+		line("# allow-hosts: [", strings.Join(hosts, ", "), "]")
+	}
+	return text.String()
+}
