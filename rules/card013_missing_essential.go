@@ -12,7 +12,7 @@ var missingEssential = Rule{
 	Good:        `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
 	run: func(p *pass) {
 		p.reportMissing("clients cannot work without it")
-		for _, scheme := range p.specSchemes() {
+		for _, scheme := range p.schemes {
 			if len(scheme.Bodies) == 0 && scheme.Node.Field("type").Empty() {
 				p.report(note{at: scheme.Node, cause: "type", help: "say which kind it is: " + p.schemeKinds(),
 					message: p.label(scheme.Node) + " does not say what kind of scheme it is; clients cannot authenticate with it"})
@@ -24,14 +24,6 @@ var missingEssential = Rule{
 			}
 		}
 	},
-}
-
-// specSchemes lists the schemes, if the card's generation has a shape for them.
-func (p *pass) specSchemes() []card.Scheme {
-	if p.tree.Generation == card.V01 {
-		return nil
-	}
-	return p.schemes
 }
 
 // schemeKinds lists the kinds of scheme as the card's generation spells them.

@@ -32,7 +32,7 @@ var wrongType = Rule{
 			default:
 			}
 		}
-		for _, scheme := range p.specSchemes() {
+		for _, scheme := range p.schemes {
 			p.checkSchemeType(scheme)
 		}
 	},

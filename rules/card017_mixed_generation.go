@@ -22,7 +22,7 @@ var mixedGeneration = Rule{
 			p.report(note{at: old, help: "declare securitySchemes and require them instead",
 				message: `"authentication" is from A2A 0.1; clients of this card's generation ignore it`})
 		}
-		for _, scheme := range p.specSchemes() {
+		for _, scheme := range p.schemes {
 			p.checkSchemeForm(scheme)
 		}
 		for _, list := range p.tree.RequirementLists() {

@@ -66,5 +66,5 @@ func cause(text, rest, detail string) string {
 	case next == '\\':
 		return "a backslash starts no JSON escape"
 	}
-	return detail
+	return "it is not JSON: " + detail
 }

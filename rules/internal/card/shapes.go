@@ -114,8 +114,10 @@ func shape01() *Shape {
 		required("skills", listOf(object("the skill",
 			essential("id", text), essential("name", text), optional("description", text), optional("tags", texts),
 			optional("examples", texts), optional("inputModes", texts), optional("outputModes", texts)))),
-		// Clients read these two on a card of any age.
+		// These came later, but today's clients read them on a card of any age.
 		optional("protocolVersion", text),
+		optional("securitySchemes", mapOf(&Shape{Kind: Object, pick: schemeShape})),
+		optional("security", listOf(&Shape{Kind: Object, pick: requirementShape})),
 		optional("signatures", listOf(object("the signature",
 			required("protected", text), required("signature", text), optional("header", anything)))),
 	)
@@ -132,8 +134,6 @@ func shape02(v01 *Shape) *Shape {
 		required("capabilities", v01.field("capabilities").Shape.with(optional("extensions", listOf(object("the extension",
 			required("uri", text), optional("description", text), optional("required", flag), optional("params", anything)))))),
 		required("skills", listOf(v01.field("skills").Shape.Elem.with(required("description", text), required("tags", texts)))),
-		optional("securitySchemes", mapOf(&Shape{Kind: Object, pick: schemeShape})),
-		optional("security", listOf(&Shape{Kind: Object, pick: requirementShape})),
 		optional("supportsAuthenticatedExtendedCard", flag),
 	)
 }
