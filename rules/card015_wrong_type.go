@@ -20,6 +20,9 @@ var wrongType = Rule{
 		for _, issue := range p.tree.Issues {
 			switch n := issue.Node; issue.Problem {
 			case card.WrongType:
+				if p.inLooseAuthentication(n) && p.yieldsTo("CARD-017") {
+					continue
+				}
 				p.report(note{at: n, edits: p.retype(n, issue.Shape), help: "make it " + issue.Shape.Kind.String(),
 					message: fmt.Sprintf("%s is %s where the spec has %s; typed clients fail on the card", p.label(n), n.Kind, issue.Shape.Kind)})
 			case card.BadChoice:

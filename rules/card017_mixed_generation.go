@@ -22,6 +22,10 @@ var mixedGeneration = Rule{
 			p.report(note{at: old, help: "declare securitySchemes and require them instead",
 				message: `"authentication" is from A2A 0.1; clients of this card's generation ignore it`})
 		}
+		if slices.ContainsFunc(p.tree.Issues, func(i card.Issue) bool { return i.Problem == card.WrongType && p.inLooseAuthentication(i.Node) }) {
+			p.report(note{at: p.root.Get("authentication"), help: "declare securitySchemes and require them instead",
+				message: `"authentication" is not in the shape of A2A 0.1, and later clients ignore it`})
+		}
 		for _, scheme := range p.schemes {
 			p.checkSchemeForm(scheme)
 		}
@@ -29,6 +33,15 @@ var mixedGeneration = Rule{
 			p.checkRequirementForm(list)
 		}
 	},
+}
+
+// inLooseAuthentication reports whether n is in the "authentication" of a card that only that member marks as 0.1.
+// Its author more likely meant a field of their own, which breaks no client of today.
+func (p *pass) inLooseAuthentication(n *card.Node) bool {
+	for n.Parent != p.root {
+		n = n.Parent
+	}
+	return n.Key == "authentication" && p.tree.Generation == card.V01 && p.root.Get("protocolVersion") == nil
 }
 
 func (p *pass) only10() bool { return p.modern() && p.tree.Generation != card.Dual }

@@ -1,0 +1,15 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, gocritic, misspell, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    errcheck:
+      # The report writers use a bufio.Writer, which keeps its first error for Flush.
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    misspell:
+      ignore-rules: [misspelt]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
