@@ -1,0 +1,88 @@
+name: cardscan
+description: Lint A2A Agent Cards, compare them with their pins, and upload the findings to code scanning.
+
+inputs:
+  paths:
+    description: Files and folders to scan, one per line.
+    default: ./...
+  block:
+    description: Fail on a finding at or above this level (HIGH, MED, LOW or NONE). Empty leaves it to .cardlint.yaml.
+    default: ""
+  upload:
+    description: Whether to upload the report to code scanning (true or false). It needs the security-events write permission.
+    default: "true"
+  category:
+    description: The code scanning category, which tells several scans of one commit apart.
+    default: cardscan
+  policy-from:
+    description: >-
+      The git revision that supplies the config, baseline and keys. Empty means the target branch on a pull request
+      or in a merge queue, and the checkout otherwise. HEAD lets a pull request bring its own.
+    default: ""
+
+outputs:
+  sarif-file:
+    description: The path of the SARIF report. Empty when the scan reached no verdict.
+    value: ${{ steps.scan.outputs.sarif-file }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v6
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false # it would be keyed on the caller's modules
+
+    - name: Build cardscan
+      shell: bash
+      env:
+        CGO_ENABLED: "0"
+        GOFLAGS: -buildvcs=false # a vendored copy would take the caller's version
+        GOWORK: "off"
+      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/cardscan-bin/" ./cmd/cardscan
+
+    # Inputs reach the script only through the environment: an expression inside it would be run as code.
+    - name: Scan
+      id: scan
+      shell: bash
+      env:
+        CARDSCAN_PATHS: ${{ inputs.paths }}
+        CARDSCAN_BLOCK: ${{ inputs.block }}
+        CARDSCAN_UPLOAD: ${{ inputs.upload }}
+        CARDSCAN_POLICY_FROM: ${{ inputs.policy-from }}
+        CARDSCAN_QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
+      run: |
+        if [[ $CARDSCAN_UPLOAD != true && $CARDSCAN_UPLOAD != false ]]; then
+          echo "cardscan: the upload input must be true or false" >&2
+          exit 2
+        fi
+
+        # The ref is spelt in full, because a tag named origin/main would win over the branch.
+        base=${GITHUB_BASE_REF:+refs/remotes/origin/$GITHUB_BASE_REF}
+        base=${base:-$CARDSCAN_QUEUE_BASE}
+        policy=${CARDSCAN_POLICY_FROM:-$base}
+
+        # A new folder, so that neither an earlier scan nor the checkout can supply the report.
+        report=$(mktemp -d "$RUNNER_TEMP/cardscan.XXXXXX")/cardscan.sarif
+
+        args=(--format=sarif "--output=$report")
+        if [[ -n $base ]]; then args+=("--base=$base"); fi
+        if [[ -n $policy ]]; then args+=("--policy-from=$policy"); fi
+        if [[ -n $CARDSCAN_BLOCK ]]; then args+=("--block=$CARDSCAN_BLOCK"); fi
+        args+=(--)
+        while read -r path; do
+          if [[ -n $path ]]; then args+=("$path"); fi
+        done <<<"$CARDSCAN_PATHS"
+
+        status=0
+        "$RUNNER_TEMP/cardscan-bin/cardscan" "${args[@]}" </dev/null || status=$?
+        if [[ -s $report ]]; then echo "sarif-file=$report" >>"$GITHUB_OUTPUT"; fi
+        exit "$status"
+
+    # This runs after a failed scan too; the failed step then fails the job.
+    - name: Upload the report
+      if: ${{ !cancelled() && inputs.upload == 'true' && steps.scan.outputs.sarif-file != '' }}
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ steps.scan.outputs.sarif-file }}
+        category: ${{ inputs.category }}
