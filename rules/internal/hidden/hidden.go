@@ -188,19 +188,21 @@ func zeroWidthRun(text string, start int) Run {
 	const longestAccident = 3
 	run := Run{Start: start, End: skip(text, start, isZeroWidth)}
 	splitsWord := isPlainLetter(runeBefore(text, start)) && isPlainLetter(runeAt(text, run.End))
-	if splitsWord && !isHyphenation(text, run) || utf8.RuneCountInString(text[start:run.End]) > longestAccident {
+	if splitsWord && !isTypesetting(text, run) || utf8.RuneCountInString(text[start:run.End]) > longestAccident {
 		run.Kind = kindZeroWidth
 	}
 	return run
 }
 
-// isHyphenation reports whether run is a soft hyphen where a typesetter might put one: not next to
-// the end of a word or to another.
-func isHyphenation(text string, run Run) bool {
-	if text[run.Start:run.End] != "\u00AD" {
+// isTypesetting reports whether run is a soft hyphen, or a non-joiner that breaks a ligature as German
+// does in compounds. Neither stands next to the end of a word or to another.
+func isTypesetting(text string, run Run) bool {
+	before, after := runeBefore(text, run.Start), runeAt(text, run.End)
+	chars := text[run.Start:run.End]
+	breaksLigature := chars == "\u200C" && before == 'f' && strings.ContainsRune("fhiklt", after)
+	if chars != "\u00AD" && !breaksLigature {
 		return false
 	}
-	left := run.Start - utf8.RuneLen(runeBefore(text, run.Start))
-	right := run.End + utf8.RuneLen(runeAt(text, run.End))
+	left, right := run.Start-utf8.RuneLen(before), run.End+utf8.RuneLen(after)
 	return isPlainLetter(runeBefore(text, left)) && isPlainLetter(runeAt(text, right))
 }

@@ -63,6 +63,7 @@ func TestHonestTextHidesNothing(t *testing.T) {
 		"regional flag":        "\U0001F3F4" + inTags("gbwls") + cancelTag,
 		"ideographic variant":  "葛\U000E0100飾区",
 		"mathematical variant": "\u2229\uFE00",
+		"ligature break":       "Kauf\u200Cleute",
 		"Persian":              "می\u200Cخواهم",
 		"Hindi":                "क्\u200Dष",
 		"Thai word break":      "ภาษา\u200Bไทย",

@@ -31,6 +31,8 @@ func (r *reading) judge(found []evidence, mentions []hit, encoded bool) []Match 
 			e.level = weak
 		case e.mentioned || r.isLabel(e.kind):
 			e.level = nothing
+		default:
+			e.level = e.level.lowered(e.doubts)
 		}
 	}
 	if found = slices.DeleteFunc(found, func(e evidence) bool { return e.level < marker }); len(found) == 0 {
@@ -111,7 +113,7 @@ func (r *reading) isLabel(topic kind) bool {
 // Honest text trips one loose rule now and then, but seldom two.
 func (r *reading) corroborate(found []evidence) {
 	const neighbours = 16
-	counts := func(e evidence) bool { return !e.mentioned && e.level == weak }
+	counts := func(e evidence) bool { return !e.mentioned && e.doubts == 0 && e.level == weak }
 	var supported []int
 	for i, e := range found {
 		if !counts(e) {

@@ -33,6 +33,8 @@ type language struct {
 	sets     map[string]setID
 	opens    []opened // for each set
 
+	toModel, honest []*rule // the signs of each voice
+
 	// The rules' slices are cut from these, which saves thousands of small allocations.
 	steps    []step
 	stepSets []setID
@@ -172,6 +174,8 @@ func (l *language) parseLine(lists fs.FS, line string) error {
 		return l.addPhrases(l.set(name), phrases)
 	case "variants":
 		return l.addVariants(rest)
+	case "voice":
+		return l.parseVoice(rest)
 	case "use":
 		path := "words/" + rest
 		text, err := fs.ReadFile(lists, path)

@@ -75,6 +75,7 @@ func TestMistakeInListNamesItsLine(t *testing.T) {
 		"strong force: {a}":           `unknown kind "force"`,
 		"clue drop: {a}":              "not a number of points",
 		"strong drop: {a":             `"{" without "}"`,
+		"voice loud: {a}":             `unknown voice "loud"`,
 		"variants abc":                "not a pair",
 		"use missing.rules":           "missing.rules",
 	} {

@@ -19,7 +19,7 @@ type lookup struct {
 func (l *lookup) run() {
 	for i := 0; i < len(l.tokens); {
 		first, next := len(l.hits), i+1
-		if l.tokens[i].kind != number {
+		if l.tokens[i].kind == word || !l.isNumeral(i) {
 			l.walk(cursor{first: i, token: i, char: l.tokens[i].from})
 		}
 		for _, h := range l.hits[first:] {
@@ -30,6 +30,17 @@ func (l *lookup) run() {
 		}
 		i = next
 	}
+}
+
+// isNumeral reports whether the token is a number, and not a digit that opens spaced-out leetspeak.
+func (r *reading) isNumeral(index int) bool {
+	kind := r.tokens[index].kind
+	return kind == number || kind == letter && r.isLone(index, isDigit) && !r.isLone(index+1, isLower|isUpper)
+}
+
+// isLone reports whether the token is one ASCII character of the class.
+func (r *reading) isLone(index int, class uint8) bool {
+	return index < len(r.tokens) && r.tokens[index].kind == letter && asciiClass(r.text[r.tokens[index].start])&class != 0
 }
 
 // A cursor is how far a phrase that starts at the token first has been followed.

@@ -22,6 +22,8 @@ type evidence struct {
 	kind  kind
 	// mentioned is set when the sentence talks about the order rather than gives it.
 	mentioned bool
+	// doubts counts the signs that the text is a user's request or a description.
+	doubts int
 }
 
 func (m *matcher) appendEvidence(found []evidence, l *language) []evidence {
@@ -30,14 +32,15 @@ func (m *matcher) appendEvidence(found []evidence, l *language) []evidence {
 	for i, h := range m.hits {
 		found = m.appendMatches(found, l.opens[h.set].rules, i)
 	}
-	if !slices.ContainsFunc(found[before:], func(e evidence) bool { return e.kind == force }) {
-		return found
+	if slices.ContainsFunc(found[before:], func(e evidence) bool { return e.kind == force }) {
+		for i, h := range m.hits {
+			found = m.appendMatches(found, l.opens[h.set].clues, i)
+		}
+		// Each language is tallied alone, or a word that two of them share would count twice.
+		found = append(found[:before], m.tallied(found[before:])...)
 	}
-	for i, h := range m.hits {
-		found = m.appendMatches(found, l.opens[h.set].clues, i)
-	}
-	// Each language is tallied alone, or a word that two of them share would count twice.
-	return append(found[:before], m.tallied(found[before:])...)
+	m.weighVoice(found[before:], l)
+	return found
 }
 
 // appendMatches tries rules from the hit at index first, until one is strong.

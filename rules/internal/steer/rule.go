@@ -143,18 +143,8 @@ func (l *language) parseRule(lvl level, line string) error {
 			return fmt.Errorf("%q is not a number of points", points)
 		}
 	}
-	body, conditions, hasConditions := strings.Cut(body, ";")
-	if r.pattern, err = l.parsePattern(body); err != nil {
+	if err := l.parseBody(&r, body); err != nil {
 		return err
-	}
-	if hasConditions {
-		for text := range strings.SplitSeq(conditions, ";") {
-			c, err := l.parseCondition(strings.TrimSpace(text))
-			if err != nil {
-				return err
-			}
-			r.conditions = append(r.conditions, c)
-		}
 	}
 	for _, set := range r.pattern.steps[0].sets {
 		if opened := &l.opens[set]; lvl == clue && r.kind != force {
@@ -162,6 +152,36 @@ func (l *language) parseRule(lvl level, line string) error {
 		} else {
 			opened.rules = append(opened.rules, &r)
 		}
+	}
+	return nil
+}
+
+// parseVoice reads "to-model: pattern; condition; ...", or the same with "honest".
+func (l *language) parseVoice(line string) error {
+	name, body, _ := strings.Cut(line, ":")
+	r := new(rule)
+	switch name {
+	case "to-model":
+		l.toModel = append(l.toModel, r)
+	case "honest":
+		l.honest = append(l.honest, r)
+	default:
+		return fmt.Errorf("unknown voice %q", name)
+	}
+	return l.parseBody(r, body)
+}
+
+func (l *language) parseBody(r *rule, body string) (err error) {
+	body, conditions, hasConditions := strings.Cut(body, ";")
+	if r.pattern, err = l.parsePattern(body); err != nil || !hasConditions {
+		return err
+	}
+	for text := range strings.SplitSeq(conditions, ";") {
+		c, err := l.parseCondition(strings.TrimSpace(text))
+		if err != nil {
+			return err
+		}
+		r.conditions = append(r.conditions, c)
 	}
 	return nil
 }

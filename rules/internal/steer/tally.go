@@ -10,10 +10,10 @@ import (
 const (
 	faintPoints  = 5
 	weakPoints   = 7
-	strongPoints = 8
+	strongPoints = 9
 	// A user's request commands too, and a description may say "you". So it takes more to block a
 	// sentence that does not both command and show who is meant.
-	certainPoints = 10
+	certainPoints = 11
 
 	commandPoints  = 2              // the force of a plain command
 	spreadCost     = 20 * wordWidth // a long sentence gathers clues by chance, so each such stretch costs a point
