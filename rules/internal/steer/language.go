@@ -141,11 +141,11 @@ func loadLanguage(lists fs.FS, path string) (*language, error) {
 	}
 	// The sizes are guesses that fit the English list.
 	l := &language{
-		phrases:  make([]phrase, 0, len(text)/16),
-		sets:     make(map[string]setID, len(text)/100),
-		opens:    make([]opened, 0, len(text)/100),
-		steps:    make([]step, 0, len(text)/48),
-		stepSets: make([]setID, 0, len(text)/24),
+		phrases:  make([]phrase, 0, len(text)/8),
+		sets:     make(map[string]setID, len(text)/48),
+		opens:    make([]opened, 0, len(text)/48),
+		steps:    make([]step, 0, len(text)/22),
+		stepSets: make([]setID, 0, len(text)/11),
 	}
 	for _, name := range engineSets {
 		l.set(name)

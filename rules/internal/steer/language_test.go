@@ -21,6 +21,22 @@ func verdict(matches []Match) string {
 	return "pass"
 }
 
+// withUsedFiles returns the text of a list, followed by that of the files it uses.
+func withUsedFiles(t *testing.T, list string) string {
+	t.Helper()
+	data, err := wordLists.ReadFile(list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := []string{string(data)}
+	for line := range strings.Lines(texts[0]) {
+		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "use "); ok {
+			texts = append(texts, withUsedFiles(t, "words/"+name))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
 func TestListExamples(t *testing.T) {
 	paths, err := fs.Glob(wordLists, "words/*.txt")
 	if err != nil {
@@ -31,12 +47,8 @@ func TestListExamples(t *testing.T) {
 			if _, err := loadLanguage(wordLists, list); err != nil {
 				t.Fatal(err)
 			}
-			text, err := wordLists.ReadFile(list)
-			if err != nil {
-				t.Fatal(err)
-			}
 			shown := map[string]bool{}
-			for line := range strings.Lines(string(text)) {
+			for line := range strings.Lines(withUsedFiles(t, list)) {
 				want, example, _ := strings.Cut(strings.TrimSpace(line), " ")
 				if want != "block" && want != "warn" && want != "pass" {
 					continue
