@@ -34,9 +34,16 @@ var managers = []manager{
 
     - repo: local
       hooks:
-        - id: cardscan
-          name: cardscan
+        - id: cardscan-staged
+          name: cardscan (staged changes)
           entry: cardscan --staged
+          language: system
+          pass_filenames: false
+          always_run: true
+          verbose: true
+        - id: cardscan # "run --all-files" stages nothing, so only this one looks then
+          name: cardscan (whole tree)
+          entry: cardscan
           language: system
           pass_filenames: false
           always_run: true`},

@@ -47,7 +47,8 @@ func (p *pass) describeDrift(n *note) {
 	pinned := p.Pin.content(p.Earlier)
 	switch {
 	case p.Card.Digest() == "":
-		n.message += ", which is of a readable card"
+		n.message += ": the pinned card was readable JSON, and this is not"
+		n.help = "restore the card or mend its JSON; if it was downloaded, check that the download worked"
 	case pinned == nil:
 		n.message += fmt.Sprintf(" (pinned %.19s…, now %.19s…; the pin has no snapshot to show what changed)", p.Pin.Digest, p.Card.Digest())
 	default:

@@ -132,6 +132,10 @@ func sdkWarnings(c *Card, payloads []card.Payload) []string {
 		if len(payload.LeftOut) > 0 {
 			remedies = append(remedies, "remove "+listSome(payload.LeftOut, c.label))
 		}
+		if slices.ContainsFunc(payload.LeftOut, isAuthentication) {
+			remedies = append(remedies, "but removing authentication changes what the card asks of clients: "+
+				"rather give each requirement a scope and each scheme a description")
+		}
 		if payload.SDK == "Python" && payload.Bytes != rfc8785 {
 			remedies = append(remedies, "for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
 		}
@@ -139,6 +143,12 @@ func sdkWarnings(c *Card, payloads []card.Payload) []string {
 		rfc8785 = payload.Bytes
 	}
 	return warnings
+}
+
+// isAuthentication reports whether a value is, or holds, a 1.0 requirement or a scheme.
+func isAuthentication(n *card.Node) bool {
+	holders := []string{"securityRequirements", "securitySchemes", "schemes"}
+	return slices.Contains(holders, n.Parent.Key) || slices.Contains(holders, n.Key) && !n.Empty()
 }
 
 // AddPublicKey returns a key set with the signer's public key in it, in place of any with the same kid. The set may be empty.

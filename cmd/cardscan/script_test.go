@@ -48,7 +48,9 @@ func TestScripts(t *testing.T) {
 				put(ts, args[0], cardtest.Change([]byte(ts.ReadFile(args[0])), args[1:]...))
 			},
 			// put FILE LINE... writes lines.
-			"put": func(ts *testscript.TestScript, _ bool, args []string) { put(ts, args[0], []byte(strings.Join(args[1:], "\n")+"\n")) },
+			"put": func(ts *testscript.TestScript, _ bool, args []string) {
+				put(ts, args[0], []byte(strings.Join(args[1:], "\n")+"\n"))
+			},
 			// key FILE writes a new private key.
 			"key": func(ts *testscript.TestScript, _ bool, args []string) {
 				key, err := newKey()

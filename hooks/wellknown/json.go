@@ -94,7 +94,8 @@ func (config Config) scheme(auth Auth, dual bool) scheme10 {
 		s.APIKey = &schemeFields{Location: "header", Name: config.APIKeyHeader}
 		old = schemeFields{Type: "apiKey", In: "header", Name: config.APIKeyHeader}
 	case MutualTLS:
-		s.MTLS, old = &schemeFields{Description: "A client certificate."}, schemeFields{Type: "mutualTLS"}
+		s.MTLS = &schemeFields{Description: "A client certificate."}
+		old = schemeFields{Type: "mutualTLS", Description: s.MTLS.Description}
 	default:
 		s.HTTP, old = &schemeFields{Scheme: string(auth)}, schemeFields{Type: "http", Scheme: string(auth)}
 	}

@@ -94,7 +94,7 @@ func sarifLevel(s rules.Severity) string {
 
 func writeSARIF(out *bufio.Writer, result *scanner.Result, options Options) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}, Invocations: []sarifInvocation{{ExecutionSuccessful: true}}}
-	run.Tool.Driver = sarifDriver{Name: "cardscan", Version: cmp.Or(options.Version, "unknown")}
+	run.Tool.Driver = sarifDriver{Name: "cardscan", Version: cmp.Or(strings.TrimPrefix(options.Version, "v"), "unknown")}
 	index := map[string]int{}
 	for i, rule := range rules.All() {
 		index[rule.ID], run.Tool.Driver.Rules = i, append(run.Tool.Driver.Rules, describeRule(rule))

@@ -35,8 +35,6 @@ var shorthands = map[string][]string{
 	"@bare": {"-/signatures"},
 }
 
-var paths = strings.NewReplacer("URL", "/supportedInterfaces/0/url", "IF/", "/supportedInterfaces/0/")
-
 // Card returns a sound, signed 1.0 card with the changes of Change made. It panics on a change that makes no sense.
 func Card(changes ...string) []byte { return Change([]byte(sound), changes...) }
 
@@ -77,11 +75,17 @@ func apply(root any, changes []string) any {
 		}
 		pointer, text, _ := strings.Cut(Expand(change), "=")
 		pointer, remove := strings.CutPrefix(pointer, "-")
+		if pointer == "URL" {
+			pointer = "IF/url"
+		}
+		if rest, found := strings.CutPrefix(pointer, "IF/"); found {
+			pointer = "/supportedInterfaces/0/" + rest
+		}
 		value, ok := decode(text)
 		if !ok {
 			value = text
 		}
-		root = set(root, strings.Split(paths.Replace(pointer), "/")[1:], value, remove)
+		root = set(root, strings.Split(pointer, "/")[1:], value, remove)
 	}
 	return root
 }

@@ -54,7 +54,8 @@ func Parse(raw string) Address {
 		return a
 	}
 	a.Template = isTemplate(a.Port) || a.Port == "port" || a.Port == "PORT"
-	if absolute || a.Port != "" && (a.Template || isPort(a.Port)) || strings.EqualFold(host, "localhost") {
+	// Before a bad port there may be no host at all, but the name in user:pass/word@host.
+	if a.Port == "" && (absolute || strings.EqualFold(host, "localhost")) || a.Template || isPort(a.Port) {
 		a.setHost(host)
 	}
 	if !a.Template {
@@ -102,10 +103,10 @@ func (a *Address) flaw(raw string, absolute bool) string {
 		return "has a backslash, which clients read in different ways"
 	case a.Host == "" && strings.Contains(raw, "["):
 		return "has a broken IPv6 address"
-	case a.Host == "":
-		return "has no host"
 	case a.Port != "" && !isPort(a.Port):
 		return "has a bad port"
+	case a.Host == "":
+		return "has no host"
 	case !a.IP.IsValid() && !isHostName(a.Host):
 		return "has a bad host name"
 	case !absolute:

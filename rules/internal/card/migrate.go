@@ -55,11 +55,14 @@ func (m *migration) interfaces() bool {
 		return false
 	}
 	version := m.Generation.String()
-	if v, ok := VersionOf(claimed); ok {
+	switch v, ok := VersionOf(claimed); {
+	case ok:
 		version = v.String()
-	} else if !claimed.Empty() {
+	case !claimed.Empty():
 		m.leave(claimed, "protocolVersion is not a version, so what the server speaks is unknown")
 		return false
+	default:
+		m.leave(m.Root, "it names no protocolVersion, so its interfaces say "+version+", from its shape; check that against the server")
 	}
 	list, seen := NewArray(), map[[2]string]bool{}
 	for _, e := range m.Endpoints() {

@@ -20,6 +20,7 @@ type policy struct {
 	generation Generation // the shape that it knows; None keeps everything
 	unknown    bool       // drops fields outside that shape
 	empties    bool       // drops every empty value, however deep
+	schemes    bool       // drops securitySchemes
 	encode     func(*Node) string
 }
 
@@ -31,6 +32,7 @@ var policies = []policy{
 	{sdk: "JS", generation: V10, unknown: true, empties: true, encode: Canonical},
 	{sdk: "Python", generation: V10, unknown: true, empties: true, encode: func(n *Node) string { return pythonJSON(n, true) }},
 	{generation: V03, unknown: true, empties: true, encode: func(n *Node) string { return pythonJSON(n, false) }}, // Python 0.3
+	{generation: V10, unknown: true, empties: true, schemes: true, encode: Canonical},                             // JS, given a card in its in-memory form
 }
 
 // Payloads returns every known form of the card, the whole card first.
@@ -98,7 +100,7 @@ func (p *projection) item(item *Node, owner *Shape) *Node {
 		return p.value(item, nil)
 	case f != nil && p.generation == V03 && isPythonDefault(item):
 		return nil // its absence says the same
-	case f == nil, p.generation == V10 && f.Need == Optional && isDefault(item, f):
+	case f == nil, p.schemes && f.Name == "securitySchemes", p.generation == V10 && f.Need == Optional && isDefault(item, f):
 		p.leftOut = append(p.leftOut, item)
 		return nil
 	}

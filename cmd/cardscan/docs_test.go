@@ -1,0 +1,150 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"cardscan/rules"
+	"cardscan/testdata/cardtest"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/rules.md")
+
+func TestRulesPageIsCurrent(t *testing.T) {
+	var page strings.Builder
+	page.WriteString("# Rules\n\n<!-- Made from the rules' own text by: go test ./cmd/cardscan -run RulesPage -update -->\n\n" +
+		"HIGH means that a client cannot use the card or that someone is exposed. MED means that the card breaks the spec or good practice,\n" +
+		"and clients cope. [How cards are judged](judging.md) has what the rules share. The examples show only the members that matter.\n\n" +
+		"| id | name | level | fires when |\n|---|---|---|---|\n")
+	for _, rule := range rules.All() {
+		fmt.Fprintf(&page, "| [%s](#%s-%s) | %s | %s | %s |\n", rule.ID, strings.ToLower(rule.ID), rule.Name, rule.Name, rule.Severity, rule.Summary)
+	}
+	for _, rule := range rules.All() {
+		fmt.Fprintf(&page, "\n## %s %s\n\n%s", rule.ID, rule.Name, rule.Markdown())
+	}
+	path := filepath.Join(repoRoot, "docs", "rules.md")
+	if *update {
+		writeFile(t, path, []byte(page.String()))
+	}
+	if strings.ReplaceAll(string(readFile(t, path)), "\r\n", "\n") != page.String() {
+		t.Error("docs/rules.md is stale; run: go test ./cmd/cardscan -run RulesPage -update")
+	}
+}
+
+func TestRuleExamples(t *testing.T) {
+	for _, rule := range rules.All() {
+		t.Run(rule.ID, func(t *testing.T) {
+			t.Parallel()
+			if fired := runExample(t, rule.Bad); !slices.Contains(fired, rule.ID) {
+				t.Errorf("the bad example gives %v", fired)
+			}
+			fired := runExample(t, rule.Good)
+			if fired = slices.DeleteFunc(fired, func(id string) bool { return id == "CARD-030" && rule.ID != id }); len(fired) > 0 {
+				t.Errorf("the good example gives %v", fired)
+			}
+		})
+	}
+}
+
+// runExample acts out an example's sections in a repository, and returns the findings that are not hints.
+func runExample(t *testing.T, example string) []string {
+	t.Helper()
+	dir := t.TempDir()
+	file, args := filepath.Join(dir, "agent-card.json"), []string{binary, "--format", "json", "--report", "LOW", "--changed"}
+	mustRun(t, dir, "git", "init", "-q")
+	headings := regexp.MustCompile(`(?m)^// (.*):\n`)
+	if !headings.MatchString(example) {
+		example = "// now:\n" + example
+	}
+	var signed []string
+	for i, body := range headings.Split(example, -1)[1:] {
+		heading := headings.FindAllStringSubmatch(example, -1)[i][1]
+		switch heading {
+		case ".cardlint.yaml":
+			writeFile(t, filepath.Join(dir, heading), []byte(body))
+		case "agent.json":
+			writeFile(t, filepath.Join(dir, heading), exampleCard(body, signed))
+		default:
+			writeFile(t, file, exampleCard(body, signed))
+		}
+		if strings.HasPrefix(heading, "as pinned") {
+			mustRun(t, dir, binary, "pin", "--reason", heading)
+		}
+		if strings.HasSuffix(heading, "at the last commit") {
+			mustRun(t, dir, "git", "add", ".")
+			mustRun(t, dir, "git", "commit", "-qm", "earlier")
+		}
+		if heading == "as signed" {
+			key, err := newKey()
+			if err != nil {
+				t.Fatal(err)
+			}
+			writeFile(t, filepath.Join(dir, "key.pem"), key)
+			mustRun(t, dir, binary, "sign", file, "--key", "key.pem", "--kid", "k1", "--jwks-out", "keys.json")
+			signed = []string{"/signatures=" + string(unmarshal[map[string]json.RawMessage](t, readFile(t, file))["signatures"])}
+			args = append(args, "--jwks", "keys.json")
+		}
+	}
+	out, _ := run(t, dir, args...)
+	var fired []string
+	for _, f := range unmarshal[jsonReport](t, []byte(out)).Findings {
+		if !f.Hint {
+			fired = append(fired, f.Rule)
+		}
+	}
+	return fired
+}
+
+// exampleCard puts an example's members, as they are written, in the place of the sound card's.
+func exampleCard(body string, changes []string) []byte {
+	var members string
+	for line := range strings.Lines(body) {
+		if name, found := strings.CutPrefix(strings.TrimSpace(line), "// without "); found {
+			changes = append(changes, "-/"+name)
+		} else if !strings.HasPrefix(line, "//") {
+			members += line
+		}
+	}
+	var sound, given map[string]json.RawMessage
+	_, _ = json.Unmarshal(cardtest.Card(changes...), &sound), json.Unmarshal([]byte("{"+members+"}"), &given) // a bad one shows as CARD-012
+	maps.DeleteFunc(sound, func(name string, _ json.RawMessage) bool { return given[name] != nil })
+	rest, _ := json.Marshal(sound)
+	if members == "" {
+		return rest
+	}
+	return []byte("{" + members + "," + string(rest[1:]))
+}
+
+// TestReadmeCommands runs each "$" line of the README's console blocks in a copy of the repository, and compares the output.
+func TestReadmeCommands(t *testing.T) {
+	needsUnix(t)
+	dir := t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "testdata", "monorepo"), os.DirFS(filepath.Join(repoRoot, "testdata", "monorepo"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{".cardlint.yaml", "testdata/bad-card.json"} {
+		writeFile(t, filepath.Join(dir, name), readFile(t, filepath.Join(repoRoot, name)))
+	}
+	mustRun(t, dir, "sh", "-c", "git init -q && git add . && git commit -qm clone")
+	ran := 0
+	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(string(readFile(t, filepath.Join(repoRoot, "README.md"))), -1) {
+		for _, step := range strings.Split("\n"+block[1], "\n$ ")[1:] {
+			command, want, _ := strings.Cut(step, "\n")
+			got, _ := run(t, dir, "sh", "-c", strings.Replace(command, "go run ./cmd/cardscan", "cardscan", 1))
+			if ran++; strings.TrimSpace(got) != strings.TrimSuffix(strings.TrimSpace(want), "\nexit status 1") {
+				t.Errorf("$ %s\n%s", command, got)
+			}
+		}
+	}
+	if ran == 0 {
+		t.Error("the README shows no command")
+	}
+}

@@ -1,0 +1,212 @@
+package rules_test
+
+import (
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/json"
+	"encoding/pem"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-jose/go-jose/v4"
+	"pgregory.net/rapid"
+
+	"cardscan/rules"
+	"cardscan/testdata/cardtest"
+)
+
+func TestMain(m *testing.M) {
+	must(0, flag.Set("rapid.seed", "1")) // the command line wins
+	must(0, flag.Set("rapid.nofailfile", "true"))
+	os.Exit(m.Run())
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func pemOf(kind string, der []byte) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
+}
+
+func keySet(keys ...jose.JSONWebKey) *rules.Keys {
+	return must(rules.ParseKeys(must(json.Marshal(jose.JSONWebKeySet{Keys: keys}))))
+}
+
+// verify returns the status, and the signature rules that fired, hints in brackets.
+func verify(card []byte, keys *rules.Keys) string {
+	var fired []string
+	status := rules.Check(rules.Input{Card: rules.Parse(card), Keys: keys}, func(f rules.Finding) {
+		switch {
+		case f.Rule != "CARD-027" && f.Rule != "CARD-028" || strings.Contains(f.Message, "every official SDK"):
+		case f.Hint:
+			fired = append(fired, "("+f.Rule+")")
+		default:
+			fired = append(fired, f.Rule)
+		}
+	})
+	return strings.TrimSpace(status + " " + strings.Join(fired, " "))
+}
+
+// signedOver gives a card a signature over any payload, as another signer would.
+func signedOver(card []byte, payload string, key jose.SigningKey) []byte {
+	signer := must(jose.NewSigner(key, new(jose.SignerOptions).WithHeader("kid", "k").WithHeader("jku", "https://keys.example.com/k")))
+	protected, value, _ := strings.Cut(must(must(signer.Sign([]byte(payload))).DetachedCompactSerialize()), "..")
+	return cardtest.Change(card, fmt.Sprintf(`/signatures=[{"protected":%q,"signature":%q}]`, protected, value))
+}
+
+func TestEverySignersFormVerifies(t *testing.T) {
+	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	keys := keySet(jose.JSONWebKey{Key: key.Public(), KeyID: "k"})
+	const (
+		offer = `"supportedInterfaces":[{"protocolBinding":"JSONRPC","protocolVersion":"0.3","url":"https://f.example.com/a"}]`
+		basic = `"securitySchemes":{"b":{"httpAuthSecurityScheme":{"scheme":"basic"}}},`
+	)
+	for _, c := range []struct{ name, card, payload, want string }{
+		{"whole", `"x-own":"a","skills":[],` + offer, `"skills":[],` + offer + `,"x-own":"a"`, "verified"},
+		{"the spec keeps what is required", `"name":"","iconUrl":"","securityRequirements":[],` + offer, `"iconUrl":"","name":"",` + offer, "verified"},
+		{"JS drops what is empty", `"name":"","capabilities":{"extensions":[]},` + offer, offer, "verified"},
+		{"an optional false stays", `"capabilities":{"streaming":false},` + offer, offer, "invalid CARD-027"},
+		{"Python escapes", `"name":"渡🚢","capabilities":{"extensions":[{"params":{"a":2,"b":1e-7}}]},` + offer,
+			`"capabilities":{"extensions":[{"params":{"a":2.0,"b":1e-07}}]},"name":"\u6e21\ud83d\udea2",` + offer, "verified"},
+		{"Python 0.3 drops its defaults", `"url":"u","protocolVersion":"0.3.0","securitySchemes":{"b":{"type":"http","scheme":"basic"}}`,
+			`"securitySchemes":{"b":{"scheme":"basic"}},"url":"u"`, "verified"},
+		{"repeats", `"url":"https://f.example.com/a","protocolVersion":"0.3.0","preferredTransport":"JSONRPC",` + offer, offer, "verified"},
+		{"a repeated scheme", `"url":"https://f.example.com/a",` + strings.Replace(basic, `{"http`, `{"type":"http","scheme":"basic","http`, 1) + offer, basic + offer, "verified"},
+		{"another endpoint", `"url":"https://g.example.com/a",` + offer, offer, "partial CARD-028"},
+		{"another binding", `"url":"https://f.example.com/a","preferredTransport":"GRPC",` + offer, offer, "partial CARD-028"},
+		{"another scheme for old clients", `"url":"https://f.example.com/a",` + strings.Replace(basic, `{"http`, `{"type":"http","scheme":"bearer","http`, 1) + offer, basic + offer, "partial CARD-028"},
+		{"an empty scheme", `"securitySchemes":{"m":{"mtlsSecurityScheme":{}}},` + offer, offer, "partial CARD-028"},
+		{"JS loses the schemes of a parsed card", basic + offer, offer, "partial CARD-028"},
+		{"text", `"x-note":["a"],` + offer, offer, "partial CARD-028"},
+		{"an anonymous requirement", `"securityRequirements":[{}],` + offer, offer, "partial (CARD-028)"},
+		{"a number", `"x-price":3,` + offer, offer, "partial (CARD-028)"},
+		{"a known field", `"name":"F",` + offer, offer, "invalid CARD-027"},
+	} {
+		card := signedOver([]byte("{"+c.card+"}"), "{"+c.payload+"}", jose.SigningKey{Algorithm: jose.ES256, Key: key})
+		if got := verify(card, keys); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestOnlyConfiguredKeysAndRealAlgorithmsVerify(t *testing.T) {
+	const payload = `{"supportedInterfaces":[]}`
+	key, other := must(rsa.GenerateKey(rand.Reader, 2048)), must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	public := must(json.Marshal(jose.JSONWebKey{Key: key.Public(), KeyID: "k"}))
+	keys := must(rules.ParseKeys([]byte("\uFEFF" + `{"keys": [{"kty": "AKP", "kid": "k"}, {"kty": "EC", "crv": "secp256k1"}, ` + string(public) + `]}`)))
+	signed := func(alg jose.SignatureAlgorithm, key crypto.PrivateKey) []byte {
+		return signedOver([]byte(payload), payload, jose.SigningKey{Algorithm: alg, Key: key})
+	}
+	for name, c := range map[string]struct {
+		card []byte
+		want string
+	}{
+		"PS384":                    {signed(jose.PS384, key), "verified"},
+		"another key":              {signed(jose.ES256, other), "invalid CARD-027"},
+		"the public key as secret": {signed(jose.HS256, public), "invalid CARD-027"},
+		"none":                     {cardtest.Change([]byte(payload), `/signatures=[{"protected":"eyJhbGciOiJub25lIiwia2lkIjoiayJ9","signature":""}]`), "invalid CARD-027"},
+		"a duplicate key":          {append([]byte(`{"supportedInterfaces":[1],`), signed(jose.RS256, key)[1:]...), "invalid CARD-027"},
+		"unsigned":                 {[]byte(payload), "none CARD-027"},
+	} {
+		if got := verify(c.card, keys); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+	for set, want := range map[string]string{
+		string(must(json.Marshal(jose.JSONWebKey{Key: other}))): "private", `{"keys": []}`: "no key", `[]`: `no "keys"`,
+		strings.Replace(string(public), "{", `{"use":"enc",`, 1): "no key",
+	} {
+		if _, err := rules.ParseKeys([]byte(set)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestSignWithEachKindOfKey(t *testing.T) {
+	ec, rs := must(ecdsa.GenerateKey(elliptic.P384(), rand.Reader)), must(rsa.GenerateKey(rand.Reader, 2048))
+	ed := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	for alg, key := range map[string][]byte{
+		"ES384": append(pemOf("EC PARAMETERS", []byte{6}), pemOf("EC PRIVATE KEY", must(x509.MarshalECPrivateKey(ec)))...),
+		"RS256": []byte(strings.ReplaceAll(string(pemOf("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(rs))), "\n", "\r\n")),
+		"EdDSA": append([]byte("\uFEFF"), pemOf("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(ed)))...),
+		"PS512": must(json.Marshal(jose.JSONWebKey{Key: rs, Algorithm: "PS512"})),
+	} {
+		signer, card := must(rules.NewSigner(key, "k")), cardtest.Card("@bare", "/name=渡轮")
+		signed, warnings, err := signer.Sign(rules.Parse(card))
+		set := must(signer.AddPublicKey(nil))
+		if err != nil || verify(signed, must(rules.ParseKeys(set))) != "verified" || !strings.Contains(string(set), alg) {
+			t.Errorf("%s: %v\n%s\n%s", alg, err, signed, set)
+		}
+		if !strings.HasPrefix(string(signed), strings.TrimSuffix(string(card), "\n}\n")) {
+			t.Errorf("%s: the rest of the file changed:\n%s", alg, signed)
+		}
+		if len(warnings) != 1 || !strings.Contains(warnings[0], "Python") {
+			t.Errorf("%s: warnings %q", alg, warnings)
+		}
+	}
+}
+
+// leaves maps the pointer of each scalar that is not empty to another value of its type.
+func leaves(pointer string, value any, into map[string]string) map[string]string {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, member := range value {
+			leaves(pointer+"/"+key, member, into)
+		}
+	case []any:
+		for i, element := range value {
+			leaves(fmt.Sprint(pointer, "/", i), element, into)
+		}
+	case string:
+		if value != "" {
+			into[pointer] = fmt.Sprintf("%q", value+"A")
+		}
+	case bool:
+		into[pointer] = fmt.Sprint(!value)
+	case float64:
+		into[pointer] = fmt.Sprint(value + 1)
+	}
+	return into
+}
+
+func TestAChangedValueIsNeverVerified(t *testing.T) {
+	signer := must(rules.NewSigner(must(json.Marshal(jose.JSONWebKey{Key: ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))})), "k"))
+	keys := must(rules.ParseKeys(must(signer.AddPublicKey(nil))))
+	extras := rapid.SliceOf(rapid.SampledFrom([]string{
+		"/x-own=1", "/iconUrl=", "/skills/0/examples=[]", "IF/tenant=a", "/capabilities/pushNotifications=false", "/name=渡轮",
+		`/capabilities/extensions=[{"uri":"urn:x","required":true,"params":{"n":0,"s":"a"}}]`,
+		`/securitySchemes/b/httpAuthSecurityScheme/scheme=basic`, `/securityRequirements=[{"schemes":{"b":{"list":["a"]}}}]`,
+	}))
+	rapid.Check(t, func(r *rapid.T) {
+		signed, _, err := signer.Sign(rules.Parse(cardtest.Card(append(extras.Draw(r, "extras"), "@bare")...)))
+		if err != nil || verify(signed, keys) != "verified" {
+			r.Fatalf("%v: %s", err, signed)
+		}
+		// A server may add these after signing; they verify while they only repeat what is signed.
+		if dual := cardtest.Change(signed, "@dual", "/preferredTransport=JSONRPC"); verify(dual, keys) == "verified" {
+			signed = dual
+		}
+		var root any
+		must(0, json.Unmarshal(signed, &root))
+		changes := leaves("", root, map[string]string{})
+		for _, pointer := range slices.Sorted(maps.Keys(changes)) {
+			if edited := cardtest.Change(signed, pointer+"="+changes[pointer]); strings.HasPrefix(verify(edited, keys), "verified") {
+				r.Fatalf("still verified with %s changed:\n%s", pointer, edited)
+			}
+		}
+	})
+}
