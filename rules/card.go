@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"sync"
 
-	"cardscan/rules/internal/address"
 	"cardscan/rules/internal/card"
 )
 
@@ -65,8 +64,8 @@ func (c *Card) Traits() []string {
 	if name := c.tree.Root.Field("name").Str(); name != "" {
 		traits = append(traits, "name "+name)
 	}
-	for _, e := range c.tree.Endpoints() {
-		if a := address.Parse(e.Address()); a.Host != "" && a.Unroutable() == "" {
+	for _, e := range endpointsOf(c.tree, nil) {
+		if e.parsed.Host != "" && e.unroutable == "" && !e.unfilled {
 			traits = append(traits, "url "+e.Address())
 		}
 	}
@@ -77,7 +76,7 @@ func (c *Card) Traits() []string {
 func (c *Card) PrivateHosts() []string {
 	var hosts []string
 	for _, e := range endpointsOf(c.tree, nil) {
-		if e.unroutable() != "" && !e.parsed.IP.IsUnspecified() {
+		if e.unroutable != "" && !e.parsed.IP.IsUnspecified() {
 			hosts = append(hosts, e.parsed.Host)
 		}
 	}

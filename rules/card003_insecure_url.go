@@ -24,7 +24,7 @@ var insecureURL = Rule{
 			p.flag(url, "url is empty; clients older than 1.0 have no address to call")
 		}
 		for _, e := range p.endpoints {
-			if e.unroutable() != "" && p.yieldsTo("CARD-004") || e.unfilled() && p.yieldsTo("CARD-024") {
+			if e.unroutable != "" && p.yieldsTo("CARD-004") || e.unfilled && p.yieldsTo("CARD-024") {
 				continue
 			}
 			if fault := e.fault(); fault != "" && p.first(e.Address()) {

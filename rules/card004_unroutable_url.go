@@ -15,7 +15,7 @@ var unroutableURL = Rule{
 	run: func(p *pass) {
 		for _, e := range p.endpoints {
 			a := e.parsed
-			if kind := e.unroutable(); kind != "" {
+			if kind := e.unroutable; kind != "" {
 				reach := "no client outside that network"
 				if a.IP.IsUnspecified() {
 					reach = "no client"

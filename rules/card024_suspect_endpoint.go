@@ -24,7 +24,7 @@ var suspectEndpoint = Rule{
 
 func (e endpoint) doubt() string {
 	switch a := e.parsed; {
-	case e.unfilled():
+	case e.unfilled:
 		return "is a placeholder or an unfilled template; no client can call it"
 	case a.Tunnel() && !e.allowed:
 		return "is a development tunnel; it will close, and somebody else may get the name"

@@ -13,30 +13,28 @@ type endpoint struct {
 	card.Endpoint
 	parsed  address.Address
 	allowed bool // under allow-hosts
+
+	unroutable string // what the host is, when that is CARD-004's matter
+	unfilled   bool   // it is still to be filled in, which is CARD-024's matter
 }
 
 func endpointsOf(tree *card.Card, allowed []Host) []endpoint {
-	var endpoints []endpoint
-	for _, e := range tree.Endpoints() {
-		if strings.TrimSpace(e.URL.Str()) != "" {
-			parsed := address.Parse(e.URL.Text)
-			endpoints = append(endpoints, endpoint{e, parsed, parsed.Matches(allowed)})
+	declared := tree.Endpoints()
+	endpoints := make([]endpoint, 0, len(declared))
+	for _, d := range declared {
+		if strings.TrimSpace(d.URL.Str()) == "" {
+			continue
 		}
+		e := endpoint{Endpoint: d, parsed: address.Parse(d.URL.Text)}
+		e.allowed = e.parsed.Matches(allowed)
+		placeholder := !e.allowed && e.parsed.Placeholder()
+		if !e.allowed && !placeholder {
+			e.unroutable = e.parsed.Unroutable()
+		}
+		e.unfilled = placeholder || e.parsed.Template && e.unroutable == ""
+		endpoints = append(endpoints, e)
 	}
 	return endpoints
-}
-
-// unroutable says what the host is, when that is CARD-004's matter.
-func (e endpoint) unroutable() string {
-	if e.allowed || e.parsed.Placeholder() {
-		return ""
-	}
-	return e.parsed.Unroutable()
-}
-
-// unfilled reports whether the address is still to be filled in, which is CARD-024's matter.
-func (e endpoint) unfilled() bool {
-	return (e.parsed.Template || e.parsed.Placeholder() && !e.allowed) && e.unroutable() == ""
 }
 
 // encrypted reports whether the URL promises TLS. Nothing is known of a custom binding's own scheme.

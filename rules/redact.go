@@ -62,8 +62,12 @@ func (c *Card) redacted() *redactor {
 	}
 	r := &redactor{}
 	for p := range c.passages {
+		matches := credentialsIn(p)
+		if len(matches) == 0 {
+			continue
+		}
 		locator := c.tree.Locator(p.literal())
-		for _, match := range credentialsIn(p) {
+		for _, match := range matches {
 			r.leaks = append(r.leaks, leak{p, match, locator.Span(match.Start, match.End)})
 		}
 	}
@@ -91,7 +95,7 @@ func credentialsIn(p passage) []secret.Match {
 	if holder.Parent.Kind == card.Array {
 		holder = holder.Parent
 	}
-	if holder.Key == "" || slices.Contains(proseFields, holder.Key) || holder.Parent.Key == "scopes" {
+	if holder.Key == "" || isOrdinary(holder.Key) || holder.Parent.Key == "scopes" {
 		return matches
 	}
 	top := holder
@@ -111,8 +115,14 @@ func credentialsIn(p passage) []secret.Match {
 	return matches
 }
 
-// proseFields are the commonest names, and no credential's.
-var proseFields = []string{"description", "name", "id", "tags", "examples", "url", "inputModes", "outputModes"}
+// isOrdinary spares the commonest fields, none of which is a credential's place, the work of judging their names.
+func isOrdinary(key string) bool {
+	switch key {
+	case "description", "name", "id", "tags", "examples", "url", "protocolBinding", "protected", "signature":
+		return true
+	}
+	return strings.HasSuffix(key, "Modes") || strings.HasSuffix(key, "Url")
+}
 
 // squashed is the end of a key, which says what the field is, in lower case without punctuation.
 func squashed(key string) string { return card.Squash(key[max(0, len(key)-40):]) }

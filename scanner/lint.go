@@ -24,31 +24,34 @@ type outcome struct {
 
 // lintAll judges the cards in parallel while they are still being found, and returns them by path.
 func (w *workspace) lintAll() ([]*outcome, error) {
-	queue := make(chan target, 1024)
+	queue := make(chan *target, 1<<17) // long, so that the listing does not wait for the linting
 	var (
 		workers  sync.WaitGroup
 		mu       sync.Mutex
 		outcomes []*outcome
 		failure  error
 	)
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for t := range queue {
-				judged, err := w.lint(t, nil)
-				mu.Lock()
-				if failure = cmp.Or(failure, err); judged != nil {
-					outcomes = append(outcomes, judged)
-				}
-				done := len(outcomes)
-				mu.Unlock()
-				if w.Progress != nil {
-					w.Progress(done)
-				}
+	work := func() {
+		for t := range queue {
+			judged, err := w.lint(*t, nil)
+			mu.Lock()
+			if failure = cmp.Or(failure, err); judged != nil {
+				outcomes = append(outcomes, judged)
 			}
-		})
+			done := len(outcomes)
+			mu.Unlock()
+			if w.Progress != nil {
+				w.Progress(done)
+			}
+		}
 	}
-	err := w.targets(func(t target) { queue <- t })
+	// One core is left to the listing until it ends: in a large repository it is what takes longest.
+	for range max(1, runtime.GOMAXPROCS(0)-1) {
+		workers.Go(work)
+	}
+	err := w.targets(func(t target) { queue <- &t })
 	close(queue)
+	work()
 	workers.Wait()
 	slices.SortFunc(outcomes, func(a, b *outcome) int { return cmp.Compare(a.card.Path, b.card.Path) })
 	return outcomes, cmp.Or(err, failure)

@@ -7,6 +7,7 @@ package scanner
 import (
 	"errors"
 	"io"
+	"sync"
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/config"
@@ -37,8 +38,14 @@ type Options struct {
 
 var errNoCards = errors.New(`no card was found; name a file, run "cardscan init" to look for cards under other names, or pass --allow-empty`)
 
+// warmUp has the rules build their tables while git is being asked for the root.
+var warmUp = sync.OnceFunc(func() {
+	go rules.Check(rules.Input{Card: rules.Parse([]byte(`{"supportedInterfaces": [], "name": "Plans your route."}`))}, func(rules.Finding) {})
+})
+
 // Scan lints the cards that the options select. An error means that there is no verdict.
 func Scan(options Options) (*Result, error) {
+	warmUp()
 	w, err := open(options)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -99,7 +100,7 @@ type parser struct {
 	open     []*Node // the items of the containers that are not closed yet
 }
 
-const slab = 32
+const slab = 16
 
 func (p *parser) offset() int { return int(p.decoder.InputOffset()) }
 
@@ -201,12 +202,18 @@ func (p *parser) item(parent *Node, depth int) (*Node, error) {
 }
 
 func (p *parser) findDuplicates(members []*Node) {
-	seen := make(map[string]bool, 8)
-	for _, member := range members {
-		if seen[member.Key] {
+	const few = 24 // comparing so many is quicker than hashing them
+	var seen map[string]bool
+	if len(members) > few {
+		seen = make(map[string]bool, len(members))
+	}
+	for i, member := range members {
+		if seen[member.Key] || seen == nil && slices.ContainsFunc(members[:i], func(earlier *Node) bool { return earlier.Key == member.Key }) {
 			p.doc.Duplicates = append(p.doc.Duplicates, member)
 		}
-		seen[member.Key] = true
+		if seen != nil {
+			seen[member.Key] = true
+		}
 	}
 }
 

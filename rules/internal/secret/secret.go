@@ -19,7 +19,10 @@ type Match struct {
 
 // Find lists the credentials of a known format in text, in order and without overlaps.
 func Find(text string) []Match {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if len(text) < shortestWord {
+		return nil
+	}
+	if isASCII(text) {
 		return findPlain(text)
 	}
 	plain, origin := unmask(text)
@@ -29,6 +32,15 @@ func Find(text string) []Match {
 		matches[i].Start, matches[i].End = int(origin[m.Start]), int(origin[m.End-1])+size
 	}
 	return matches
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // unmask drops invisible characters, narrows wide ones and makes any other a space. origin maps each byte back.
@@ -67,11 +79,13 @@ func findPlain(text string) []Match {
 	return merged
 }
 
-// hasLongWord is the gate that prose seldom passes: every format needs this many bytes without a space.
+// shortestWord is how many bytes without a space every format needs.
+const shortestWord = 16
+
+// hasLongWord is the gate that prose seldom passes.
 func hasLongWord(text string) bool {
-	const shortest = 16
-	for start := 0; start+shortest <= len(text); {
-		space := strings.LastIndexByte(text[start:start+shortest], ' ')
+	for start := 0; start+shortestWord <= len(text); {
+		space := strings.LastIndexByte(text[start:start+shortestWord], ' ')
 		if space < 0 {
 			return true
 		}
