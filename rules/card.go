@@ -32,7 +32,7 @@ func (c *Card) Generation() string { return c.tree.Generation.String() }
 func (c *Card) IsCard() bool { return c.tree.Generation != card.None }
 
 // Signed reports whether the card carries a signature, valid or not.
-func (c *Card) Signed() bool { return len(c.tree.Root.Field("signatures").Elements()) > 0 }
+func (c *Card) Signed() bool { return len(c.tree.Root.Get("signatures").Elements()) > 0 }
 
 // Digest is "sha256:" and the hash of the card's RFC 8785 form, or "" when Err is not nil.
 func (c *Card) Digest() string { return c.digest() }

@@ -79,5 +79,6 @@ func (p *pass) requireHTTPS(at *card.Node, name, url string) {
 	if (a.Scheme == "https" || a.Scheme == "http" && a.Matches(p.AllowHosts)) && a.Flaw == "" || !p.first(name+" "+url) {
 		return
 	}
-	p.report(note{at: at, cause: url, message: fmt.Sprintf("%s %s is not an https URL; credentials or keys can be read or swapped on the way", name, p.quote(url))})
+	p.report(note{at: at, cause: name + url, anywhere: true,
+		message: fmt.Sprintf("%s %s is not an https URL; credentials or keys can be read or swapped on the way", name, p.quote(url))})
 }

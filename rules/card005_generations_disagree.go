@@ -16,20 +16,20 @@ var generationsDisagree = Rule{
 	Bad:         `"url": "https://old.example.com/a2a"`,
 	Good:        `"url": "https://ferry.example.com/a2a"`,
 	run: func(p *pass) {
-		interfaces := slices.DeleteFunc(slices.Clone(p.endpoints), func(e endpoint) bool { return e.Legacy })
-		if len(interfaces) == 0 {
+		interfaces := slices.DeleteFunc(p.tree.Endpoints(), func(e card.Endpoint) bool { return e.Legacy })
+		if len(interfaces) == 0 || slices.ContainsFunc(interfaces, func(e card.Endpoint) bool { return e.Address() == "" }) {
 			return
 		}
-		expected := interfaces[0]
-		claimed := p.root.Get("protocolVersion")
-		if version, ok := card.VersionOf(claimed); ok {
-			if i := slices.IndexFunc(interfaces, func(e endpoint) bool { return e.Speaks() == version.String() }); i >= 0 {
-				expected = interfaces[i]
-			} else if !slices.ContainsFunc(interfaces, func(e endpoint) bool { return e.Speaks() == "" }) {
-				p.flag(claimed, "protocolVersion is %s, which no interface speaks; old and new clients expect different versions", version)
-			}
+		url, claimed := p.root.Get("url"), p.root.Get("protocolVersion")
+		address := card.Endpoint{URL: url}.Address()
+		version, known := card.VersionOf(claimed)
+		speaker := slices.IndexFunc(interfaces, func(e card.Endpoint) bool { return known && e.Speaks() == version.String() })
+		if known && speaker < 0 && !slices.ContainsFunc(interfaces, func(e card.Endpoint) bool { return e.Speaks() == "" }) {
+			p.flag(claimed, "protocolVersion is %s, which no interface speaks; old and new clients expect different versions", version)
 		}
-		if url := p.root.Get("url"); url.Str() != "" && (card.Endpoint{URL: url}).Address() != expected.Address() {
+		// When a version is at fault, a url that some interface has is not a second fault.
+		blameless := !claimed.Empty() && speaker < 0 && slices.ContainsFunc(interfaces, func(e card.Endpoint) bool { return e.Address() == address })
+		if expected := interfaces[max(0, speaker)]; address != "" && address != expected.Address() && !blameless {
 			p.flag(url, "url is %s but %s is %s; old and new clients call different addresses",
 				p.quote(url.Text), p.label(expected.URL), p.quote(expected.URL.Text))
 		}

@@ -16,6 +16,11 @@ var unsigned = Rule{
 		if p.Card.Signed() || mistyped && p.yieldsTo("CARD-015") || p.Keys != nil && p.yieldsTo("CARD-027") {
 			return
 		}
-		p.report(note{at: p.root, cause: "unsigned", message: "the card is not signed; clients cannot tell who published it"})
+		n := note{at: p.root, cause: "unsigned", message: "the card is not signed; clients cannot tell who published it"}
+		if len(list.Elements()) > 0 {
+			n.message = "the card has " + p.quote(list.Key) + ` where it needs "signatures"; clients find no signature`
+			n.help, n.edits = `rename it to "signatures"`, []card.Edit{card.Rename(list, "signatures")}
+		}
+		p.report(n)
 	},
 }

@@ -1,5 +1,7 @@
 package rules
 
+import "cmp"
+
 var credential = Rule{
 	ID: "CARD-010", Name: "credential", Severity: High, Security: true, Firm: true,
 	Summary: "The card holds a credential's value.",
@@ -14,8 +16,12 @@ var credential = Rule{
 		for _, l := range p.Card.redacted().leaks {
 			value := l.text()[l.Start:l.End]
 			repeatable := l.node.Key == "url" || l.node.Key == "tokenUrl" // a dual card says these twice
+			if l.Name == privateJWK {                                     // one key has several private parts
+				repeatable, value = true, cmp.Or(l.node.Parent.Get("d").Str(), value)
+			}
 			if !repeatable || p.first(value) {
-				p.report(note{at: l.node, span: l.span, cause: value, message: p.label(l.node) + " holds " + l.Name + "; anyone who reads the card can use it"})
+				p.report(note{at: l.node, span: l.span, cause: value, anywhere: repeatable,
+					message: p.label(l.node) + " holds " + l.Name + "; anyone who reads the card can use it"})
 			}
 		}
 	},

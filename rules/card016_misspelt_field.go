@@ -20,6 +20,7 @@ var misspeltField = Rule{
 		for _, issue := range p.tree.Issues {
 			n := issue.Node
 			switch {
+			case issue.Problem == card.Misspelt && issue.Field.Name == "signatures" && len(n.Elements()) > 0 && p.yieldsTo("CARD-006"):
 			case issue.Problem == card.Misspelt && (issue.Field.Need == card.Optional || !p.yieldsTo(guardianOf(issue))):
 				p.report(note{at: n, span: n.KeySpan, cause: "key", edits: []card.Edit{card.Rename(n, issue.Field.Name)},
 					help:    fmt.Sprintf("rename it to %q", issue.Field.Name),

@@ -26,6 +26,13 @@ var mixedGeneration = Rule{
 			p.report(note{at: p.root.Get("authentication"), help: "declare securitySchemes and require them instead",
 				message: `"authentication" is not in the shape of A2A 0.1, and later clients ignore it`})
 		}
+		if old := p.root.Get("supportsAuthenticatedExtendedCard"); old != nil && p.ofAnotherGeneration(old) {
+			n := note{at: old, message: `"supportsAuthenticatedExtendedCard" is the 0.3 name of capabilities.extendedAgentCard; 1.0 clients drop it`}
+			if capabilities := p.root.Field("capabilities"); capabilities.Is(card.Object) {
+				n.edits = append(card.Remove(map[*card.Node]bool{old: true}), p.tree.Append(capabilities, old.As("extendedAgentCard")))
+			}
+			p.report(n)
+		}
 		for _, scheme := range p.schemes {
 			p.checkSchemeForm(scheme)
 		}
@@ -52,6 +59,8 @@ func (p *pass) ofAnotherGeneration(member *card.Node) bool {
 	case "authentication":
 		return member.Parent == p.root && member.Kind != card.Null && p.tree.Generation != card.V01 &&
 			!slices.ContainsFunc(p.endpoints, func(e endpoint) bool { return e.Speaks() == "0.1" })
+	case "supportsAuthenticatedExtendedCard":
+		return p.only10() && member.Parent == p.root && member.True() && p.root.Field("capabilities").Field("extendedAgentCard") == nil
 	case "security":
 		return p.only10() && member.Is(card.Array)
 	case "securityRequirements":

@@ -22,11 +22,11 @@ var undefinedScheme = Rule{
 		if !schemes.Empty() && schemes.Kind != card.Object && p.yieldsTo("CARD-015") {
 			return
 		}
-		declared, required, scopes := schemes.ByKey(), map[string]bool{}, p.declaredScopes()
+		required, scopes := map[string]bool{}, p.declaredScopes()
 		for _, list := range p.tree.RequirementLists() {
 			for _, requirement := range list.Items {
 				for _, demand := range card.Demands(requirement) {
-					p.checkDemand(demand, declared[demand.Key] != nil, required[demand.Key], scopes[demand.Key])
+					p.checkDemand(demand, schemes.Get(demand.Key) != nil, required[demand.Key], scopes[demand.Key])
 					required[demand.Key] = true
 				}
 			}
@@ -42,7 +42,7 @@ var undefinedScheme = Rule{
 func (p *pass) checkDemand(demand *card.Node, declared, seen bool, scopes map[string]bool) {
 	mistyped := demand.Kind != card.Array && demand.Kind != card.Object || demand.Key == "schemes"
 	if !declared && !seen && !(mistyped && p.yieldsTo("CARD-015")) {
-		n := note{at: demand, span: demand.KeySpan, cause: "key",
+		n := note{at: demand, span: demand.KeySpan, cause: "scheme " + demand.Key, anywhere: true,
 			message: fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate", p.quote(demand.Key))}
 		if schemes := p.root.Field("securitySchemes").Members(); len(schemes) > 0 {
 			n.help = "declare it, or use one of " + listSome(schemes, func(scheme *card.Node) string { return p.quote(scheme.Key) })

@@ -20,8 +20,8 @@ var weakAuth = Rule{
 				}
 				for _, flow := range body.Flows() {
 					harm, weak := weakFlows[flow.Name()]
-					if weak && p.first(flow.Name()+flow.Field("tokenUrl").Str()+flow.Field("authorizationUrl").Str()) {
-						p.report(note{at: flow, cause: flow.Name(), message: "the OAuth " + flow.Name() + " flow " + harm})
+					if cause := flow.Name() + flow.Field("tokenUrl").Str() + flow.Field("authorizationUrl").Str(); weak && p.first(cause) {
+						p.report(note{at: flow, cause: cause, anywhere: true, message: "the OAuth " + flow.Name() + " flow " + harm})
 					}
 				}
 			}

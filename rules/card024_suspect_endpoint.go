@@ -1,6 +1,10 @@
 package rules
 
-import "cardscan/rules/internal/card"
+import (
+	"strings"
+
+	"cardscan/rules/internal/card"
+)
 
 var suspectEndpoint = Rule{
 	ID: "CARD-024", Name: "suspect-endpoint", Severity: Med,
@@ -26,6 +30,8 @@ func (e endpoint) doubt() string {
 	switch a := e.parsed; {
 	case e.unfilled:
 		return "is a placeholder or an unfilled template; no client can call it"
+	case strings.Contains(a.Path, "${") || strings.Contains(a.Path, "{{"):
+		return "has an unfilled template in its path; calls to it fail"
 	case a.Tunnel() && !e.allowed:
 		return "is a development tunnel; it will close, and somebody else may get the name"
 	case a.CodeHost():

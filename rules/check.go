@@ -63,6 +63,8 @@ type pass struct {
 	rule *Rule
 	emit func(Finding, note)
 
+	fixableOnly bool // the other findings are only counted, so they need no text or place
+
 	reported map[string]bool // by the rule that is running
 	places   map[*card.Node]identity
 	repeats  map[identity]int
@@ -122,18 +124,23 @@ func (p *pass) first(cause string) bool {
 
 // note is a finding as a rule states it.
 type note struct {
-	at      *card.Node
-	span    card.Span // when it is not the whole of at
-	message string
-	details []string
-	help    string // when the rule's remedy does not fit
-	cause   string // what the fingerprint follows, when that is not the value of at
-	hint    bool
-	edits   []card.Edit
+	at       *card.Node
+	span     card.Span // when it is not the whole of at
+	message  string
+	details  []string
+	help     string // when the rule's remedy does not fit
+	cause    string // what the fingerprint follows, when that is not the value of at
+	anywhere bool   // the cause may stand in several places, so the fingerprint follows none
+	hint     bool
+	edits    []card.Edit
 }
 
 func (p *pass) report(n note) {
 	if n.hint && !p.wantsHints() {
+		return
+	}
+	if p.fixableOnly && len(n.edits) == 0 {
+		p.emit(Finding{Rule: p.rule.ID, Hint: n.hint}, n)
 		return
 	}
 	f := Finding{
@@ -192,7 +199,10 @@ func (p *pass) fingerprint(n note) string {
 	if cause == "" {
 		cause = card.Canonical(n.at)
 	}
-	place := p.place(n.at)
+	var place identity
+	if !n.anywhere {
+		place = p.place(n.at)
+	}
 	id := identify(p.rule.ID, p.Path, string(place[:]), cause)
 	p.repeats[id]++
 	if count := p.repeats[id]; count > 1 { // one baseline entry excuses one finding

@@ -45,7 +45,8 @@ func (e endpoint) encrypted() bool {
 	case scheme == "":
 		return e.Protocol() == card.GRPC
 	}
-	return card.CoreBinding(e.Protocol()) == "" && !slices.Contains(plainSchemes, e.parsed.Scheme) && e.parsed.Scheme != "file"
+	return card.CoreBinding(e.Protocol()) == "" && !slices.Contains(plainSchemes, e.parsed.Scheme) &&
+		e.parsed.Scheme != "file" && e.parsed.Scheme != "ftp"
 }
 
-var plainSchemes = []string{"http", "ws", "grpc", "tcp", "ftp", "mqtt", "amqp", "nats", "redis", "h2c"}
+var plainSchemes = []string{"http", "ws", "grpc", "tcp", "mqtt", "amqp", "nats", "redis", "h2c"}

@@ -53,6 +53,7 @@ type fixer struct {
 	settings Settings
 	options  FixOptions
 	card     *Card
+	last     survey
 }
 
 type mend struct {
@@ -63,13 +64,18 @@ type mend struct {
 
 // survey is what the rules say about one state of the card.
 type survey struct {
+	of     *Card
 	counts map[string]int // of findings that are not hints, by rule
 	mends  []mend
 }
 
 func (f *fixer) survey(c *Card) survey {
-	s := survey{counts: map[string]int{}}
+	if f.last.of == c {
+		return f.last
+	}
+	s := survey{of: c, counts: map[string]int{}}
 	p := newPass(Input{Card: c, Settings: f.settings})
+	p.fixableOnly = true
 	p.emit = func(finding Finding, n note) {
 		if !finding.Hint {
 			s.counts[finding.Rule]++
@@ -83,6 +89,7 @@ func (f *fixer) survey(c *Card) survey {
 		}
 	}
 	p.runAll()
+	f.last = s
 	return s
 }
 

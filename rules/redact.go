@@ -86,7 +86,15 @@ func (c *Card) redacted() *redactor {
 	return r
 }
 
+const privateJWK = "a private JSON Web Key"
+
 func credentialsIn(p passage) []secret.Match {
+	switch n := p.node; {
+	case !p.key && n.Key == "url":
+		return secret.InAddress(n.Text)
+	case !p.key && len(n.Text) >= 20 && slices.Contains([]string{"d", "p", "q", "dp", "dq", "qi", "k"}, n.Key) && n.Parent.Get("kty") != nil:
+		return []secret.Match{{Name: privateJWK, End: len(n.Text)}}
+	}
 	matches := secret.Find(p.text())
 	if p.key || len(p.text()) < 6 {
 		return matches
@@ -118,7 +126,7 @@ func credentialsIn(p passage) []secret.Match {
 // isOrdinary spares the commonest fields, none of which is a credential's place, the work of judging their names.
 func isOrdinary(key string) bool {
 	switch key {
-	case "description", "name", "id", "tags", "examples", "url", "protocolBinding", "protected", "signature":
+	case "description", "name", "id", "tags", "examples", "protocolBinding", "protected", "signature":
 		return true
 	}
 	return strings.HasSuffix(key, "Modes") || strings.HasSuffix(key, "Url")

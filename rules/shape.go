@@ -28,7 +28,8 @@ func guardianOf(issue card.Issue) string {
 // reportMissing reports the missing, empty and misspelt fields that the running rule guards. harm ends each message.
 func (p *pass) reportMissing(harm string) {
 	for _, issue := range p.tree.Issues {
-		lacks := issue.Problem == card.Missing || issue.Problem == card.Misspelt && issue.Field.Need != card.Optional
+		lacks := issue.Problem == card.Missing || issue.Problem == card.Misspelt && issue.Field.Need != card.Optional ||
+			issue.Problem == card.WrongType && issue.Field != nil && !p.yieldsTo("CARD-015")
 		if !lacks || guardianOf(issue) != p.rule.ID {
 			continue
 		}

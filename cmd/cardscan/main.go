@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
+	"runtime"
 	"strings"
 
 	"cardscan/rules"
@@ -15,9 +15,10 @@ import (
 var errFound = errors.New("found")
 
 func main() {
-	// A scan makes much short-lived garbage and keeps little, so collect seldom while memory is small.
-	debug.SetGCPercent(800)
-	debug.SetMemoryLimit(200 << 20)
+	// A scan makes much garbage and keeps little. This block is never touched, so it takes
+	// no memory, but the collector counts it and runs seldom while the heap is small.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
 
 	root := scanCommand()
 	root.AddCommand(

@@ -54,6 +54,10 @@ func Parse(raw string) Address {
 		return a
 	}
 	a.Template = isTemplate(a.Port) || a.Port == "port" || a.Port == "PORT"
+	if strings.HasSuffix(authority, ":") && strings.HasPrefix(a.Path, "//") {
+		a.Flaw = "has two schemes"
+		return a
+	}
 	// Before a bad port there may be no host at all, but the name in user:pass/word@host.
 	if a.Port == "" && (absolute || strings.EqualFold(host, "localhost")) || a.Template || isPort(a.Port) {
 		a.setHost(host)

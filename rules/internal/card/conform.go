@@ -14,7 +14,7 @@ type Problem uint8
 // The problems.
 const (
 	Missing   Problem = iota // Node is the object that lacks Field, or the empty value
-	WrongType                // Node is not of Shape's kind
+	WrongType                // Node is not of Shape's kind; Field is set when it is null in a required one
 	BadChoice                // Node is not in Shape's Enum
 	Misspelt                 // Node's key is a near miss of Field, which the object lacks
 	CaseTwin                 // Node's key is Field's name in another letter case, and both are there
@@ -94,7 +94,8 @@ func (w *walker) object(n *Node, shape *Shape) {
 			continue
 		}
 		f := shape.Fields[i]
-		member.meant, present = f, append(present, f)
+		member.standFor(f)
+		present = append(present, f)
 		w.add(Misspelt, member, f, shape)
 		if member.Kind != Null {
 			w.value(member, f.Shape)
@@ -112,6 +113,8 @@ func (w *walker) member(n *Node, f *Field, owner *Shape) {
 	case n.Kind == Null && f.Need == Optional: // clients read it as absent
 	case f.Need != Optional && n.Kind == f.Shape.Kind && n.Kind != Object && len(n.Items) == 0 && strings.TrimSpace(n.Text) == "":
 		w.add(Missing, n, f, owner)
+	case n.Kind == Null:
+		w.add(WrongType, n, f, f.Shape)
 	default:
 		w.value(n, f.Shape)
 	}

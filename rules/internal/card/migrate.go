@@ -116,7 +116,7 @@ func (m *migration) authentication() {
 // schemes wraps the type-style schemes. 1.0 allows one flow a scheme, so each further flow gets a scheme
 // of its own; the result maps a scheme's name to those new names.
 func (m *migration) schemes() map[string][]string {
-	split, declared := map[string][]string{}, m.Root.Field("securitySchemes").ByKey()
+	split, added := map[string][]string{}, map[string]bool{}
 	for _, scheme := range m.Schemes() {
 		if _, done := scheme.In(Wrapped); done {
 			continue
@@ -130,13 +130,13 @@ func (m *migration) schemes() map[string][]string {
 		m.edits = append(m.edits, m.Append(scheme.Node, body.wrappedWith(flows[:min(1, len(flows))]...)))
 		for _, flow := range flows[min(1, len(flows)):] {
 			name := scheme.Node.Key + "-" + flow.Name()
-			for declared[name] != nil {
+			for added[name] || scheme.Node.Parent.Get(name) != nil {
 				name += "-2"
 			}
 			wrapped := body.wrappedWith(flow)
 			twin := NewObject(slices.Concat([]*Node{scheme.Node.Field("type")}, wrapped.Items, []*Node{wrapped})...)
 			m.edits = append(m.edits, m.InsertAfter(scheme.Node, twin.As(name)))
-			declared[name], split[scheme.Node.Key] = twin, append(split[scheme.Node.Key], name)
+			added[name], split[scheme.Node.Key] = true, append(split[scheme.Node.Key], name)
 		}
 	}
 	return split

@@ -104,12 +104,11 @@ func widened(old *Node) bool {
 }
 
 func (c *Card) carriesAuthentication(old *Node) bool {
-	declared := c.Root.Get("securitySchemes").ByKey()
 	return old.Empty() || old.Get("schemes").Is(Array) &&
 		!slices.ContainsFunc(old.Items, func(member *Node) bool { return member.Key != "schemes" && !member.Empty() }) &&
 		!slices.ContainsFunc(old.Get("schemes").Items, func(item *Node) bool {
 			name := strings.ToLower(item.Str())
-			return !isAnonymous(name) && declared[name] == nil
+			return !isAnonymous(name) && c.Root.Get("securitySchemes").Get(name) == nil
 		})
 }
 

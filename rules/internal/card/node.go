@@ -3,6 +3,7 @@
 package card
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -42,7 +43,11 @@ type Node struct {
 	KeySpan Span
 
 	meant *Field // the spec field that a misspelt Key stands for
+	wide  *wideObject
 }
+
+// wideObject keeps look-ups quick in an object with very many members.
+type wideObject struct{ byKey, byMeaning map[string]*Node }
 
 // Is reports whether the value is there and of the given kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
@@ -50,6 +55,9 @@ func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 // Get returns the member with exactly this name; of duplicates the last, as clients do.
 func (n *Node) Get(key string) *Node {
 	members := n.Members()
+	if len(members) > 0 && n.wide != nil {
+		return n.wide.byKey[key]
+	}
 	for i := len(members) - 1; i >= 0; i-- {
 		if members[i].Key == key {
 			return members[i]
@@ -61,6 +69,9 @@ func (n *Node) Get(key string) *Node {
 // Field is Get, but also finds the field under a misspelt name, so that a typo hides no other fault.
 func (n *Node) Field(name string) *Node {
 	members := n.Members()
+	if len(members) > 0 && n.wide != nil {
+		return cmp.Or(n.wide.byKey[name], n.wide.byMeaning[name])
+	}
 	for i := len(members) - 1; i >= 0; i-- {
 		if members[i].Name() == name {
 			return members[i]
@@ -75,6 +86,12 @@ func (n *Node) Name() string {
 		return n.meant.Name
 	}
 	return n.Key
+}
+
+func (n *Node) standFor(f *Field) {
+	if n.meant = f; n.Parent.wide != nil {
+		n.Parent.wide.byMeaning[f.Name] = n
+	}
 }
 
 // Str returns a string's value, and "" for anything else.
@@ -99,15 +116,6 @@ func (n *Node) Elements() []*Node {
 		return n.Items
 	}
 	return nil
-}
-
-// ByKey indexes an object's members, for callers that look up many.
-func (n *Node) ByKey() map[string]*Node {
-	index := make(map[string]*Node, len(n.Members()))
-	for _, member := range n.Members() {
-		index[member.Key] = member
-	}
-	return index
 }
 
 // True reports whether the value is the boolean true.

@@ -181,7 +181,7 @@ func (p *parser) container(n *Node, opener jsontext.Kind, depth int) error {
 	n.Items, p.items = p.items[:count:count], p.items[count:]
 	copy(n.Items, p.open[first:])
 	p.open = p.open[:first]
-	p.findDuplicates(n.Members())
+	p.indexMembers(n)
 	return nil
 }
 
@@ -201,18 +201,22 @@ func (p *parser) item(parent *Node, depth int) (*Node, error) {
 	return member, nil
 }
 
-func (p *parser) findDuplicates(members []*Node) {
+// indexMembers also finds the duplicates.
+func (p *parser) indexMembers(n *Node) {
 	const few = 24 // comparing so many is quicker than hashing them
-	var seen map[string]bool
+	members := n.Members()
 	if len(members) > few {
-		seen = make(map[string]bool, len(members))
+		n.wide = &wideObject{make(map[string]*Node, len(members)), map[string]*Node{}}
 	}
 	for i, member := range members {
-		if seen[member.Key] || seen == nil && slices.ContainsFunc(members[:i], func(earlier *Node) bool { return earlier.Key == member.Key }) {
-			p.doc.Duplicates = append(p.doc.Duplicates, member)
+		var seen bool
+		if n.wide == nil {
+			seen = slices.ContainsFunc(members[:i], func(earlier *Node) bool { return earlier.Key == member.Key })
+		} else {
+			seen, n.wide.byKey[member.Key] = n.wide.byKey[member.Key] != nil, member
 		}
-		if seen != nil {
-			seen[member.Key] = true
+		if seen {
+			p.doc.Duplicates = append(p.doc.Duplicates, member)
 		}
 	}
 }

@@ -137,13 +137,13 @@ func (b Body) wrappedWith(flows ...*Node) *Node {
 	body := NewObject()
 	for _, member := range members {
 		switch {
-		case member.Key == "in" && b.Form == Typed:
-			member = member.As("location")
 		case member.Key == "flows" && len(flows) > 0:
 			others := slices.DeleteFunc(slices.Clone(member.Members()), func(m *Node) bool {
 				return m.Key == "flow" && b.Form == Cased || b.Type.wrapped.field("flows").Shape.field(m.Name()) != nil
 			})
 			member = NewObject(slices.Concat(flows, others)...).As("flows")
+		case b.Form == Typed:
+			member = member.As(wrappedName(member.Key))
 		}
 		body.Items = append(body.Items, member)
 	}

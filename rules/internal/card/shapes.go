@@ -240,9 +240,21 @@ func schemeShape(scheme *Node) *Shape {
 		return t.typed
 	}
 	for _, f := range t.typed.Fields { // beside a wrapper they are only a copy for old clients
-		wrapped = wrapped.with(optional(f.Name, f.Shape))
+		shape := f.Shape
+		if old := scheme.Get(f.Name); old != nil && Equal(old, scheme.Get(t.Wrapper).Get(wrappedName(f.Name))) {
+			shape = &Shape{Kind: old.Kind} // a fault in both is one fault
+		}
+		wrapped = wrapped.with(optional(f.Name, shape))
 	}
 	return wrapped
+}
+
+// wrappedName is the 1.0 name of a type-style scheme's field.
+func wrappedName(name string) string {
+	if name == "in" {
+		return "location"
+	}
+	return name
 }
 
 var (

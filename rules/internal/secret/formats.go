@@ -52,14 +52,16 @@ var formats = sync.OnceValue(func() []format {
 			lazy(`(?:hooks\.slack\.com/services/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+)/([\w-]{20,})`), varied},
 		{"a JSON Web Token", []string{".eyJ"}, lazy(`(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})`), notSampleJWT},
 		{"a password in a URL", []string{"@"}, lazy(`://[^\s/:@?#"\[]*:([^\s"]+)@[\w\[$%{<]`), password},
+		{"a password in a URL", []string{"@"}, lazy(`://[^\s/:@?#"]+@[^\s/:@?#"]+:([^\s/"]+)@\w`), password}, // the user is an email address
 		{"a token in a URL", []string{"@"}, lazy(`://([\w.~%-]{20,})(?::[\w-]*)?@`), random},
 		{"a credential in a URL", []string{"="}, lazy(`(?i)[?&#;](?:x-)?(?:\w*[_-])?` + secretNames + `=([^\s&#"'\\]+)`), shaped},
 		{"a credential in a URL", []string{"="},
-			lazy(`(?i)[?&#;](?:token|key|auth|sig|signature|code|jwt|pwd|subscription-key|x-amz-signature|x-goog-signature)=([^\s&#"'\\]+)`), randomAndNoAddress},
+			lazy(`(?i)[?&#;](?:auth|sig|signature|code|jwt|pwd|subscription-key|x-amz-signature|x-goog-signature)=([^\s&#"'\\]+)`), random},
+		{"a credential in a URL", []string{"="}, lazy(`(?i)[?&#;](?:token|key)=([^\s&#"'\\]+)`), randomAndNoAddress},
 		{"an Authorization header's value", []string{"earer ", "EARER ", "Basic ", "Token "},
-			lazy(`(?:(?i:bearer)|Basic|Authorization: Token) +([\w.~+/-]{16,}=*)`), randomAndNoAddress},
+			lazy(`(?:(?i:bearer)|Basic|Authorization: Token) +([\w.~+/-]{16,}=*)`), random},
 		{"an assigned credential", []string{"ey:", "ey=", "EY:", "EY=", "ken:", "ken=", "KEN=", "ret:", "ret=", "RET=", "ord:", "ord=", "ORD=", `ey":`, `ken":`, `ret":`, `ord":`},
-			lazy(`(?i)` + secretNames + `\\?["']? ?[:=] ?\\?["']?([\w.~+/-]{16,}=*)`), randomAndNoAddress},
+			lazy(`(?i)` + secretNames + `\\?["']? ?[:=] ?\\?["']?([\w.~+/-]{16,}=*)`), randomAndPrivate},
 	}
 })
 

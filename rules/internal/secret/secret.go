@@ -165,11 +165,26 @@ func Under(name, value string, inScheme bool) (Match, bool) {
 	case placeholder(value) || !shaped(value):
 		return Match{}, false
 	case !inScheme:
-		return match, randomAndNoAddress(value)
+		return match, randomAndPrivate(value)
 	case telling || name == "value":
 		return match, true
 	}
-	return match, randomAndNoAddress(value) || len(value) >= 8 && len(value) < 42 && count(value, unicode.IsDigit) >= 3 && count(value, unicode.IsLetter) >= 3 && !strings.HasPrefix(value, "pk_")
+	typed := len(value) >= 8 && len(value) < 42 && count(value, unicode.IsDigit) >= 3 && count(value, unicode.IsLetter) >= 3 // like abc12345
+	return match, randomAndNoAddress(value) || typed && !publishable(value)
+}
+
+// InAddress is Find for a field that holds an address, where user:password@host may have no scheme before it.
+func InAddress(text string) []Match {
+	const scheme = "https://"
+	user, _, _ := strings.Cut(text, ":")
+	if !strings.Contains(text, "@") || strings.Contains(text, "://") || slices.Contains([]string{"mailto", "sip", "xmpp", "acct"}, strings.ToLower(user)) {
+		return Find(text)
+	}
+	matches := Find(scheme + text)
+	for i := range matches {
+		matches[i].Start, matches[i].End = matches[i].Start-len(scheme), matches[i].End-len(scheme)
+	}
+	return matches
 }
 
 var loose = lazy(`(?i)(?:value|secret|passw(?:or)?d|passphrase|pwd|token|key|credentials?|authorization)\\?["'”’]?\s*[:=]?\s*["'“‘\[]+\s*((?:\\.|[^"\\\r\n])+)` +

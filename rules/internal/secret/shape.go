@@ -85,15 +85,18 @@ func random(value string) bool {
 	return len(value) >= 12 && longest >= 8 && (switches >= 3 || longest >= 16) && varied(value)
 }
 
-// randomAndNoAddress leaves out what is public by design: a publishable key, or a blockchain address under "token".
+// randomAndPrivate leaves out the keys that are published by design.
+func randomAndPrivate(value string) bool { return random(value) && !publishable(value) }
+
+func publishable(value string) bool {
+	return strings.HasPrefix(value, "pk_") || strings.HasPrefix(value, "pub_")
+}
+
+// randomAndNoAddress is for names such as "token", under which a blockchain address may stand.
 func randomAndNoAddress(value string) bool {
-	switch {
-	case strings.HasPrefix(value, "0x") && len(value) == 42, strings.HasPrefix(value, "pk_"), strings.HasPrefix(value, "pub_"):
-		return false
-	case (len(value) == 43 || len(value) == 44) && !strings.ContainsAny(value, "0OIl_-+/=."):
-		return false // base58
-	}
-	return random(value)
+	hex := strings.HasPrefix(value, "0x") && len(value) == 42
+	base58 := (len(value) == 43 || len(value) == 44) && !strings.ContainsAny(value, "0OIl_-+/=.")
+	return !hex && !base58 && randomAndPrivate(value)
 }
 
 var vocabulary = []string{

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
+	"strings"
 	"sync"
 	"unicode"
 )
@@ -76,6 +77,9 @@ func newScanner(lib *library) *scanner {
 // find reads text, which came out of depth encodings.
 func (s *scanner) find(text string, depth int) []Match {
 	matches, suspected := s.findInClear(text, depth > 0)
+	if strings.Contains(text, "\n") {
+		matches = withoutOverlaps(append(matches, s.findAcrossLines(text, depth > 0)...))
+	}
 	if depth == maxDepth {
 		return matches
 	}
@@ -83,6 +87,15 @@ func (s *scanner) find(text string, depth int) []Match {
 		return withoutOverlaps(append(matches, decoded...))
 	}
 	return matches
+}
+
+// findAcrossLines finds a short order that line ends cut up. Elsewhere a line that starts with a capital is a new sentence.
+func (s *scanner) findAcrossLines(text string, wasEncoded bool) []Match {
+	const longest = 64 // bytes; more would join the items of a list
+	matches, _ := s.findInClear(strings.ReplaceAll(text, "\n", " "), wasEncoded)
+	return slices.DeleteFunc(matches, func(m Match) bool {
+		return !m.Strong || m.End-m.Start > longest || !strings.Contains(text[m.Start:m.End], "\n")
+	})
 }
 
 // findInClear reads text as it stands, without decoding any part of it.
