@@ -5,10 +5,12 @@ severity:
   block: HIGH # at or above: exit status 1
   report: MED # below: silent
 
-# Where each card's pin is. {name} is the card's folder.
+# Where each card's pin is. The first match wins; {name} is the card's folder.
 pins:
   - cards: "testdata/monorepo/**"
     pin: "testdata/monorepo/pins/{name}.json"
+  - cards: "**"
+    pin: "pins/{dir}/{stem}.pin.json"
 
 # Private on purpose.
 allow-hosts: ["*.svc.cluster.local"]

@@ -25,7 +25,7 @@ var misspeltField = Rule{
 				p.report(note{at: n, span: n.KeySpan, cause: "key", edits: []card.Edit{card.Rename(n, issue.Field.Name)},
 					help:    fmt.Sprintf("rename it to %q", issue.Field.Name),
 					message: fmt.Sprintf("%s is a near miss of %q; clients ignore it", p.quote(n.Key), issue.Field.Name)})
-			case issue.Problem == card.Unknown && p.wantsHints() && !(p.ofAnotherGeneration(n) && p.yieldsTo("CARD-017")):
+			case issue.Problem == card.Unknown && p.wantsHints() && (!p.ofAnotherGeneration(n) || !p.yieldsTo("CARD-017")):
 				p.report(note{at: n, span: n.KeySpan, cause: "key", hint: true, help: "data of your own belongs in an extension's params",
 					message: fmt.Sprintf("%s is no field of %s in this generation; clients ignore it", p.quote(n.Key), issue.Shape.Name)})
 			}

@@ -41,7 +41,7 @@ var undefinedScheme = Rule{
 
 func (p *pass) checkDemand(demand *card.Node, declared, seen bool, scopes map[string]bool) {
 	mistyped := demand.Kind != card.Array && demand.Kind != card.Object || demand.Key == "schemes"
-	if !declared && !seen && !(mistyped && p.yieldsTo("CARD-015")) {
+	if !declared && !seen && (!mistyped || !p.yieldsTo("CARD-015")) {
 		n := note{at: demand, span: demand.KeySpan, cause: "scheme " + demand.Key, anywhere: true,
 			message: fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate", p.quote(demand.Key))}
 		if schemes := p.root.Field("securitySchemes").Members(); len(schemes) > 0 {

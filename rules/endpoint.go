@@ -39,14 +39,15 @@ func endpointsOf(tree *card.Card, allowed []Host) []endpoint {
 
 // encrypted reports whether the URL promises TLS. Nothing is known of a custom binding's own scheme.
 func (e endpoint) encrypted() bool {
-	switch scheme := e.parsed.Scheme; {
-	case scheme == "https" || scheme == "wss" || scheme == "grpcs":
+	switch e.parsed.Scheme {
+	case "https", "wss", "grpcs":
 		return true
-	case scheme == "":
+	case "file", "ftp":
+		return false
+	case "":
 		return e.Protocol() == card.GRPC
 	}
-	return card.CoreBinding(e.Protocol()) == "" && !slices.Contains(plainSchemes, e.parsed.Scheme) &&
-		e.parsed.Scheme != "file" && e.parsed.Scheme != "ftp"
+	return card.CoreBinding(e.Protocol()) == "" && !slices.Contains(plainSchemes, e.parsed.Scheme)
 }
 
 var plainSchemes = []string{"http", "ws", "grpc", "tcp", "mqtt", "amqp", "nats", "redis", "h2c"}

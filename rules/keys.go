@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-jose/go-jose/v4"
 
@@ -43,10 +44,10 @@ func ParseKeys(data []byte) (*Keys, error) {
 // keyEntries returns the keys of a set, or the one key that the file is.
 func keyEntries(doc *card.Document) ([]*card.Node, error) {
 	switch root := doc.Root; {
-	case doc.Fault != nil: // the cause could quote a byte of a private key
-		return nil, fmt.Errorf("line %d: it is not JSON; a key set is {\"keys\": […]}, not PEM", doc.Position(doc.Fault.Span.Start).Line)
-	case len(doc.Duplicates) > 0:
-		return nil, fmt.Errorf("line %d: a member appears twice", doc.Position(doc.Duplicates[0].KeySpan.Start).Line)
+	case strings.HasPrefix(doc.Text, "-----BEGIN"):
+		return nil, errors.New(`it is PEM, not JSON; "cardscan sign --jwks-out" writes a key set`)
+	case doc.Fault != nil || len(doc.Duplicates) > 0:
+		return nil, wrap(card.FromDocument(doc)).Err()
 	case root.Get("keys").Is(card.Array):
 		return root.Get("keys").Items, nil
 	case root.Get("kty") != nil:

@@ -47,8 +47,9 @@ func Quote(text string) string { return `"` + Printable(clip(maskFormats(text), 
 func Suggest(word string, valid []string) string {
 	word = card.Squash(clip(word, quoteWidth))
 	distance := func(other string) int { return levenshtein.ComputeDistance(word, card.Squash(other)) }
+	length := utf8.RuneCountInString(word)
 	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= max(2, len(word)/3) || len(valid) > 12 {
+	if distance(nearest) <= min(max(2, length/3), length-1) || len(valid) > 12 {
 		return `did you mean "` + nearest + `"?`
 	}
 	return "use one of " + strings.Join(valid, ", ")

@@ -128,8 +128,8 @@ func nearestFolder(name string) string {
 			break
 		}
 	}
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		return real
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
 	}
 	return name
 }

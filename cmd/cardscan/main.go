@@ -18,8 +18,12 @@ func main() {
 	// A scan makes much garbage and keeps little. This block is never touched, so it takes
 	// no memory, but the collector counts it and runs seldom while the heap is small.
 	ballast := make([]byte, 32<<20)
-	defer runtime.KeepAlive(ballast)
+	status := execute()
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
+func execute() (status int) {
 	root := scanCommand()
 	root.AddCommand(
 		installCommand(), uninstallCommand(), initCommand(), pinCommand(), diffCommand(), baselineCommand(), fixCommand(),
@@ -27,13 +31,14 @@ func main() {
 	)
 	switch err := root.Execute(); {
 	case errors.Is(err, errFound):
-		os.Exit(1)
+		return 1
 	case err != nil:
 		prefix := "cardscan: "
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, rules.PrintableLine(prefix+line))
 			prefix = ""
 		}
-		os.Exit(2)
+		return 2
 	}
+	return 0
 }

@@ -25,7 +25,7 @@ func (c *Card) LegacyFields() []LegacyField {
 	root := c.Root
 	top, additional, versions := c.repeatedEndpoints()
 	add(root.Get("url"), top)
-	add(root.Get("preferredTransport"), top && root.Get("url") != nil)
+	add(root.Get("preferredTransport"), top && (root.Get("url") != nil || c.offers(root.Get("preferredTransport").Str())))
 	add(root.Get("additionalInterfaces"), additional && root.Get("additionalInterfaces").Is(Array))
 	version, ok := VersionOf(root.Get("protocolVersion"))
 	add(root.Get("protocolVersion"), top && ok && versions[version.String()])
@@ -52,6 +52,10 @@ func (c *Card) LegacyFields() []LegacyField {
 		}
 	}
 	return fields
+}
+
+func (c *Card) offers(binding string) bool {
+	return slices.ContainsFunc(c.Endpoints(), func(e Endpoint) bool { return !e.Legacy && e.Binding.Str() == binding && binding != "" })
 }
 
 // repeatedEndpoints reports whether supportedInterfaces holds the top-level url and every additional interface.

@@ -52,10 +52,18 @@ func DropLegacy(c *Card) ([]byte, []Leftover) {
 	}
 	var left []Leftover
 	doomed, split := map[*Node]bool{}, c.splitSchemes()
-	for _, field := range c.LegacyFields() {
-		if field.Repeated || split[field.Node.Parent] || widened(field.Node) {
+	fields := c.LegacyFields()
+	// The old endpoint's fields only make sense together.
+	ofEndpoint := func(n *Node) bool {
+		return n.Parent == c.Root && slices.Contains([]string{"url", "protocolVersion", "preferredTransport", "additionalInterfaces"}, n.Key)
+	}
+	endpointStays := slices.ContainsFunc(fields, func(field LegacyField) bool { return ofEndpoint(field.Node) && !field.Repeated })
+	for _, field := range fields {
+		switch {
+		case field.Repeated && ofEndpoint(field.Node) && endpointStays:
+		case field.Repeated || split[field.Node.Parent] || widened(field.Node):
 			doomed[field.Node] = true
-		} else {
+		default:
 			left = append(left, Leftover{field.Node, "the 1.0 shape does not say the same, so it stays"})
 		}
 	}

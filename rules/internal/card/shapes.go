@@ -74,12 +74,8 @@ func object(name string, fields ...*Field) *Shape {
 func listOf(elem *Shape) *Shape { return &Shape{Kind: Array, Elem: elem} }
 func mapOf(elem *Shape) *Shape  { return &Shape{Kind: Object, Elem: elem} }
 
-func optional(name string, s *Shape, aliases ...string) *Field {
-	return &Field{Name: name, Shape: s, aliases: aliases}
-}
-func explicit(name string, s *Shape, aliases ...string) *Field {
-	return &Field{Name: name, Shape: s, explicit: true, aliases: aliases}
-}
+func optional(name string, s *Shape) *Field { return &Field{Name: name, Shape: s} }
+func explicit(name string, s *Shape) *Field { return &Field{Name: name, Shape: s, explicit: true} }
 func required(name string, s *Shape) *Field { return &Field{Name: name, Shape: s, Need: Required} }
 func essential(name string, s *Shape, aliases ...string) *Field {
 	return &Field{Name: name, Shape: s, Need: Essential, aliases: aliases}

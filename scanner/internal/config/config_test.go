@@ -11,6 +11,7 @@ import (
 )
 
 var badConfigs = map[string]string{
+	"rules:\u00a0\n  unsigned: LOW":                 "no-break space",
 	"version: 2":                                    `:1: format version "2" is unknown`,
 	"version: 1\nInclude: []":                       `:2: unknown key "Include"; did you mean "include"?`,
 	"allow_hosts: []":                               `did you mean "allow-hosts"?`,
@@ -31,7 +32,7 @@ var badConfigs = map[string]string{
 	"exclude: ../x":                                 "leaves the root",
 	"allow-hosts: [https://a.example.com]":          "leave out scheme",
 	"allow-hosts: [10.0.0.0/33]":                    "CIDR",
-	"pins:\n- pin: pins/{nmae}.json":                `:2: the pin "pins/{nmae}.json" has the unknown placeholder "{nmae}"; did you mean "{name}"?`,
+	"pins:\n- pin: pins/{nane}.json":                `:2: the pin "pins/{nane}.json" has the unknown placeholder "{nane}"; did you mean "{name}"?`,
 	"pins: [{pin: 'pins/{name.json'}]":              "unknown placeholder",
 	"pins: [{pin: '../{name}.json'}]":               "leaves the root",
 	"pins: [{pin: '{dir}/../../x.json'}]":           "leave the root",

@@ -25,7 +25,7 @@ func Parse(name string, data []byte) (*Config, error) {
 		case errors.Is(err, io.EOF):
 			return c, p.err
 		case err != nil:
-			return nil, syntaxError(name, err)
+			return nil, syntaxError(name, data, err)
 		case count == 0:
 			p.config(c, document.Content[0])
 		case !isNull(document.Content[0]):
@@ -34,15 +34,20 @@ func Parse(name string, data []byte) (*Config, error) {
 	}
 }
 
-func syntaxError(name string, err error) error {
+func syntaxError(name string, data []byte, err error) error {
 	line, message := "1", strings.TrimPrefix(err.Error(), "yaml: ")
 	if rest, found := strings.CutPrefix(message, "line "); found {
 		line, message, _ = strings.Cut(rest, ": ")
 	}
-	if strings.Contains(message, "alphabetic or numeric") || strings.Contains(message, "unknown anchor") {
-		message += ` (put a glob that starts with * in quotes)`
-	} else if strings.Contains(message, "cannot start any token") || strings.Contains(message, "tab character") {
+	switch has := func(text string) bool { return bytes.Contains(data, []byte(text)) }; {
+	case strings.Contains(message, "alphabetic or numeric") || strings.Contains(message, "unknown anchor"):
+		message += " (put a glob that starts with * in quotes)"
+	case has("\n\t"):
 		message += " (indent with spaces, not tabs)"
+	case has("\u00a0"):
+		message += " (the file has a no-break space)"
+	case has("```"):
+		message += " (remove the Markdown fence)"
 	}
 	return fmt.Errorf("%s:%s: not valid YAML: %s", name, line, message)
 }

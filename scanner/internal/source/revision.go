@@ -101,7 +101,7 @@ func (f *treeFolder) read() error {
 		children[string(name)], data = treeEntry{bytes.TrimLeft(mode, "0"), rest[:hashSize]}, rest[hashSize:]
 	}
 	if err != nil {
-		return fmt.Errorf("reading a git tree: %s", err) // never a Refusal: it is not the fault of one file
+		return errors.New("reading a git tree: " + err.Error()) // never a Refusal: it is not the fault of one file
 	}
 	if f.children = children; f.submodule {
 		f.repo, f.path = repo, ""
