@@ -3,6 +3,7 @@ package hooks
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -52,8 +53,10 @@ func shellOf(text string) string {
 	isShell := slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool {
 		return slices.Contains([]string{"sh", "bash", "dash", "ksh"}, path.Base(word))
 	})
-	usesName := strings.Contains(text, "$0") || strings.Contains(text, "${0")
-	if found && isShell && usesName && !strings.Contains(text, "BASH_SOURCE") {
+	usesName := regexp.MustCompile(`basename +(-- +)?"?\$\{?0|\$\{0##`).MatchString(text)
+	// Such a script would notice that it is sourced, or would start our hook again without end.
+	needsOwnFile := regexp.MustCompile(`BASH_SOURCE|\bexec\b.* "?\$0"?(\s|$)`).MatchString(text)
+	if found && isShell && usesName && !needsOwnFile {
 		return strings.TrimSpace(interpreter)
 	}
 	return ""

@@ -76,7 +76,10 @@ const (
 )
 
 func (s Severity) String() string {
-	return map[Severity]string{Off: "off", Low: "LOW", Med: "MED", High: "HIGH", None: "NONE"}[s]
+	if s < Off || s > None {
+		return ""
+	}
+	return [...]string{"off", "", "LOW", "MED", "HIGH", "NONE"}[s-Off]
 }
 
 // ParseSeverity reads HIGH, MED or LOW in any letter case, or the name of beyond, which is Off or None.

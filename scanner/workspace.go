@@ -206,6 +206,9 @@ func (w *workspace) findPinOwners() (map[string][]string, error) {
 			owners[pin] = append(owners[pin], file.Path)
 		}
 	}
+	for _, cards := range owners {
+		slices.Sort(cards)
+	}
 	return owners, err
 }
 
@@ -214,7 +217,10 @@ func (w *workspace) cardsOf(pin, except string) ([]string, error) {
 	owners, err := w.pinOwners()
 	var cards []string
 	for _, card := range owners[pin] {
-		if card == except || len(cards) > 8 { // a message names only a few
+		if len(cards) == 8 { // a message names only a few
+			break
+		}
+		if card == except {
 			continue
 		}
 		exists, existsErr := source.Exists(w.files, card)
@@ -222,7 +228,6 @@ func (w *workspace) cardsOf(pin, except string) ([]string, error) {
 			cards = append(cards, card)
 		}
 	}
-	slices.Sort(cards)
 	return cards, err
 }
 

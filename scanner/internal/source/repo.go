@@ -24,7 +24,7 @@ type Repo struct {
 	objects *objects
 
 	mu     sync.Mutex
-	nested map[string]*Repo
+	nested map[string]*Repo // by path
 }
 
 // Open finds the repository that holds dir. It returns nil outside one, and where there is no git.
