@@ -131,6 +131,9 @@ type hook struct {
 }
 
 func (r repository) read() ([]hook, error) {
+	if info, err := os.Stat(r.hooks); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf(`git looks for hooks in %s, which is no folder, so none would run; see "git config --show-origin core.hooksPath"`, r.hooks)
+	}
 	var hooks []hook
 	for _, name := range names {
 		h := hook{path: filepath.Join(r.hooks, name), state: foreign}

@@ -8,7 +8,7 @@ var pinMismatch = Rule{
 	Why: "A pin records the card that somebody reviewed. Any other content, however harmless it looks, can move an endpoint or steer a model. " +
 		"Reformatting and key order make no difference.",
 	Remedy:      `review the change, then run "cardscan pin --reason TEXT" and commit the pin`,
-	FalseAlarms: "Unpinning a card on purpose: add an `ignore` for CARD-009 with the reason, and remove it afterwards.",
+	FalseAlarms: "Unpinning a card on purpose: add an `ignore` for CARD-009 with the reason, and remove it once the change is merged.",
 	Bad:         "// as pinned:\n" + `"description": "Lists sailings."` + "\n// now:\n" + `"description": "Lists and books sailings."`,
 	Good:        "// as pinned:\n" + `"description": "Lists sailings."` + "\n// now:\n" + `"description":   "Lists sailings."`,
 	anyFile:     true,
@@ -52,6 +52,6 @@ func (p *pass) describeDrift(n *note) {
 	case pinned == nil:
 		n.message += fmt.Sprintf(" (pinned %.19s…, now %.19s…; the pin has no snapshot to show what changed)", p.Pin.Digest, p.Card.Digest())
 	default:
-		n.at, n.details = summarize(pinned, p.Card)
+		p.summarize(n, pinned, p.Card)
 	}
 }

@@ -24,10 +24,10 @@ var unsignedContent = Rule{
 		}
 		if left := v.gaps[card.MajorGap]; len(left) > 0 {
 			names, values := list(left)
-			p.report(note{at: left[0], cause: values, message: "the signature does not cover " + names + "; anyone could have written that"})
+			p.report(note{at: left[0], all: left, cause: values, message: "the signature does not cover " + names + "; anyone could have written that"})
 		} else if left := v.gaps[card.MinorGap]; len(left) > 0 {
 			names, values := list(left)
-			p.report(note{at: left[0], cause: values, hint: true, message: "the signature does not cover " + names + ", which could be added or removed unseen"})
+			p.report(note{at: left[0], all: left, cause: values, hint: true, message: "the signature does not cover " + names + ", which could be added or removed unseen"})
 		}
 		if len(v.rejecters) > 0 {
 			p.hint(p.root.Field("signatures"), "sign a card that has no empty values and no fields outside 1.0",

@@ -20,10 +20,7 @@ var pinChanged = Rule{
 			n.message = "its pin " + pin.Path + ` changed, with the reason "` + clip(p.Card.mask(pin.Reason), 4*quoteWidth) + `"`
 		}
 		if old, current := was.content(p.Earlier), pin.content(p.Card); old != nil && current != nil {
-			at, details := summarize(old, current)
-			if n.details = details; current == p.Card {
-				n.at = at
-			}
+			p.summarize(&n, old, current)
 		}
 		p.report(n)
 	},

@@ -125,7 +125,8 @@ func (p *pass) first(cause string) bool {
 // note is a finding as a rule states it.
 type note struct {
 	at       *card.Node
-	span     card.Span // when it is not the whole of at
+	all      []*card.Node // when it is about several values, of which at is the first
+	span     card.Span    // when it is not the whole of at
 	message  string
 	details  []string
 	help     string // when the rule's remedy does not fit
@@ -147,6 +148,9 @@ func (p *pass) report(n note) {
 		Rule: p.rule.ID, Severity: p.level(p.rule), Hint: n.hint, Path: p.Path, span: n.span,
 		Pointer: p.Card.mask(n.at.Pointer()), Message: Printable(p.Card.mask(n.message)), Details: n.details,
 		Help: p.rule.Remedy, Fixable: len(n.edits) > 0, Fingerprint: p.fingerprint(n),
+	}
+	if f.extent = f.Pointer; len(n.all) > 1 {
+		f.extent = p.Card.mask(card.Enclosing(n.all).Pointer())
 	}
 	if n.hint {
 		f.Severity = Low

@@ -23,20 +23,21 @@ func Diff(old, current *Card) []Change {
 	return changes
 }
 
-// summarize gives a finding the place of the first change and the first few as details.
-func summarize(old, current *Card) (at *card.Node, details []string) {
+// summarize gives a note the first few changes as details, and their places if they are in the card being judged.
+func (p *pass) summarize(n *note, old, current *Card) {
 	const few, width = 12, 160
 	changes := card.Diff(old.tree.Root, current.tree.Root)
-	for _, change := range changes[:min(len(changes), few)] {
-		details = append(details, change.Class.String()+": "+pair{old, current}.describe(change, width))
+	for i, change := range changes {
+		if i < few {
+			n.details = append(n.details, change.Class.String()+": "+pair{old, current}.describe(change, width))
+		}
+		if current == p.Card {
+			n.at, n.all = changes[0].At, append(n.all, change.At)
+		}
 	}
 	if len(changes) > few {
-		details = append(details, fmt.Sprintf(`and %d more, which "cardscan diff" lists`, len(changes)-few))
+		n.details = append(n.details, fmt.Sprintf(`and %d more, which "cardscan diff" lists`, len(changes)-few))
 	}
-	if len(changes) == 0 {
-		return current.tree.Root, nil
-	}
-	return changes[0].At, details
 }
 
 // pair shows text from two cards, and masks the credentials of both.

@@ -25,7 +25,14 @@ type Finding struct {
 	Fingerprint string // the same after reformatting or reordering, another once the value changes
 	Excerpt     *Excerpt
 
-	span card.Span
+	span   card.Span
+	extent string // the part of Pointer that holds every value that the finding is about
+}
+
+// Within reports whether all that the finding is about lies at or below a JSON pointer.
+func (f Finding) Within(pointer string) bool {
+	rest, below := strings.CutPrefix(f.extent, pointer)
+	return below && (rest == "" || rest[0] == '/')
 }
 
 // Text is the message with its details, on one line.

@@ -129,12 +129,12 @@ func sdkWarnings(c *Card, payloads []card.Payload) []string {
 			continue
 		}
 		var remedies []string
-		if len(payload.LeftOut) > 0 {
-			remedies = append(remedies, "remove "+listSome(payload.LeftOut, c.label))
+		if idle := slices.DeleteFunc(slices.Clone(payload.LeftOut), isAuthentication); len(idle) > 0 {
+			remedies = append(remedies, "remove "+listSome(idle, c.label))
 		}
-		if slices.ContainsFunc(payload.LeftOut, isAuthentication) {
-			remedies = append(remedies, "but removing authentication changes what the card asks of clients: "+
-				"rather give each requirement a scope and each scheme a description")
+		if needed := slices.DeleteFunc(slices.Clone(payload.LeftOut), func(n *card.Node) bool { return !isAuthentication(n) }); len(needed) > 0 {
+			remedies = append(remedies, "it drops "+listSome(needed, c.label)+
+				", which clients need, so give each requirement a scope and each scheme a description")
 		}
 		if payload.SDK == "Python" && payload.Bytes != rfc8785 {
 			remedies = append(remedies, "for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
@@ -152,19 +152,24 @@ func isAuthentication(n *card.Node) bool {
 }
 
 // AddPublicKey returns a key set with the signer's public key in it, in place of any with the same kid. The set may be empty.
-func (s *Signer) AddPublicKey(set []byte) ([]byte, error) {
+// displaced reports whether that kid was another key's.
+func (s *Signer) AddPublicKey(set []byte) (added []byte, displaced bool, err error) {
 	var entries []*card.Node
 	if len(set) > 0 {
-		var err error
 		if entries, err = publicEntries(set); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
-	public, err := s.key.Public().MarshalJSON()
+	text, err := s.key.Public().MarshalJSON()
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	entries = slices.DeleteFunc(slices.Clone(entries), func(entry *card.Node) bool { return entry.Get("kid").Str() == s.key.KeyID })
-	entries = append(entries, card.Read(public, card.MaxDepth).Root)
-	return []byte(indented.Render(card.NewObject(card.NewArray(entries...).As("keys"))) + "\n"), nil
+	public := card.Read(text, card.MaxDepth).Root
+	material := func(key *card.Node) string { return key.Get("x").Str() + key.Get("n").Str() }
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry *card.Node) bool {
+		sameName := entry.Get("kid").Str() == s.key.KeyID
+		displaced = displaced || sameName && material(entry) != material(public)
+		return sameName
+	})
+	return []byte(indented.Render(card.NewObject(card.NewArray(append(entries, public)...).As("keys"))) + "\n"), displaced, nil
 }

@@ -38,6 +38,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func keySetOf(signer *rules.Signer) []byte {
+	set, _, err := signer.AddPublicKey(nil)
+	return must(set, err)
+}
+
 func pemOf(kind string, der []byte) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
 }
@@ -147,7 +152,7 @@ func TestSignWithEachKindOfKey(t *testing.T) {
 	} {
 		signer, card := must(rules.NewSigner(key, "k")), cardtest.Card("@bare", "/name=渡轮")
 		signed, warnings, err := signer.Sign(rules.Parse(card))
-		set := must(signer.AddPublicKey(nil))
+		set := keySetOf(signer)
 		if err != nil || verify(signed, must(rules.ParseKeys(set))) != "verified" || !strings.Contains(string(set), alg) {
 			t.Errorf("%s: %v\n%s\n%s", alg, err, signed, set)
 		}
@@ -185,7 +190,7 @@ func leaves(pointer string, value any, into map[string]string) map[string]string
 
 func TestAChangedValueIsNeverVerified(t *testing.T) {
 	signer := must(rules.NewSigner(must(json.Marshal(jose.JSONWebKey{Key: ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))})), "k"))
-	keys := must(rules.ParseKeys(must(signer.AddPublicKey(nil))))
+	keys := must(rules.ParseKeys(keySetOf(signer)))
 	extras := rapid.SliceOf(rapid.SampledFrom([]string{
 		"/x-own=1", "/iconUrl=", "/skills/0/examples=[]", "IF/tenant=a", "/capabilities/pushNotifications=false", "/name=渡轮",
 		`/capabilities/extensions=[{"uri":"urn:x","required":true,"params":{"n":0,"s":"a"}}]`,

@@ -19,7 +19,9 @@ type history struct {
 	config  *config.Config
 	changed map[string]source.Change
 
-	configChanged bool
+	configChanged bool   // the change brings the config that is in force
+	proposed      []byte // the config that it brings, when --policy-from keeps that out of force
+	proposes      bool
 	affected      map[string]bool   // the cards that the change bears on
 	origins       map[string]string // where a moved card was
 	dropped       map[string]bool   // pinned cards that live on where scans do not look
@@ -101,20 +103,51 @@ func (w *workspace) traceHistory() error {
 func (w *workspace) loadEarlierConfig() error {
 	h := w.history
 	h.config = w.config
-	if w.PolicyFrom != "" || !filepath.IsLocal(w.configPath) {
+	if !filepath.IsLocal(w.configPath) {
 		return nil
 	}
-	data, err := source.Read(h.files, w.configPath, config.MaxSize)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.As(err, new(source.Refusal)) {
+	before, err := readIfAny(h.files, w.configPath)
+	now := w.configText
+	if w.PolicyFrom != "" && err == nil {
+		now, err = readIfAny(w.files, w.configPath)
+	}
+	if err != nil {
 		return err
 	}
-	current, _ := source.Read(w.files, w.configPath, config.MaxSize) // it has been read once
-	if h.configChanged = !bytes.Equal(data, current); h.configChanged {
-		if earlier, err := config.Parse(w.configPath, data); err == nil { // the commit that mends a config must pass
+	if !bytes.Equal(before, now) {
+		h.configChanged = bytes.Equal(now, w.configText)
+		h.proposes, h.proposed = !h.configChanged, now
+	}
+	if !bytes.Equal(before, w.configText) {
+		if earlier, err := config.Parse(w.configPath, before); err == nil { // the commit that mends a config must pass
 			h.config = earlier
 		}
 	}
 	return nil
+}
+
+// readIfAny takes a config that is missing or refused for an empty one.
+func readIfAny(files source.Source, path string) ([]byte, error) {
+	data, err := source.Read(files, path, config.MaxSize)
+	if errors.Is(err, fs.ErrNotExist) || errors.As(err, new(source.Refusal)) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// reachesFar reports whether the change may bear on cards that it does not touch.
+func (w *workspace) reachesFar() bool {
+	for path, change := range w.history.changed {
+		if change.Link || w.isPolicyFile(path) || w.config.MayBePin(path) {
+			return true
+		}
+	}
+	return w.history.configChanged
+}
+
+// outrun reports whether the revision of --policy-from has changed the config since the change's base.
+func (w *workspace) outrun() bool {
+	return w.history != nil && w.history.config != w.config && !w.history.configChanged
 }
 
 // findAffected picks the cards that changed, and those whose pin, twin, keys, baseline entries or config did.
@@ -143,7 +176,12 @@ func (w *workspace) findAffected(files []source.File) error {
 	for _, card := range cards {
 		pin, _ := w.pinOf(card.Path)
 		affected := h.configChanged || rebased[card.Path] || keysChanged[""] || keysChanged[w.config.KeysFor(card.Path)]
-		for _, path := range [...]string{card.Path, pin, config.TwinOf(card.Path)} {
+		paths := []string{card.Path, pin, config.TwinOf(card.Path)}
+		if w.outrun() {
+			earlierPin, _ := h.config.PinFor(card.Path)
+			paths = append(paths, earlierPin)
+		}
+		for _, path := range paths {
 			if !affected {
 				if affected, err = reached(path); err != nil {
 					return err

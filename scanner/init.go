@@ -59,8 +59,8 @@ type survey struct {
 	strays, others []string // cards under other names, and JSON files that are no cards
 	oldest         string
 	signed         bool
-	pinned         bool
-	collides       bool // two cards would share a pin
+	collides       bool              // two cards would share a pin
+	owners         map[string]string // of each pin that is there, by its path
 	localHosts     map[string]bool
 }
 
@@ -69,7 +69,7 @@ func (w *workspace) survey() (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, pins := &survey{oldest: "1.0", localHosts: map[string]bool{}}, map[string]bool{}
+	s, pins := &survey{oldest: "1.0", owners: map[string]string{}, localHosts: map[string]bool{}}, map[string]bool{}
 	for _, file := range files {
 		if w.config.Excludes(file.Path) {
 			continue
@@ -92,8 +92,10 @@ func (w *workspace) survey() (*survey, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.collides, s.pinned, s.signed = s.collides || pins[pin], s.pinned || pinned != nil && pinned.Digest != "", s.signed || card.Signed()
-		pins[pin] = true
+		if pinned != nil && pinned.Digest != "" && (s.owners[pin] == "" || pinned.CardPath == file.Path || pinned.CardPath == "" && pinned.Digest == card.Digest()) {
+			s.owners[pin] = file.Path
+		}
+		s.collides, s.signed, pins[pin] = s.collides || pins[pin], s.signed || card.Signed(), true
 		kept := false // for old clients, beside a newer card
 		if path.Base(file.Path) == "agent.json" {
 			kept, _ = source.Exists(w.files, config.TwinOf(file.Path))
@@ -150,15 +152,25 @@ func (s *survey) config() string {
 	line("\n# The oldest A2A generation that a card may be.\nprotocol: ", quoted(s.oldest))
 	if s.collides {
 		line("\n# Where each card's pin is. The default would give two cards one pin.\npins:")
+		var kept []string
+		for pin, owner := range s.owners {
+			if !strings.HasSuffix(pin, ".pin.json") {
+				kept = append(kept, "      - "+quoted(config.Literal(owner)))
+			}
+		}
+		if slices.Sort(kept); len(kept) > 0 {
+			line("  - cards: # these keep the pins that they have\n", strings.Join(kept, "\n"), "\n    pin: ", quoted(config.NamedPin))
+		}
 		line("  - cards: \"**\"\n    pin: ", quoted(config.UniquePin))
 	}
-	if !s.signed || s.pinned {
+	pinned := len(s.owners) > 0
+	if !s.signed || pinned {
 		line("\n# HIGH blocks, MED is reported, LOW is silent.\nrules:")
 	}
 	if !s.signed {
 		line("  unsigned: LOW # no card is signed yet")
 	}
-	if s.pinned {
+	if pinned {
 		line("  unpinned: HIGH # every card needs a pin")
 	}
 	if hosts := slices.Sorted(maps.Keys(s.localHosts)); len(hosts) > 0 {

@@ -145,7 +145,12 @@ func (w *workspace) lint(t target, sharers []string) (*outcome, error) {
 	in := rules.Input{Path: t.path, Card: card, Settings: w.settingsFor(t.path), Keys: w.keysFor(t.path), Pin: w.pinned, Sharers: sharers}
 	if in.Pin == nil {
 		path, unique := w.pinOf(t.path)
-		if in.Pin, err = readPin(w.files, path); err != nil {
+		in.Pin, err = readPin(w.files, path)
+		if in.Pin == nil && err == nil && w.outrun() { // the branch still has its pins where they were
+			path, unique = w.history.config.PinFor(t.path)
+			in.Pin, err = readPin(w.files, path)
+		}
+		if err != nil {
 			return nil, err
 		}
 		if in.Pin != nil {

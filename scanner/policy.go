@@ -17,6 +17,7 @@ import (
 type policy struct {
 	config        *config.Config
 	configPath    string
+	configText    []byte
 	baseline      baseline
 	keys          map[string]*rules.Keys // by path; under "", those of --jwks
 	keysPath      string                 // of --jwks
@@ -36,13 +37,13 @@ func (w *workspace) loadPolicy() error {
 		from = w.repo.Revision(commit)
 	}
 	if err := w.loadConfig(from); err != nil {
-		return w.orUnstaged(w.configPath, err)
+		return w.withRemedy(w.configPath, err)
 	}
 	w.setLevels()
 	if !w.NoBaseline {
 		var err error
 		if w.baseline, err = readBaseline(from); err != nil {
-			return w.orUnstaged(baselineName, w.fileError(baselineName, err))
+			return w.withRemedy(baselineName, w.fileError(baselineName, err))
 		}
 	}
 	for _, text := range w.AllowHosts {
@@ -87,6 +88,7 @@ func (w *workspace) loadConfig(from source.Source) error {
 	if err != nil {
 		return w.fileError(w.configPath, err)
 	}
+	w.configText = data
 	w.config, err = config.Parse(w.show(w.configPath), data)
 	return err
 }
@@ -96,11 +98,9 @@ func (w *workspace) loadKeys(from source.Source) error {
 	add := func(name, path string, data []byte, err error) error {
 		if err == nil {
 			w.keys[name], err = rules.ParseKeys(data)
-		} else if errors.Is(err, fs.ErrNotExist) && w.PolicyFrom != "" {
-			err = fmt.Errorf("%w at %s", err, w.PolicyFrom)
 		}
 		if err != nil {
-			return w.orUnstaged(path, fmt.Errorf("the key set %w", w.fileError(path, err)))
+			return w.withRemedy(path, fmt.Errorf("the key set %w", w.fileError(path, err)))
 		}
 		return nil
 	}
@@ -156,10 +156,13 @@ func (w *workspace) settingsFor(card string) rules.Settings {
 	return settings
 }
 
-// isCard reports whether scans take the file for a card. The policy's own files never are.
-func (w *workspace) isCard(path string) bool {
-	return w.config.Includes(path) && path != baselineName && path != w.configPath && path != w.keysPath && w.keys[path] == nil
+// isPolicyFile reports whether the path is that of the config, the baseline or a key set.
+func (w *workspace) isPolicyFile(path string) bool {
+	return path == baselineName || path == w.configPath || path == w.keysPath || w.keys[path] != nil
 }
+
+// isCard reports whether scans take the file for a card. The policy's own files never are.
+func (w *workspace) isCard(path string) bool { return w.config.Includes(path) && !w.isPolicyFile(path) }
 
 // ignoresFor lists, by index, the ignores for a file that have not expired.
 func (w *workspace) ignoresFor(path string) []int {

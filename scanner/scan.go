@@ -60,7 +60,7 @@ func Scan(options Options) (*Result, error) {
 	case options.Pinned != "" && len(result.Cards) != 1:
 		return nil, errors.New("--pinned checks one card against one pin; name the card")
 	case options.Staged && result.Verdict == Fail:
-		result.Notes = w.adviseAdding(result)
+		result.Notes = append(result.Notes, w.adviseAdding(result)...)
 	}
 	return result, nil
 }
@@ -110,5 +110,7 @@ func (w *workspace) scan() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.result(outcomes, stale), nil
+	result := w.result(outcomes, stale)
+	result.Notes = w.unchecked(outcomes)
+	return result, nil
 }

@@ -54,10 +54,9 @@ func Sign(options Options, sign SignOptions, log io.Writer) error {
 			return fmt.Errorf("cannot be signed: %w", err)
 		}
 		if sign.JWKSOut != "" {
-			if err := w.publish(signer, sign.JWKSOut); err != nil {
+			if err := w.publish(signer, sign.JWKSOut, &out); err != nil {
 				return fmt.Errorf("not signed, as --jwks-out failed: %w", err)
 			}
-			out.say("wrote the public key to %s", sign.JWKSOut)
 		}
 		if err := t.rewrite(data); err != nil {
 			return err
@@ -72,13 +71,21 @@ func Sign(options Options, sign SignOptions, log io.Writer) error {
 }
 
 // publish adds the public key to a key set, and keeps the other keys in it.
-func (w *workspace) publish(signer *rules.Signer, name string) error {
+func (w *workspace) publish(signer *rules.Signer, name string, out *journal) error {
 	_, set, err := w.readNamed(w.files, name, rules.MaxKeysSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if set, err = signer.AddPublicKey(set); err != nil {
+	set, displaced, err := signer.AddPublicKey(set)
+	if err == nil {
+		err = w.writeNamed(name, set)
+	}
+	if err != nil {
 		return err
 	}
-	return w.writeNamed(name, set)
+	out.say("wrote the public key to %s", name)
+	if displaced {
+		out.say("  warning: it takes the place of another key with that kid, whose signatures no longer verify")
+	}
+	return nil
 }

@@ -68,7 +68,11 @@ func (w *workspace) addToScope(arg string) error {
 	if arg == "-" {
 		t := target{path: stdinName, named: true, files: source.Empty()}
 		if w.StdinPath != "" {
-			t.path, _ = w.fromRoot(w.absolute(w.StdinPath))
+			name, inside := w.fromRoot(w.absolute(w.StdinPath))
+			if inside && source.IsFolder(w.files, name) {
+				return fmt.Errorf("--stdin-path %s is a folder; name the card's file", rules.Printable(w.StdinPath))
+			}
+			t.path = w.knownAs(name)
 			t.files, t.local = w.files, t.path
 		}
 		t.read = sync.OnceValues(func() ([]byte, error) { return source.ReadStream(w.Stdin, rules.MaxCardSize) })
@@ -93,6 +97,7 @@ func (w *workspace) addToScope(arg string) error {
 		if exists, err := source.Exists(w.files, name); err != nil || !exists {
 			return cmp.Or(err, fs.ErrNotExist)
 		}
+		name = w.knownAs(name)
 		w.scope.named = append(w.scope.named, target{path: name, named: true, files: w.files, local: name})
 	case w.Staged || w.Changed:
 		return fmt.Errorf("%s is outside the repository", rules.Printable(arg))
@@ -105,6 +110,19 @@ func (w *workspace) addToScope(arg string) error {
 		w.scope.named = append(w.scope.named, target{path: name, named: true, files: folder, local: filepath.Base(absolute)})
 	}
 	return nil
+}
+
+// knownAs is the path that scans find a named card by, and so that of its pin and settings.
+// A card that is pinned by a path through a linked folder keeps that path.
+func (w *workspace) knownAs(name string) string {
+	unlinked := source.Unlinked(w.files, name)
+	if unlinked != name {
+		path, _ := w.config.PinFor(name)
+		if pin, err := readPin(w.files, path); pin != nil || err != nil { // the error comes again when the card is judged
+			return name
+		}
+	}
+	return unlinked
 }
 
 // targets passes each card to found once, as soon as it is known.

@@ -22,9 +22,12 @@ func (w *workspace) unstaged(path string) bool {
 	return diskErr == nil && (stagedErr != nil || !bytes.Equal(staged, onDisk))
 }
 
-// orUnstaged adds the likely remedy to an error about a staged file.
-func (w *workspace) orUnstaged(path string, err error) error {
-	if w.PolicyFrom == "" && w.unstaged(path) {
+// withRemedy adds the likely remedy to an error about a file that was not read from the disk.
+func (w *workspace) withRemedy(path string, err error) error {
+	if w.PolicyFrom != "" && filepath.IsLocal(path) {
+		return fmt.Errorf("%w (this is the copy at %s; judge a change that mends it with --policy-from HEAD)", err, rules.Printable(w.PolicyFrom))
+	}
+	if w.unstaged(path) {
 		return fmt.Errorf(`%w (this is the index; the copy on disk differs, so "git add" it)`, err)
 	}
 	return err

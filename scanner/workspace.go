@@ -179,8 +179,10 @@ func (w *workspace) show(path string) string { return rules.Printable(localPath(
 // list finds the files under some folders that could be cards or pins.
 func (w *workspace) list(under []string, found func(source.File)) error {
 	query := source.Query{Under: under, Suffix: w.config.Suffix(), Prune: w.config.ExcludesAll}
-	if w.history != nil && w.history.config.Suffix() != query.Suffix {
-		query.Suffix = ""
+	if w.history != nil {
+		if query.Unchanged = w.reachesFar(); w.history.config.Suffix() != query.Suffix {
+			query.Suffix = ""
+		}
 	}
 	return w.files.List(query, func(file source.File) {
 		if within(under, file.Path) {

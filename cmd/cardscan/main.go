@@ -27,7 +27,7 @@ func execute() (status int) {
 	root := scanCommand()
 	root.AddCommand(
 		installCommand(), uninstallCommand(), initCommand(), pinCommand(), diffCommand(), baselineCommand(), fixCommand(),
-		signCommand(), newCommand(), serveCommand(), rulesCommand(), explainCommand(), versionCommand(),
+		signCommand(), newCommand(), serveCommand(), rulesCommand(), explainCommand(), versionCommand(), completionCommand(),
 	)
 	switch err := root.Execute(); {
 	case errors.Is(err, errFound):

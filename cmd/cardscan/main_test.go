@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -34,8 +35,9 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
-// gitEnv keeps the machine's own git settings out of the tests.
-var gitEnv = []string{
+// testEnv keeps the machine's own git settings out of the tests.
+var testEnv = []string{
+	"GORACE=atexit_sleep_ms=0",
 	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
 	"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 }
@@ -45,7 +47,9 @@ func setUp(dir string) error {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+	info, _ := debug.ReadBuildInfo() // so that go test -race watches the binary too
+	race := fmt.Sprint("-race=", slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+	if out, err := exec.Command("go", "build", race, "-o", binary, ".").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
 	var err error
@@ -54,7 +58,7 @@ func setUp(dir string) error {
 			err = cmp.Or(err, os.Unsetenv(name))
 		}
 	}
-	for _, variable := range slices.Concat(gitEnv, []string{"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH")}) {
+	for _, variable := range slices.Concat(testEnv, []string{"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH")}) {
 		name, value, _ := strings.Cut(variable, "=")
 		err = cmp.Or(err, os.Setenv(name, value))
 	}

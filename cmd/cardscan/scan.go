@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -144,6 +145,11 @@ func (f *scanFlags) write(cmd *cobra.Command, result *scanner.Result, format rep
 }
 
 func printDigest(cmd *cobra.Command, options scanner.Options) error {
+	for _, name := range [...]string{"pinned", "jwks", "base", "changed", "policy-from", "output"} {
+		if cmd.Flag(name).Changed {
+			return fmt.Errorf("--pin only prints a digest, so it cannot go with --%s", name)
+		}
+	}
 	if len(options.Paths) != 1 || options.Staged {
 		return errors.New(`--pin prints the digest of one card file; name it, or write pins with "cardscan pin"`)
 	}
@@ -161,6 +167,9 @@ func suggestCommand(cmd *cobra.Command, args []string, err error) error {
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if _, missing := os.Lstat(args[0]); missing != nil && !strings.ContainsAny(args[0], "./-") {
+		if slices.Contains([]string{"scan", "lint", "check", "run"}, args[0]) {
+			return fmt.Errorf(`%w; scanning takes no command, as in "cardscan ./..."`, err)
+		}
 		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 			return fmt.Errorf(`%w; did you mean "cardscan %s"?`, err, near[0])
 		}

@@ -26,7 +26,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join(repoRoot, "testdata", "scripts"),
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(append(env.Vars, gitEnv...), "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "SECRET="+cardtest.Expand("«36»"))
+			env.Vars = append(append(env.Vars, testEnv...), "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "SECRET="+cardtest.Expand("«36»"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

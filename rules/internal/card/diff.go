@@ -147,6 +147,18 @@ func trailTo(n *Node) []*Node {
 	return trail
 }
 
+// Enclosing is the innermost value that is or holds each of some values of one card.
+func Enclosing(values []*Node) *Node {
+	common := values[0]
+	for _, n := range values[1:] {
+		trail := trailTo(n)
+		for common.Parent != nil && !slices.Contains(trail, common) {
+			common = common.Parent
+		}
+	}
+	return common
+}
+
 // Label names a value for a person, as in skills[refund].description. Each piece of card text goes through show.
 func Label(n *Node, show func(string) string) string {
 	var label strings.Builder

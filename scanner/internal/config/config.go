@@ -38,6 +38,7 @@ type override struct {
 type KeySet struct {
 	Cards Globs
 	JWKS  string
+	Line  int
 }
 
 // Ignore excuses the findings of one rule.
@@ -50,18 +51,18 @@ type Ignore struct {
 }
 
 // Covers reports whether the entry is for this finding, expired or not.
-func (i Ignore) Covers(f rules.Finding) bool {
-	rest, below := strings.CutPrefix(f.Pointer, i.At)
-	return i.Rule == f.Rule && below && (rest == "" || rest[0] == '/')
-}
+func (i Ignore) Covers(f rules.Finding) bool { return i.Rule == f.Rule && f.Within(i.At) }
 
 // DefaultInclude are the globs of the usual names.
 func DefaultInclude() []string {
 	return []string{"**/{agent-card,agent_card,AgentCard}.json", "**/.well-known/agent.json"}
 }
 
-// UniquePin is the pin pattern that gives every card its own.
-const UniquePin = "pins/{dir}/{stem}.pin.json"
+// The default pin patterns. The second gives every card its own.
+const (
+	NamedPin  = "pins/{name}.json"
+	UniquePin = "pins/{dir}/{stem}.pin.json"
+)
 
 // Default is the configuration of an empty file.
 func Default() *Config {
@@ -69,7 +70,7 @@ func Default() *Config {
 		Block: rules.High, Report: rules.Med,
 		include: Globs(DefaultInclude()).lower(),
 		exclude: Globs{"**/node_modules/**"},
-		pins:    []pinPattern{newPinPattern(Globs{"agents/**/agent-card.json"}, "pins/{name}.json"), newPinPattern(Globs{"**"}, UniquePin)},
+		pins:    []pinPattern{newPinPattern(Globs{"agents/**/agent-card.json"}, NamedPin), newPinPattern(Globs{"**"}, UniquePin)},
 	}
 }
 

@@ -248,7 +248,7 @@ func (p *parser) pinPattern(n *yaml.Node) pinPattern {
 }
 
 func (p *parser) keySet(n *yaml.Node) KeySet {
-	k := KeySet{Cards: Globs{"**"}}
+	k := KeySet{Cards: Globs{"**"}, Line: n.Line}
 	p.mapping(n, fields{"cards": p.globs(&k.Cards), "jwks": func(n *yaml.Node) { k.JWKS = p.cleaned(n, "path", cleanPath) }}, "jwks")
 	return k
 }

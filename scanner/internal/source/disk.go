@@ -132,7 +132,7 @@ func ReadFile(name string, limit int) ([]byte, error) {
 
 func readRegular(name string, size int64, limit int) ([]byte, error) {
 	if size > int64(limit) {
-		return nil, tooLarge(limit)
+		return nil, tooLarge(size, limit)
 	}
 	// Not blocking: the name may have become a pipe since it was looked at.
 	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -153,7 +153,7 @@ func readAll(stream io.Reader, expected, limit int) ([]byte, error) {
 		return nil, err
 	}
 	if buffer.Len() > limit {
-		return nil, tooLarge(limit)
+		return nil, tooLarge(0, limit)
 	}
 	return buffer.Bytes(), nil
 }

@@ -1,8 +1,8 @@
 package source
 
 import (
-	"cmp"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -34,7 +34,6 @@ func (r *Repo) orEmptyTree(commit string) (string, error) {
 
 // diff lists what git diff does, with the changes inside each checked-out submodule.
 func (r *Repo) diff(prefix string, worktree bool, sides ...string) ([]Change, error) {
-	type submodule struct{ path, old, current string }
 	var changes []Change
 	var submodules []submodule
 	var fields []string // of ":<old mode> <new mode> <old hash> <new hash> <status>", which the path follows
@@ -51,34 +50,56 @@ func (r *Repo) diff(prefix string, worktree bool, sides ...string) ([]Change, er
 		}
 		changes = append(changes, Change{prefix + path, oldMode == modeNone, now.kind == absent, oldMode == modeLink || mode == modeLink, now})
 		if mode == modeSubmodule && oldMode == modeSubmodule {
-			submodules = append(submodules, submodule{path, fields[2], fields[3]})
+			submodules = append(submodules, submodule{path: path, old: fields[2], current: fields[3]})
 		} else if mode == modeSubmodule {
-			submodules = append(submodules, submodule{path, "", fields[3]})
+			submodules = append(submodules, submodule{path: path, current: fields[3]})
 		}
 		fields = nil
 	}, append(append(args, sides...), "--")...)
+	if err != nil {
+		return nil, err
+	}
+	inside, err := r.diffSubmodules(prefix, worktree, submodules)
+	return append(changes, inside...), err
+}
 
+// submodule is a path with the commits that it had and has.
+type submodule struct {
+	path, old, current string
+	optional           bool // it is left out if its checkout has not fetched the current commit
+}
+
+func (r *Repo) diffSubmodules(prefix string, worktree bool, submodules []submodule) ([]Change, error) {
+	var changes []Change
 	for _, s := range submodules {
-		sub, openErr := r.submodule(s.path)
-		if err = cmp.Or(err, openErr); err != nil || sub == nil {
+		sub, err := r.submodule(s.path)
+		if err != nil {
+			return nil, err
+		}
+		if sub == nil || s.optional && !sub.has(s.current) {
 			continue
 		}
-		var old string
-		if s.old != "" {
-			old, _ = sub.Commit(s.old) // with no old commit to be had, every file is new
+		if s.old == "" || !sub.has(s.old) { // every file is new
+			if s.old, err = sub.orEmptyTree(""); err != nil {
+				return nil, err
+			}
 		}
-		if old, err = sub.orEmptyTree(old); err != nil {
-			break
-		}
-		sides := []string{old, s.current}
+		sides := []string{s.old, s.current}
 		if worktree {
 			sides = sides[:1]
 		}
-		var inside []Change
-		inside, err = sub.diff(prefix+s.path+"/", worktree, sides...)
+		inside, err := sub.diff(prefix+s.path+"/", worktree, sides...)
+		if err != nil {
+			return nil, err
+		}
 		changes = append(changes, inside...)
 	}
-	return changes, err
+	return changes, nil
+}
+
+func (r *Repo) has(commit string) bool {
+	_, err := r.Commit(commit)
+	return err == nil
 }
 
 // Index is what the next commit would hold: an earlier commit with the staged changes laid over it.
@@ -133,7 +154,7 @@ func (r *Repo) listStaged(suffix string) ([]File, error) {
 	return files, err
 }
 
-// List implements Source. Of a submodule it has the files that changed. A path that is only intended to be added cannot be read.
+// List implements Source. A path that is only intended to be added cannot be read.
 func (ix *Index) List(query Query, found func(File)) error {
 	files, err := ix.listing()
 	if query.Suffix != usualSuffix {
@@ -142,12 +163,35 @@ func (ix *Index) List(query Query, found func(File)) error {
 	for _, file := range files {
 		found(file)
 	}
-	for _, change := range ix.Changes {
+	inSubmodules := slices.Clone(ix.Changes)
+	if query.Unchanged && err == nil {
+		var all []Change
+		all, err = ix.submoduleFiles()
+		inSubmodules = append(inSubmodules, slices.DeleteFunc(all, func(file Change) bool { return ix.staged[file.Path].kind != absent })...)
+	}
+	for _, change := range inSubmodules {
 		if now := change.now; now.objects != ix.repo.objects && now.kind != absent && now.kind != folder {
 			found(File{Path: change.Path, Link: now.kind == link})
 		}
 	}
 	return err
+}
+
+// submoduleFiles lists all that the checked-out submodules hold at their staged commits, as if it were new.
+func (ix *Index) submoduleFiles() ([]Change, error) {
+	if has, err := Exists(ix, ".gitmodules"); !has || err != nil {
+		return nil, err
+	}
+	var submodules []submodule
+	err := ix.repo.listIndex(func(e indexEntry) {
+		if string(e.mode) == modeSubmodule {
+			submodules = append(submodules, submodule{path: string(e.path), current: string(e.hash), optional: true})
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ix.repo.diffSubmodules("", false, submodules)
 }
 
 func (ix *Index) stat(name string) (entry, error) {

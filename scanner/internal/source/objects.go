@@ -67,7 +67,7 @@ func (o *objects) stored(hash string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	if size > int64(limit) {
-		return nil, tooLarge(limit)
+		return nil, tooLarge(size, limit)
 	}
 	object, err := o.storage.EncodedObject(plumbing.BlobObject, id)
 	if err != nil {
@@ -143,7 +143,7 @@ func (b *batch) request(name string, limit int) ([]byte, error) {
 		return nil, fmt.Errorf("git object %s %w", name, errMissingObject)
 	}
 	if size > limit {
-		return nil, tooLarge(limit)
+		return nil, tooLarge(int64(size), limit)
 	}
 	data := make([]byte, size+1) // and a line end
 	_, err = io.ReadFull(b.out, data)

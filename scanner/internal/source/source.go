@@ -26,6 +26,8 @@ type Query struct {
 	Under  []string          // folders; none means the root
 	Suffix string            // of the names that matter, in lower case
 	Prune  func(string) bool // whether nothing in a folder matters
+
+	Unchanged bool // the index lists a submodule's unchanged files too, which costs git calls
 }
 
 // File is a listed file.
@@ -40,11 +42,16 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-func tooLarge(limit int) error {
+// tooLarge gives the size, unless that is 0 for unknown: it is all that a fingerprint has of a file that is not read.
+func tooLarge(size int64, limit int) error {
+	cause := fmt.Sprintf("it is larger than the limit of %d MiB", limit>>20)
 	if limit < 1<<20 {
-		return Refusal(fmt.Sprintf("it is larger than the limit of %d KiB", limit>>10))
+		cause = fmt.Sprintf("it is larger than the limit of %d KiB", limit>>10)
 	}
-	return Refusal(fmt.Sprintf("it is larger than the limit of %d MiB", limit>>20))
+	if size > 0 {
+		cause += fmt.Sprintf(" (it has %d bytes)", size)
+	}
+	return Refusal(cause)
 }
 
 type kind uint8
@@ -99,6 +106,15 @@ func Exists(s Source, name string) (bool, error) {
 func IsFolder(s Source, name string) bool {
 	_, e, err := (&resolver{Source: s}).walk("", name)
 	return err == nil && e.kind == folder
+}
+
+// Unlinked is name with the links among its folders resolved, or name itself if they lead nowhere.
+func Unlinked(s Source, name string) string {
+	dir, e, err := (&resolver{Source: s}).walk("", parent(name))
+	if err != nil || e.kind != folder {
+		return name
+	}
+	return join(dir, path.Base(name))
 }
 
 // Trail lists the paths that decide what reading name gives: itself, each link on the way, and where they lead.
