@@ -17,15 +17,17 @@ import (
 
 // Disk is the files under a folder. With a repository, git says which of them count.
 type Disk struct {
-	dir     string
-	repo    *Repo
-	folders sync.Map // the paths known to be real folders
-	sparse  func() (map[string]entry, error)
+	dir    string
+	repo   *Repo
+	sparse func() (map[string]entry, error)
+
+	mu      sync.Mutex
+	folders map[string]bool // the paths known to be real folders; a sync.Map this large slows the collector
 }
 
 // NewDisk reads the folder dir, whose path has no links in it. repo may be nil.
 func NewDisk(dir string, repo *Repo) *Disk {
-	d := &Disk{dir: dir, repo: repo}
+	d := &Disk{dir: dir, repo: repo, folders: map[string]bool{}}
 	if repo != nil {
 		d.sparse = sync.OnceValues(repo.outsideCheckout)
 	}
@@ -56,7 +58,7 @@ func (d *Disk) List(query Query, found func(File)) error {
 
 func (d *Disk) walk(dir string, query Query, found func(File)) error {
 	children, err := os.ReadDir(d.native(dir))
-	d.folders.Store(dir, true)
+	d.noteFolder(dir)
 	for _, child := range children {
 		name := join(dir, child.Name())
 		switch {
@@ -70,8 +72,20 @@ func (d *Disk) walk(dir string, query Query, found func(File)) error {
 	return err
 }
 
+func (d *Disk) noteFolder(name string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.folders[name] = true
+}
+
+func (d *Disk) knownFolder(name string) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.folders[name]
+}
+
 func (d *Disk) stat(name string) (entry, error) {
-	if _, known := d.folders.Load(name); known {
+	if d.knownFolder(name) {
 		return entry{kind: folder}, nil
 	}
 	e := entry{file: d.native(name), kind: special}
@@ -83,7 +97,7 @@ func (d *Disk) stat(name string) (entry, error) {
 		return e, refuse(err)
 	case info.IsDir():
 		e.kind = folder
-		d.folders.Store(name, true)
+		d.noteFolder(name)
 	case info.Mode()&fs.ModeSymlink != 0:
 		e.kind = link
 	case info.Mode().IsRegular():
