@@ -4,32 +4,34 @@ import (
 	"fmt"
 	"sync"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // MaxCardSize is the most bytes that a card may have.
-const MaxCardSize = card.MaxSize
+const MaxCardSize = a2a.MaxSize
 
 // Card is a file read as an Agent Card. One goroutine uses it at a time.
 type Card struct {
-	tree     *card.Card
+	tree     *a2a.Card
 	digest   func() string
 	redactor *redactor
 }
 
 // Parse reads a card. It never fails: Check reports what is wrong.
-func Parse(data []byte) *Card { return wrap(card.Parse(data)) }
+func Parse(data []byte) *Card { return wrap(a2a.Parse(data)) }
 
 // Unreadable stands for a card whose bytes could not be had. The cause reads like "it is a folder".
-func Unreadable(cause string) *Card { return wrap(card.Unreadable(cause)) }
+func Unreadable(cause string) *Card { return wrap(a2a.Unreadable(cause)) }
 
-func wrap(tree *card.Card) *Card { return &Card{tree: tree, digest: sync.OnceValue(tree.Digest)} }
+func wrap(tree *a2a.Card) *Card { return &Card{tree: tree, digest: sync.OnceValue(tree.Digest)} }
 
 // Generation is "1.0", "dual", "0.3", "0.2", "0.1", or "none" for a file that is no card.
 func (c *Card) Generation() string { return c.tree.Generation.String() }
 
 // IsCard reports whether the file is an A2A card of some generation.
-func (c *Card) IsCard() bool { return c.tree.Generation != card.None }
+func (c *Card) IsCard() bool { return c.tree.Generation != a2a.None }
 
 // Signed reports whether the card carries a signature, valid or not.
 func (c *Card) Signed() bool { return len(c.tree.Root.Get("signatures").Elements()) > 0 }
@@ -50,9 +52,9 @@ func (c *Card) Err() error {
 	return nil
 }
 
-func (c *Card) errorAt(span card.Span, message string) error {
+func (c *Card) errorAt(span jsontree.Span, message string) error {
 	at := c.tree.Position(span.Start)
-	return fmt.Errorf("line %d, column %d: %s", at.Line, at.Column, Printable(message))
+	return fmt.Errorf("line %d, column %d: %s", at.Line, at.Column, safetext.Printable(message))
 }
 
 // Traits lists what makes the card this agent's, so that it can be recognized after a move: its name and its endpoints.

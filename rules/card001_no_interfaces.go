@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
 )
 
 var noInterfaces = Rule{
@@ -22,7 +22,7 @@ var noInterfaces = Rule{
 	run: func(p *pass) {
 		switch generation := p.tree.Generation; {
 		case p.root == nil:
-		case generation == card.None:
+		case generation == a2a.None:
 			p.report(note{
 				at: p.root, cause: "no card", hint: p.namedAgentJSON(),
 				message: "this is not an A2A Agent Card, so no client can use it",

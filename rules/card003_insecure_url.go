@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/address"
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/jsontree"
 )
 
 var insecureURL = Rule{
@@ -20,7 +21,7 @@ var insecureURL = Rule{
 	Good:        `"supportedInterfaces": [{"url": "ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
 	run: func(p *pass) {
 		p.reportMissing("clients have no address to call")
-		if url := p.root.Get("url"); p.tree.Generation == card.Dual && url.Is(card.String) && strings.TrimSpace(url.Text) == "" {
+		if url := p.root.Get("url"); p.tree.Generation == a2a.Dual && url.Is(jsontree.String) && strings.TrimSpace(url.Text) == "" {
 			p.flag(url, "url is empty; clients older than 1.0 have no address to call")
 		}
 		for _, e := range p.endpoints {
@@ -58,8 +59,8 @@ func (e endpoint) fault() string {
 }
 
 // authURLs lists the addresses that a client sends credentials to, or learns them from.
-func (p *pass) authURLs() []*card.Node {
-	var urls []*card.Node
+func (p *pass) authURLs() []*jsontree.Node {
+	var urls []*jsontree.Node
 	for _, scheme := range p.schemes {
 		for _, body := range scheme.Bodies {
 			urls = append(urls, body.Node.Field("openIdConnectUrl"), body.Node.Field("oauth2MetadataUrl"))
@@ -68,10 +69,10 @@ func (p *pass) authURLs() []*card.Node {
 			}
 		}
 	}
-	return slices.DeleteFunc(urls, func(url *card.Node) bool { return url == nil })
+	return slices.DeleteFunc(urls, func(url *jsontree.Node) bool { return url == nil })
 }
 
-func (p *pass) requireHTTPS(at *card.Node, name, url string) {
+func (p *pass) requireHTTPS(at *jsontree.Node, name, url string) {
 	if strings.TrimSpace(url) == "" {
 		return
 	}

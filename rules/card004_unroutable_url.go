@@ -1,6 +1,6 @@
 package rules
 
-import "cardscan/rules/internal/card"
+import "cardscan/rules/internal/a2a"
 
 var unroutableURL = Rule{
 	ID: "CARD-004", Name: "unroutable-url", Severity: High,
@@ -25,7 +25,7 @@ var unroutableURL = Rule{
 				if p.first(e.Address()) {
 					p.flag(e.URL, "%s is %s; %s can reach it", p.Card.show(a.Host), kind, reach)
 				}
-			} else if p.wantsHints() && a.Scheme == "https" && len(a.Path) <= 1 && a.Flaw == "" && e.Protocol() != card.GRPC && p.first(e.Address()) {
+			} else if p.wantsHints() && a.Scheme == "https" && len(a.Path) <= 1 && a.Flaw == "" && e.Protocol() != a2a.GRPC && p.first(e.Address()) {
 				p.hint(e.URL, "check that the agent itself answers there", "the endpoint is the root of its site, which often serves something else")
 			}
 		}

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
 )
 
 var generationsDisagree = Rule{
@@ -16,19 +16,19 @@ var generationsDisagree = Rule{
 	Bad:         `"url": "https://old.example.com/a2a"`,
 	Good:        `"url": "https://ferry.example.com/a2a"`,
 	run: func(p *pass) {
-		interfaces := slices.DeleteFunc(p.tree.Endpoints(), func(e card.Endpoint) bool { return e.Legacy })
-		if len(interfaces) == 0 || slices.ContainsFunc(interfaces, func(e card.Endpoint) bool { return e.Address() == "" }) {
+		interfaces := slices.DeleteFunc(p.tree.Endpoints(), func(e a2a.Endpoint) bool { return e.Legacy })
+		if len(interfaces) == 0 || slices.ContainsFunc(interfaces, func(e a2a.Endpoint) bool { return e.Address() == "" }) {
 			return
 		}
 		url, claimed := p.root.Get("url"), p.root.Get("protocolVersion")
-		address := card.Endpoint{URL: url}.Address()
-		version, known := card.VersionOf(claimed)
-		speaker := slices.IndexFunc(interfaces, func(e card.Endpoint) bool { return known && e.Speaks() == version.String() })
-		if known && speaker < 0 && !slices.ContainsFunc(interfaces, func(e card.Endpoint) bool { return e.Speaks() == "" }) {
+		address := a2a.Endpoint{URL: url}.Address()
+		version, known := a2a.VersionOf(claimed)
+		speaker := slices.IndexFunc(interfaces, func(e a2a.Endpoint) bool { return known && e.Speaks() == version.String() })
+		if known && speaker < 0 && !slices.ContainsFunc(interfaces, func(e a2a.Endpoint) bool { return e.Speaks() == "" }) {
 			p.flag(claimed, "protocolVersion is %s, which no interface speaks; old and new clients expect different versions", version)
 		}
 		// When a version is at fault, a url that some interface has is not a second fault.
-		blameless := !claimed.Empty() && speaker < 0 && slices.ContainsFunc(interfaces, func(e card.Endpoint) bool { return e.Address() == address })
+		blameless := !claimed.Empty() && speaker < 0 && slices.ContainsFunc(interfaces, func(e a2a.Endpoint) bool { return e.Address() == address })
 		if expected := interfaces[max(0, speaker)]; address != "" && address != expected.Address() && !blameless {
 			p.flag(url, "url is %s but %s is %s; old and new clients call different addresses",
 				p.quote(url.Text), p.label(expected.URL), p.quote(expected.URL.Text))

@@ -1,6 +1,6 @@
 package rules
 
-import "cardscan/rules/internal/card"
+import "cardscan/rules/internal/jsontree"
 
 var unsigned = Rule{
 	ID: "CARD-006", Name: "unsigned", Severity: Med,
@@ -12,14 +12,14 @@ var unsigned = Rule{
 	Good:        `"signatures": [{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsxIiwidHlwIjoiSk9TRSJ9", "signature": "c2lnbmF0dXJl"}]`,
 	run: func(p *pass) {
 		list := p.root.Field("signatures")
-		mistyped := list != nil && list.Kind != card.Array && list.Kind != card.Null
+		mistyped := list != nil && list.Kind != jsontree.Array && list.Kind != jsontree.Null
 		if p.Card.Signed() || mistyped && p.yieldsTo("CARD-015") || p.Keys != nil && p.yieldsTo("CARD-027") {
 			return
 		}
 		n := note{at: p.root, cause: "unsigned", message: "the card is not signed; clients cannot tell who published it"}
 		if len(list.Elements()) > 0 {
 			n.message = "the card has " + p.quote(list.Key) + ` where it needs "signatures"; clients find no signature`
-			n.help, n.edits = `rename it to "signatures"`, []card.Edit{card.Rename(list, "signatures")}
+			n.help, n.edits = `rename it to "signatures"`, []jsontree.Edit{jsontree.Rename(list, "signatures")}
 		}
 		p.report(n)
 	},

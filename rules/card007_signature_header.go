@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/jsontree"
 )
 
 var signatureHeader = Rule{
@@ -29,7 +29,7 @@ var signatureHeader = Rule{
 	},
 }
 
-func (p *pass) checkHeader(protected, header *card.Node) {
+func (p *pass) checkHeader(protected, header *jsontree.Node) {
 	switch alg := header.Get("alg").Str(); {
 	case header == nil:
 		p.flag(protected, "%s is not a JSON object in base64url; no client can verify it", p.label(protected))

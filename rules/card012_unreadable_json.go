@@ -6,7 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var unreadableJSON = Rule{
@@ -40,7 +41,7 @@ var unreadableJSON = Rule{
 				message: fmt.Sprintf("the key %s appears twice; clients disagree on which counts", p.quote(member.Key))})
 		}
 		for _, issue := range p.tree.Issues {
-			if issue.Problem == card.CaseTwin {
+			if issue.Problem == a2a.CaseTwin {
 				p.report(note{at: issue.Node, span: issue.Node.KeySpan, cause: file(),
 					message: fmt.Sprintf("%s is %q again in another case; Go clients take the later one", p.quote(issue.Node.Key), issue.Field.Name)})
 			}
@@ -56,7 +57,7 @@ func (p *pass) hintAtEncoding() {
 		p.hint(p.root, "save it as UTF-8 without a byte-order mark", "the file starts with a byte-order mark, which some clients refuse")
 	}
 	for n := range p.root.All() {
-		if n.Kind != card.Number || len(n.Text) < 16 {
+		if n.Kind != jsontree.Number || len(n.Text) < 16 {
 			continue
 		}
 		if integer, ok := new(big.Int).SetString(n.Text, 10); ok {

@@ -1,6 +1,9 @@
 package rules
 
-import "cardscan/rules/internal/card"
+import (
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+)
 
 var missingEssential = Rule{
 	ID: "CARD-013", Name: "missing-essential", Severity: High,
@@ -18,7 +21,7 @@ var missingEssential = Rule{
 					message: p.label(scheme.Node) + " does not say what kind of scheme it is; clients cannot authenticate with it"})
 			}
 			for _, body := range scheme.Bodies[:min(1, len(scheme.Bodies))] {
-				if flows := body.Node.Field("flows"); body.Type.Type == "oauth2" && flows.Is(card.Object) && len(body.Flows()) == 0 {
+				if flows := body.Node.Field("flows"); body.Type.Type == "oauth2" && flows.Is(jsontree.Object) && len(body.Flows()) == 0 {
 					p.flag(flows, "%s names no OAuth flow; clients cannot get a token", p.label(flows))
 				}
 			}
@@ -28,7 +31,7 @@ var missingEssential = Rule{
 
 // schemeKinds lists the kinds of scheme as the card's generation spells them.
 func (p *pass) schemeKinds() string {
-	return listSome(card.SchemeTypes(), func(t *card.SchemeType) string {
+	return listSome(a2a.SchemeTypes(), func(t *a2a.SchemeType) string {
 		if p.modern() {
 			return t.Wrapper
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var wrongType = Rule{
@@ -19,13 +20,13 @@ var wrongType = Rule{
 	run: func(p *pass) {
 		for _, issue := range p.tree.Issues {
 			switch n := issue.Node; issue.Problem {
-			case card.WrongType:
+			case a2a.WrongType:
 				if p.inLooseAuthentication(n) && p.yieldsTo("CARD-017") {
 					continue
 				}
 				p.report(note{at: n, edits: p.retype(n, issue.Shape), help: "make it " + issue.Shape.Kind.String(),
 					message: fmt.Sprintf("%s is %s where the spec has %s; typed clients fail on the card", p.label(n), n.Kind, issue.Shape.Kind)})
-			case card.BadChoice:
+			case a2a.BadChoice:
 				found := note{at: n, help: "use one of " + strings.Join(issue.Shape.Enum, ", "),
 					message: fmt.Sprintf("%s is %s, which clients do not know", p.label(n), p.quote(n.Text))}
 				if plain := strings.ToLower(strings.TrimSpace(n.Text)); slices.Contains(issue.Shape.Enum, plain) {
@@ -42,33 +43,33 @@ var wrongType = Rule{
 }
 
 // retype mends the wrong types that have one reading.
-func (p *pass) retype(n *card.Node, want *card.Shape) []card.Edit {
-	var value *card.Node
+func (p *pass) retype(n *jsontree.Node, want *a2a.Shape) []jsontree.Edit {
+	var value *jsontree.Node
 	switch word := strings.ToLower(strings.TrimSpace(n.Str())); {
-	case want.Kind == card.Bool && (word == "true" || word == "false"):
-		value = card.NewLiteral(card.Bool, word)
-	case want.Kind == card.String && n.Kind == card.Number && strings.HasSuffix(strings.ToLower(n.Name()), "version"):
-		value = card.NewString(n.Text)
+	case want.Kind == jsontree.Bool && (word == "true" || word == "false"):
+		value = jsontree.NewLiteral(jsontree.Bool, word)
+	case want.Kind == jsontree.String && n.Kind == jsontree.Number && strings.HasSuffix(strings.ToLower(n.Name()), "version"):
+		value = jsontree.NewString(n.Text)
 	default:
 		return nil
 	}
-	return []card.Edit{p.tree.Replace(n, value)}
+	return []jsontree.Edit{p.tree.Replace(n, value)}
 }
 
-func (p *pass) checkSchemeType(scheme card.Scheme) {
+func (p *pass) checkSchemeType(scheme a2a.Scheme) {
 	name := scheme.Node.Field("type")
 	switch bodies := scheme.Bodies; {
 	case len(bodies) == 0 && name.Str() != "":
 		p.report(note{at: name, help: "use one of " + p.schemeKinds(),
 			message: fmt.Sprintf("%s is no type of security scheme; clients fail on the card", p.quote(name.Text))})
 	case len(bodies) == 0:
-	case bodies[0].Form == card.Typed && name.Text != bodies[0].Type.Type:
+	case bodies[0].Form == a2a.Typed && name.Text != bodies[0].Type.Type:
 		p.report(note{at: name, edits: p.replaceWith(name, bodies[0].Type.Type), help: fmt.Sprintf("write %q", bodies[0].Type.Type),
 			message: fmt.Sprintf("%s is a near miss of the scheme type %q; clients fail on the card", p.quote(name.Text), bodies[0].Type.Type)})
-	case len(bodies) > 1 && bodies[1].Form == card.Wrapped:
+	case len(bodies) > 1 && bodies[1].Form == a2a.Wrapped:
 		p.report(note{at: scheme.Node, help: "declare one scheme for each kind",
 			message: p.label(scheme.Node) + " is two kinds of scheme at once; clients fail on the card"})
-	case bodies[0].Form == card.Wrapped && len(bodies[0].Flows()) > 1:
+	case bodies[0].Form == a2a.Wrapped && len(bodies[0].Flows()) > 1:
 		flows := bodies[0].Node.Field("flows")
 		p.report(note{at: flows, help: "declare one scheme for each flow",
 			message: p.label(flows) + " has several flows where 1.0 allows one; clients fail on the card or keep only one"})

@@ -3,7 +3,8 @@ package rules
 import (
 	"fmt"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var misspeltField = Rule{
@@ -20,12 +21,12 @@ var misspeltField = Rule{
 		for _, issue := range p.tree.Issues {
 			n := issue.Node
 			switch {
-			case issue.Problem == card.Misspelt && issue.Field.Name == "signatures" && len(n.Elements()) > 0 && p.yieldsTo("CARD-006"):
-			case issue.Problem == card.Misspelt && (issue.Field.Need == card.Optional || !p.yieldsTo(guardianOf(issue))):
-				p.report(note{at: n, span: n.KeySpan, cause: "key", edits: []card.Edit{card.Rename(n, issue.Field.Name)},
+			case issue.Problem == a2a.Misspelt && issue.Field.Name == "signatures" && len(n.Elements()) > 0 && p.yieldsTo("CARD-006"):
+			case issue.Problem == a2a.Misspelt && (issue.Field.Need == a2a.Optional || !p.yieldsTo(guardianOf(issue))):
+				p.report(note{at: n, span: n.KeySpan, cause: "key", edits: []jsontree.Edit{jsontree.Rename(n, issue.Field.Name)},
 					help:    fmt.Sprintf("rename it to %q", issue.Field.Name),
 					message: fmt.Sprintf("%s is a near miss of %q; clients ignore it", p.quote(n.Key), issue.Field.Name)})
-			case issue.Problem == card.Unknown && p.wantsHints() && (!p.ofAnotherGeneration(n) || !p.yieldsTo("CARD-017")):
+			case issue.Problem == a2a.Unknown && p.wantsHints() && (!p.ofAnotherGeneration(n) || !p.yieldsTo("CARD-017")):
 				p.report(note{at: n, span: n.KeySpan, cause: "key", hint: true, help: "data of your own belongs in an extension's params",
 					message: fmt.Sprintf("%s is no field of %s in this generation; clients ignore it", p.quote(n.Key), issue.Shape.Name)})
 			}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
 )
 
 var misspeltBinding = Rule{
@@ -22,7 +22,7 @@ var misspeltBinding = Rule{
 		byEndpoint := map[[2]string]*note{}
 		for _, e := range p.tree.Endpoints() {
 			name := e.Binding.Str()
-			core, key := card.CoreBinding(name), [2]string{e.Address(), name}
+			core, key := a2a.CoreBinding(name), [2]string{e.Address(), name}
 			switch {
 			case name == core || strings.TrimSpace(name) == "":
 			case core == "":

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var badVersion = Rule{
@@ -28,11 +29,11 @@ var badVersion = Rule{
 	},
 }
 
-func (p *pass) checkVersion(n *card.Node) {
+func (p *pass) checkVersion(n *jsontree.Node) {
 	if strings.TrimSpace(n.Str()) == "" {
 		return
 	}
-	switch version, ok := card.VersionOf(n); {
+	switch version, ok := a2a.VersionOf(n); {
 	case !ok:
 		p.first(n.Text)
 		p.flag(n, "%s is not a version; clients cannot tell which A2A to speak", p.quote(n.Text))

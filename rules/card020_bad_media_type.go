@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var badMediaType = Rule{
@@ -17,17 +18,17 @@ var badMediaType = Rule{
 	Bad:         `"defaultOutputModes": ["json"]`,
 	Good:        `"defaultOutputModes": ["application/json"]`,
 	run: func(p *pass) {
-		lists := []*card.Node{p.root.Field("defaultInputModes"), p.root.Field("defaultOutputModes")}
+		lists := []*jsontree.Node{p.root.Field("defaultInputModes"), p.root.Field("defaultOutputModes")}
 		for _, skill := range p.tree.Skills() {
 			lists = append(lists, skill.Field("inputModes"), skill.Field("outputModes"))
 		}
 		for _, list := range lists {
 			for _, mode := range list.Elements() {
-				if mode.Kind != card.String || isMediaType(mode.Text) || mode.Text == "text" && !p.wantsHints() {
+				if mode.Kind != jsontree.String || isMediaType(mode.Text) || mode.Text == "text" && !p.wantsHints() {
 					continue
 				}
 				n := note{at: mode, hint: mode.Text == "text", message: p.quote(mode.Text) + " is not a media type; clients cannot match it"}
-				if meant := card.MediaType(mode.Text); meant != mode.Text {
+				if meant := a2a.MediaType(mode.Text); meant != mode.Text {
 					n.edits, n.help = p.replaceWith(mode, meant), fmt.Sprintf("write %q", meant)
 				}
 				p.report(n)

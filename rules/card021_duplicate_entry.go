@@ -1,6 +1,6 @@
 package rules
 
-import "cardscan/rules/internal/card"
+import "cardscan/rules/internal/jsontree"
 
 var duplicateEntry = Rule{
 	ID: "CARD-021", Name: "duplicate-entry", Severity: Med,
@@ -22,10 +22,10 @@ var duplicateEntry = Rule{
 			ids[id.Str()] = id.Str() != ""
 		}
 		type offer struct {
-			list                              *card.Node
+			list                              *jsontree.Node
 			address, binding, version, tenant string
 		}
-		offers := map[offer]*card.Node{}
+		offers := map[offer]*jsontree.Node{}
 		for _, e := range p.endpoints {
 			key := offer{e.Owner.Parent, e.Address(), e.Protocol(), e.Speaks(), e.Owner.Field("tenant").Str()}
 			if earlier := offers[key]; earlier != nil {

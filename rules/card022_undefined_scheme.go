@@ -3,7 +3,8 @@ package rules
 import (
 	"fmt"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var undefinedScheme = Rule{
@@ -19,13 +20,13 @@ var undefinedScheme = Rule{
 		`"securityRequirements": [{"schemes": {"bearer": {"list": []}}}]`,
 	run: func(p *pass) {
 		schemes := p.root.Field("securitySchemes")
-		if !schemes.Empty() && schemes.Kind != card.Object && p.yieldsTo("CARD-015") {
+		if !schemes.Empty() && schemes.Kind != jsontree.Object && p.yieldsTo("CARD-015") {
 			return
 		}
 		required, scopes := map[string]bool{}, p.declaredScopes()
 		for _, list := range p.tree.RequirementLists() {
 			for _, requirement := range list.Items {
-				for _, demand := range card.Demands(requirement) {
+				for _, demand := range a2a.Demands(requirement) {
 					p.checkDemand(demand, schemes.Get(demand.Key) != nil, required[demand.Key], scopes[demand.Key])
 					required[demand.Key] = true
 				}
@@ -39,17 +40,17 @@ var undefinedScheme = Rule{
 	},
 }
 
-func (p *pass) checkDemand(demand *card.Node, declared, seen bool, scopes map[string]bool) {
-	mistyped := demand.Kind != card.Array && demand.Kind != card.Object || demand.Key == "schemes"
+func (p *pass) checkDemand(demand *jsontree.Node, declared, seen bool, scopes map[string]bool) {
+	mistyped := demand.Kind != jsontree.Array && demand.Kind != jsontree.Object || demand.Key == "schemes"
 	if !declared && !seen && (!mistyped || !p.yieldsTo("CARD-015")) {
 		n := note{at: demand, span: demand.KeySpan, cause: "scheme " + demand.Key, anywhere: true,
 			message: fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate", p.quote(demand.Key))}
 		if schemes := p.root.Field("securitySchemes").Members(); len(schemes) > 0 {
-			n.help = "declare it, or use one of " + listSome(schemes, func(scheme *card.Node) string { return p.quote(scheme.Key) })
+			n.help = "declare it, or use one of " + listSome(schemes, func(scheme *jsontree.Node) string { return p.quote(scheme.Key) })
 		}
 		p.report(n)
 	}
-	for _, scope := range card.Scopes(demand) {
+	for _, scope := range a2a.Scopes(demand) {
 		if scopes != nil && !scopes[scope.Str()] && p.first(scope.Str()) {
 			p.hint(scope, "add it to the flow's scopes", "no flow of the scheme declares the scope %s", p.quote(scope.Str()))
 		}

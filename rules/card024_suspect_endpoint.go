@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
 )
 
 var suspectEndpoint = Rule{
@@ -38,7 +38,7 @@ func (e endpoint) doubt() string {
 		return "is a page of a code-hosting site; no agent answers there"
 	case a.CardFile():
 		return "is the address of a card, not of the agent; calls to it fail"
-	case a.Method() != "" && card.CoreBinding(e.Protocol()) != "":
+	case a.Method() != "" && a2a.CoreBinding(e.Protocol()) != "":
 		return "ends in the method " + a.Method() + "; clients expect the base address, and add the method themselves"
 	}
 	return ""

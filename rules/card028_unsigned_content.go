@@ -3,7 +3,8 @@ package rules
 import (
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var unsignedContent = Rule{
@@ -19,13 +20,13 @@ var unsignedContent = Rule{
 	anyFile:     true,
 	run: func(p *pass) {
 		v := p.verification()
-		list := func(left []*card.Node) (names, values string) {
-			return listSome(left, p.label), card.Canonical(card.NewArray(left...))
+		list := func(left []*jsontree.Node) (names, values string) {
+			return listSome(left, p.label), jsontree.Canonical(jsontree.NewArray(left...))
 		}
-		if left := v.gaps[card.MajorGap]; len(left) > 0 {
+		if left := v.gaps[a2a.MajorGap]; len(left) > 0 {
 			names, values := list(left)
 			p.report(note{at: left[0], all: left, cause: values, message: "the signature does not cover " + names + "; anyone could have written that"})
-		} else if left := v.gaps[card.MinorGap]; len(left) > 0 {
+		} else if left := v.gaps[a2a.MinorGap]; len(left) > 0 {
 			names, values := list(left)
 			p.report(note{at: left[0], all: left, cause: values, hint: true, message: "the signature does not cover " + names + ", which could be added or removed unseen"})
 		}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var breakingChange = Rule{
@@ -23,7 +24,7 @@ var breakingChange = Rule{
 			return
 		}
 		both := pair{p.Earlier, p.Card}
-		for _, b := range card.Breaks(p.Earlier.tree, p.tree) {
+		for _, b := range a2a.Breaks(p.Earlier.tree, p.tree) {
 			subject := b.What
 			if b.Name != "" {
 				subject += " " + both.quote(b.Name)
@@ -41,8 +42,8 @@ var breakingChange = Rule{
 			}
 			p.report(note{at: b.At, cause: subject + b.Old + " " + b.New, message: subject + " " + event + "; clients of the earlier card may fail"})
 		}
-		if version := p.root.Field("version"); p.wantsHints() && version != nil && card.Equal(version, p.Earlier.tree.Root.Field("version")) &&
-			slices.ContainsFunc(card.Diff(p.Earlier.tree.Root, p.root), func(c card.Change) bool { return c.Class != card.Signatures }) {
+		if version := p.root.Field("version"); p.wantsHints() && version != nil && jsontree.Equal(version, p.Earlier.tree.Root.Field("version")) &&
+			slices.ContainsFunc(a2a.Diff(p.Earlier.tree.Root, p.root), func(c a2a.Change) bool { return c.Class != a2a.Signatures }) {
 			p.hint(version, "raise version", "the card changed and its version did not, so caches may keep the old one")
 		}
 	},

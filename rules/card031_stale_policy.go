@@ -1,6 +1,10 @@
 package rules
 
-import "encoding/hex"
+import (
+	"encoding/hex"
+
+	"cardscan/rules/safetext"
+)
 
 var stalePolicy = Rule{
 	ID: "CARD-031", Name: "stale-policy", Severity: Med,
@@ -22,6 +26,6 @@ func Stale(settings Settings, path string, line int, message string) (Finding, b
 	id := identify(stalePolicy.ID, path, message)
 	return Finding{
 		Rule: stalePolicy.ID, Severity: level, Path: path, Line: line, Column: 1, EndLine: line, EndColumn: 2,
-		Message: Printable(message), Help: stalePolicy.Remedy, Fingerprint: hex.EncodeToString(id[:]),
+		Message: safetext.Printable(message), Help: stalePolicy.Remedy, Fingerprint: hex.EncodeToString(id[:]),
 	}, level != Off
 }

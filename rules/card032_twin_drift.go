@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 var twinDrift = Rule{
@@ -27,7 +29,7 @@ var twinDrift = Rule{
 		for i, ours := range aspectsOf(p.tree) {
 			if ours.value != theirs[i].value && ours.value != "" && theirs[i].value != "" {
 				n.at, n.cause = cmp.Or(n.at, ours.at), n.cause+ours.value+"\x00"+theirs[i].value
-				n.details = append(n.details, Printable(fmt.Sprintf("%s %s here, %s there", ours.name, both.quote(ours.value), both.quote(theirs[i].value))))
+				n.details = append(n.details, safetext.Printable(fmt.Sprintf("%s %s here, %s there", ours.name, both.quote(ours.value), both.quote(theirs[i].value))))
 			}
 		}
 		if n.at != nil {
@@ -38,12 +40,12 @@ var twinDrift = Rule{
 
 type aspect struct {
 	name, value string
-	at          *card.Node
+	at          *jsontree.Node
 }
 
-func aspectsOf(tree *card.Card) []aspect {
+func aspectsOf(tree *a2a.Card) []aspect {
 	var ids, hosts []string
-	var firstURL *card.Node
+	var firstURL *jsontree.Node
 	for _, skill := range tree.Skills() {
 		ids = append(ids, skill.Field("id").Str())
 	}

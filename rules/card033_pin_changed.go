@@ -1,5 +1,7 @@
 package rules
 
+import "cardscan/rules/internal/clip"
+
 var pinChanged = Rule{
 	ID: "CARD-033", Name: "pin-changed", Severity: Med,
 	Summary: "Since the earlier version, the card's pin has another digest.",
@@ -17,7 +19,7 @@ var pinChanged = Rule{
 		}
 		n := note{at: p.root, cause: was.Digest + pin.Digest, message: "its pin " + pin.Path + " changed, and no new reason is given"}
 		if pin.Reason != "" && pin.Reason != was.Reason {
-			n.message = "its pin " + pin.Path + ` changed, with the reason "` + clip(p.Card.mask(pin.Reason), 4*quoteWidth) + `"`
+			n.message = "its pin " + pin.Path + ` changed, with the reason "` + clip.Head(p.Card.mask(pin.Reason), 4*quoteWidth) + `"`
 		}
 		if old, current := was.content(p.Earlier), pin.content(p.Card); old != nil && current != nil {
 			p.summarize(&n, old, current)

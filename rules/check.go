@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/address"
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // Input is a card with everything that the rules compare it with. Only Card is needed.
@@ -58,20 +60,20 @@ func Check(in Input, emit func(Finding)) (signature string) {
 // pass is one run of the rules over one card.
 type pass struct {
 	Input
-	tree *card.Card
-	root *card.Node
+	tree *a2a.Card
+	root *jsontree.Node
 	rule *Rule
 	emit func(Finding, note)
 
 	fixableOnly bool // the other findings are only counted, so they need no text or place
 
 	reported map[string]bool // by the rule that is running
-	places   map[*card.Node]identity
+	places   map[*jsontree.Node]identity
 	repeats  map[identity]int
 
 	// What several rules need, worked out once.
 	endpoints  []endpoint
-	schemes    []card.Scheme
+	schemes    []a2a.Scheme
 	signatures []signature
 	orderList  *[]order
 	verified   *verification
@@ -87,7 +89,7 @@ func newPass(in Input) *pass {
 
 func (p *pass) runAll() {
 	for _, rule := range all {
-		applies := rule.run != nil && (rule.anyFile || p.tree.Generation != card.None) && (!p.Dropped || rule == &pinMismatch)
+		applies := rule.run != nil && (rule.anyFile || p.tree.Generation != a2a.None) && (!p.Dropped || rule == &pinMismatch)
 		if level := p.level(rule); applies && level != Off && level >= p.Floor {
 			p.rule, p.reported = rule, nil
 			rule.run(p)
@@ -124,16 +126,16 @@ func (p *pass) first(cause string) bool {
 
 // note is a finding as a rule states it.
 type note struct {
-	at       *card.Node
-	all      []*card.Node // when it is about several values, of which at is the first
-	span     card.Span    // when it is not the whole of at
+	at       *jsontree.Node
+	all      []*jsontree.Node // when it is about several values, of which at is the first
+	span     jsontree.Span    // when it is not the whole of at
 	message  string
 	details  []string
 	help     string // when the rule's remedy does not fit
 	cause    string // what the fingerprint follows, when that is not the value of at
 	anywhere bool   // the cause may stand in several places, so the fingerprint follows none
 	hint     bool
-	edits    []card.Edit
+	edits    []jsontree.Edit
 }
 
 func (p *pass) report(n note) {
@@ -146,19 +148,19 @@ func (p *pass) report(n note) {
 	}
 	f := Finding{
 		Rule: p.rule.ID, Severity: p.level(p.rule), Hint: n.hint, Path: p.Path, span: n.span,
-		Pointer: p.Card.mask(n.at.Pointer()), Message: Printable(p.Card.mask(n.message)), Details: n.details,
+		Pointer: p.Card.mask(n.at.Pointer()), Message: safetext.Printable(p.Card.mask(n.message)), Details: n.details,
 		Help: p.rule.Remedy, Fixable: len(n.edits) > 0, Fingerprint: p.fingerprint(n),
 	}
 	if f.extent = f.Pointer; len(n.all) > 1 {
-		f.extent = p.Card.mask(card.Enclosing(n.all).Pointer())
+		f.extent = p.Card.mask(jsontree.Enclosing(n.all).Pointer())
 	}
 	if n.hint {
 		f.Severity = Low
 	}
 	if n.help != "" {
-		f.Help = Printable(n.help)
+		f.Help = safetext.Printable(n.help)
 	}
-	if n.at != nil && n.span == (card.Span{}) {
+	if n.at != nil && n.span == (jsontree.Span{}) {
 		f.span = n.at.Span
 		if len(n.at.Items) > 0 && (f.span.End-f.span.Start > quoteWidth || strings.ContainsAny(p.tree.Text[f.span.Start:f.span.End], "\r\n")) {
 			f.span.End = f.span.Start + 1 // the bracket stands for a long object or list
@@ -173,19 +175,19 @@ func (p *pass) report(n note) {
 }
 
 // flag reports a value with a formatted message.
-func (p *pass) flag(at *card.Node, format string, args ...any) {
+func (p *pass) flag(at *jsontree.Node, format string, args ...any) {
 	p.report(note{at: at, message: fmt.Sprintf(format, args...)})
 }
 
 // hint is flag for advice.
-func (p *pass) hint(at *card.Node, help, format string, args ...any) {
+func (p *pass) hint(at *jsontree.Node, help, format string, args ...any) {
 	if p.wantsHints() {
 		p.report(note{at: at, message: fmt.Sprintf(format, args...), help: help, hint: true, cause: "hint " + format})
 	}
 }
 
-func (p *pass) quote(text string) string  { return p.Card.quote(text) }
-func (p *pass) label(n *card.Node) string { return p.Card.label(n) }
+func (p *pass) quote(text string) string      { return p.Card.quote(text) }
+func (p *pass) label(n *jsontree.Node) string { return p.Card.label(n) }
 
 // identity is a hash of what stays the same about something when a file is reformatted or reordered.
 type identity [16]byte
@@ -197,11 +199,11 @@ func identify(parts ...string) identity {
 
 func (p *pass) fingerprint(n note) string {
 	if p.repeats == nil {
-		p.repeats, p.places = map[identity]int{}, map[*card.Node]identity{}
+		p.repeats, p.places = map[identity]int{}, map[*jsontree.Node]identity{}
 	}
 	cause := n.cause
 	if cause == "" {
-		cause = card.Canonical(n.at)
+		cause = jsontree.Canonical(n.at)
 	}
 	var place identity
 	if !n.anywhere {
@@ -216,15 +218,15 @@ func (p *pass) fingerprint(n note) string {
 }
 
 // place is like a JSON pointer, but knows a list's element by its id and not by its index.
-func (p *pass) place(n *card.Node) identity {
+func (p *pass) place(n *jsontree.Node) identity {
 	if n == nil || n.Parent == nil {
 		return identity{}
 	}
 	id, known := p.places[n]
 	if !known {
 		parent, step := p.place(n.Parent), n.Key
-		if n.Parent.Kind == card.Array {
-			step = card.Identity(n)
+		if n.Parent.Kind == jsontree.Array {
+			step = a2a.Identity(n)
 		}
 		if id = identify(string(parent[:]), step); len(n.Items) > 0 {
 			p.places[n] = id

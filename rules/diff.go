@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // Change is one difference between two cards.
@@ -17,7 +20,7 @@ type Change struct {
 func Diff(old, current *Card) []Change {
 	const width = 2000
 	var changes []Change
-	for _, change := range card.Diff(old.tree.Root, current.tree.Root) {
+	for _, change := range a2a.Diff(old.tree.Root, current.tree.Root) {
 		changes = append(changes, Change{change.Class.String(), pair{old, current}.describe(change, width)})
 	}
 	return changes
@@ -26,7 +29,7 @@ func Diff(old, current *Card) []Change {
 // summarize gives a note the first few changes as details, and their places if they are in the card being judged.
 func (p *pass) summarize(n *note, old, current *Card) {
 	const few, width = 12, 160
-	changes := card.Diff(old.tree.Root, current.tree.Root)
+	changes := a2a.Diff(old.tree.Root, current.tree.Root)
 	for i, change := range changes {
 		if i < few {
 			n.details = append(n.details, change.Class.String()+": "+pair{old, current}.describe(change, width))
@@ -46,30 +49,30 @@ type pair struct{ old, current *Card }
 func (p pair) mask(text string) string { return p.current.mask(p.old.redacted().maskValues(text)) }
 
 func (p pair) show(text string) string {
-	return clip(p.mask(text[:min(len(text), shownBytes)]), quoteWidth)
+	return clip.Head(p.mask(text[:min(len(text), shownBytes)]), quoteWidth)
 }
 
 func (p pair) quote(text string) string { return `"` + p.show(text) + `"` }
 
-func (p pair) describe(change card.Change, width int) string {
-	value := func(n *card.Node) string { return p.mask(card.Compact(n)) }
-	label := func(n *card.Node) string { return clipStart(card.Label(n, p.show), 2*quoteWidth) }
+func (p pair) describe(change a2a.Change, width int) string {
+	value := func(n *jsontree.Node) string { return p.mask(jsontree.Compact(n)) }
+	label := func(n *jsontree.Node) string { return clip.Tail(a2a.Label(n, p.show), 2*quoteWidth) }
 	switch {
 	case change.Reordered:
-		return Printable(label(change.New) + " reordered")
+		return safetext.Printable(label(change.New) + " reordered")
 	case change.Old == nil:
-		return Printable(label(change.New) + " added: " + clip(value(change.New), width))
+		return safetext.Printable(label(change.New) + " added: " + clip.Head(value(change.New), width))
 	case change.New == nil:
-		return Printable(label(change.Old) + " removed: " + clip(value(change.Old), width))
+		return safetext.Printable(label(change.Old) + " removed: " + clip.Head(value(change.Old), width))
 	}
 	old, current := value(change.Old), value(change.New)
 	if old == current {
-		return Printable(label(change.New) + ": a credential changed")
+		return safetext.Printable(label(change.New) + ": a credential changed")
 	}
 	if max(len(old), len(current)) > width {
 		old, current = fromDifference(old, current)
 	}
-	return Printable(label(change.New) + ": " + clip(old, width) + " → " + clip(current, width))
+	return safetext.Printable(label(change.New) + ": " + clip.Head(old, width) + " → " + clip.Head(current, width))
 }
 
 // fromDifference cuts what two long values share at the start, but for a few words, so that the change is in view.
@@ -82,6 +85,6 @@ func fromDifference(a, b string) (string, string) {
 	for same > 0 && same < len(a) && !utf8.RuneStart(a[same]) {
 		same--
 	}
-	lead := clipStart(a[:same], context)
+	lead := clip.Tail(a[:same], context)
 	return lead + a[same:], lead + b[same:]
 }

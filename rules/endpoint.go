@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/address"
-	"cardscan/rules/internal/card"
 )
 
 // endpoint is an endpoint that has a URL, with that URL taken apart.
 type endpoint struct {
-	card.Endpoint
+	a2a.Endpoint
 	parsed  address.Address
 	allowed bool // under allow-hosts
 
@@ -18,7 +18,7 @@ type endpoint struct {
 	unfilled   bool   // it is still to be filled in, which is CARD-024's matter
 }
 
-func endpointsOf(tree *card.Card, allowed []Host) []endpoint {
+func endpointsOf(tree *a2a.Card, allowed []Host) []endpoint {
 	declared := tree.Endpoints()
 	endpoints := make([]endpoint, 0, len(declared))
 	for _, d := range declared {
@@ -45,9 +45,9 @@ func (e endpoint) encrypted() bool {
 	case "file", "ftp":
 		return false
 	case "":
-		return e.Protocol() == card.GRPC
+		return e.Protocol() == a2a.GRPC
 	}
-	return card.CoreBinding(e.Protocol()) == "" && !slices.Contains(plainSchemes, e.parsed.Scheme)
+	return a2a.CoreBinding(e.Protocol()) == "" && !slices.Contains(plainSchemes, e.parsed.Scheme)
 }
 
 var plainSchemes = []string{"http", "ws", "grpc", "tcp", "mqtt", "amqp", "nats", "redis", "h2c"}

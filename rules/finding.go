@@ -4,7 +4,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/clip"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // Finding is one fault in one file. Its text is printable and holds no credential; Path and Pointer are not escaped.
@@ -25,7 +27,7 @@ type Finding struct {
 	Fingerprint string // the same after reformatting or reordering, another once the value changes
 	Excerpt     *Excerpt
 
-	span   card.Span
+	span   jsontree.Span
 	extent string // the part of Pointer that holds every value that the finding is about
 }
 
@@ -50,20 +52,20 @@ type Excerpt struct{ Before, Marked, After string }
 func (c *Card) Excerpt(f Finding) *Excerpt {
 	const before, whole = 48, 100 // in characters
 	text, span := c.redacted().source(), f.span
-	if span == (card.Span{}) {
+	if span == (jsontree.Span{}) {
 		return nil
 	}
 	head := text[max(0, span.Start-before*utf8.UTFMax):span.Start]
-	head = clipStart(head[strings.LastIndexAny(head, "\r\n")+1:], before)
+	head = clip.Tail(head[strings.LastIndexAny(head, "\r\n")+1:], before)
 	rest := text[span.Start:min(len(text), span.Start+(whole+1)*utf8.UTFMax)]
 	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
 		rest = rest[:end]
 	}
-	rest = clip(rest, whole-utf8.RuneCountInString(head))
+	rest = clip.Head(rest, whole-utf8.RuneCountInString(head))
 	marked := min(span.End-span.Start, len(rest))
 	for marked < len(rest) && !utf8.RuneStart(rest[marked]) {
 		marked++
 	}
-	show := func(part string) string { return Printable(strings.ReplaceAll(part, "\t", "  ")) }
+	show := func(part string) string { return safetext.Printable(strings.ReplaceAll(part, "\t", "  ")) }
 	return &Excerpt{show(head), show(rest[:marked]), show(rest[marked:])}
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // FixOptions says how far Fix goes.
@@ -31,9 +33,9 @@ func Fix(c *Card, settings Settings, options FixOptions) Fixed {
 	f.mend()
 	if options.Migrate {
 		before := f.survey(f.card)
-		f.convert(card.Migrate, "added the 1.0 shape")
+		f.convert(a2a.Migrate, "added the 1.0 shape")
 		if options.DropLegacy {
-			f.convert(card.DropLegacy, "removed the fields that only older clients read")
+			f.convert(a2a.DropLegacy, "removed the fields that only older clients read")
 		}
 		if id := f.survey(f.card).gained(before); id != "" {
 			f.Left = append(f.Left, "1.0 asks for more than the old card says; a scan now reports "+id)
@@ -59,7 +61,7 @@ type fixer struct {
 type mend struct {
 	Finding
 	kind  string // mends of one kind are made or left together
-	edits []card.Edit
+	edits []jsontree.Edit
 }
 
 // survey is what the rules say about one state of the card.
@@ -123,7 +125,7 @@ func (f *fixer) attempt(before survey, kind string) bool {
 	c, after := f.card, before
 	var done []string
 	for range maxRounds {
-		var edits []card.Edit
+		var edits []jsontree.Edit
 		for _, m := range after.mends {
 			if kind == "" || m.kind == kind {
 				edits, done = append(edits, m.edits...), append(done, fmt.Sprintf("line %d: %s %s", m.Line, m.Rule, m.Message))
@@ -144,10 +146,10 @@ func (f *fixer) attempt(before survey, kind string) bool {
 	return true
 }
 
-func (f *fixer) convert(conversion func(*card.Card) ([]byte, []card.Leftover), done string) {
+func (f *fixer) convert(conversion func(*a2a.Card) ([]byte, []a2a.Leftover), done string) {
 	data, left := conversion(f.card.tree)
 	for _, l := range left {
-		f.Left = append(f.Left, Printable(f.card.label(l.Node)+": "+l.Why))
+		f.Left = append(f.Left, safetext.Printable(f.card.label(l.Node)+": "+l.Why))
 	}
 	if bytes.Equal(data, f.card.tree.Apply(nil)) {
 		return
@@ -167,7 +169,7 @@ func (c *Card) Listing() string {
 	for line := range strings.Lines(c.redacted().source()) {
 		body := strings.Trim(line, " \t\r\n")
 		margin, end, _ := strings.Cut(line, body)
-		listing.WriteString(margin + PrintableLine(body) + end)
+		listing.WriteString(margin + safetext.Line(body) + end)
 	}
 	return listing.String()
 }

@@ -11,7 +11,8 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 // MaxKeysSize is the most bytes that a key file may have.
@@ -30,8 +31,8 @@ func ParseKeys(data []byte) (*Keys, error) {
 	for _, entry := range entries {
 		var key jose.JSONWebKey // read singly: one unsupported key would fail a whole set
 		operations := entry.Get("key_ops").Elements()
-		verifies := len(operations) == 0 || slices.ContainsFunc(operations, func(op *card.Node) bool { return op.Str() == "verify" })
-		if key.UnmarshalJSON([]byte(card.Compact(entry))) == nil && verifies && key.Use != "enc" && len(algorithmsOf(key)) > 0 {
+		verifies := len(operations) == 0 || slices.ContainsFunc(operations, func(op *jsontree.Node) bool { return op.Str() == "verify" })
+		if key.UnmarshalJSON([]byte(jsontree.Compact(entry))) == nil && verifies && key.Use != "enc" && len(algorithmsOf(key)) > 0 {
 			keys.list = append(keys.list, key)
 		}
 	}
@@ -42,22 +43,22 @@ func ParseKeys(data []byte) (*Keys, error) {
 }
 
 // keyEntries returns the keys of a set, or the one key that the file is.
-func keyEntries(doc *card.Document) ([]*card.Node, error) {
+func keyEntries(doc *jsontree.Document) ([]*jsontree.Node, error) {
 	switch root := doc.Root; {
 	case strings.HasPrefix(doc.Text, "-----BEGIN"):
 		return nil, errors.New(`it is PEM, not JSON; "cardscan sign --jwks-out" writes a key set`)
 	case doc.Fault != nil || len(doc.Duplicates) > 0:
-		return nil, wrap(card.FromDocument(doc)).Err()
-	case root.Get("keys").Is(card.Array):
+		return nil, wrap(a2a.FromDocument(doc)).Err()
+	case root.Get("keys").Is(jsontree.Array):
 		return root.Get("keys").Items, nil
 	case root.Get("kty") != nil:
-		return []*card.Node{root}, nil
+		return []*jsontree.Node{root}, nil
 	}
 	return nil, errors.New(`it is no JSON Web Key Set: it has no "keys" list`)
 }
 
-func publicEntries(data []byte) ([]*card.Node, error) {
-	entries, err := keyEntries(card.Read(data, card.MaxDepth))
+func publicEntries(data []byte) ([]*jsontree.Node, error) {
+	entries, err := keyEntries(jsontree.Read(data, a2a.MaxDepth))
 	for i, entry := range entries {
 		if entry.Get("kty").Str() == "oct" || entry.Get("k") != nil {
 			return nil, fmt.Errorf("key %d is symmetric, so whoever can verify can also sign; use a public key", i+1)

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/steer"
 )
 
@@ -42,7 +43,7 @@ func (p *pass) quoteFrom(text passage, start, end int, decoded string) string {
 			decoded = masked
 		}
 	}
-	return `"` + clip(p.Card.mask(decoded), 2*quoteWidth) + `"`
+	return `"` + clip.Head(p.Card.mask(decoded), 2*quoteWidth) + `"`
 }
 
 func (p *pass) reportPassage(text passage, start, end int, message string) {

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // MaxPinSize is the most bytes that a pin may have.
@@ -25,12 +28,12 @@ type Pin struct {
 // ParsePin reads a pin: a JSON object with a digest, or a bare digest. What is wrong with it is in Err.
 func ParsePin(path string, data []byte) *Pin {
 	pin := &Pin{Path: path}
-	doc := card.Read(data, card.MaxDepth+1)
+	doc := jsontree.Read(data, a2a.MaxDepth+1)
 	if pin.Digest = digestIn(strings.Trim(strings.TrimSpace(doc.Text), `"`)); pin.Digest != "" {
 		return pin
 	}
-	if !doc.Root.Is(card.Object) || len(doc.Duplicates) > 0 {
-		pin.Err = wrap(card.FromDocument(doc)).Err()
+	if !doc.Root.Is(jsontree.Object) || len(doc.Duplicates) > 0 {
+		pin.Err = wrap(a2a.FromDocument(doc)).Err()
 		return pin
 	}
 	root := doc.Root
@@ -38,10 +41,10 @@ func ParsePin(path string, data []byte) *Pin {
 	switch version, snapshot := root.Get("version"), root.Get("snapshot"); {
 	case pin.Digest == "":
 		pin.Err = errors.New(`it has no "digest" of the form sha256: and 64 hex digits`)
-	case version.Is(card.Number) && !card.Equal(version, card.NewLiteral(card.Number, "1")):
-		pin.Err = fmt.Errorf("it has format version %s, and this cardscan reads version 1", clip(version.Text, 20))
-	case snapshot != nil && snapshot.Kind != card.Null:
-		held := wrap(card.FromDocument(card.Read([]byte(doc.Text[snapshot.Span.Start:snapshot.Span.End]), card.MaxDepth)))
+	case version.Is(jsontree.Number) && !jsontree.Equal(version, jsontree.NewLiteral(jsontree.Number, "1")):
+		pin.Err = fmt.Errorf("it has format version %s, and this cardscan reads version 1", clip.Head(version.Text, 20))
+	case snapshot != nil && snapshot.Kind != jsontree.Null:
+		held := wrap(a2a.FromDocument(jsontree.Read([]byte(doc.Text[snapshot.Span.Start:snapshot.Span.End]), a2a.MaxDepth)))
 		if held.Digest() == pin.Digest {
 			pin.Snapshot = held
 		} else {
@@ -74,18 +77,18 @@ func (p *Pin) content(candidate *Card) *Card {
 }
 
 // indented is the layout of the files that cardscan makes.
-var indented = card.Layout{Newline: "\n", Indent: "  ", Space: " "}
+var indented = jsontree.Layout{Newline: "\n", Indent: "  ", Space: " "}
 
 // EncodePin writes the pin of a card, which must have no Err. A card that holds a credential gets no snapshot.
 func EncodePin(c *Card, cardPath, reason string) (data []byte, hasSnapshot bool) {
-	pin := card.NewObject(
-		card.NewLiteral(card.Number, "1").As("version"), card.NewString(c.Digest()).As("digest"), card.NewString(cardPath).As("card"))
+	pin := jsontree.NewObject(
+		jsontree.NewLiteral(jsontree.Number, "1").As("version"), jsontree.NewString(c.Digest()).As("digest"), jsontree.NewString(cardPath).As("card"))
 	if reason != "" {
-		pin.Items = append(pin.Items, card.NewString(c.mask(reason)).As("reason"))
+		pin.Items = append(pin.Items, jsontree.NewString(c.mask(reason)).As("reason"))
 	}
 	// Invisible characters are spelt out, since the snapshot is there to be reviewed.
 	encode := func() []byte {
-		return []byte(PrintableJSON(indented.Render(pin)) + "\n")
+		return []byte(safetext.JSON(indented.Render(pin)) + "\n")
 	}
 	bare := encode()
 	if len(c.redacted().leaks) > 0 || indentedSize(c.tree.Root, 2) > MaxPinSize {
@@ -99,7 +102,7 @@ func EncodePin(c *Card, cardPath, reason string) (data []byte, hasSnapshot bool)
 }
 
 // indentedSize counts the margins alone, which for a deep card can be a hundred times the card.
-func indentedSize(n *card.Node, depth int) int {
+func indentedSize(n *jsontree.Node, depth int) int {
 	size := 0
 	for _, item := range n.Items {
 		size += 2*depth + indentedSize(item, depth+1)

@@ -6,13 +6,17 @@ import (
 	"strings"
 	"sync"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/internal/redact"
 	"cardscan/rules/internal/secret"
+	"cardscan/rules/internal/spelling"
 )
 
 // passage is a string value or a key.
 type passage struct {
-	node *card.Node
+	node *jsontree.Node
 	key  bool
 }
 
@@ -23,7 +27,7 @@ func (p passage) text() string {
 	return p.node.Text
 }
 
-func (p passage) literal() card.Span {
+func (p passage) literal() jsontree.Span {
 	if p.key {
 		return p.node.KeySpan
 	}
@@ -36,7 +40,7 @@ func (c *Card) passages(yield func(passage) bool) {
 		return
 	}
 	for n := range c.tree.Root.All() {
-		if n.Key != "" && !yield(passage{n, true}) || n.Kind == card.String && !yield(passage{n, false}) {
+		if n.Key != "" && !yield(passage{n, true}) || n.Kind == jsontree.String && !yield(passage{n, false}) {
 			return
 		}
 	}
@@ -46,7 +50,7 @@ func (c *Card) passages(yield func(passage) bool) {
 type leak struct {
 	passage
 	secret.Match
-	span card.Span // in the file
+	span jsontree.Span // in the file
 }
 
 // redactor knows a card's credentials. Every piece of card text that is shown passes through it, whatever CARD-010 is set to.
@@ -80,7 +84,7 @@ func (c *Card) redacted() *redactor {
 		if c.tree.Root == nil {
 			spans = append(secret.Find(c.tree.Text), secret.Suspects(c.tree.Text)...)
 		}
-		return r.maskValues(star(c.tree.Text, spans))
+		return r.maskValues(redact.Star(c.tree.Text, spans))
 	})
 	c.redactor = r
 	return r
@@ -100,7 +104,7 @@ func credentialsIn(p passage) []secret.Match {
 		return matches
 	}
 	holder := p.node
-	if holder.Parent.Kind == card.Array {
+	if holder.Parent.Kind == jsontree.Array {
 		holder = holder.Parent
 	}
 	if holder.Key == "" || isOrdinary(holder.Key) || holder.Parent.Key == "scopes" {
@@ -133,7 +137,7 @@ func isOrdinary(key string) bool {
 }
 
 // squashed is the end of a key, which says what the field is, in lower case without punctuation.
-func squashed(key string) string { return card.Squash(key[max(0, len(key)-40):]) }
+func squashed(key string) string { return spelling.Squash(key[max(0, len(key)-40):]) }
 
 // shownBytes is enough of a value to fill any quote.
 const shownBytes = 1024
@@ -145,7 +149,7 @@ func valueMasker(leaks []leak) *strings.Replacer {
 	var values []string
 	for _, l := range leaks {
 		if value := l.text()[l.Start:l.End]; len(value) >= 4 {
-			encoded := card.Compact(card.NewString(value))
+			encoded := jsontree.Compact(jsontree.NewString(value))
 			values = append(values, value, value[:min(len(value), shownBytes/2)], encoded[1:len(encoded)-1])
 		}
 	}
@@ -165,31 +169,14 @@ func (r *redactor) maskValues(text string) string {
 }
 
 // mask hides the card's credentials wherever they are in text. The length in bytes stays.
-func (c *Card) mask(text string) string { return maskFormats(c.redacted().maskValues(text)) }
-
-func maskFormats(text string) string { return star(text, secret.Find(text)) }
-
-func star(text string, spans []secret.Match) string {
-	if len(spans) == 0 {
-		return text
-	}
-	masked := []byte(text)
-	for _, span := range spans {
-		for i := span.Start; i < span.End; i++ {
-			if masked[i] != '\n' && masked[i] != '\r' {
-				masked[i] = '*'
-			}
-		}
-	}
-	return string(masked)
-}
+func (c *Card) mask(text string) string { return redact.Formats(c.redacted().maskValues(text)) }
 
 // show fits card text for a message. It masks before it cuts, since half a credential matches nothing.
 func (c *Card) show(text string) string {
-	return clip(c.mask(text[:min(len(text), shownBytes)]), quoteWidth)
+	return clip.Head(c.mask(text[:min(len(text), shownBytes)]), quoteWidth)
 }
 
 func (c *Card) quote(text string) string { return `"` + c.show(text) + `"` }
 
 // label names a value by its place, as in skills[refund].description.
-func (c *Card) label(n *card.Node) string { return clipStart(card.Label(n, c.show), 2*quoteWidth) }
+func (c *Card) label(n *jsontree.Node) string { return clip.Tail(a2a.Label(n, c.show), 2*quoteWidth) }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"cardscan/rules/safetext"
 )
 
 // all is the list of rules, in order of id.
@@ -60,7 +62,7 @@ func Lookup(name string) (Rule, error) {
 	for _, rule := range all {
 		names = append(names, rule.Name, rule.ID)
 	}
-	return Rule{}, fmt.Errorf("unknown rule %s; %s", Quote(name), Suggest(name, names))
+	return Rule{}, fmt.Errorf("unknown rule %s; %s", safetext.Quote(name), safetext.Suggest(name, names))
 }
 
 // Severity is how grave a finding is. Graver ones compare greater, and the zero value is "not set".
@@ -95,5 +97,5 @@ func ParseSeverity(text string, beyond Severity) (Severity, error) {
 		}
 		names = append(names, level.String())
 	}
-	return 0, fmt.Errorf("unknown level %s; %s", Quote(text), Suggest(text, names))
+	return 0, fmt.Errorf("unknown level %s; %s", safetext.Quote(text), safetext.Suggest(text, names))
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // Signer holds a private key. No error or output of it contains the key.
@@ -18,7 +20,7 @@ type Signer struct{ key jose.JSONWebKey }
 
 // NewSigner reads a PEM or JWK private key, to be named kid.
 func NewSigner(data []byte, kid string) (*Signer, error) {
-	key, err := privateKey(card.Read(data, card.MaxDepth), kid)
+	key, err := privateKey(jsontree.Read(data, a2a.MaxDepth), kid)
 	if err != nil {
 		return nil, err
 	}
@@ -32,15 +34,15 @@ func NewSigner(data []byte, kid string) (*Signer, error) {
 	return &Signer{jose.JSONWebKey{Key: key.Key, KeyID: kid, Algorithm: string(algorithms[0]), Use: "sig"}}, nil
 }
 
-func privateKey(doc *card.Document, kid string) (key jose.JSONWebKey, err error) {
+func privateKey(doc *jsontree.Document, kid string) (key jose.JSONWebKey, err error) {
 	if strings.HasPrefix(strings.TrimSpace(doc.Text), "{") {
 		entries, err := keyEntries(doc)
 		if err != nil {
 			return key, err
 		}
-		i := slices.IndexFunc(entries, func(entry *card.Node) bool { return len(entries) == 1 || entry.Get("kid").Str() == kid })
-		if i < 0 || key.UnmarshalJSON([]byte(card.Compact(entries[i]))) != nil {
-			return key, fmt.Errorf("it holds no valid JSON Web Key for the kid %s", Quote(kid))
+		i := slices.IndexFunc(entries, func(entry *jsontree.Node) bool { return len(entries) == 1 || entry.Get("kid").Str() == kid })
+		if i < 0 || key.UnmarshalJSON([]byte(jsontree.Compact(entries[i]))) != nil {
+			return key, fmt.Errorf("it holds no valid JSON Web Key for the kid %s", safetext.Quote(kid))
 		}
 		return key, nil
 	}
@@ -76,7 +78,7 @@ func (s *Signer) Sign(c *Card) (data []byte, warnings []string, err error) {
 	if !c.IsCard() {
 		return nil, nil, errors.New("it is not an A2A Agent Card")
 	}
-	if list != nil && (list.Key != "signatures" || list.Kind != card.Array && list.Kind != card.Null) {
+	if list != nil && (list.Key != "signatures" || list.Kind != jsontree.Array && list.Kind != jsontree.Null) {
 		return nil, nil, errors.New(`its "signatures" is misspelt or not a list`)
 	}
 	payloads := tree.Payloads()
@@ -85,20 +87,20 @@ func (s *Signer) Sign(c *Card) (data []byte, warnings []string, err error) {
 		return nil, nil, err
 	}
 	older := slices.DeleteFunc(signaturesOf(tree.Root), func(old signature) bool { return keyID(old.header) != s.key.KeyID })
-	var edits []card.Edit
+	var edits []jsontree.Edit
 	switch {
 	case list == nil:
-		edits = append(edits, tree.Append(tree.Root, card.NewArray(entry).As("signatures")))
+		edits = append(edits, tree.Append(tree.Root, jsontree.NewArray(entry).As("signatures")))
 	case len(list.Items) == 0:
-		edits = append(edits, tree.Replace(list, card.NewArray(entry)))
+		edits = append(edits, tree.Replace(list, jsontree.NewArray(entry)))
 	case len(older) == 0:
 		edits = append(edits, tree.Append(list, entry))
 	default:
-		doomed := map[*card.Node]bool{}
+		doomed := map[*jsontree.Node]bool{}
 		for _, old := range older[1:] {
 			doomed[old.node] = true
 		}
-		edits = append(card.Remove(doomed), tree.Replace(older[0].node, entry))
+		edits = append(jsontree.Remove(doomed), tree.Replace(older[0].node, entry))
 	}
 	if data = tree.Apply(edits); len(data) > MaxCardSize {
 		return nil, nil, errors.New("with a signature it would be larger than the limit of a card")
@@ -106,7 +108,7 @@ func (s *Signer) Sign(c *Card) (data []byte, warnings []string, err error) {
 	return data, sdkWarnings(c, payloads), nil
 }
 
-func (s *Signer) entry(payload string) (*card.Node, error) {
+func (s *Signer) entry(payload string) (*jsontree.Node, error) {
 	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(s.key.Algorithm), Key: s.key}, new(jose.SignerOptions).WithType("JOSE"))
 	if err != nil {
 		return nil, err
@@ -117,10 +119,10 @@ func (s *Signer) entry(payload string) (*card.Node, error) {
 	}
 	detached, err := jws.DetachedCompactSerialize()
 	protected, value, _ := strings.Cut(detached, "..")
-	return card.NewObject(card.NewString(protected).As("protected"), card.NewString(value).As("signature")), err
+	return jsontree.NewObject(jsontree.NewString(protected).As("protected"), jsontree.NewString(value).As("signature")), err
 }
 
-func sdkWarnings(c *Card, payloads []card.Payload) []string {
+func sdkWarnings(c *Card, payloads []a2a.Payload) []string {
 	var warnings []string
 	var rfc8785 string // the form before, which differs from Python's only in spelling
 	for _, payload := range payloads {
@@ -132,21 +134,21 @@ func sdkWarnings(c *Card, payloads []card.Payload) []string {
 		if idle := slices.DeleteFunc(slices.Clone(payload.LeftOut), isAuthentication); len(idle) > 0 {
 			remedies = append(remedies, "remove "+listSome(idle, c.label))
 		}
-		if needed := slices.DeleteFunc(slices.Clone(payload.LeftOut), func(n *card.Node) bool { return !isAuthentication(n) }); len(needed) > 0 {
+		if needed := slices.DeleteFunc(slices.Clone(payload.LeftOut), func(n *jsontree.Node) bool { return !isAuthentication(n) }); len(needed) > 0 {
 			remedies = append(remedies, "it drops "+listSome(needed, c.label)+
 				", which clients need, so give each requirement a scope and each scheme a description")
 		}
 		if payload.SDK == "Python" && payload.Bytes != rfc8785 {
 			remedies = append(remedies, "for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
 		}
-		warnings = append(warnings, Printable("the "+payload.SDK+" SDK will not verify it: "+strings.Join(remedies, "; ")))
+		warnings = append(warnings, safetext.Printable("the "+payload.SDK+" SDK will not verify it: "+strings.Join(remedies, "; ")))
 		rfc8785 = payload.Bytes
 	}
 	return warnings
 }
 
 // isAuthentication reports whether a value is, or holds, a 1.0 requirement or a scheme.
-func isAuthentication(n *card.Node) bool {
+func isAuthentication(n *jsontree.Node) bool {
 	holders := []string{"securityRequirements", "securitySchemes", "schemes"}
 	return slices.Contains(holders, n.Parent.Key) || slices.Contains(holders, n.Key) && !n.Empty()
 }
@@ -154,7 +156,7 @@ func isAuthentication(n *card.Node) bool {
 // AddPublicKey returns a key set with the signer's public key in it, in place of any with the same kid. The set may be empty.
 // displaced reports whether that kid was another key's.
 func (s *Signer) AddPublicKey(set []byte) (added []byte, displaced bool, err error) {
-	var entries []*card.Node
+	var entries []*jsontree.Node
 	if len(set) > 0 {
 		if entries, err = publicEntries(set); err != nil {
 			return nil, false, err
@@ -164,12 +166,12 @@ func (s *Signer) AddPublicKey(set []byte) (added []byte, displaced bool, err err
 	if err != nil {
 		return nil, false, err
 	}
-	public := card.Read(text, card.MaxDepth).Root
-	material := func(key *card.Node) string { return key.Get("x").Str() + key.Get("n").Str() }
-	entries = slices.DeleteFunc(slices.Clone(entries), func(entry *card.Node) bool {
+	public := jsontree.Read(text, a2a.MaxDepth).Root
+	material := func(key *jsontree.Node) string { return key.Get("x").Str() + key.Get("n").Str() }
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry *jsontree.Node) bool {
 		sameName := entry.Get("kid").Str() == s.key.KeyID
 		displaced = displaced || sameName && material(entry) != material(public)
 		return sameName
 	})
-	return []byte(indented.Render(card.NewObject(card.NewArray(append(entries, public)...).As("keys"))) + "\n"), displaced, nil
+	return []byte(indented.Render(jsontree.NewObject(jsontree.NewArray(append(entries, public)...).As("keys"))) + "\n"), displaced, nil
 }

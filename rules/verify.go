@@ -8,20 +8,21 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"cardscan/rules/internal/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 // signature is an element of a card's signatures.
 type signature struct {
-	node, protected *card.Node
-	header          *card.Node // the protected header, decoded; nil if that fails
+	node, protected *jsontree.Node
+	header          *jsontree.Node // the protected header, decoded; nil if that fails
 }
 
-func signaturesOf(root *card.Node) []signature {
+func signaturesOf(root *jsontree.Node) []signature {
 	var list []signature
 	for _, n := range root.Field("signatures").Elements() {
 		s := signature{node: n, protected: n.Field("protected")}
-		if doc := card.Read(decodeBase64URL(s.protected.Str()), card.MaxDepth); doc.Root.Is(card.Object) && len(doc.Duplicates) == 0 {
+		if doc := jsontree.Read(decodeBase64URL(s.protected.Str()), a2a.MaxDepth); doc.Root.Is(jsontree.Object) && len(doc.Duplicates) == 0 {
 			s.header = doc.Root
 		}
 		list = append(list, s)
@@ -38,7 +39,7 @@ func decodeBase64URL(text string) []byte {
 	return decoded
 }
 
-func keyID(header *card.Node) string {
+func keyID(header *jsontree.Node) string {
 	return cmp.Or(header.Get("kid").Str(), header.Get("keyid").Str())
 }
 
@@ -46,7 +47,7 @@ func keyID(header *card.Node) string {
 type verification struct {
 	status    string
 	failure   string // CARD-027's message
-	gaps      map[card.Gap][]*card.Node
+	gaps      map[a2a.Gap][]*jsontree.Node
 	rejecters []string // the official SDKs that sign another form
 }
 
@@ -101,7 +102,7 @@ func (p *pass) verify() *verification {
 }
 
 // match marks the payloads that the key signed in s.
-func (s signature) match(key jose.JSONWebKey, payloads []card.Payload, matched []bool) {
+func (s signature) match(key jose.JSONWebKey, payloads []a2a.Payload, matched []bool) {
 	value := s.node.Field("signature").Str()
 	if decodeBase64URL(value) == nil {
 		return

@@ -1,8 +1,11 @@
-package card
+package a2a
 
 import (
 	"slices"
 	"strings"
+
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/internal/spelling"
 )
 
 // Form is the way a security scheme is written.
@@ -17,7 +20,7 @@ const (
 
 // Scheme is a member of securitySchemes.
 type Scheme struct {
-	Node   *Node
+	Node   *jsontree.Node
 	Bodies []Body // wrapped ones first; a dual card has two, and a scheme of no known type none
 }
 
@@ -25,7 +28,7 @@ type Scheme struct {
 type Body struct {
 	Type *SchemeType
 	Form Form
-	Node *Node
+	Node *jsontree.Node
 }
 
 // Schemes lists the security schemes that are objects.
@@ -35,18 +38,18 @@ func (c *Card) Schemes() []Scheme {
 	}
 	var schemes []Scheme
 	for _, n := range c.Root.Field("securitySchemes").Members() {
-		if n.Is(Object) {
+		if n.Is(jsontree.Object) {
 			schemes = append(schemes, Scheme{n, bodiesOf(n)})
 		}
 	}
 	return schemes
 }
 
-func bodiesOf(scheme *Node) []Body {
+func bodiesOf(scheme *jsontree.Node) []Body {
 	var bodies []Body
 	cased := caseOf(scheme.Get("scheme"))
 	for _, t := range SchemeTypes() {
-		if body := scheme.Field(t.Wrapper); body != nil && body.Kind != Null {
+		if body := scheme.Field(t.Wrapper); body != nil && body.Kind != jsontree.Null {
 			bodies = append(bodies, Body{t, Wrapped, body})
 		}
 		if cased != nil && cased.Key == t.Wrapper {
@@ -73,7 +76,7 @@ func typeNamed(name string) *SchemeType {
 	if name == "" || len(name) > 40 {
 		return nil
 	}
-	name = Squash(name)
+	name = spelling.Squash(name)
 	for _, t := range SchemeTypes() {
 		if strings.EqualFold(name, t.Type) || strings.EqualFold(name, strings.TrimSuffix(t.Wrapper, "SecurityScheme")) {
 			return t
@@ -83,26 +86,26 @@ func typeNamed(name string) *SchemeType {
 }
 
 // caseOf returns the value of a $case wrapper as the member that it stands for.
-func caseOf(wrapper *Node) *Node {
-	if name, value := wrapper.Get("$case").Str(), wrapper.Get("value"); name != "" && value.Is(Object) {
+func caseOf(wrapper *jsontree.Node) *jsontree.Node {
+	if name, value := wrapper.Get("$case").Str(), wrapper.Get("value"); name != "" && value.Is(jsontree.Object) {
 		return value.As(name)
 	}
 	return nil
 }
 
 // Flows lists an OAuth scheme's flows; Name gives the kind of each.
-func (b Body) Flows() []*Node {
+func (b Body) Flows() []*jsontree.Node {
 	if b.Type.Type != "oauth2" {
 		return nil
 	}
 	holder := b.Node.Field("flows")
 	if cased := caseOf(holder.Get("flow")); cased != nil {
-		return []*Node{cased}
+		return []*jsontree.Node{cased}
 	}
 	known := b.Type.wrapped.field("flows").Shape
-	var flows []*Node
+	var flows []*jsontree.Node
 	for _, flow := range holder.Members() {
-		if flow.Kind != Null && known.field(flow.Name()) != nil {
+		if flow.Kind != jsontree.Null && known.field(flow.Name()) != nil {
 			flows = append(flows, flow)
 		}
 	}
@@ -110,7 +113,7 @@ func (b Body) Flows() []*Node {
 }
 
 // KeyPlace is where an API key is sent.
-func (b Body) KeyPlace() *Node {
+func (b Body) KeyPlace() *jsontree.Node {
 	if b.Form == Typed {
 		return b.Node.Field("in")
 	}
@@ -118,30 +121,30 @@ func (b Body) KeyPlace() *Node {
 }
 
 // fields returns the members of the body that the spec defines, but for "type".
-func (b Body) fields() []*Node {
+func (b Body) fields() []*jsontree.Node {
 	shape := b.Type.wrapped
 	if b.Form == Typed {
 		shape = b.Type.typed
 	}
-	return slices.DeleteFunc(slices.Clone(b.Node.Members()), func(member *Node) bool {
+	return slices.DeleteFunc(slices.Clone(b.Node.Members()), func(member *jsontree.Node) bool {
 		return member.Key == "type" || shape.field(member.Key) == nil
 	})
 }
 
 // wrappedWith writes the body in the 1.0 form, with the given flows in place of its own.
-func (b Body) wrappedWith(flows ...*Node) *Node {
+func (b Body) wrappedWith(flows ...*jsontree.Node) *jsontree.Node {
 	members := b.Node.Members()
 	if b.Form == Typed {
 		members = b.fields()
 	}
-	body := NewObject()
+	body := jsontree.NewObject()
 	for _, member := range members {
 		switch {
 		case member.Key == "flows" && len(flows) > 0:
-			others := slices.DeleteFunc(slices.Clone(member.Members()), func(m *Node) bool {
+			others := slices.DeleteFunc(slices.Clone(member.Members()), func(m *jsontree.Node) bool {
 				return m.Key == "flow" && b.Form == Cased || b.Type.wrapped.field("flows").Shape.field(m.Name()) != nil
 			})
-			member = NewObject(slices.Concat(flows, others)...).As("flows")
+			member = jsontree.NewObject(slices.Concat(flows, others)...).As("flows")
 		case b.Form == Typed:
 			member = member.As(wrappedName(member.Key))
 		}
@@ -151,14 +154,14 @@ func (b Body) wrappedWith(flows ...*Node) *Node {
 }
 
 // RequirementLists returns the security and securityRequirements members of the card and of its skills.
-func (c *Card) RequirementLists() []*Node {
+func (c *Card) RequirementLists() []*jsontree.Node {
 	if c.Generation == None {
 		return nil
 	}
-	var lists []*Node
-	for _, owner := range append([]*Node{c.Root}, c.Skills()...) {
+	var lists []*jsontree.Node
+	for _, owner := range append([]*jsontree.Node{c.Root}, c.Skills()...) {
 		for _, name := range [...]string{"securityRequirements", "security"} {
-			if list := owner.Field(name); list.Is(Array) {
+			if list := owner.Field(name); list.Is(jsontree.Array) {
 				lists = append(lists, list)
 			}
 		}
@@ -167,10 +170,10 @@ func (c *Card) RequirementLists() []*Node {
 }
 
 // Nested reports whether a requirement is in the 1.0 form, with its names under "schemes".
-func Nested(requirement *Node) bool { return requirement.Get("schemes").Is(Object) }
+func Nested(requirement *jsontree.Node) bool { return requirement.Get("schemes").Is(jsontree.Object) }
 
 // Demands lists the schemes that one requirement names, in either generation's form. Each one's Key is the name.
-func Demands(requirement *Node) []*Node {
+func Demands(requirement *jsontree.Node) []*jsontree.Node {
 	if Nested(requirement) {
 		return requirement.Get("schemes").Members()
 	}
@@ -178,31 +181,33 @@ func Demands(requirement *Node) []*Node {
 }
 
 // Scopes lists the scopes of a demand.
-func Scopes(demand *Node) []*Node {
-	if demand.Is(Object) {
+func Scopes(demand *jsontree.Node) []*jsontree.Node {
+	if demand.Is(jsontree.Object) {
 		return demand.Field("list").Elements()
 	}
 	return demand.Elements()
 }
 
 // Bare reports whether a requirement has scope lists that 1.0 clients cannot read.
-func Bare(requirement *Node) bool {
-	return slices.ContainsFunc(Demands(requirement), func(demand *Node) bool { return demand.Is(Array) })
+func Bare(requirement *jsontree.Node) bool {
+	return slices.ContainsFunc(Demands(requirement), func(demand *jsontree.Node) bool { return demand.Is(jsontree.Array) })
 }
 
 // describeRequirements gives a list of requirements a text that is the same in every form and order.
-func describeRequirements(list *Node) string { return joinSorted(alternativesOf(list), " or ") }
+func describeRequirements(list *jsontree.Node) string {
+	return joinSorted(alternativesOf(list), " or ")
+}
 
-func alternativesOf(list *Node) []string {
+func alternativesOf(list *jsontree.Node) []string {
 	var alternatives []string
 	for _, requirement := range list.Elements() {
 		var demands []string
 		for _, demand := range Demands(requirement) {
 			var scopes []string
 			for _, scope := range Scopes(demand) {
-				scopes = append(scopes, Compact(scope))
+				scopes = append(scopes, jsontree.Compact(scope))
 			}
-			demands = append(demands, Compact(NewString(demand.Key))+"["+joinSorted(scopes, ",")+"]")
+			demands = append(demands, jsontree.Compact(jsontree.NewString(demand.Key))+"["+joinSorted(scopes, ",")+"]")
 		}
 		if len(demands) == 0 {
 			demands = []string{"anonymous"}

@@ -1,22 +1,25 @@
-package card
+package a2a
 
 import (
 	"cmp"
 	"slices"
+
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/internal/spelling"
 )
 
 // Break is a change that can fail a client of the earlier card.
 type Break struct {
-	What     string // such as "skill"
-	Name     string // card text that says which one; may be empty
-	Old, New string // card text; Old is empty for something added and New for something gone
-	At       *Node  // the nearest place in the new card
+	What     string         // such as "skill"
+	Name     string         // card text that says which one; may be empty
+	Old, New string         // card text; Old is empty for something added and New for something gone
+	At       *jsontree.Node // the nearest place in the new card
 }
 
 // promise is something that a client may rely on, stated the same way in every generation.
 type promise struct {
 	what, name, value string
-	node              *Node
+	node              *jsontree.Node
 	demand            bool // adding it breaks clients too
 }
 
@@ -59,7 +62,7 @@ func (p promise) bare() promise {
 
 func (c *Card) promises() []promise {
 	var all []promise
-	add := func(what, name, value string, n *Node, demand bool) {
+	add := func(what, name, value string, n *jsontree.Node, demand bool) {
 		if value != "" {
 			all = append(all, promise{what, name, value, n, demand})
 		}
@@ -75,7 +78,7 @@ func (c *Card) promises() []promise {
 		add("tenant of interface", e.Protocol()+" "+version, e.Owner.Field("tenant").Str(), e.Owner.Field("tenant"), false)
 	}
 	capabilities := c.Root.Field("capabilities")
-	for name, n := range map[string]*Node{
+	for name, n := range map[string]*jsontree.Node{
 		"streaming": capabilities.Field("streaming"), "pushNotifications": capabilities.Field("pushNotifications"),
 		"extendedAgentCard": cmp.Or(capabilities.Field("extendedAgentCard"), c.Root.Field("supportsAuthenticatedExtendedCard")),
 	} {
@@ -86,7 +89,7 @@ func (c *Card) promises() []promise {
 	for _, extension := range capabilities.Field("extensions").Elements() {
 		uri := extension.Field("uri").Str()
 		if extension.Field("required").True() {
-			add("required extension", uri, uri+" "+Canonical(cmp.Or(extension.Field("params"), NewObject())), extension, true)
+			add("required extension", uri, uri+" "+jsontree.Canonical(cmp.Or(extension.Field("params"), jsontree.NewObject())), extension, true)
 		} else {
 			add("extension", uri, uri, extension, false)
 		}
@@ -99,7 +102,7 @@ func (c *Card) promises() []promise {
 	if list := requirementsOf(c.Root); list != nil {
 		add("authentication", "", describeRequirements(list), list, true)
 	} else if names := c.Root.Get("authentication").Get("schemes"); !names.Empty() {
-		add("authentication", "", Canonical(names), names, true)
+		add("authentication", "", jsontree.Canonical(names), names, true)
 	}
 	for _, side := range modeSides {
 		for _, mode := range c.Root.Field(side.card).Elements() {
@@ -114,13 +117,13 @@ var modeSides = [...]struct{ what, card, skill string }{
 	{"input mode", "defaultInputModes", "inputModes"}, {"output mode", "defaultOutputModes", "outputModes"},
 }
 
-func requirementsOf(owner *Node) *Node {
+func requirementsOf(owner *jsontree.Node) *jsontree.Node {
 	return cmp.Or(owner.Field("securityRequirements"), owner.Field("security"))
 }
 
 // describeScheme leaves out what a client does not act on: prose, hints and the list of scopes.
 func describeScheme(body Body) string {
-	parts := []string{body.KeyPlace().Str(), body.Node.Field("name").Str(), Squash(body.Node.Field("scheme").Str()), body.Node.Field("openIdConnectUrl").Str()}
+	parts := []string{body.KeyPlace().Str(), body.Node.Field("name").Str(), spelling.Squash(body.Node.Field("scheme").Str()), body.Node.Field("openIdConnectUrl").Str()}
 	for _, flow := range body.Flows() {
 		parts = append(parts, flow.Name(), flow.Field("authorizationUrl").Str(), flow.Field("deviceAuthorizationUrl").Str(), flow.Field("tokenUrl").Str())
 	}
@@ -134,12 +137,12 @@ func describeScheme(body Body) string {
 }
 
 func skillBreaks(old, current *Card) []Break {
-	byID := map[string]*Node{}
+	byID := map[string]*jsontree.Node{}
 	for _, skill := range current.Skills() {
 		byID[skill.Field("id").Str()] = skill
 	}
 	var breaks []Break
-	var stayed [][2]*Node
+	var stayed [][2]*jsontree.Node
 	for _, was := range old.Skills() {
 		id := was.Field("id").Str()
 		now, found := byID[id]
@@ -149,7 +152,7 @@ func skillBreaks(old, current *Card) []Break {
 		case !found:
 			breaks = append(breaks, Break{"skill", id, id, "", cmp.Or(current.Root.Field("skills"), current.Root)})
 		default:
-			stayed = append(stayed, [2]*Node{was, now})
+			stayed = append(stayed, [2]*jsontree.Node{was, now})
 			if before, after := describeRequirements(requirementsOf(was)), describeRequirements(requirementsOf(now)); before != after {
 				breaks = append(breaks, Break{"authentication of skill", id, before, after, cmp.Or(requirementsOf(now), now)})
 			}
@@ -170,7 +173,7 @@ func skillBreaks(old, current *Card) []Break {
 	return breaks
 }
 
-func modeSet(list *Node) []string {
+func modeSet(list *jsontree.Node) []string {
 	var modes []string
 	for _, mode := range list.Elements() {
 		modes = append(modes, MediaType(mode.Str()))

@@ -1,10 +1,12 @@
-package card
+package a2a
 
 import (
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"cardscan/rules/internal/jsontree"
 )
 
 // Class says whom a change concerns.
@@ -23,13 +25,13 @@ func (c Class) String() string { return [...]string{"contract", "text", "signatu
 // Change is one difference between two cards. Old is nil for an addition and New for a removal.
 type Change struct {
 	Class     Class
-	Old, New  *Node
-	At        *Node // the nearest place in the new card
-	Reordered bool  // Old and New are lists with common elements in another order
+	Old, New  *jsontree.Node
+	At        *jsontree.Node // the nearest place in the new card
+	Reordered bool           // Old and New are lists with common elements in another order
 }
 
 // Diff lists every difference between two cards, gravest class first. Equal digests give none, and others at least one.
-func Diff(old, current *Node) []Change {
+func Diff(old, current *jsontree.Node) []Change {
 	var d differ
 	d.value(old, current)
 	slices.SortStableFunc(d.changes, func(a, b Change) int { return cmp.Compare(a.Class, b.Class) })
@@ -43,22 +45,22 @@ func (d *differ) add(change Change) {
 	d.changes = append(d.changes, change)
 }
 
-func (d *differ) value(old, current *Node) {
+func (d *differ) value(old, current *jsontree.Node) {
 	switch {
-	case old.Is(Object) && current.Is(Object):
-		d.items(old, current, pairBy(old, current, func(n *Node) string { return "." + n.Key }))
-	case old.Is(Array) && current.Is(Array):
-		pairs := pairBy(old, current, Identity, Canonical, func(n *Node) string { return n.Get("url").Str() }, likeness)
+	case old.Is(jsontree.Object) && current.Is(jsontree.Object):
+		d.items(old, current, pairBy(old, current, func(n *jsontree.Node) string { return "." + n.Key }))
+	case old.Is(jsontree.Array) && current.Is(jsontree.Array):
+		pairs := pairBy(old, current, Identity, jsontree.Canonical, func(n *jsontree.Node) string { return n.Get("url").Str() }, likeness)
 		d.items(old, current, pairs)
 		if !slices.IsSorted(slices.DeleteFunc(pairs, func(i int) bool { return i < 0 })) {
 			d.add(Change{Old: old, New: current, At: current, Reordered: true})
 		}
-	case old.Kind != current.Kind || old.Text != current.Text && !Equal(old, current):
+	case old.Kind != current.Kind || old.Text != current.Text && !jsontree.Equal(old, current):
 		d.add(Change{Old: old, New: current, At: current})
 	}
 }
 
-func (d *differ) items(old, current *Node, pairs []int) {
+func (d *differ) items(old, current *jsontree.Node, pairs []int) {
 	kept := make([]bool, len(old.Items))
 	for i, item := range current.Items {
 		if pairs[i] < 0 {
@@ -76,7 +78,7 @@ func (d *differ) items(old, current *Node, pairs []int) {
 }
 
 // pairBy finds for each current item the index of its old self, or -1. It tries each key in turn; "" pairs nothing.
-func pairBy(old, current *Node, keys ...func(*Node) string) []int {
+func pairBy(old, current *jsontree.Node, keys ...func(*jsontree.Node) string) []int {
 	pairs, taken := slices.Repeat([]int{-1}, len(current.Items)), make([]bool, len(old.Items))
 	for _, key := range keys {
 		waiting := map[string][]int{}
@@ -101,10 +103,12 @@ func pairBy(old, current *Node, keys ...func(*Node) string) []int {
 }
 
 // Identity is what tells a list's element from its neighbours wherever it moves: a skill's id, an extension's uri.
-func Identity(element *Node) string { return cmp.Or(element.Get("id").Str(), element.Get("uri").Str()) }
+func Identity(element *jsontree.Node) string {
+	return cmp.Or(element.Get("id").Str(), element.Get("uri").Str())
+}
 
 // likeness pairs what is left as edits of each other, unless an identity says that they are different things.
-func likeness(element *Node) string {
+func likeness(element *jsontree.Node) string {
 	if Identity(element) != "" {
 		return ""
 	}
@@ -119,8 +123,8 @@ var classes = map[string]Class{
 	"skills": Contract, "signatures": Signatures, "version": Other,
 }
 
-func classOf(n *Node) Class {
-	trail := trailTo(n)
+func classOf(n *jsontree.Node) Class {
+	trail := n.Trail()
 	if len(trail) > 2 && trail[0].Name() == "skills" {
 		trail = trail[2:]
 		if name := trail[0].Name(); !strings.HasSuffix(name, "Modes") && !strings.HasPrefix(name, "security") {
@@ -137,36 +141,14 @@ func classOf(n *Node) Class {
 	return class
 }
 
-// trailTo lists the values from the card's member down to n.
-func trailTo(n *Node) []*Node {
-	var trail []*Node
-	for ; n.Parent != nil; n = n.Parent {
-		trail = append(trail, n)
-	}
-	slices.Reverse(trail)
-	return trail
-}
-
-// Enclosing is the innermost value that is or holds each of some values of one card.
-func Enclosing(values []*Node) *Node {
-	common := values[0]
-	for _, n := range values[1:] {
-		trail := trailTo(n)
-		for common.Parent != nil && !slices.Contains(trail, common) {
-			common = common.Parent
-		}
-	}
-	return common
-}
-
 // Label names a value for a person, as in skills[refund].description. Each piece of card text goes through show.
-func Label(n *Node, show func(string) string) string {
+func Label(n *jsontree.Node, show func(string) string) string {
 	var label strings.Builder
-	for _, step := range trailTo(n) {
+	for _, step := range n.Trail() {
 		switch {
-		case step.Parent.Kind == Object && label.Len() == 0:
+		case step.Parent.Kind == jsontree.Object && label.Len() == 0:
 			label.WriteString(show(step.Key))
-		case step.Parent.Kind == Object:
+		case step.Parent.Kind == jsontree.Object:
 			label.WriteString("." + show(step.Key))
 		case step.Parent.Key == "skills" && Identity(step) != "":
 			label.WriteString("[" + show(Identity(step)) + "]")

@@ -1,6 +1,11 @@
-package card
+package a2a
 
-import "strings"
+import (
+	"strings"
+
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/internal/spelling"
+)
 
 // The core protocol bindings.
 const (
@@ -11,8 +16,8 @@ const (
 
 // Endpoint is a place where the card says the agent answers. Any of the values may be absent.
 type Endpoint struct {
-	Owner                 *Node // the interface, or the card itself for its top-level url
-	URL, Binding, Version *Node
+	Owner                 *jsontree.Node // the interface, or the card itself for its top-level url
+	URL, Binding, Version *jsontree.Node
 	Legacy                bool // from url or additionalInterfaces
 }
 
@@ -23,16 +28,16 @@ func (c *Card) Endpoints() []Endpoint {
 	}
 	var endpoints []Endpoint
 	for _, item := range c.Root.Field("supportedInterfaces").Elements() {
-		if item.Is(Object) {
+		if item.Is(jsontree.Object) {
 			endpoints = append(endpoints, Endpoint{item, item.Field("url"), item.Field("protocolBinding"), item.Field("protocolVersion"), false})
 		}
 	}
 	version := c.Root.Field("protocolVersion")
-	if url := c.Root.Field("url"); url != nil && (url.Kind != Null || c.Generation.Legacy()) || c.Generation.Legacy() && len(endpoints) == 0 {
+	if url := c.Root.Field("url"); url != nil && (url.Kind != jsontree.Null || c.Generation.Legacy()) || c.Generation.Legacy() && len(endpoints) == 0 {
 		endpoints = append(endpoints, Endpoint{c.Root, url, c.Root.Field("preferredTransport"), version, true})
 	}
 	for _, item := range c.Root.Field("additionalInterfaces").Elements() {
-		if item.Is(Object) {
+		if item.Is(jsontree.Object) {
 			endpoints = append(endpoints, Endpoint{item, item.Field("url"), item.Field("transport"), version, true})
 		}
 	}
@@ -69,7 +74,7 @@ func CoreBinding(name string) string {
 	if len(name) > 32 {
 		return ""
 	}
-	switch squashed := Squash(name); squashed {
+	switch squashed := spelling.Squash(name); squashed {
 	case "jsonrpc2", "jsonrpc20", "jsonrpchttp", "httpjsonrpc":
 		return JSONRPC
 	case "grpc", "grcp", "gprc":
@@ -78,7 +83,7 @@ func CoreBinding(name string) string {
 		return HTTPJSON
 	}
 	for _, core := range [...]string{JSONRPC, HTTPJSON} {
-		if Near(name, core) {
+		if spelling.Near(name, core) {
 			return core
 		}
 	}
@@ -86,11 +91,11 @@ func CoreBinding(name string) string {
 }
 
 // Skills lists the skills that are objects.
-func (c *Card) Skills() []*Node {
-	var skills []*Node
+func (c *Card) Skills() []*jsontree.Node {
+	var skills []*jsontree.Node
 	if c.Generation != None {
 		for _, skill := range c.Root.Field("skills").Elements() {
-			if skill.Is(Object) {
+			if skill.Is(jsontree.Object) {
 				skills = append(skills, skill)
 			}
 		}

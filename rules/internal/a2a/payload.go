@@ -1,17 +1,19 @@
-package card
+package a2a
 
 import (
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"cardscan/rules/internal/jsontree"
 )
 
 // Payload is the card as one kind of signer serializes it (A2A §8.4). Signers disagree on what to drop.
 type Payload struct {
 	SDK     string // the current official SDK that signs and verifies this form, if any
 	Bytes   string
-	LeftOut []*Node // the outermost values that it drops
+	LeftOut []*jsontree.Node // the outermost values that it drops
 }
 
 // policy is what a signer drops.
@@ -21,18 +23,18 @@ type policy struct {
 	unknown    bool       // drops fields outside that shape
 	empties    bool       // drops every empty value, however deep
 	schemes    bool       // drops securitySchemes
-	encode     func(*Node) string
+	encode     func(*jsontree.Node) string
 }
 
 // policies go from the most complete form down.
 var policies = []policy{
-	{sdk: "Go", encode: Canonical},
-	{generation: V10, encode: Canonical}, // the spec, which is silent on unknown fields
-	{generation: V10, unknown: true, encode: Canonical},
-	{sdk: "JS", generation: V10, unknown: true, empties: true, encode: Canonical},
-	{sdk: "Python", generation: V10, unknown: true, empties: true, encode: func(n *Node) string { return pythonJSON(n, true) }},
-	{generation: V03, unknown: true, empties: true, encode: func(n *Node) string { return pythonJSON(n, false) }}, // Python 0.3
-	{generation: V10, unknown: true, empties: true, schemes: true, encode: Canonical},                             // JS, given a card in its in-memory form
+	{sdk: "Go", encode: jsontree.Canonical},
+	{generation: V10, encode: jsontree.Canonical}, // the spec, which is silent on unknown fields
+	{generation: V10, unknown: true, encode: jsontree.Canonical},
+	{sdk: "JS", generation: V10, unknown: true, empties: true, encode: jsontree.Canonical},
+	{sdk: "Python", generation: V10, unknown: true, empties: true, encode: func(n *jsontree.Node) string { return pythonJSON(n, true) }},
+	{generation: V03, unknown: true, empties: true, encode: func(n *jsontree.Node) string { return pythonJSON(n, false) }}, // Python 0.3
+	{generation: V10, unknown: true, empties: true, schemes: true, encode: jsontree.Canonical},                             // JS, given a card in its in-memory form
 }
 
 // Payloads returns every known form of the card, the whole card first.
@@ -40,7 +42,7 @@ func (c *Card) Payloads() []Payload {
 	payloads := make([]Payload, len(policies))
 	for i, policy := range policies {
 		p := projection{policy: policy}
-		kept := cmp.Or(p.value(c.Root, shapes()[policy.generation]), NewObject())
+		kept := cmp.Or(p.value(c.Root, shapes()[policy.generation]), jsontree.NewObject())
 		payloads[i] = Payload{policy.sdk, policy.encode(kept), p.leftOut}
 	}
 	return payloads
@@ -48,11 +50,11 @@ func (c *Card) Payloads() []Payload {
 
 type projection struct {
 	policy
-	leftOut []*Node
+	leftOut []*jsontree.Node
 }
 
 // value returns n as the signer keeps it, or nil. A nil shape is content that the spec leaves free.
-func (p *projection) value(n *Node, shape *Shape) *Node {
+func (p *projection) value(n *jsontree.Node, shape *Shape) *jsontree.Node {
 	if shape != nil {
 		shape = p.shapeOf(n, shape)
 	}
@@ -74,7 +76,7 @@ func (p *projection) value(n *Node, shape *Shape) *Node {
 }
 
 // shapeOf holds a value with several forms to the one form that the signer knows.
-func (p *projection) shapeOf(n *Node, shape *Shape) *Shape {
+func (p *projection) shapeOf(n *jsontree.Node, shape *Shape) *Shape {
 	if shape.pick == nil {
 		return shape
 	}
@@ -87,11 +89,11 @@ func (p *projection) shapeOf(n *Node, shape *Shape) *Shape {
 	return shape.pick(n)
 }
 
-func (p *projection) item(item *Node, owner *Shape) *Node {
+func (p *projection) item(item *jsontree.Node, owner *Shape) *jsontree.Node {
 	if owner == nil {
 		return p.value(item, nil)
 	}
-	if owner.Fields == nil || item.Parent.Kind != Object {
+	if owner.Fields == nil || item.Parent.Kind != jsontree.Object {
 		return p.value(item, owner.Elem)
 	}
 	f := owner.field(item.Key)
@@ -108,19 +110,19 @@ func (p *projection) item(item *Node, owner *Shape) *Node {
 }
 
 // isDefault reports whether protobuf's JSON would omit the value. It keeps an empty message.
-func isDefault(n *Node, f *Field) bool {
+func isDefault(n *jsontree.Node, f *Field) bool {
 	switch {
-	case n.Kind == Null:
+	case n.Kind == jsontree.Null:
 		return true
 	case f.explicit || n.Kind != f.Shape.Kind:
 		return false
-	case n.Kind == Object:
+	case n.Kind == jsontree.Object:
 		return f.Shape.Elem != nil && n.Empty()
 	}
-	return n.Empty() || n.Kind == Bool && !n.True()
+	return n.Empty() || n.Kind == jsontree.Bool && !n.True()
 }
 
-func isPythonDefault(n *Node) bool {
+func isPythonDefault(n *jsontree.Node) bool {
 	switch n.Key {
 	case "type":
 		t := typeNamed(n.Str())
@@ -133,21 +135,21 @@ func isPythonDefault(n *Node) bool {
 
 // pythonJSON is json.dumps with sorted keys: ASCII only, and Python's spelling of floats.
 // Protobuf holds every number as a float; pydantic keeps integers.
-func pythonJSON(n *Node, floats bool) string {
-	return EscapeRunes(Compact(pythonValue(n, floats)), func(r rune) bool { return r > '~' })
+func pythonJSON(n *jsontree.Node, floats bool) string {
+	return jsontree.EscapeRunes(jsontree.Compact(pythonValue(n, floats)), func(r rune) bool { return r > '~' })
 }
 
-func pythonValue(n *Node, floats bool) *Node {
+func pythonValue(n *jsontree.Node, floats bool) *jsontree.Node {
 	value := *n
-	if n.Kind == Number && (floats || strings.ContainsAny(n.Text, ".eE")) {
+	if n.Kind == jsontree.Number && (floats || strings.ContainsAny(n.Text, ".eE")) {
 		value.Text = pythonFloat(n.Text)
 	}
-	value.Items = make([]*Node, len(n.Items))
+	value.Items = make([]*jsontree.Node, len(n.Items))
 	for i, item := range n.Items {
 		value.Items[i] = pythonValue(item, floats)
 	}
-	if n.Kind == Object {
-		slices.SortFunc(value.Items, func(a, b *Node) int { return cmp.Compare(a.Key, b.Key) })
+	if n.Kind == jsontree.Object {
+		slices.SortFunc(value.Items, func(a, b *jsontree.Node) int { return cmp.Compare(a.Key, b.Key) })
 	}
 	return &value
 }
@@ -175,8 +177,8 @@ const (
 )
 
 // Gaps sorts what a payload leaves out.
-func (c *Card) Gaps(payload Payload) map[Gap][]*Node {
-	repeated, foreign := map[*Node]bool{}, map[*Node]bool{}
+func (c *Card) Gaps(payload Payload) map[Gap][]*jsontree.Node {
+	repeated, foreign := map[*jsontree.Node]bool{}, map[*jsontree.Node]bool{}
 	for _, field := range c.LegacyFields() {
 		repeated[field.Node], foreign[field.Node] = field.Repeated, true
 	}
@@ -185,7 +187,7 @@ func (c *Card) Gaps(payload Payload) map[Gap][]*Node {
 			foreign[issue.Node] = true
 		}
 	}
-	gaps := map[Gap][]*Node{}
+	gaps := map[Gap][]*jsontree.Node{}
 	for _, n := range payload.LeftOut {
 		if gap := gapOf(n, foreign); gap != NoGap && !repeated[n] {
 			gaps[gap] = append(gaps[gap], n)
@@ -194,7 +196,7 @@ func (c *Card) Gaps(payload Payload) map[Gap][]*Node {
 	return gaps
 }
 
-func gapOf(n *Node, foreign map[*Node]bool) Gap {
+func gapOf(n *jsontree.Node, foreign map[*jsontree.Node]bool) Gap {
 	gap := NoGap
 	for value := range n.All() {
 		holder := value.Parent
@@ -202,9 +204,9 @@ func gapOf(n *Node, foreign map[*Node]bool) Gap {
 			return MajorGap
 		}
 		// A name of the author's own, or a place in a list, says something even with no value under it.
-		if value.Kind == Number || value.True() || foreign[value] || holder.Kind == Array ||
+		if value.Kind == jsontree.Number || value.True() || foreign[value] || holder.Kind == jsontree.Array ||
 			slices.Contains([]string{"schemes", "scopes", "flows"}, holder.Key) ||
-			slices.ContainsFunc(trailTo(holder), func(step *Node) bool { return step.Key == "params" }) {
+			slices.ContainsFunc(holder.Trail(), func(step *jsontree.Node) bool { return step.Key == "params" }) {
 			gap = MinorGap
 		}
 	}

@@ -1,13 +1,12 @@
-package card
+// Package a2a holds what the A2A specification says about a card's JSON tree, in each generation.
+package a2a
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/gowebpki/jcs"
+	"cardscan/rules/internal/jsontree"
 )
 
 // The limits of a card.
@@ -38,7 +37,7 @@ func (g Generation) Legacy() bool { return g > None && g < Dual }
 
 // Card is a document read as an Agent Card. Root is an object, or else nil.
 type Card struct {
-	*Document
+	*jsontree.Document
 	Generation Generation
 	Issues     []Issue // where it departs from its generation's shape
 }
@@ -48,19 +47,19 @@ func Parse(data []byte) *Card {
 	if len(data) > MaxSize {
 		return Unreadable(fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20))
 	}
-	return FromDocument(Read(data, MaxDepth))
+	return FromDocument(jsontree.Read(data, MaxDepth))
 }
 
 // Unreadable is a card whose bytes could not be had.
 func Unreadable(cause string) *Card {
-	return &Card{Document: &Document{Fault: &Fault{Cause: cause}}}
+	return &Card{Document: &jsontree.Document{Fault: &jsontree.Fault{Cause: cause}}}
 }
 
 // FromDocument judges a parsed document as a card.
-func FromDocument(doc *Document) *Card {
+func FromDocument(doc *jsontree.Document) *Card {
 	c := &Card{Document: doc}
-	if doc.Root != nil && doc.Root.Kind != Object {
-		doc.Fault = &Fault{Span{doc.Root.Span.Start, doc.Root.Span.Start + 1}, "it is " + doc.Root.Kind.String() + ", not an object"}
+	if doc.Root != nil && doc.Root.Kind != jsontree.Object {
+		doc.Fault = &jsontree.Fault{jsontree.Span{doc.Root.Span.Start, doc.Root.Span.Start + 1}, "it is " + doc.Root.Kind.String() + ", not an object"}
 		doc.Root, doc.Duplicates = nil, nil
 	}
 	if c.Generation = generationOf(doc.Root); c.Generation != None {
@@ -69,7 +68,7 @@ func FromDocument(doc *Document) *Card {
 	return c
 }
 
-func generationOf(root *Node) Generation {
+func generationOf(root *jsontree.Node) Generation {
 	if root.Get("supportedInterfaces") != nil {
 		if root.Get("url") != nil {
 			return Dual
@@ -102,7 +101,7 @@ type Version struct{ Major, Minor int }
 func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
 
 // VersionOf reads Major.Minor or Major.Minor.Patch.
-func VersionOf(n *Node) (Version, bool) {
+func VersionOf(n *jsontree.Node) (Version, bool) {
 	if n == nil {
 		return Version{}, false
 	}
@@ -124,41 +123,4 @@ func VersionOf(n *Node) (Version, bool) {
 func natural(digits string) (int, bool) {
 	n, err := strconv.ParseUint(digits, 10, 16)
 	return int(n), err == nil
-}
-
-// Unambiguous reports whether every reader gets the same object from the card.
-func (c *Card) Unambiguous() bool { return c.Root != nil && len(c.Duplicates) == 0 }
-
-// Digest is SHA-256 over the RFC 8785 form of the whole card, or "" when the card has no such form.
-func (c *Card) Digest() string {
-	if !c.Unambiguous() {
-		return ""
-	}
-	canonical, err := jcs.Transform([]byte(c.Text[c.Root.Span.Start:c.Root.Span.End]))
-	if err != nil {
-		return ""
-	}
-	sum := sha256.Sum256(canonical)
-	return "sha256:" + hex.EncodeToString(sum[:])
-}
-
-// Canonical is the RFC 8785 form of a value. A value with duplicate keys has none, and stays in its own order.
-func Canonical(n *Node) string {
-	compact := Compact(n)
-	if n.Kind == String {
-		return compact
-	}
-	canonical, err := jcs.Transform([]byte(compact))
-	if err != nil {
-		return compact
-	}
-	return string(canonical)
-}
-
-// Equal reports whether two values, either of which may be absent, are the same JSON.
-func Equal(a, b *Node) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return a.Kind == b.Kind && Canonical(a) == Canonical(b)
 }

@@ -1,20 +1,22 @@
-package card
+package a2a
 
 import (
 	"slices"
 	"sync"
+
+	"cardscan/rules/internal/jsontree"
 )
 
 // Shape is what the spec says a value looks like.
 type Shape struct {
-	Kind   Kind
+	Kind   jsontree.Kind
 	Name   string   // an object's name in a message
 	Fields []*Field // of an object with fixed members
 	Elem   *Shape   // of a list's elements or a map's values
 	Enum   []string
 
 	// pick chooses the shape of a value that has several forms.
-	pick func(*Node) *Shape
+	pick func(*jsontree.Node) *Shape
 }
 
 // Need is how badly a client needs a field.
@@ -69,10 +71,10 @@ func names(fields []*Field) []string {
 }
 
 func object(name string, fields ...*Field) *Shape {
-	return &Shape{Kind: Object, Name: name, Fields: fields}
+	return &Shape{Kind: jsontree.Object, Name: name, Fields: fields}
 }
-func listOf(elem *Shape) *Shape { return &Shape{Kind: Array, Elem: elem} }
-func mapOf(elem *Shape) *Shape  { return &Shape{Kind: Object, Elem: elem} }
+func listOf(elem *Shape) *Shape { return &Shape{Kind: jsontree.Array, Elem: elem} }
+func mapOf(elem *Shape) *Shape  { return &Shape{Kind: jsontree.Object, Elem: elem} }
 
 func optional(name string, s *Shape) *Field { return &Field{Name: name, Shape: s} }
 func explicit(name string, s *Shape) *Field { return &Field{Name: name, Shape: s, explicit: true} }
@@ -82,11 +84,11 @@ func essential(name string, s *Shape, aliases ...string) *Field {
 }
 
 var (
-	text     = &Shape{Kind: String}
-	texts    = &Shape{Kind: Array, Elem: text}
-	flag     = &Shape{Kind: Bool}
-	anything = &Shape{Kind: Object}
-	keyPlace = &Shape{Kind: String, Enum: []string{"query", "header", "cookie"}}
+	text     = &Shape{Kind: jsontree.String}
+	texts    = &Shape{Kind: jsontree.Array, Elem: text}
+	flag     = &Shape{Kind: jsontree.Bool}
+	anything = &Shape{Kind: jsontree.Object}
+	keyPlace = &Shape{Kind: jsontree.String, Enum: []string{"query", "header", "cookie"}}
 )
 
 // shapes holds the card shape of each generation, each written as its difference from the one before.
@@ -112,8 +114,8 @@ func shape01() *Shape {
 			optional("examples", texts), optional("inputModes", texts), optional("outputModes", texts)))),
 		// These came later, but today's clients read them on a card of any age.
 		optional("protocolVersion", text),
-		optional("securitySchemes", mapOf(&Shape{Kind: Object, pick: schemeShape})),
-		optional("security", listOf(&Shape{Kind: Object, pick: requirementShape})),
+		optional("securitySchemes", mapOf(&Shape{Kind: jsontree.Object, pick: schemeShape})),
+		optional("security", listOf(&Shape{Kind: jsontree.Object, pick: requirementShape})),
 		optional("signatures", listOf(object("the signature",
 			required("protected", text), required("signature", text), optional("header", anything)))),
 	)
@@ -223,7 +225,7 @@ var wrappedScheme = sync.OnceValue(func() *Shape {
 })
 
 // schemeShape gives a scheme the shape of the form that it is written in; CARD-017 judges the form.
-func schemeShape(scheme *Node) *Shape {
+func schemeShape(scheme *jsontree.Node) *Shape {
 	if caseOf(scheme.Get("scheme")) != nil {
 		return anything
 	}
@@ -237,7 +239,7 @@ func schemeShape(scheme *Node) *Shape {
 	}
 	for _, f := range t.typed.Fields { // beside a wrapper they are only a copy for old clients
 		shape := f.Shape
-		if old := scheme.Get(f.Name); old != nil && Equal(old, scheme.Get(t.Wrapper).Get(wrappedName(f.Name))) {
+		if old := scheme.Get(f.Name); old != nil && jsontree.Equal(old, scheme.Get(t.Wrapper).Get(wrappedName(f.Name))) {
 			shape = &Shape{Kind: old.Kind} // a fault in both is one fault
 		}
 		wrapped = wrapped.with(optional(f.Name, shape))
@@ -254,20 +256,20 @@ func wrappedName(name string) string {
 }
 
 var (
-	bareRequirement = &Shape{Kind: Object, Elem: texts}
+	bareRequirement = &Shape{Kind: jsontree.Object, Elem: texts}
 	scopeList       = object("the scope list", optional("list", texts))
-	requirement10   = object("the requirement", optional("schemes", mapOf(&Shape{Kind: Object, pick: scopesShape})))
+	requirement10   = object("the requirement", optional("schemes", mapOf(&Shape{Kind: jsontree.Object, pick: scopesShape})))
 )
 
-func requirementShape(requirement *Node) *Shape {
+func requirementShape(requirement *jsontree.Node) *Shape {
 	if Nested(requirement) {
 		return requirement10
 	}
 	return bareRequirement
 }
 
-func scopesShape(scopes *Node) *Shape {
-	if scopes.Is(Array) {
+func scopesShape(scopes *jsontree.Node) *Shape {
+	if scopes.Is(jsontree.Array) {
 		return texts
 	}
 	return scopeList

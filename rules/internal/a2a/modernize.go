@@ -1,41 +1,43 @@
-package card
+package a2a
 
 import (
 	"slices"
 	"strings"
+
+	"cardscan/rules/internal/jsontree"
 )
 
 // Rewrap rewrites a type-style or $case scheme in the 1.0 form. It returns nothing when there is more than one way.
-func (c *Card) Rewrap(scheme Scheme) []Edit {
+func (c *Card) Rewrap(scheme Scheme) []jsontree.Edit {
 	if len(scheme.Bodies) != 1 || len(scheme.Bodies[0].Flows()) > 1 || scheme.Node.Get(scheme.Bodies[0].Type.Wrapper) != nil {
 		return nil
 	}
 	body := scheme.Bodies[0]
-	moved := []*Node{scheme.Node.Get("scheme")}
+	moved := []*jsontree.Node{scheme.Node.Get("scheme")}
 	if body.Form == Typed {
 		moved = append(body.fields(), scheme.Node.Field("type"))
 	}
-	others := slices.DeleteFunc(slices.Clone(scheme.Node.Items), func(member *Node) bool { return slices.Contains(moved, member) })
-	if slices.ContainsFunc(others, func(member *Node) bool { return member.meant != nil }) {
+	others := slices.DeleteFunc(slices.Clone(scheme.Node.Items), func(member *jsontree.Node) bool { return slices.Contains(moved, member) })
+	if slices.ContainsFunc(others, func(member *jsontree.Node) bool { return member.Misspelt() }) {
 		return nil // the name is mended first
 	}
-	return []Edit{c.Replace(scheme.Node, NewObject(append([]*Node{body.wrappedWith(body.Flows()...)}, others...)...))}
+	return []jsontree.Edit{c.Replace(scheme.Node, jsontree.NewObject(append([]*jsontree.Node{body.wrappedWith(body.Flows()...)}, others...)...))}
 }
 
 // Renest rewrites a list of requirements in the 1.0 form. It returns nothing when that would lose a value.
-func (c *Card) Renest(list *Node) []Edit {
+func (c *Card) Renest(list *jsontree.Node) []jsontree.Edit {
 	if !convertible(list) {
 		return nil
 	}
-	var edits []Edit
+	var edits []jsontree.Edit
 	if list.Key == "security" {
 		if current := list.Parent.Field("securityRequirements"); current != nil {
 			if describeRequirements(current) != describeRequirements(list) {
 				return nil
 			}
-			return Remove(map[*Node]bool{list: true})
+			return jsontree.Remove(map[*jsontree.Node]bool{list: true})
 		}
-		edits = append(edits, Rename(list, "securityRequirements"))
+		edits = append(edits, jsontree.Rename(list, "securityRequirements"))
 	}
 	for _, requirement := range list.Items {
 		if Bare(requirement) {
@@ -51,10 +53,10 @@ func DropLegacy(c *Card) ([]byte, []Leftover) {
 		return c.Apply(nil), nil
 	}
 	var left []Leftover
-	doomed, split := map[*Node]bool{}, c.splitSchemes()
+	doomed, split := map[*jsontree.Node]bool{}, c.splitSchemes()
 	fields := c.LegacyFields()
 	// The old endpoint's fields only make sense together.
-	ofEndpoint := func(n *Node) bool {
+	ofEndpoint := func(n *jsontree.Node) bool {
 		return n.Parent == c.Root && slices.Contains([]string{"url", "protocolVersion", "preferredTransport", "additionalInterfaces"}, n.Key)
 	}
 	endpointStays := slices.ContainsFunc(fields, func(field LegacyField) bool { return ofEndpoint(field.Node) && !field.Repeated })
@@ -77,21 +79,21 @@ func DropLegacy(c *Card) ([]byte, []Leftover) {
 			left = append(left, Leftover{old, "it says more than securitySchemes does, so it stays"})
 		}
 	}
-	return c.Apply(Remove(doomed)), left
+	return c.Apply(jsontree.Remove(doomed)), left
 }
 
 // splitSchemes finds the old OAuth schemes whose flows all live on, one to a 1.0 scheme.
-func (c *Card) splitSchemes() map[*Node]bool {
-	wrappedFlows, split := map[string]bool{}, map[*Node]bool{}
+func (c *Card) splitSchemes() map[*jsontree.Node]bool {
+	wrappedFlows, split := map[string]bool{}, map[*jsontree.Node]bool{}
 	for _, scheme := range c.Schemes() {
 		if body, ok := scheme.In(Wrapped); ok {
-			wrappedFlows[Canonical(NewObject(body.Node.As(body.Type.Wrapper)))] = true
+			wrappedFlows[jsontree.Canonical(jsontree.NewObject(body.Node.As(body.Type.Wrapper)))] = true
 		}
 	}
 	for _, scheme := range c.Schemes() {
 		if body, ok := scheme.In(Typed); ok && len(scheme.Bodies) > 1 && len(body.Flows()) > 1 {
-			split[scheme.Node] = !slices.ContainsFunc(body.Flows(), func(flow *Node) bool {
-				return !wrappedFlows[Canonical(NewObject(body.wrappedWith(flow)))]
+			split[scheme.Node] = !slices.ContainsFunc(body.Flows(), func(flow *jsontree.Node) bool {
+				return !wrappedFlows[jsontree.Canonical(jsontree.NewObject(body.wrappedWith(flow)))]
 			})
 		}
 	}
@@ -99,7 +101,7 @@ func (c *Card) splitSchemes() map[*Node]bool {
 }
 
 // widened reports whether securityRequirements has every alternative of an old list.
-func widened(old *Node) bool {
+func widened(old *jsontree.Node) bool {
 	if old.Key != "security" || !convertible(old) {
 		return false
 	}
@@ -111,10 +113,10 @@ func widened(old *Node) bool {
 	})
 }
 
-func (c *Card) carriesAuthentication(old *Node) bool {
-	return old.Empty() || old.Get("schemes").Is(Array) &&
-		!slices.ContainsFunc(old.Items, func(member *Node) bool { return member.Key != "schemes" && !member.Empty() }) &&
-		!slices.ContainsFunc(old.Get("schemes").Items, func(item *Node) bool {
+func (c *Card) carriesAuthentication(old *jsontree.Node) bool {
+	return old.Empty() || old.Get("schemes").Is(jsontree.Array) &&
+		!slices.ContainsFunc(old.Items, func(member *jsontree.Node) bool { return member.Key != "schemes" && !member.Empty() }) &&
+		!slices.ContainsFunc(old.Get("schemes").Items, func(item *jsontree.Node) bool {
 			name := strings.ToLower(item.Str())
 			return !isAnonymous(name) && c.Root.Get("securitySchemes").Get(name) == nil
 		})

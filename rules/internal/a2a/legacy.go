@@ -1,13 +1,15 @@
-package card
+package a2a
 
 import (
 	"cmp"
 	"slices"
+
+	"cardscan/rules/internal/jsontree"
 )
 
 // LegacyField is a member that only clients older than 1.0 read.
 type LegacyField struct {
-	Node     *Node
+	Node     *jsontree.Node
 	Repeated bool // the 1.0 shape says the same
 }
 
@@ -17,7 +19,7 @@ func (c *Card) LegacyFields() []LegacyField {
 		return nil
 	}
 	var fields []LegacyField
-	add := func(n *Node, repeated bool) {
+	add := func(n *jsontree.Node, repeated bool) {
 		if n != nil {
 			fields = append(fields, LegacyField{n, repeated})
 		}
@@ -26,13 +28,13 @@ func (c *Card) LegacyFields() []LegacyField {
 	top, additional, versions := c.repeatedEndpoints()
 	add(root.Get("url"), top)
 	add(root.Get("preferredTransport"), top && (root.Get("url") != nil || c.offers(root.Get("preferredTransport").Str())))
-	add(root.Get("additionalInterfaces"), additional && root.Get("additionalInterfaces").Is(Array))
+	add(root.Get("additionalInterfaces"), additional && root.Get("additionalInterfaces").Is(jsontree.Array))
 	version, ok := VersionOf(root.Get("protocolVersion"))
 	add(root.Get("protocolVersion"), top && ok && versions[version.String()])
 	if old := root.Get("supportsAuthenticatedExtendedCard"); old != nil {
-		add(old, old.Is(Bool) && old.True() == root.Get("capabilities").Get("extendedAgentCard").True())
+		add(old, old.Is(jsontree.Bool) && old.True() == root.Get("capabilities").Get("extendedAgentCard").True())
 	}
-	for _, owner := range append([]*Node{root}, c.Skills()...) {
+	for _, owner := range append([]*jsontree.Node{root}, c.Skills()...) {
 		if old := owner.Get("security"); old != nil {
 			add(old, convertible(old) && describeRequirements(old) == describeRequirements(owner.Get("securityRequirements")))
 		}
@@ -43,8 +45,8 @@ func (c *Card) LegacyFields() []LegacyField {
 			continue
 		}
 		wrapper := scheme.Node.Get(typed.Type.Wrapper)
-		same := wrapper != nil && !slices.ContainsFunc(typed.wrappedWith().Items, func(old *Node) bool {
-			return !Equal(old, wrapper.Get(old.Key))
+		same := wrapper != nil && !slices.ContainsFunc(typed.wrappedWith().Items, func(old *jsontree.Node) bool {
+			return !jsontree.Equal(old, wrapper.Get(old.Key))
 		})
 		add(scheme.Node.Get("type"), same)
 		for _, member := range typed.fields() {
@@ -79,11 +81,11 @@ func (c *Card) repeatedEndpoints() (top, additional bool, versions map[string]bo
 }
 
 // convertible reports whether a list of requirements holds nothing but names and scopes.
-func convertible(list *Node) bool {
-	return list.Is(Array) && !slices.ContainsFunc(list.Items, func(requirement *Node) bool {
-		return !requirement.Is(Object) || Nested(requirement) && len(requirement.Items) > 1 ||
-			slices.ContainsFunc(Demands(requirement), func(demand *Node) bool {
-				return !demand.Is(Array) && (!demand.Is(Object) || len(demand.Items) > 1 || len(demand.Items) == 1 && !demand.Get("list").Is(Array))
+func convertible(list *jsontree.Node) bool {
+	return list.Is(jsontree.Array) && !slices.ContainsFunc(list.Items, func(requirement *jsontree.Node) bool {
+		return !requirement.Is(jsontree.Object) || Nested(requirement) && len(requirement.Items) > 1 ||
+			slices.ContainsFunc(Demands(requirement), func(demand *jsontree.Node) bool {
+				return !demand.Is(jsontree.Array) && (!demand.Is(jsontree.Object) || len(demand.Items) > 1 || len(demand.Items) == 1 && !demand.Get("list").Is(jsontree.Array))
 			})
 	})
 }

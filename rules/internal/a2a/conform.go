@@ -1,11 +1,11 @@
-package card
+package a2a
 
 import (
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/agnivade/levenshtein"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/internal/spelling"
 )
 
 // Problem is a way to depart from a shape.
@@ -24,14 +24,14 @@ const (
 // Issue is one departure from the shape.
 type Issue struct {
 	Problem Problem
-	Node    *Node
+	Node    *jsontree.Node
 	Field   *Field
 	Shape   *Shape // for a problem with a key, that of the object; otherwise the one wanted
 }
 
-func conform(root *Node, generation Generation) []Issue {
-	if generation.Legacy() && root.Get("url") == nil && slices.ContainsFunc(root.Items, func(member *Node) bool {
-		return Near(member.Key, "supportedInterfaces")
+func conform(root *jsontree.Node, generation Generation) []Issue {
+	if generation.Legacy() && root.Get("url") == nil && slices.ContainsFunc(root.Items, func(member *jsontree.Node) bool {
+		return spelling.Near(member.Key, "supportedInterfaces")
 	}) {
 		generation = V10 // a 1.0 card with that one name misspelt
 	}
@@ -42,11 +42,11 @@ func conform(root *Node, generation Generation) []Issue {
 
 type walker struct{ issues []Issue }
 
-func (w *walker) add(problem Problem, n *Node, f *Field, s *Shape) {
+func (w *walker) add(problem Problem, n *jsontree.Node, f *Field, s *Shape) {
 	w.issues = append(w.issues, Issue{problem, n, f, s})
 }
 
-func (w *walker) value(n *Node, shape *Shape) {
+func (w *walker) value(n *jsontree.Node, shape *Shape) {
 	shape = shape.of(n)
 	switch {
 	case n.Kind != shape.Kind:
@@ -62,16 +62,16 @@ func (w *walker) value(n *Node, shape *Shape) {
 	}
 }
 
-func (s *Shape) of(n *Node) *Shape {
+func (s *Shape) of(n *jsontree.Node) *Shape {
 	if s.pick != nil {
 		return s.pick(n)
 	}
 	return s
 }
 
-func (w *walker) object(n *Node, shape *Shape) {
+func (w *walker) object(n *jsontree.Node, shape *Shape) {
 	present := make([]*Field, 0, 24)
-	var strangers []*Node
+	var strangers []*jsontree.Node
 	for _, member := range n.Items {
 		f := shape.field(member.Key)
 		if f == nil {
@@ -94,10 +94,10 @@ func (w *walker) object(n *Node, shape *Shape) {
 			continue
 		}
 		f := shape.Fields[i]
-		member.standFor(f)
+		member.StandFor(f.Name)
 		present = append(present, f)
 		w.add(Misspelt, member, f, shape)
-		if member.Kind != Null {
+		if member.Kind != jsontree.Null {
 			w.value(member, f.Shape)
 		}
 	}
@@ -108,26 +108,26 @@ func (w *walker) object(n *Node, shape *Shape) {
 	}
 }
 
-func (w *walker) member(n *Node, f *Field, owner *Shape) {
+func (w *walker) member(n *jsontree.Node, f *Field, owner *Shape) {
 	switch {
-	case n.Kind == Null && f.Need == Optional: // clients read it as absent
-	case f.Need != Optional && n.Kind == f.Shape.Kind && n.Kind != Object && len(n.Items) == 0 && strings.TrimSpace(n.Text) == "":
+	case n.Kind == jsontree.Null && f.Need == Optional: // clients read it as absent
+	case f.Need != Optional && n.Kind == f.Shape.Kind && n.Kind != jsontree.Object && len(n.Items) == 0 && strings.TrimSpace(n.Text) == "":
 		w.add(Missing, n, f, owner)
-	case n.Kind == Null:
+	case n.Kind == jsontree.Null:
 		w.add(WrongType, n, f, f.Shape)
 	default:
 		w.value(n, f.Shape)
 	}
 }
 
-func (f *Field) misspeltAs(member *Node) bool {
+func (f *Field) misspeltAs(member *jsontree.Node) bool {
 	if len(member.Key) > 2*len(f.Name)+8 || strings.HasPrefix(member.Key, "x-") || strings.HasPrefix(member.Key, "x_") {
 		return false
 	}
 	if member.Kind != f.Shape.Kind { // a look-alike of another type is somebody's own field
-		return !IsPrivateName(member.Key) && Squash(member.Key) == Squash(f.Name)
+		return !IsPrivateName(member.Key) && spelling.Squash(member.Key) == spelling.Squash(f.Name)
 	}
-	return slices.Contains(f.aliases, member.Key) || !IsPrivateName(member.Key) && !isOtherWord(member.Key) && Near(member.Key, f.Name)
+	return slices.Contains(f.aliases, member.Key) || !IsPrivateName(member.Key) && !isOtherWord(member.Key) && spelling.Near(member.Key, f.Name)
 }
 
 // IsPrivateName reports whether a key is marked as metadata, like "$id" or "_comment".
@@ -136,47 +136,4 @@ func IsPrivateName(key string) bool { return key != "" && strings.ContainsRune("
 // isOtherWord tells real words that lie one slip from a field's name.
 func isOtherWord(key string) bool {
 	return slices.Contains([]string{"schema", "schemas", "protocolVersions", "versions", "providers", "descriptions"}, key)
-}
-
-// Squash lowers a name and drops its punctuation, so that snake_case and camelCase compare equal.
-func Squash(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
-
-// Near reports whether got is want in another case or punctuation, or with a slip of the finger.
-func Near(got, want string) bool {
-	if len(got) > 2*len(want)+8 {
-		return false
-	}
-	got, want = Squash(got), Squash(want)
-	switch {
-	case got == want || swapped(got, want):
-		return true
-	case len(want) < 6: // one letter makes another word of a short name
-		return got+"s" == want
-	}
-	slips := 1
-	if len(want) >= 14 {
-		slips = 2
-	}
-	// "defaultInputModes" is three edits from "defaultOutputModes", so two is the most.
-	return max(len(got)-len(want), len(want)-len(got)) <= slips && levenshtein.ComputeDistance(got, want) <= slips
-}
-
-// swapped reports whether a is b with two neighbouring letters changed round.
-func swapped(a, b string) bool {
-	if len(a) != len(b) || len(a) < 3 {
-		return false
-	}
-	for i := range len(a) - 1 {
-		if a[i] != b[i] {
-			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
-		}
-	}
-	return false
 }

@@ -1,4 +1,4 @@
-package card
+package jsontree
 
 import (
 	"errors"

@@ -1,10 +1,11 @@
-// Package card reads an Agent Card into a JSON tree with positions, and holds
-// what the A2A generations say about that tree.
-package card
+// Package jsontree reads JSON into a tree with positions, renders it, and edits the text in place.
+// It knows nothing about A2A.
+package jsontree
 
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,7 +43,7 @@ type Node struct {
 	Span    Span
 	KeySpan Span
 
-	meant *Field // the spec field that a misspelt Key stands for
+	meant *string // the name that a misspelt Key stands for
 	wide  *wideObject
 }
 
@@ -80,17 +81,22 @@ func (n *Node) Field(name string) *Node {
 	return nil
 }
 
-// Name is the member's key, spelt right if it is a near miss of a spec field.
+// Name is the member's key, spelt right if it is a near miss of another name.
 func (n *Node) Name() string {
 	if n.meant != nil {
-		return n.meant.Name
+		return *n.meant
 	}
 	return n.Key
 }
 
-func (n *Node) standFor(f *Field) {
-	if n.meant = f; n.Parent.wide != nil {
-		n.Parent.wide.byMeaning[f.Name] = n
+// Misspelt reports whether the member's key stands for another name.
+func (n *Node) Misspelt() bool { return n.meant != nil }
+
+// StandFor records that the member's key is a misspelling of name.
+func (n *Node) StandFor(name string) {
+	n.meant = &name
+	if n.Parent.wide != nil {
+		n.Parent.wide.byMeaning[name] = n
 	}
 }
 
@@ -141,6 +147,28 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 		}
 	}
 	return true
+}
+
+// Trail lists the values from the root's item down to n.
+func (n *Node) Trail() []*Node {
+	var trail []*Node
+	for ; n.Parent != nil; n = n.Parent {
+		trail = append(trail, n)
+	}
+	slices.Reverse(trail)
+	return trail
+}
+
+// Enclosing is the innermost value that is or holds each of some values of one document.
+func Enclosing(values []*Node) *Node {
+	common := values[0]
+	for _, n := range values[1:] {
+		trail := n.Trail()
+		for common.Parent != nil && !slices.Contains(trail, common) {
+			common = common.Parent
+		}
+	}
+	return common
 }
 
 // maxPointer keeps one huge key from being repeated in every finding below it.

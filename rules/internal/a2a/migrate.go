@@ -1,14 +1,16 @@
-package card
+package a2a
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"cardscan/rules/internal/jsontree"
 )
 
 // Leftover is a part of a card that a conversion could not carry over.
 type Leftover struct {
-	Node *Node
+	Node *jsontree.Node
 	Why  string
 }
 
@@ -22,7 +24,7 @@ func Migrate(c *Card) ([]byte, []Leftover) {
 		m.authentication()
 		for _, name := range [...]string{"defaultInputModes", "defaultOutputModes"} {
 			if c.Root.Field(name) == nil { // 0.1 took text for granted
-				m.edits = append(m.edits, c.Append(c.Root, NewArray(NewString("text/plain")).As(name)))
+				m.edits = append(m.edits, c.Append(c.Root, jsontree.NewArray(jsontree.NewString("text/plain")).As(name)))
 			}
 		}
 	} else if old := c.Root.Get("authentication"); !old.Empty() && c.Root.Get("securitySchemes") == nil {
@@ -30,8 +32,8 @@ func Migrate(c *Card) ([]byte, []Leftover) {
 	}
 	m.requirements(m.schemes())
 	capabilities := c.Root.Get("capabilities")
-	if old := c.Root.Get("supportsAuthenticatedExtendedCard"); old.Is(Bool) && capabilities.Field("extendedAgentCard") == nil {
-		if capabilities.Is(Object) {
+	if old := c.Root.Get("supportsAuthenticatedExtendedCard"); old.Is(jsontree.Bool) && capabilities.Field("extendedAgentCard") == nil {
+		if capabilities.Is(jsontree.Object) {
 			m.edits = append(m.edits, c.Append(capabilities, old.As("extendedAgentCard")))
 		} else {
 			m.leave(old, "capabilities is not an object, so extendedAgentCard has no place")
@@ -42,11 +44,11 @@ func Migrate(c *Card) ([]byte, []Leftover) {
 
 type migration struct {
 	*Card
-	edits []Edit
+	edits []jsontree.Edit
 	left  []Leftover
 }
 
-func (m *migration) leave(n *Node, why string) { m.left = append(m.left, Leftover{n, why}) }
+func (m *migration) leave(n *jsontree.Node, why string) { m.left = append(m.left, Leftover{n, why}) }
 
 func (m *migration) interfaces() bool {
 	url, claimed := m.Root.Get("url"), m.Root.Field("protocolVersion")
@@ -64,7 +66,7 @@ func (m *migration) interfaces() bool {
 	default:
 		m.leave(m.Root, "it names no protocolVersion, so its interfaces say "+version+", from its shape; check that against the server")
 	}
-	list, seen := NewArray(), map[[2]string]bool{}
+	list, seen := jsontree.NewArray(), map[[2]string]bool{}
 	for _, e := range m.Endpoints() {
 		key := [2]string{e.URL.Str(), e.Protocol()}
 		switch {
@@ -72,8 +74,8 @@ func (m *migration) interfaces() bool {
 			m.leave(e.Owner, "the interface lacks a url or a transport")
 		case !seen[key]:
 			seen[key] = true
-			list.Items = append(list.Items, NewObject(
-				e.URL.As("url"), NewString(key[1]).As("protocolBinding"), NewString(version).As("protocolVersion")))
+			list.Items = append(list.Items, jsontree.NewObject(
+				e.URL.As("url"), jsontree.NewString(key[1]).As("protocolBinding"), jsontree.NewString(version).As("protocolVersion")))
 		}
 	}
 	m.edits = append(m.edits, m.InsertAfter(url, list.As("supportedInterfaces")))
@@ -86,22 +88,22 @@ func (m *migration) authentication() {
 	if old.Empty() || m.Root.Get("securitySchemes") != nil || m.Root.Get("security") != nil || m.Root.Get("securityRequirements") != nil {
 		return
 	}
-	if !old.Get("schemes").Is(Array) {
+	if !old.Get("schemes").Is(jsontree.Array) {
 		m.leave(old, "authentication has no list of schemes")
 		return
 	}
-	schemes, requirements, seen := NewObject(), NewArray(), map[string]bool{}
+	schemes, requirements, seen := jsontree.NewObject(), jsontree.NewArray(), map[string]bool{}
 	for _, item := range old.Get("schemes").Items {
 		name := strings.ToLower(item.Str())
 		switch {
 		case seen[name]:
 		case name == "bearer" || name == "basic":
-			scheme := NewString(name).As("scheme")
+			scheme := jsontree.NewString(name).As("scheme")
 			schemes.Items = append(schemes.Items,
-				NewObject(NewString("http").As("type"), scheme, NewObject(scheme).As("httpAuthSecurityScheme")).As(name))
-			requirements.Items = append(requirements.Items, NewObject(NewArray().As(name)))
+				jsontree.NewObject(jsontree.NewString("http").As("type"), scheme, jsontree.NewObject(scheme).As("httpAuthSecurityScheme")).As(name))
+			requirements.Items = append(requirements.Items, jsontree.NewObject(jsontree.NewArray().As(name)))
 		case isAnonymous(name):
-			requirements.Items = append(requirements.Items, NewObject())
+			requirements.Items = append(requirements.Items, jsontree.NewObject())
 		default:
 			m.leave(item, "0.1 gives too little of this scheme to convert it; declare it in securitySchemes by hand")
 		}
@@ -134,7 +136,7 @@ func (m *migration) schemes() map[string][]string {
 				name += "-2"
 			}
 			wrapped := body.wrappedWith(flow)
-			twin := NewObject(slices.Concat([]*Node{scheme.Node.Field("type")}, wrapped.Items, []*Node{wrapped})...)
+			twin := jsontree.NewObject(slices.Concat([]*jsontree.Node{scheme.Node.Field("type")}, wrapped.Items, []*jsontree.Node{wrapped})...)
 			m.edits = append(m.edits, m.InsertAfter(scheme.Node, twin.As(name)))
 			added[name], split[scheme.Node.Key] = true, append(split[scheme.Node.Key], name)
 		}
@@ -152,7 +154,7 @@ func (m *migration) requirements(split map[string][]string) {
 			m.leave(list, "a requirement is not a map from scheme names to scope lists")
 			continue
 		}
-		var further []*Node
+		var further []*jsontree.Node
 		for _, requirement := range list.Items {
 			further = append(further, expand(Demands(requirement), split)[1:]...)
 		}
@@ -165,16 +167,16 @@ func (m *migration) requirements(split map[string][]string) {
 }
 
 // expand returns a requirement, and then again for each other choice among the schemes that were split.
-func expand(demands []*Node, split map[string][]string) []*Node {
+func expand(demands []*jsontree.Node, split map[string][]string) []*jsontree.Node {
 	const most = 64 // the choices multiply
-	alternatives := []*Node{NewObject(demands...)}
+	alternatives := []*jsontree.Node{jsontree.NewObject(demands...)}
 	for i, demand := range demands {
 		for _, alternative := range alternatives {
 			for _, name := range split[demand.Key] {
 				if len(alternatives) < most {
 					other := slices.Clone(alternative.Items)
 					other[i] = demand.As(name)
-					alternatives = append(alternatives, NewObject(other...))
+					alternatives = append(alternatives, jsontree.NewObject(other...))
 				}
 			}
 		}
@@ -182,18 +184,18 @@ func expand(demands []*Node, split map[string][]string) []*Node {
 	return alternatives
 }
 
-func nestRequirements(requirements []*Node) *Node {
-	list := NewArray()
+func nestRequirements(requirements []*jsontree.Node) *jsontree.Node {
+	list := jsontree.NewArray()
 	for _, requirement := range requirements {
 		list.Items = append(list.Items, nestRequirement(requirement))
 	}
 	return list
 }
 
-func nestRequirement(requirement *Node) *Node {
-	schemes := NewObject()
+func nestRequirement(requirement *jsontree.Node) *jsontree.Node {
+	schemes := jsontree.NewObject()
 	for _, demand := range Demands(requirement) {
-		schemes.Items = append(schemes.Items, NewObject(NewArray(Scopes(demand)...).As("list")).As(demand.Key))
+		schemes.Items = append(schemes.Items, jsontree.NewObject(jsontree.NewArray(Scopes(demand)...).As("list")).As(demand.Key))
 	}
-	return NewObject(schemes.As("schemes"))
+	return jsontree.NewObject(schemes.As("schemes"))
 }

@@ -1,0 +1,52 @@
+// Package spelling tells when one name is another with a typing mistake.
+package spelling
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Squash lowers a name and drops its punctuation, so that snake_case and camelCase compare equal.
+func Squash(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// Near reports whether got is want in another case or punctuation, or with a slip of the finger.
+func Near(got, want string) bool {
+	if len(got) > 2*len(want)+8 {
+		return false
+	}
+	got, want = Squash(got), Squash(want)
+	switch {
+	case got == want || swapped(got, want):
+		return true
+	case len(want) < 6: // one letter makes another word of a short name
+		return got+"s" == want
+	}
+	slips := 1
+	if len(want) >= 14 {
+		slips = 2
+	}
+	// "defaultInputModes" is three edits from "defaultOutputModes", so two is the most.
+	return max(len(got)-len(want), len(want)-len(got)) <= slips && levenshtein.ComputeDistance(got, want) <= slips
+}
+
+// swapped reports whether a is b with two neighbouring letters changed round.
+func swapped(a, b string) bool {
+	if len(a) != len(b) || len(a) < 3 {
+		return false
+	}
+	for i := range len(a) - 1 {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
+}
