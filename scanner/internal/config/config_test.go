@@ -47,7 +47,7 @@ var badConfigs = map[string]string{
 	"ignore: [{rule: 6, reason: r, until: 1/2/27}]": "YYYY-MM-DD",
 	"version: 1\n---\nrules: {unsigned: off}":       "second YAML document",
 	"include: &a [*a]":                              "single value",
-	"exclude: &e [" + many("a,") + "]\noverrides: [" + many("{cards: *e},") + "]": "limit of 100,000 values",
+	"exclude: &e [" + many("a,") + "]\noverrides: [" + many("{cards: *e},") + "]": "limit of 200,000 values",
 }
 
 func many(item string) string { return strings.Repeat(item, 2000) }

@@ -12,15 +12,22 @@ import (
 // Globs are valid patterns for paths from the root.
 type Globs []string
 
-func (g Globs) match(name string) bool {
-	return slices.ContainsFunc(g, func(glob string) bool { return glob == "**" || doublestar.MatchUnvalidated(glob, name) })
+func everyPath() Globs { return Globs{"**"} }
+
+// Cover reports whether any pattern matches the path, or a folder that holds it.
+func (g Globs) Cover(name string) bool {
+	return slices.ContainsFunc(g, func(glob string) bool { return covers(glob, name) })
 }
 
-// Cover reports whether a pattern matches the path or, when it has no wildcard at its end, a folder that holds it.
-func (g Globs) Cover(name string) bool {
-	return g.match(name) || slices.ContainsFunc(g, func(glob string) bool {
-		return !strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, ".json") && doublestar.MatchUnvalidated(glob+"/**", name)
-	})
+func matches(glob, name string) bool { return glob == "**" || doublestar.MatchUnvalidated(glob, name) }
+
+// covers is matches, but a pattern that may name a folder also covers all that is in it.
+func covers(glob, name string) bool {
+	if matches(glob, name) {
+		return true
+	}
+	mayNameFolder := !strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, ".json")
+	return mayNameFolder && matches(glob+"/**", name)
 }
 
 func (g Globs) lower() Globs {
