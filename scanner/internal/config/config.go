@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/safetext"
 )
 
 // The file, and the most bytes that it or a file that it extends may have.
@@ -53,7 +54,7 @@ type Error struct {
 }
 
 func (e Error) Error() string {
-	return fmt.Sprintf("%s:%d: %s", rules.Printable(e.File), e.Line, e.Message)
+	return fmt.Sprintf("%s:%d: %s", safetext.Printable(e.File), e.Line, e.Message)
 }
 
 func (e Error) Unwrap() error { return e.Err }

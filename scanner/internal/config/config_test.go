@@ -60,7 +60,14 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 	}
 }
 
-func parse(t *testing.T, text string) *Config {
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func parse(t testing.TB, text string) *Config {
 	t.Helper()
 	c, err := Parse(Name, []byte(text))
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"cardscan/rules"
+	"cardscan/rules/safetext"
 )
 
 // maxFiles is the most files that one configuration may extend.
@@ -70,9 +70,9 @@ func (l *loader) extend(chain []string, item *yaml.Node) {
 	switch first := slices.Index(chain, file); {
 	case l.err != nil:
 	case l.read == nil:
-		l.fail(item, "extends needs a root to read %s from", rules.Quote(file))
+		l.fail(item, "extends needs a root to read %s from", safetext.Quote(file))
 	case first < len(chain)-1:
-		l.fail(item, "a cycle of extends: %s", rules.Printable(strings.Join(chain[first:], " extends ")))
+		l.fail(item, "a cycle of extends: %s", safetext.Printable(strings.Join(chain[first:], " extends ")))
 	case slices.Contains(l.config.Files, file): // reached by two routes, it counts once
 	case len(l.config.Files) == maxFiles:
 		l.fail(item, "past the limit of %d extended files", maxFiles)
@@ -89,9 +89,9 @@ func (l *loader) extend(chain []string, item *yaml.Node) {
 
 func whyUnread(file string, err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
-		return "the extended file " + rules.Quote(file) + " is missing; its path starts at the root"
+		return "the extended file " + safetext.Quote(file) + " is missing; its path starts at the root"
 	}
-	return "the extended file " + rules.Quote(file) + " cannot be read: " + rules.Printable(err.Error())
+	return "the extended file " + safetext.Quote(file) + " cannot be read: " + safetext.Printable(err.Error())
 }
 
 // decode returns the one YAML document of a file, or null.
@@ -138,7 +138,7 @@ func syntaxError(file, text string, err error) Error {
 	case strings.Contains(message, "expected ',' or"):
 		message += " (inside [ ] or { }, put a value that has brackets or braces in quotes)"
 	}
-	return Error{File: file, Line: line, Message: "not valid YAML: " + rules.Printable(message)}
+	return Error{File: file, Line: line, Message: "not valid YAML: " + safetext.Printable(message)}
 }
 
 func indentsWithTabs(text string) bool {

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"cardscan/rules"
+	"cardscan/rules/safetext"
 )
 
 // topFields lays one file over what the files before it have set.
@@ -43,7 +44,7 @@ func (p *parser) settingsFields(s *rules.Settings) fields {
 
 func (p *parser) version(n *yaml.Node) {
 	if version := p.text(n); version != "1" && version != "1.0" {
-		p.fail(n, "format version %s is unknown; this cardscan reads version 1", rules.Quote(version))
+		p.fail(n, "format version %s is unknown; this cardscan reads version 1", safetext.Quote(version))
 	}
 }
 
@@ -102,14 +103,14 @@ func (p *parser) protocol(n *yaml.Node) string {
 			return generation
 		}
 	}
-	p.fail(n, "unknown protocol %s; use one of %s", rules.Quote(version), strings.Join(known, ", "))
+	p.fail(n, "unknown protocol %s; use one of %s", safetext.Quote(version), strings.Join(known, ", "))
 	return ""
 }
 
 func (p *parser) host(n *yaml.Node) rules.Host {
 	host, err := rules.ParseHost(p.text(n))
 	if err != nil {
-		p.fail(n, "%s is %v", rules.Quote(n.Value), err)
+		p.fail(n, "%s is %v", safetext.Quote(n.Value), err)
 	}
 	return host
 }
@@ -205,7 +206,7 @@ func isEmpty(n *yaml.Node) bool {
 func (p *parser) pointer(n *yaml.Node) string {
 	pointer := strings.TrimSuffix(p.text(n), "/")
 	if pointer != "" && pointer[0] != '/' {
-		p.fail(n, "%s is not a JSON pointer, such as /skills/0/description", rules.Quote(pointer))
+		p.fail(n, "%s is not a JSON pointer, such as /skills/0/description", safetext.Quote(pointer))
 	}
 	return pointer
 }
@@ -213,7 +214,7 @@ func (p *parser) pointer(n *yaml.Node) string {
 func (p *parser) date(n *yaml.Node) string {
 	day, err := time.Parse("2006-1-2", p.text(n))
 	if err != nil {
-		p.fail(n, "%s is not a date; write YYYY-MM-DD", rules.Quote(n.Value))
+		p.fail(n, "%s is not a date; write YYYY-MM-DD", safetext.Quote(n.Value))
 	}
 	return day.Format(time.DateOnly)
 }
@@ -228,7 +229,7 @@ func (p *parser) remotes(n *yaml.Node) {
 		}, "url", "card")
 		file := strings.ToLower(remote.Card) // one file on macOS and Windows
 		if line, taken := lines[file]; taken {
-			p.fail(n, "the entry on line %d already downloads to %s", line, rules.Quote(remote.Card))
+			p.fail(n, "the entry on line %d already downloads to %s", line, safetext.Quote(remote.Card))
 		}
 		lines[file] = n.Line
 		return remote

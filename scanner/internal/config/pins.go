@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules"
+	"cardscan/rules/safetext"
 )
 
 // The default pin patterns. The second gives every card its own pin.
@@ -33,8 +33,8 @@ func cleanTemplate(template string) (string, error) {
 	}
 	if open := strings.IndexAny(rest, "{}"); open >= 0 {
 		unknown := rest[open : open+1+strings.IndexByte(rest[open+1:], '}')+1]
-		advice := rules.Suggest(unknown, placeholders)
-		return "", fmt.Errorf("has the unknown placeholder %s; %s", rules.Quote(unknown), advice)
+		advice := safetext.Suggest(unknown, placeholders)
+		return "", fmt.Errorf("has the unknown placeholder %s; %s", safetext.Quote(unknown), advice)
 	}
 	if strings.Contains(template, "}/..") {
 		return "", errors.New("could leave the root")

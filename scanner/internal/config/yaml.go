@@ -8,7 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"cardscan/rules"
+	"cardscan/rules/safetext"
 )
 
 // parser walks YAML's own tree, which has the line of every value. It keeps the first error.
@@ -81,7 +81,7 @@ func (p *parser) ownPairs(n *yaml.Node) (own []pair, merged []*yaml.Node) {
 		key := p.resolve(nodes[0])
 		value := p.resolve(nodes[1])
 		if seen[key.Value] {
-			p.fail(key, "%s is set twice", rules.Quote(key.Value))
+			p.fail(key, "%s is set twice", safetext.Quote(key.Value))
 		}
 		seen[key.Value] = true
 		if key.Tag == "!!merge" {
@@ -121,8 +121,8 @@ func (p *parser) mapping(n *yaml.Node, known fields, required ...string) (blank 
 		name := pair.key.Value
 		switch read := known[name]; {
 		case read == nil:
-			advice := rules.Suggest(name, slices.Sorted(maps.Keys(known)))
-			p.fail(pair.key, "unknown key %s; %s", rules.Quote(name), advice)
+			advice := safetext.Suggest(name, slices.Sorted(maps.Keys(known)))
+			p.fail(pair.key, "unknown key %s; %s", safetext.Quote(name), advice)
 			return nil
 		case isNull(pair.value):
 			blank[name] = pair.key
@@ -181,7 +181,7 @@ func asSwitch(n *yaml.Node) (on, isSwitch bool) {
 func (p *parser) cleaned(n *yaml.Node, what string, clean func(string) (string, error)) string {
 	value, err := clean(p.text(n))
 	if err != nil {
-		p.fail(n, "the %s %s %v", what, rules.Quote(n.Value), err)
+		p.fail(n, "the %s %s %v", what, safetext.Quote(n.Value), err)
 	}
 	return value
 }
