@@ -1,193 +1,134 @@
 // Package hooks adds cardscan to a repository's git hooks, and takes it out again.
+//
+// A hook that is already there goes on running, under its own name. Where that cannot be arranged safely,
+// nothing is changed and the error has the lines to add by hand.
 package hooks
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 
-	"github.com/natefinch/atomic"
+	"cardscan/rules/safetext"
 )
 
-// names are the hooks that guard a commit. A clean merge runs only the second.
-var names = [...]string{"pre-commit", "pre-merge-commit"}
+// Result says what Add or Remove did.
+type Result struct {
+	Root    string   // of the repository
+	Changes []Change // one for each hook
 
-// keptSuffix is added to the name of a hook that was there before.
-const keptSuffix = ".before-cardscan"
-
-// Install makes the repository that holds dir run binary before each commit, after any hook that it already has.
-// It returns the repository's root. When something else manages the hooks it changes nothing, and the error has the lines to add.
-func Install(dir, binary string, log io.Writer) (root string, err error) {
-	repo, err := find(dir)
-	if err != nil {
-		return "", err
-	}
-	hooks, err := repo.read()
-	if err != nil {
-		return "", err
-	}
-	if err := repo.managedElsewhere(hooks); err != nil {
-		return "", err
-	}
-	for _, h := range hooks {
-		if h.state == foreign && h.hasKept {
-			return "", fmt.Errorf("%s has been replaced since the last install, and %s is still there; merge or remove one of them", h.path, h.path+keptSuffix)
-		}
-	}
-	if err := os.MkdirAll(repo.hooks, 0o777); err != nil {
-		return "", err
-	}
-	for _, h := range hooks {
-		said, err := h.install(binary)
-		if err != nil {
-			return "", err
-		}
-		if _, err := fmt.Fprintln(log, said); err != nil {
-			return "", err
-		}
-	}
-	return repo.root, nil
+	// OtherWorktrees is set when the repository has other worktrees that do not share these hooks,
+	// because core.hooksPath is relative.
+	OtherWorktrees bool
 }
 
-// Uninstall removes cardscan's hooks, and restores what was there before.
-func Uninstall(dir string, log io.Writer) error {
-	repo, err := find(dir)
-	if err != nil {
-		return err
+// Change says what happened to one hook.
+type Change struct {
+	Path    string
+	Action  Action
+	Earlier string // where the hook that runs before cardscan is kept; "" if there is none
+}
+
+// Action is what happened to a hook.
+type Action uint8
+
+// The actions of Add, then those of Remove.
+const (
+	Installed Action = iota + 1
+	AlreadyInstalled
+	LeftAlone // somebody wrote or edited it, and it runs cardscan
+	Removed
+	Restored // the earlier hook is back in its place
+	NotInstalled
+)
+
+// String is the change as one printable line.
+func (c Change) String() string {
+	path := safetext.Printable(c.Path)
+	switch {
+	case c.Action == Installed && c.Earlier != "":
+		return "installed " + path + ", which first runs the hook that was there: " + safetext.Printable(c.Earlier)
+	case c.Action == Installed:
+		return "installed " + path
+	case c.Action == AlreadyInstalled:
+		return "already installed: " + path
+	case c.Action == LeftAlone:
+		return "left " + path + " as it is: it runs cardscan, and has been edited"
+	case c.Action == Removed:
+		return "removed " + path
+	case c.Action == Restored:
+		return "restored " + path
 	}
-	hooks, err := repo.read()
+	return "no cardscan hook in " + path
+}
+
+// Add makes the repository that holds dir run binary before each commit, after any hook that it already has.
+// Once it has started to write, it finishes even if ctx ends.
+func Add(ctx context.Context, dir, binary string) (*Result, error) {
+	repo, err := openRepository(ctx, dir)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	defer repo.unlock()
+	hooks, err := repo.readHooks()
+	if err != nil {
+		return nil, err
+	}
+	if err := repo.refuseIfManaged(hooks); err != nil {
+		return nil, err
+	}
+	if err := repo.refuseIfUnsafe(ctx, hooks); err != nil {
+		return nil, err
+	}
+	result := &Result{Root: repo.root, OtherWorktrees: repo.hasUnguardedWorktrees(ctx)}
+	if err := ctx.Err(); err != nil { // what an interrupted git said cannot be trusted
+		return nil, err
+	}
+	for _, h := range hooks {
+		change, err := h.install(binary)
+		if err != nil {
+			return nil, err
+		}
+		result.Changes = append(result.Changes, change)
+	}
+	return result, nil
+}
+
+// Remove takes cardscan's hooks out of the repository that holds dir, and restores what was there before.
+func Remove(ctx context.Context, dir string) (*Result, error) {
+	repo, err := openRepository(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer repo.unlock()
+	hooks, err := repo.readHooks()
+	if err != nil {
+		return nil, err
 	}
 	for _, h := range hooks {
 		if h.state == edited {
-			return fmt.Errorf("%s has been edited since it was installed; take cardscan out of it by hand", h.path)
+			return nil, fmt.Errorf("%s has been edited since it was installed; take cardscan out of it by hand",
+				safetext.Printable(h.path))
 		}
 	}
+	result := &Result{Root: repo.root}
 	for _, h := range hooks {
-		said := "no cardscan hook in " + h.path
+		change := Change{Path: h.path, Action: NotInstalled}
 		switch {
-		case h.hasKept && h.state != foreign:
-			said, err = "restored "+h.path, os.Rename(h.path+keptSuffix, h.path)
+		case h.earlier != "" && h.state != foreign:
+			change.Action = Restored
+			err = os.Rename(h.earlier, h.path)
 		case h.state == ours:
-			said, err = "removed "+h.path, os.Remove(h.path)
-		}
-		if err == nil {
-			_, err = fmt.Fprintln(log, said)
+			change.Action = Removed
+			err = os.Remove(h.path)
 		}
 		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-type repository struct{ root, hooks string }
-
-func find(dir string) (repository, error) {
-	root, err := git(dir, "rev-parse", "--show-toplevel")
-	if err != nil {
-		return repository{}, fmt.Errorf("hooks need a git repository: %w", err)
-	}
-	hooks, err := git(dir, "rev-parse", "--git-path", "hooks")
-	if !filepath.IsAbs(hooks) {
-		hooks = filepath.Join(dir, hooks)
-	}
-	return repository{filepath.Clean(root), filepath.Clean(hooks)}, err
-}
-
-func git(dir string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s (%w)", strings.Join(strings.Fields(stderr.String()), " "), err)
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
-}
-
-type state uint8
-
-const (
-	missing state = iota
-	foreign
-	ours
-	edited // ours, with somebody's changes
-)
-
-type hook struct {
-	path    string
-	text    string
-	state   state
-	hasKept bool
-}
-
-func (r repository) read() ([]hook, error) {
-	if info, err := os.Stat(r.hooks); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf(`git looks for hooks in %s, which is no folder, so none would run; see "git config --show-origin core.hooksPath"`, r.hooks)
-	}
-	var hooks []hook
-	for _, name := range names {
-		h := hook{path: filepath.Join(r.hooks, name), state: foreign}
-		_, err := os.Lstat(h.path + keptSuffix)
-		h.hasKept = err == nil
-		if _, err := os.Lstat(h.path); errors.Is(err, fs.ErrNotExist) {
-			h.state = missing
-		} else if err != nil {
 			return nil, err
 		}
-		if h.text = head(h.path); strings.Contains(h.text, marker) {
-			if h.state = edited; unedited(name, h.text) {
-				h.state = ours
-			}
-		}
-		hooks = append(hooks, h)
+		result.Changes = append(result.Changes, change)
 	}
-	return hooks, nil
-}
-
-// head is the start of a regular file, and "" for anything else: a hook may be a large binary or a dangling link.
-func head(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
+	if err := repo.removeKeptFolder(); err != nil {
+		return nil, err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	text, _ := io.ReadAll(io.LimitReader(file, 64<<10))
-	return string(text)
-}
-
-func (h hook) install(binary string) (said string, err error) {
-	kept := h.path + keptSuffix
-	if h.state == edited {
-		return "left " + h.path + " as it is: it runs cardscan, and has been edited", nil
-	}
-	earlier := head(kept)
-	if said = "installed " + h.path; h.state == foreign {
-		earlier, said = h.text, said+", which first runs the hook that was there"
-		if err := os.Rename(h.path, kept); err != nil {
-			return "", err
-		}
-	}
-	text := script(filepath.Base(h.path), binary, shellOf(earlier))
-	if text == h.text {
-		said = "already installed: " + h.path
-	} else {
-		err = atomic.WriteFile(h.path, strings.NewReader(text))
-	}
-	if err != nil && h.state == foreign {
-		return "", errors.Join(err, os.Rename(kept, h.path))
-	}
-	return said, cmp.Or(err, os.Chmod(h.path, 0o755))
+	return result, nil
 }

@@ -50,7 +50,7 @@ Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&f.Staged, "staged", false, "lint what the next commit would change, read from the index")
+	addStagedFlag(flags, &f.Staged)
 	flags.StringVar(&f.Base, "base", "", "also compare each card with its version at the merge base of `REV` and HEAD")
 	flags.BoolVar(&f.Changed, "changed", false, "lint only the cards that the change since --base (or HEAD) bears on")
 	flags.StringVar(&f.PolicyFrom, "policy-from", "", "take the config, baseline and keys from `REV`")

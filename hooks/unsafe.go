@@ -1,0 +1,115 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cardscan/rules/safetext"
+)
+
+// lineToAdd runs cardscan from a shell script that somebody else owns.
+const lineToAdd = "\n\n    cardscan --staged || exit"
+
+// refuseIfUnsafe makes sure, before anything is written, that each earlier hook will work as it did.
+// A hook that cannot be moved but has the line that the refusal asks for is marked as edited.
+func (r *repository) refuseIfUnsafe(ctx context.Context, hooks []*hook) error {
+	for _, h := range hooks {
+		path := safetext.Printable(h.path)
+		if h.state == foreign && h.earlier != "" {
+			return fmt.Errorf("%s has been replaced since the last install, and %s is still there; merge or remove one",
+				path, safetext.Printable(h.earlier))
+		}
+		obstacle, err := r.obstacleToMoving(ctx, h)
+		switch {
+		case err != nil:
+			return err
+		case obstacle == "":
+			continue
+		case h.state == foreign && hasCodeWith(h.text, "cardscan --staged"):
+			h.state = edited
+			continue
+		}
+		remedy := "add this line to it, before any exit or exec, and install again:"
+		if h.state != foreign {
+			remedy = `run "cardscan uninstall", and then ` + remedy
+		}
+		return errors.New("your own " + path + " might stop working if it were moved, since " + obstacle +
+			"; nothing was changed; " + remedy + lineToAdd)
+	}
+	return nil
+}
+
+// obstacleToMoving says why an earlier hook might behave differently in the kept folder, or returns "".
+// There it has its name, its depth and links to the files beside it. These are the cases that this does not cover.
+func (r *repository) obstacleToMoving(ctx context.Context, h *hook) (string, error) {
+	earlier := h.toMove()
+	if earlier == "" {
+		return "", nil
+	}
+	if r.tracks(ctx, earlier) {
+		return "git tracks it", nil
+	}
+	folder := strings.TrimSuffix(filepath.Base(r.keptFolder), keptSuffix)
+	if hasCodeWith(readStart(earlier), folder+"/"+h.name, folder+"/*") {
+		return "it names its own path", nil
+	}
+	entries, err := os.ReadDir(r.folder)
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		path := filepath.Join(r.folder, name)
+		isGuarded := slices.Contains(guardedHooks[:], strings.TrimSuffix(name, keptSuffix))
+		switch {
+		case isGuarded || name == temporaryName || strings.HasSuffix(name, ".sample"):
+		case isLinkThrough(path, h.name):
+			return safetext.Printable(name) + " is a link to it", nil
+		case isRunnable(path) && !slices.Contains(strings.Fields(otherGitHooks), name):
+			// A search such as "find -type f" would pass over a link to it, and run nothing.
+			return "it may look for " + safetext.Printable(name) + " beside itself", nil
+		}
+	}
+	return "", nil
+}
+
+const otherGitHooks = `applypatch-msg commit-msg fsmonitor-watchman p4-changelist p4-post-changelist
+	p4-pre-submit p4-prepare-changelist post-applypatch post-checkout post-commit post-index-change post-merge
+	post-receive post-rewrite post-update pre-applypatch pre-auto-gc pre-push pre-rebase pre-receive
+	prepare-commit-msg proc-receive push-to-checkout reference-transaction sendemail-validate update`
+
+// hasCodeWith reports whether a line that is no comment has one of the phrases.
+func hasCodeWith(script string, phrases ...string) bool {
+	for line := range strings.Lines(script) {
+		isComment := strings.HasPrefix(strings.TrimSpace(line), "#")
+		if !isComment && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(line, phrase) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLinkThrough reports whether path is a link to the entry of that name in its own folder.
+func isLinkThrough(path, name string) bool {
+	target, err := os.Readlink(path)
+	if err != nil || filepath.Base(target) != name {
+		return false
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(path), target)
+	}
+	targetFolder, targetErr := os.Stat(filepath.Dir(target))
+	ownFolder, ownErr := os.Stat(filepath.Dir(path))
+	return targetErr == nil && ownErr == nil && os.SameFile(targetFolder, ownFolder)
+}
+
+// isRunnable is true of a program, and of a folder, which may hold some.
+func isRunnable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.IsDir() || info.Mode()&0o111 != 0)
+}
