@@ -40,6 +40,7 @@ type Settings struct {
 	Protocol   string              // the oldest generation allowed: "1.0", "0.3", "0.2" or "0.1"
 	Levels     map[string]Severity // by rule id
 	AllowHosts []Host
+	Clients    []string // ids of the clients that must be able to call the card; see ParseClients
 }
 
 // Host is an entry of allow-hosts.

@@ -124,3 +124,10 @@ func (c *Card) carriesAuthentication(old *jsontree.Node) bool {
 
 // isAnonymous reports whether a 0.1 scheme name stands for no authentication.
 func isAnonymous(name string) bool { return name == "none" || name == "public" }
+
+// AsksForCredentials reports whether 0.1's "authentication" names a scheme.
+func AsksForCredentials(authentication *jsontree.Node) bool {
+	return slices.ContainsFunc(authentication.Get("schemes").Elements(), func(item *jsontree.Node) bool {
+		return !isAnonymous(strings.ToLower(item.Str()))
+	})
+}

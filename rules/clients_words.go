@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clients"
+	"cardscan/rules/internal/jsontree"
+)
+
+const saveAsUTF8 = "save it as UTF-8 without a byte-order mark"
+
+// describe puts a client's cause into words. They name no client, since several may share the cause.
+func (c *Card) describe(cause clients.Cause) (message, help string) {
+	n := cause.Node
+	switch cause.Fault {
+	case clients.NotJSON:
+		return "the card cannot be read: " + c.tree.Fault.Cause, "make the file one JSON object"
+	case clients.ByteOrderMark:
+		return "the file starts with a byte-order mark", saveAsUTF8
+	case clients.UTF16:
+		return "the file is in UTF-16", saveAsUTF8
+	case clients.Missing:
+		return c.describeMissing(n, cause.Name)
+	case clients.WrongType:
+		return fmt.Sprintf("%s is %s, not %s", c.label(n), n.Kind, cause.Name), "make it " + cause.Name
+	case clients.UnknownValue:
+		return c.label(n) + " is " + c.quote(n.Text), "use one of " + cause.Name
+	case clients.UnusedBinding:
+		return c.describeBinding(n)
+	case clients.UnusedVersion:
+		return "the interface speaks A2A " + c.quote(n.Text),
+			`give the version that the server speaks as Major.Minor, or add an interface that speaks "1.0"`
+	case clients.BadAddress:
+		return c.quote(n.Text) + " is no address for its binding", "use an absolute https:// URL, or host:port for gRPC"
+	case clients.WrongBinding:
+		return fmt.Sprintf("url has the binding %s, and is called with %s", c.quote(n.Text), cause.Name),
+			"serve " + cause.Name + " at the top-level url"
+	case clients.WrongWire:
+		return fmt.Sprintf("the interface speaks A2A %s, and is called with %s", c.show(n.Text), cause.Name),
+			"serve A2A " + cause.Name + " too, and list that interface where these clients look first"
+	}
+	return c.describeSecurity(cause)
+}
+
+func (c *Card) describeMissing(owner *jsontree.Node, name string) (message, help string) {
+	message = fmt.Sprintf("%s has no %q", c.label(owner), name)
+	switch given := owner.Field(name); {
+	case given != nil && given.Key != name:
+		message = fmt.Sprintf("%s has %s in place of %q", c.label(owner), c.quote(given.Key), name)
+		return message, fmt.Sprintf("rename it to %q", name)
+	case given != nil:
+		return c.label(given) + " is empty", "give it a value"
+	case name == "preferredTransport":
+		return message, `add "preferredTransport" with the binding of url, which is usually "JSONRPC"`
+	case name == "supportedInterfaces" && owner.Get("url") != nil:
+		return message, `run "cardscan fix --migrate"`
+	case name == "url" && owner.Get("supportedInterfaces") != nil:
+		return message, `if the server speaks A2A 0.3 too, add "url", "preferredTransport" and "protocolVersion" for it`
+	}
+	return message, "add the field"
+}
+
+func (c *Card) describeBinding(n *jsontree.Node) (message, help string) {
+	message = "the binding is " + c.quote(n.Text)
+	switch core := a2a.CoreBinding(n.Text); {
+	case core == n.Text || core == "" && isURI(n.Text):
+		return message, "offer JSONRPC too, or turn this binding on in the client"
+	case core != "":
+		return message, fmt.Sprintf("write %q", core)
+	}
+	return message, "use JSONRPC, GRPC or HTTP+JSON, or a URI for a custom binding"
+}
+
+func isURI(binding string) bool { return strings.Contains(binding, ":") }
+
+func (c *Card) describeSecurity(cause clients.Cause) (message, help string) {
+	place := c.label(cause.Node)
+	switch cause.Fault {
+	case clients.NoType:
+		return place + ` is not in the 0.3 form, which has a "type"`,
+			`write the scheme in both forms: "type" and its fields, beside the 1.0 wrapper`
+	case clients.NoWrapper:
+		return place + " is not in the 1.0 form, which has a wrapper such as httpAuthSecurityScheme",
+			`add the wrapper, as "cardscan fix --migrate" does`
+	case clients.UnknownType:
+		return "the type of scheme is " + c.quote(cause.Node.Text),
+			"use apiKey, http, oauth2, openIdConnect or, from A2A 0.3 on, mutualTLS"
+	case clients.SeveralKinds:
+		return place + " is several kinds of scheme at once", "declare one scheme for each kind"
+	case clients.NoFlow:
+		return place + " has nothing in the form of a known OAuth flow", "add authorizationCode or clientCredentials"
+	case clients.SeveralFlows:
+		return place + " has several flows", `declare one scheme for each flow, as "cardscan fix --migrate" does`
+	case clients.UnknownFlow:
+		return "the OAuth flow is " + c.quote(cause.Node.Key), "offer authorizationCode or clientCredentials"
+	case clients.OldAuthentication:
+		return `the authentication is only in "authentication", from A2A 0.1`, "declare securitySchemes and require them"
+	case clients.UnreadRequirements:
+		return fmt.Sprintf("the requirements are only in %s, not in %q", place, cause.Name),
+			fmt.Sprintf("write them in %q too", cause.Name)
+	case clients.RequirementForm:
+		return place + " has the other generation's form",
+			`write {NAME: […]} in "security", and {"schemes": {NAME: {"list": […]}}} in "securityRequirements"`
+	default:
+		return place + " has bare scope lists", `write each as {"list": […]}`
+	}
+}

@@ -1,0 +1,94 @@
+// Package clients predicts what the official A2A clients do with a card.
+//
+// Each client is a table in tables.go: how it decodes a card, which interfaces it sees, which one it picks,
+// and which forms of authentication it reads. The other files interpret the tables.
+package clients
+
+import (
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+)
+
+// Client is one release of an official SDK, in one setup.
+type Client struct {
+	ID       string // the language and the generation, such as "go-0.3"
+	SDK      string // the package and the release that the table describes
+	Evidence Evidence
+
+	encoding encoding // it reads this one and those before it
+	readers  []reader // it uses the first that applies to the card
+	picker   picker
+}
+
+// Evidence is how well a table is checked.
+type Evidence uint8
+
+// The kinds of evidence.
+const (
+	SourceRead  Evidence = iota // the SDK's source was read
+	RunRecorded                 // and the table was compared with recorded runs of the SDK
+	RunInTests                  // and the tests of this project run the SDK
+)
+
+// reader is one way in which a client reads a card. Some SDKs choose between several by the card's shape.
+type reader struct {
+	when    func(card *jsontree.Node) bool // nil applies to every card
+	decoder decoder
+	model   *shape
+	source  source
+	auth    authReader
+}
+
+// Language is the first part of the id.
+func (c *Client) Language() string {
+	language, _, _ := strings.Cut(c.ID, "-")
+	return language
+}
+
+// Generation is the A2A generation that the client was written for.
+func (c *Client) Generation() string {
+	_, rest, _ := strings.Cut(c.ID, "-")
+	generation, _, _ := strings.Cut(rest, "-")
+	return generation
+}
+
+// MadeFor reports whether the client is of a card's own generation.
+func (c *Client) MadeFor(card a2a.Generation) bool {
+	switch c.Generation() {
+	case "1.0":
+		return card == a2a.V10 || card == a2a.Dual
+	case "0.3":
+		return card == a2a.V03 || card == a2a.Dual
+	}
+	return card == a2a.V02 || card == a2a.V01
+}
+
+// Select returns the ids that a name stands for. The name is an id, a language or a generation.
+func Select(name string) []string {
+	var ids []string
+	for _, c := range All() {
+		if name == c.ID || name == c.Language() || name == c.Generation() {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+// Names lists all that Select knows: the languages, the generations and the ids.
+func Names() []string {
+	var names []string
+	for _, nameOf := range []func(*Client) string{(*Client).Language, (*Client).Generation} {
+		for _, c := range All() {
+			if !slices.Contains(names, nameOf(c)) {
+				names = append(names, nameOf(c))
+			}
+		}
+	}
+	for _, c := range All() {
+		names = append(names, c.ID)
+	}
+	return names
+}

@@ -1,0 +1,236 @@
+package clients
+
+import (
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+)
+
+// Status is how far a client gets with a card.
+type Status uint8
+
+// The statuses.
+const (
+	Calls       Status = iota // it sends a request
+	Unreadable                // it cannot parse the card
+	NoTransport               // it finds no interface that it can use
+	Unknown                   // the outcome depends on a value of a card in code that is not known
+)
+
+func (s Status) String() string {
+	return [...]string{"calls", "unreadable", "no-transport", "unknown"}[s]
+}
+
+// Fails reports whether the client certainly cannot call.
+func (s Status) Fails() bool { return s == Unreadable || s == NoTransport }
+
+// Verdict is what one client does with one card.
+type Verdict struct {
+	Client *Client
+	Status Status
+
+	// What it calls, when it does.
+	URL           *jsontree.Node
+	Binding, Wire string
+
+	Problems []Problem
+}
+
+// Problem is a cause with what it does to one client.
+type Problem struct {
+	Cause
+	Stops bool // otherwise the client would send a request, and that request is wrong
+}
+
+// Cause is one fault at one place. Clients that fail for the same reason have equal causes.
+type Cause struct {
+	Fault Fault
+	Node  *jsontree.Node // nil only for NotJSON
+	Name  string
+}
+
+// Fault is a kind of cause.
+type Fault uint8
+
+// The faults. Each says what Node is, and Name where it has one.
+const (
+	NotJSON            Fault = iota + 1
+	ByteOrderMark            // the card
+	UTF16                    // the card
+	Missing                  // the object, in which Name is absent or empty
+	WrongType                // the value; Name is the type wanted
+	UnknownValue             // the string; Name lists the values known
+	NoType                   // the scheme, which lacks the 0.3 form
+	NoWrapper                // the scheme, which lacks the 1.0 form
+	UnknownType              // the scheme's type
+	SeveralKinds             // the scheme
+	NoFlow                   // the flows
+	SeveralFlows             // the flows
+	UnknownFlow              // the flow
+	UnusedBinding            // the binding
+	UnusedVersion            // the version
+	BadAddress               // the URL
+	WrongBinding             // the binding; Name is the one that the client uses
+	WrongWire                // the version; Name is the one that the client speaks
+	OldAuthentication        // the "authentication" of A2A 0.1
+	UnreadRequirements       // the list; Name is the one that the client reads
+	RequirementForm          // the list, which has the other generation's form
+	BareScopes               // the list
+)
+
+// encoding is how a card's text is stored.
+type encoding uint8
+
+const (
+	plainUTF8 encoding = iota
+	markedUTF8
+	utf16
+)
+
+// maxProblems bounds the problems of one client, so that a hostile card cannot fill the memory.
+const maxProblems = 100
+
+// trial is one client's attempt at one card.
+type trial struct {
+	card *a2a.Card
+	*reader
+
+	problems    []Problem
+	refused     bool
+	noTransport bool
+	undecided   bool // a value that is not known may change the outcome
+	moreOffers  bool // the card may have interfaces that are not known
+}
+
+func (t *trial) add(cause Cause, stops bool) {
+	known := slices.ContainsFunc(t.problems, func(p Problem) bool { return p.Cause == cause })
+	if !known && len(t.problems) < maxProblems {
+		t.problems = append(t.problems, Problem{cause, stops})
+	}
+}
+
+func (t *trial) refuse(cause Cause) {
+	t.refused = true
+	t.add(cause, true)
+}
+
+// refuseAbsence is refuse for something that an object lacks, unless code may add it.
+func (t *trial) refuseAbsence(cause Cause) {
+	if isOpen(cause.Node) {
+		t.undecided = true
+	} else {
+		t.refuse(cause)
+	}
+}
+
+func (t *trial) stop(cause Cause) {
+	t.noTransport = true
+	t.add(cause, true)
+}
+
+func (t *trial) harm(cause Cause) { t.add(cause, false) }
+
+func (t *trial) status() Status {
+	switch {
+	case t.refused:
+		return Unreadable
+	case t.noTransport:
+		return NoTransport
+	case t.undecided:
+		return Unknown
+	}
+	return Calls
+}
+
+// Judge predicts what every client does with a card, in the order of All.
+func Judge(card *a2a.Card) []Verdict {
+	verdicts := make([]Verdict, len(All()))
+	for i, c := range All() {
+		verdicts[i] = c.Judge(card)
+	}
+	return verdicts
+}
+
+// Judge predicts what the client does with a card.
+func (c *Client) Judge(card *a2a.Card) Verdict {
+	if card.Root == nil {
+		return Verdict{Client: c, Status: c.statusWithoutObject(card), Problems: []Problem{{Cause{Fault: NotJSON}, true}}}
+	}
+	t := trial{card: card}
+	chosen, wire := t.connect(c)
+	v := Verdict{Client: c, Status: t.status()}
+	if v.Status == Calls {
+		v.URL = chosen.url.node
+		v.Binding = strings.ToUpper(chosen.binding.text)
+		v.Wire = wire
+		t.checkAddress(chosen)
+		t.checkProtocol(chosen, wire)
+		t.checkAuthentication()
+	}
+	v.Problems = t.problems
+	return v
+}
+
+// AnyMayCall reports whether some client calls the card, or may. Every scan asks it, so it starts with the JS clients,
+// which read the least of a card, and it stops at the first that calls.
+func AnyMayCall(card *a2a.Card) bool {
+	mayCall := func(c *Client) bool {
+		t := trial{card: card}
+		t.connect(c)
+		return !t.status().Fails()
+	}
+	generation := "1.0"
+	if card.Generation.Legacy() {
+		generation = "0.3"
+	}
+	for _, c := range All() {
+		if strings.HasPrefix(c.ID, "js-") && c.Generation() == generation && mayCall(c) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(All(), mayCall)
+}
+
+// connect reads the card and picks an interface. It goes on after a refusal, to find every cause.
+func (t *trial) connect(c *Client) (chosen offer, wire string) {
+	root := t.card.Root
+	for i := range c.readers {
+		t.reader = &c.readers[i]
+		if t.when == nil || t.when(root) {
+			break
+		}
+	}
+	switch stored := encodingOf(t.card); {
+	case stored <= c.encoding:
+	case stored == utf16:
+		t.refuse(Cause{Fault: UTF16, Node: root})
+	default:
+		t.refuse(Cause{Fault: ByteOrderMark, Node: root})
+	}
+	t.decode(root, t.model)
+	return t.pick(&c.picker)
+}
+
+func encodingOf(card *a2a.Card) encoding {
+	switch {
+	case !card.Marked():
+		return plainUTF8
+	case strings.HasPrefix(string(card.Encode("")), "\ufeff"):
+		return markedUTF8
+	}
+	return utf16
+}
+
+// statusWithoutObject tells a file that is no JSON from one that is, say, a list: a client without types reads that.
+func (c *Client) statusWithoutObject(card *a2a.Card) Status {
+	untyped := c.readers[len(c.readers)-1].model == nil
+	if untyped && encodingOf(card) <= c.encoding && jsontree.Read([]byte(card.Text), a2a.MaxDepth).Root != nil {
+		return NoTransport
+	}
+	return Unreadable
+}
+
+func isUnknown(*jsontree.Node) bool { return false }
+func isOpen(*jsontree.Node) bool    { return false }
