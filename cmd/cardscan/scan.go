@@ -110,7 +110,7 @@ func (f *scanFlags) prepare(cmd *cobra.Command) (format report.Options, err erro
 	if f.Report, err = levelFlag("report", f.report); err != nil {
 		return format, err
 	}
-	format = report.Options{Format: strings.ToLower(f.format), Version: cmd.Version}
+	format = report.Options{Format: strings.ToLower(f.format), Version: cmd.Version, Notes: cmd.ErrOrStderr()}
 	f.Digests = format.Format == "json"
 	format.Color, err = wantsColor(f.color)
 	return format, cmp.Or(err, format.Check())

@@ -22,13 +22,22 @@ type gitlabIssue struct {
 	} `json:"location"`
 }
 
-func writeGitLab(out *bufio.Writer, result *scanner.Result, _ Options) error {
-	severities := map[rules.Severity]string{rules.High: "critical", rules.Med: "major", rules.Low: "info"}
-	err := encodeList(out, result.Findings, "", func(f rules.Finding) gitlabIssue {
-		issue := gitlabIssue{Description: unlinked(sentence(f)), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: severities[f.Severity]}
-		issue.Location.Path, issue.Location.Lines.Begin = f.Path, f.Line
+func writeGitLab(out *bufio.Writer, result *scanner.Result, options Options) error {
+	severities := levelNames{high: "critical", med: "major", low: "info"}
+	err := writeList(out, result.Findings, "", func(f *rules.Finding) gitlabIssue {
+		issue := gitlabIssue{
+			Description: escapeLinks(sentence(f)),
+			CheckName:   f.Rule,
+			Fingerprint: f.Fingerprint,
+			Severity:    severities.of(f.Severity),
+		}
+		issue.Location.Path = f.Path
+		issue.Location.Lines.Begin = f.Line
 		return issue
 	})
 	fmt.Fprintln(out)
+	if options.Notes != nil {
+		writeNotes(options.Notes, result.Notes)
+	}
 	return err
 }

@@ -37,17 +37,45 @@ func writeJSON(out *bufio.Writer, result *scanner.Result, _ Options) error {
 	for _, omission := range result.Omitted {
 		omitted += omission.Count
 	}
-	fmt.Fprintf(out, "{\n  \"version\": 1,\n  \"verdict\": %q,\n  \"omitted\": %d,\n  \"cards\": ", result.Verdict, omitted)
-	if err := encodeList(out, result.Cards, "  ", func(c scanner.CardResult) jsonCard { return jsonCard(c) }); err != nil {
+	fmt.Fprintf(out, "{\n  \"version\": 1,\n  \"verdict\": %q,\n  \"omitted\": %d", result.Verdict, omitted)
+	fmt.Fprint(out, ",\n  \"notes\": ")
+	if err := writeList(out, result.Notes, "  ", func(note *string) string { return *note }); err != nil {
+		return err
+	}
+	fmt.Fprint(out, ",\n  \"cards\": ")
+	if err := writeList(out, result.Cards, "  ", toJSONCard); err != nil {
 		return err
 	}
 	fmt.Fprint(out, ",\n  \"findings\": ")
-	err := encodeList(out, result.Findings, "  ", func(f rules.Finding) jsonFinding {
-		return jsonFinding{
-			f.Rule, f.Severity.String(), f.Path, f.Pointer, f.Line, f.Column, f.EndLine, f.EndColumn,
-			f.Text(), f.Help, f.Fixable, f.Hint, f.Fingerprint,
-		}
-	})
+	err := writeList(out, result.Findings, "  ", toJSONFinding)
 	fmt.Fprint(out, "\n}\n")
 	return err
+}
+
+func toJSONCard(card *scanner.CardResult) jsonCard {
+	return jsonCard{
+		Path:       card.Path,
+		Generation: card.Generation,
+		Digest:     card.Digest,
+		Pin:        card.Pin,
+		Signature:  card.Signature,
+	}
+}
+
+func toJSONFinding(f *rules.Finding) jsonFinding {
+	return jsonFinding{
+		Rule:        f.Rule,
+		Severity:    f.Severity.String(),
+		Path:        f.Path,
+		Pointer:     f.Pointer,
+		Line:        f.Line,
+		Column:      f.Column,
+		EndLine:     f.EndLine,
+		EndColumn:   f.EndColumn,
+		Message:     f.Text(),
+		Help:        f.Help,
+		Fixable:     f.Fixable,
+		Hint:        f.Hint,
+		Fingerprint: f.Fingerprint,
+	}
 }

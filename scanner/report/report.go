@@ -3,14 +3,14 @@ package report
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"iter"
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
 
@@ -19,6 +19,9 @@ type Options struct {
 	Format  string // "text", "json", "sarif", "github" or "gitlab"; "" is text
 	Color   bool   // for text
 	Version string // of the tool, for SARIF
+
+	// Notes gets the result's notes when the format has no place for them, as GitLab's has not. It may be nil.
+	Notes io.Writer
 }
 
 type format struct {
@@ -26,7 +29,13 @@ type format struct {
 	write func(*bufio.Writer, *scanner.Result, Options) error
 }
 
-var formats = []format{{"text", writeText}, {"json", writeJSON}, {"sarif", writeSARIF}, {"github", writeGitHub}, {"gitlab", writeGitLab}}
+var formats = [...]format{
+	{"text", writeText},
+	{"json", writeJSON},
+	{"sarif", writeSARIF},
+	{"github", writeGitHub},
+	{"gitlab", writeGitLab},
+}
 
 func (o Options) format() (format, error) {
 	var names []string
@@ -36,7 +45,7 @@ func (o Options) format() (format, error) {
 		}
 		names = append(names, f.name)
 	}
-	return format{}, fmt.Errorf("unknown format %s; %s", rules.Quote(o.Format), rules.Suggest(o.Format, names))
+	return format{}, fmt.Errorf("unknown format %s; %s", safetext.Quote(o.Format), safetext.Suggest(o.Format, names))
 }
 
 // Check reports an unknown format, so that it can be refused before a scan.
@@ -45,69 +54,82 @@ func (o Options) Check() error {
 	return err
 }
 
-// Write writes the result. The same result gives the same bytes. JSON wants a result scanned with Options.Digests.
+// Write writes the result piece by piece, so a large report is never held in memory.
+// The same result gives the same bytes. JSON needs a result that was scanned with Options.Digests.
 func Write(w io.Writer, result *scanner.Result, options Options) error {
+	if w == nil || result == nil {
+		return errors.New("a report needs a writer and a result")
+	}
 	f, err := options.format()
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(w) // it keeps the first error for Flush
+	out := bufio.NewWriterSize(w, 64<<10) // it keeps the first error for Flush
 	if err := f.write(out, result, options); err != nil {
 		return err
 	}
 	return out.Flush()
 }
 
-// encode writes a value as JSON that is safe to print, its lines after the first starting with margin.
-func encode[T any](out *bufio.Writer, value T, margin string) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(margin, "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
+// levels are the levels of findings, most severe first.
+var levels = [...]rules.Severity{rules.High, rules.Med, rules.Low}
+
+// levelNames is how one format spells each level.
+type levelNames struct{ high, med, low string }
+
+func (n levelNames) of(level rules.Severity) string {
+	switch level {
+	case rules.High:
+		return n.high
+	case rules.Med:
+		return n.med
 	}
-	_, err := out.WriteString(rules.PrintableJSON(strings.TrimSuffix(encoded.String(), "\n")))
-	return err
+	return n.low
 }
 
-// encodeList converts and writes one element at a time, so that a large report is never held twice.
-func encodeList[T, U any](out *bufio.Writer, list []T, margin string, convert func(T) U) error {
-	opener := "["
-	for _, element := range list {
-		fmt.Fprint(out, opener, "\n", margin, "  ")
-		if err := encode(out, convert(element), margin+"  "); err != nil {
-			return err
+// mostSevereFirst orders the findings for a reader that keeps only the first few.
+func mostSevereFirst(findings []rules.Finding) iter.Seq[*rules.Finding] {
+	return func(yield func(*rules.Finding) bool) {
+		for _, level := range levels {
+			for i := range findings {
+				if findings[i].Severity == level && !yield(&findings[i]) {
+					return
+				}
+			}
 		}
-		opener = ","
 	}
-	if len(list) == 0 {
-		fmt.Fprint(out, "[]")
-	} else {
-		fmt.Fprint(out, "\n", margin, "]")
-	}
-	return nil
 }
 
-// gravestFirst orders the findings for a reader that keeps only the first so many.
-func gravestFirst(findings []rules.Finding) []rules.Finding {
-	sorted := slices.Clone(findings)
-	slices.SortStableFunc(sorted, func(a, b rules.Finding) int { return int(b.Severity - a.Severity) })
-	return sorted
-}
+// rulesOf lists the rules that a result was judged by.
+func rulesOf(_ *scanner.Result) []rules.Rule { return rules.All() }
+
+const fixableNote = ` ("cardscan fix" can fix this)`
 
 // advice is a finding's help line.
-func advice(f rules.Finding) string {
+func advice(f *rules.Finding) string {
 	if f.Fixable {
-		return f.Help + ` ("cardscan fix" mends this)`
+		return f.Help + fixableNote
 	}
 	return f.Help
 }
 
 // sentence is a finding's message and advice, for a format that has one place for both.
-func sentence(f rules.Finding) string { return f.Text() + ". To mend: " + advice(f) + "." }
+func sentence(f *rules.Finding) string {
+	text := strings.TrimSuffix(f.Text(), ".") + "."
+	if f.Help == "" {
+		return text
+	}
+	return text + " To fix: " + strings.TrimSuffix(advice(f), ".") + "."
+}
 
-// unlinked escapes the brackets that would make [text](target) a link in a web page.
-func unlinked(text string) string { return brackets.Replace(text) }
+// escapeLinks escapes the brackets that would make [text](target) a link in a web page.
+func escapeLinks(text string) string {
+	text = strings.ReplaceAll(text, `\`, `\\`)
+	return strings.ReplaceAll(strings.ReplaceAll(text, "[", `\[`), "]", `\]`)
+}
 
-var brackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+func writeNotes(out io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(out, "note:", note)
+	}
+}

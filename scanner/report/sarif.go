@@ -5,144 +5,169 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"cardscan/rules"
 	"cardscan/scanner"
 )
 
-// The few SARIF 2.1.0 objects that are needed. A SARIF library would add its schema validator to every start-up.
-type (
-	sarifLog struct {
-		Schema  string     `json:"$schema"`
-		Version string     `json:"version"`
-		Runs    []sarifRun `json:"runs"`
-	}
-	sarifRun struct {
-		Tool struct {
-			Driver sarifDriver `json:"driver"`
-		} `json:"tool"`
-		Invocations []sarifInvocation `json:"invocations"`
-		ColumnKind  string            `json:"columnKind"`
-		Results     []sarifResult     `json:"results"`
-	}
-	sarifDriver struct {
-		Name    string      `json:"name"`
-		Version string      `json:"version"`
-		Rules   []sarifRule `json:"rules"`
-	}
-	sarifInvocation struct {
-		ExecutionSuccessful bool                `json:"executionSuccessful"`
-		Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
-	}
-	sarifNotification struct {
-		Level   string    `json:"level"`
-		Message sarifText `json:"message"`
-	}
-	sarifText struct {
-		Text     string `json:"text"`
-		Markdown string `json:"markdown,omitempty"`
-	}
-	sarifRule struct {
-		ID               string    `json:"id"`
-		Name             string    `json:"name"`
-		ShortDescription sarifText `json:"shortDescription"`
-		FullDescription  sarifText `json:"fullDescription"`
-		Help             sarifText `json:"help"`
-		Default          struct {
-			Level string `json:"level"`
-		} `json:"defaultConfiguration"`
-		Properties sarifProperties `json:"properties"`
-	}
-	sarifProperties struct {
-		Tags             []string `json:"tags"`
-		Precision        string   `json:"precision"`
-		SecuritySeverity string   `json:"security-severity,omitempty"`
-		ProblemSeverity  string   `json:"problem.severity,omitempty"`
-	}
-	sarifResult struct {
-		RuleID       string            `json:"ruleId"`
-		RuleIndex    int               `json:"ruleIndex"`
-		Level        string            `json:"level"`
-		Message      sarifText         `json:"message"`
-		Locations    [1]sarifLocation  `json:"locations"`
-		Fingerprints map[string]string `json:"partialFingerprints"`
-	}
-	sarifLocation struct {
-		Physical struct {
-			Artifact struct {
-				URI string `json:"uri"`
-			} `json:"artifactLocation"`
-			Region sarifRegion `json:"region"`
-		} `json:"physicalLocation"`
-	}
-	sarifRegion struct {
-		StartLine   int `json:"startLine"`
-		StartColumn int `json:"startColumn"`
-		EndLine     int `json:"endLine"`
-		EndColumn   int `json:"endColumn"`
-	}
-)
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 // GitHub keeps 5,000 results of an upload, and refuses one of more than 10 MB gzipped.
-const maxSARIFResults, maxSARIFMessage = 5000, 1500
+const (
+	maxSARIFResults     = 5000
+	maxSARIFMessage     = 1500
+	maxSARIFDescription = 1024
+)
 
-func sarifLevel(s rules.Severity) string {
-	return map[rules.Severity]string{rules.High: "error", rules.Med: "warning", rules.Low: "note"}[s]
-}
+var (
+	sarifLevels        = levelNames{high: "error", med: "warning", low: "note"}
+	securitySeverities = levelNames{high: "8.0", med: "5.0", low: "2.0"}
+	problemSeverities  = levelNames{high: "error", med: "warning", low: "recommendation"}
+)
 
 func writeSARIF(out *bufio.Writer, result *scanner.Result, options Options) error {
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}, Invocations: []sarifInvocation{{ExecutionSuccessful: true}}}
-	run.Tool.Driver = sarifDriver{Name: "cardscan", Version: cmp.Or(strings.TrimPrefix(options.Version, "v"), "unknown")}
-	index := map[string]int{}
-	for i, rule := range rules.All() {
-		index[rule.ID], run.Tool.Driver.Rules = i, append(run.Tool.Driver.Rules, describeRule(rule))
+	findings, cut := selectForSARIF(result.Findings)
+	descriptors, ruleIndex := describeRules(rulesOf(result), findings)
+	run := sarifRun{
+		ColumnKind:  "unicodeCodePoints",
+		Invocations: []sarifInvocation{{ExecutionSuccessful: true, Notifications: notifications(result.Notes, cut)}},
+		Results:     make([]sarifResult, len(findings)),
 	}
-
-	findings := slices.DeleteFunc(gravestFirst(result.Findings), func(f rules.Finding) bool { return f.Hint })
-	if cut := len(findings) - maxSARIFResults; cut > 0 {
-		message := fmt.Sprintf("%d more findings were cut: GitHub keeps only the %d gravest.", cut, maxSARIFResults)
-		findings, run.Invocations[0].Notifications = findings[:maxSARIFResults], []sarifNotification{{"warning", sarifText{Text: message}}}
+	run.Tool.Driver = sarifDriver{
+		Name:    "cardscan",
+		Version: cmp.Or(strings.TrimPrefix(options.Version, "v"), "unknown"),
+		Rules:   descriptors,
 	}
-	braces := strings.NewReplacer("{", "{{", "}", "}}")
-	for _, f := range findings {
-		r := sarifResult{
-			RuleID: f.Rule, RuleIndex: index[f.Rule], Level: sarifLevel(f.Severity),
-			Message:      sarifText{Text: braces.Replace(unlinked(fmt.Sprintf("%.*s", maxSARIFMessage, sentence(f))))},
-			Fingerprints: map[string]string{"cardscan/v1": f.Fingerprint},
-		}
-		r.Locations[0].Physical.Artifact.URI = uriOf(f.Path)
-		r.Locations[0].Physical.Region = sarifRegion{f.Line, f.Column, f.EndLine, f.EndColumn}
-		run.Results = append(run.Results, r)
+	for i, f := range findings {
+		run.Results[i] = toSARIFResult(f, ruleIndex[f.Rule])
 	}
-	err := encode(out, sarifLog{"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json", "2.1.0", []sarifRun{run}}, "")
+	tellApartOnOneLine(findings, run.Results)
+	err := newEncoder[sarifLog](out, "").write(sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 	fmt.Fprintln(out)
 	return err
 }
 
-func uriOf(path string) string {
+// selectForSARIF leaves out the hints, keeps the most severe of the rest, and counts those that did not fit.
+func selectForSARIF(all []rules.Finding) (kept []*rules.Finding, cut int) {
+	for f := range mostSevereFirst(all) {
+		switch {
+		case f.Hint:
+		case len(kept) < maxSARIFResults:
+			kept = append(kept, f)
+		default:
+			cut++
+		}
+	}
+	return kept, cut
+}
+
+func notifications(notes []string, cut int) []sarifNotification {
+	var list []sarifNotification
+	if cut > 0 {
+		text := fmt.Sprintf("%d more findings were cut: GitHub keeps only the %d most severe.", cut, maxSARIFResults)
+		list = append(list, sarifNotification{Level: "warning", Message: sarifMessage(text)})
+	}
+	for _, note := range notes {
+		list = append(list, sarifNotification{Level: "note", Message: sarifMessage(note)})
+	}
+	return list
+}
+
+// sarifMessage keeps text from becoming a link or a placeholder.
+func sarifMessage(text string) sarifText {
+	text = escapeLinks(fmt.Sprintf("%.*s", maxSARIFMessage, text))
+	return sarifText{Text: strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")}
+}
+
+func toSARIFResult(f *rules.Finding, ruleIndex int) sarifResult {
+	return sarifResult{
+		RuleID:       f.Rule,
+		RuleIndex:    ruleIndex,
+		Level:        sarifLevels.of(f.Severity),
+		Message:      sarifMessage(sentence(f)),
+		Locations:    [1]sarifLocation{locate(f.Path, sarifRegion{f.Line, f.Column, f.EndLine, f.EndColumn})},
+		Fingerprints: map[string]string{"cardscan/v1": f.Fingerprint},
+	}
+}
+
+func locate(path string, region sarifRegion) sarifLocation {
 	steps := strings.Split(path, "/")
 	for i, step := range steps {
 		steps[i] = strings.ReplaceAll(url.PathEscape(step), ":", "%3A") // or the first step would be a scheme
 	}
-	return strings.Join(steps, "/")
+	var location sarifLocation
+	location.Physical.Artifact.URI = strings.Join(steps, "/")
+	location.Physical.Region = region
+	return location
 }
 
-func describeRule(rule rules.Rule) sarifRule {
-	described := sarifRule{
-		ID: rule.ID, Name: rule.Name,
-		ShortDescription: sarifText{Text: rule.Summary},
-		FullDescription:  sarifText{Text: rule.Summary + " " + rule.Why},
+// tellApartOnOneLine sets primaryLocationLineHash, by which GitHub matches alerts, on the results that share a line.
+// The upload action would give them all one value. It warns about each value that it did not work out itself,
+// so a result that is alone on its line is left to it.
+func tellApartOnOneLine(findings []*rules.Finding, results []sarifResult) {
+	type line struct {
+		path   string
+		number int
+	}
+	onLine := map[line]int{}
+	for _, f := range findings {
+		onLine[line{f.Path, f.Line}]++
+	}
+	seen := map[string]int{}
+	for i, f := range findings {
+		if onLine[line{f.Path, f.Line}] > 1 {
+			seen[f.Fingerprint]++
+			results[i].Fingerprints["primaryLocationLineHash"] = fmt.Sprintf("%s:%d", f.Fingerprint, seen[f.Fingerprint])
+		}
+	}
+}
+
+// levelRange is the lowest and the highest level among a rule's results.
+type levelRange struct{ lowest, highest rules.Severity }
+
+// describeRules describes each rule at the level that its results have, and says where in the list each one is.
+func describeRules(list []rules.Rule, findings []*rules.Finding) (descriptors []sarifRule, index map[string]int) {
+	index = map[string]int{}
+	for i, rule := range list {
+		index[rule.ID] = i
+	}
+	found := map[string]levelRange{}
+	for _, f := range findings { // most severe first
+		found[f.Rule] = levelRange{lowest: f.Severity, highest: max(f.Severity, found[f.Rule].highest)}
+		if _, known := index[f.Rule]; !known { // in a result that a caller put together
+			index[f.Rule] = len(list)
+			list = append(list[:len(list):len(list)], rules.Rule{ID: f.Rule, Summary: f.Message, Remedy: "see the result"})
+		}
+	}
+	for _, rule := range list {
+		levels := cmp.Or(found[rule.ID], levelRange{lowest: rule.Severity, highest: rule.Severity})
+		descriptors = append(descriptors, describeRule(rule, levels))
+	}
+	return descriptors, index
+}
+
+func describeRule(rule rules.Rule, levels levelRange) sarifRule {
+	fullDescription := strings.TrimSpace(rule.Summary + " " + rule.Why)
+	descriptor := sarifRule{
+		ID:               rule.ID,
+		Name:             cmp.Or(rule.Name, rule.ID),
+		ShortDescription: sarifText{Text: fmt.Sprintf("%.*s", maxSARIFDescription, rule.Summary)},
+		FullDescription:  sarifText{Text: fmt.Sprintf("%.*s", maxSARIFDescription, fullDescription)},
 		Help:             sarifText{Text: rule.Explain(), Markdown: rule.Markdown()},
 		Properties:       sarifProperties{Tags: []string{"a2a"}, Precision: "very-high"},
 	}
-	described.Default.Level = sarifLevel(rule.Severity)
-	if p := &described.Properties; rule.Security {
-		p.Tags, p.Precision = append(p.Tags, "security"), "high"
-		p.SecuritySeverity = map[rules.Severity]string{rules.High: "8.0", rules.Med: "5.0", rules.Low: "2.0"}[rule.Severity]
-	} else {
-		p.ProblemSeverity = map[rules.Severity]string{rules.High: "error", rules.Med: "warning", rules.Low: "recommendation"}[rule.Severity]
+	descriptor.Default.Level = sarifLevels.of(levels.lowest)
+	properties := &descriptor.Properties
+	if rule.Security {
+		properties.Tags = append(properties.Tags, "security")
+		properties.Precision = "high"
 	}
-	return described
+	// GitHub puts a rule's security-severity above each result's own level, so it must be true of them all.
+	if rule.Security && levels.lowest == levels.highest {
+		properties.SecuritySeverity = securitySeverities.of(levels.lowest)
+	} else {
+		properties.ProblemSeverity = problemSeverities.of(levels.lowest)
+	}
+	return descriptor
 }

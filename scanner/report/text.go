@@ -9,12 +9,11 @@ import (
 	"golang.org/x/text/width"
 
 	"cardscan/rules"
+	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
 
-// A rule that does not block and has more than manyFindings shows only fewFindings.
-const manyFindings, fewFindings = 10, 3
-
+// The terminal's codes for styles.
 const (
 	bold   = "1"
 	red    = "1;31"
@@ -23,10 +22,32 @@ const (
 	cyan   = "36"
 )
 
+var levelColors = levelNames{high: red, med: yellow, low: cyan}
+
 type textWriter struct {
 	*bufio.Writer
 	result *scanner.Result
 	color  bool
+}
+
+func writeText(out *bufio.Writer, result *scanner.Result, options Options) error {
+	t := textWriter{Writer: out, result: result, color: options.Color}
+	folder := newFolder(result)
+	for i := range result.Findings {
+		if f := &result.Findings[i]; !folder.hides(f) {
+			t.finding(f)
+		}
+	}
+	for _, group := range folder.folded {
+		f := group.first
+		fmt.Fprintf(t, "… and %d more %s (%s) like the one at %s; --format json lists them\n",
+			group.total-group.shown, f.Rule, folder.rules[f.Rule].Name, t.place(f.Path, f.Line, f.Column))
+	}
+	if len(result.Findings) > 0 {
+		fmt.Fprintln(t)
+	}
+	t.summary()
+	return nil
 }
 
 func (t textWriter) paint(color, text string) string {
@@ -36,58 +57,31 @@ func (t textWriter) paint(color, text string) string {
 	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
-func writeText(out *bufio.Writer, result *scanner.Result, options Options) error {
-	t := textWriter{out, result, options.Color}
-	totals, shown := map[string]int{}, map[string]int{}
-	for _, f := range result.Findings {
-		if f.Severity < result.Block {
-			totals[f.Rule]++
-		}
-	}
-	for _, omission := range result.Omitted {
-		if omission.Severity < result.Block {
-			totals[omission.Rule] += omission.Count
-		}
-	}
-	for _, f := range result.Findings {
-		if f.Severity < result.Block {
-			if shown[f.Rule]++; totals[f.Rule] > manyFindings && shown[f.Rule] > fewFindings {
-				continue
-			}
-		}
-		t.finding(f)
-	}
-	for _, rule := range rules.All() {
-		if totals[rule.ID] > manyFindings {
-			fmt.Fprintf(t, "… and %d more %s (%s); --format json lists them\n", totals[rule.ID]-fewFindings, rule.ID, rule.Name)
-		}
-	}
-	if len(result.Findings) > 0 {
-		fmt.Fprintln(t)
-	}
-	t.summary()
-	return nil
+func (t textWriter) place(path string, line, column int) string {
+	return safetext.Line(fmt.Sprintf("%s:%d:%d", t.result.Local(path), line, column))
 }
 
-func (t textWriter) finding(f rules.Finding) {
-	color := map[rules.Severity]string{rules.High: red, rules.Med: yellow, rules.Low: cyan}[f.Severity]
-	place := rules.PrintableLine(fmt.Sprintf("%s:%d:%d:", t.result.Local(f.Path), f.Line, f.Column))
-	message, blocks := f.Message, f.Severity >= t.result.Block
+func (t textWriter) finding(f *rules.Finding) {
+	color := levelColors.of(f.Severity)
+	blocks := f.Severity >= t.result.Block
+	message := f.Message
 	if f.Fixable && !blocks {
-		message += ` ("cardscan fix" mends this)`
+		message += fixableNote
 	}
+	place := t.place(f.Path, f.Line, f.Column) + ":"
 	fmt.Fprintln(t, t.paint(bold, place), t.paint(color, f.Severity.String()), f.Rule, message)
 
 	number := fmt.Sprintf("%5d", f.Line)
 	gutter := strings.Repeat(" ", len(number))
 	if e := f.Excerpt; e != nil {
-		fmt.Fprintln(t, t.paint(cyan, number+" |"), rules.Printable(e.Before+e.Marked+e.After))
-		fmt.Fprintln(t, t.paint(cyan, gutter+" |"), strings.Repeat(" ", cells(e.Before))+t.paint(color, strings.Repeat("^", max(1, cells(e.Marked)))))
+		underline := t.paint(color, strings.Repeat("^", max(1, cells(e.Marked))))
+		fmt.Fprintln(t, t.paint(cyan, number+" |"), safetext.Printable(e.Before+e.Marked+e.After))
+		fmt.Fprintln(t, t.paint(cyan, gutter+" |"), strings.Repeat(" ", cells(e.Before))+underline)
 	}
 	for _, detail := range f.Details {
 		fmt.Fprintln(t, t.paint(cyan, gutter+" -"), detail)
 	}
-	if blocks {
+	if blocks && f.Help != "" {
 		fmt.Fprintln(t, t.paint(cyan, gutter+" ="), advice(f))
 	}
 }
@@ -106,35 +100,12 @@ func cells(text string) int {
 	return total
 }
 
+// summary writes the verdict, the counts and the notes.
 func (t textWriter) summary() {
 	r := t.result
-	byLevel, paths, total := map[rules.Severity]int{}, map[string]bool{}, len(r.Findings)
-	for _, f := range r.Findings {
-		byLevel[f.Severity]++
-		paths[f.Path] = true
-	}
-	for _, omission := range r.Omitted {
-		byLevel[omission.Severity] += omission.Count
-		total += omission.Count
-	}
-	affected := 0
-	for _, card := range r.Cards {
-		if paths[card.Path] {
-			affected++
-		}
-	}
 	line := "no findings in " + plural(len(r.Cards), "card")
-	if total > 0 {
-		var levels []string
-		for _, level := range [...]rules.Severity{rules.High, rules.Med, rules.Low} {
-			if byLevel[level] > 0 {
-				levels = append(levels, fmt.Sprintf("%d %s", byLevel[level], level))
-			}
-		}
-		line = fmt.Sprintf("%s (%s) in %d of %s", plural(total, "finding"), strings.Join(levels, ", "), affected, plural(len(r.Cards), "card"))
-		if others := len(paths) - affected; others > 0 {
-			line += " and " + plural(others, "other file")
-		}
+	if len(r.Findings) > 0 {
+		line = countFindings(r) + " in " + countPlaces(r)
 	}
 	if r.Baselined > 0 {
 		line += fmt.Sprintf("; %d in the baseline", r.Baselined)
@@ -142,10 +113,48 @@ func (t textWriter) summary() {
 	if r.Ignored > 0 {
 		line += fmt.Sprintf("; %d ignored", r.Ignored)
 	}
-	fmt.Fprintln(t, t.paint(map[string]string{scanner.Pass: green, scanner.Warn: yellow, scanner.Fail: red}[r.Verdict], r.Verdict+":"), line)
-	for _, note := range r.Notes {
-		fmt.Fprintln(t, "note:", note)
+	colors := map[string]string{scanner.Pass: green, scanner.Warn: yellow, scanner.Fail: red}
+	fmt.Fprintln(t, t.paint(colors[r.Verdict], r.Verdict+":"), line)
+	writeNotes(t, r.Notes)
+}
+
+// countFindings gives "3 findings (2 HIGH, 1 MED)".
+func countFindings(r *scanner.Result) string {
+	byLevel := map[rules.Severity]int{}
+	for i := range r.Findings {
+		byLevel[r.Findings[i].Severity]++
 	}
+	for _, omission := range r.Omitted {
+		byLevel[omission.Severity] += omission.Count
+	}
+	total := 0
+	var counts []string
+	for _, level := range levels {
+		if byLevel[level] > 0 {
+			total += byLevel[level]
+			counts = append(counts, fmt.Sprintf("%d %s", byLevel[level], level))
+		}
+	}
+	return fmt.Sprintf("%s (%s)", plural(total, "finding"), strings.Join(counts, ", "))
+}
+
+// countPlaces gives "2 of 9 cards and 1 other file".
+func countPlaces(r *scanner.Result) string {
+	withFindings := map[string]bool{}
+	for i := range r.Findings {
+		withFindings[r.Findings[i].Path] = true
+	}
+	cards := 0
+	for _, card := range r.Cards {
+		if withFindings[card.Path] {
+			cards++
+		}
+	}
+	text := fmt.Sprintf("%d of %s", cards, plural(len(r.Cards), "card"))
+	if others := len(withFindings) - cards; others > 0 {
+		text += " and " + plural(others, "other file")
+	}
+	return text
 }
 
 func plural(n int, noun string) string {
