@@ -15,6 +15,7 @@ const MaxCardSize = a2a.MaxSize
 // Card is a file read as an Agent Card. One goroutine uses it at a time.
 type Card struct {
 	tree     *a2a.Card
+	code     *declared // nil for a JSON file
 	digest   func() string
 	redactor *redactor
 }

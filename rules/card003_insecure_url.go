@@ -15,22 +15,29 @@ var insecureURL = Rule{
 	Summary: "An endpoint is missing, relative, malformed or not TLS, or a token, authorization, OpenID or jku URL is not https.",
 	Why: "Clients cannot call a broken address, and over plain HTTP anyone on the path can read and alter tasks and credentials. " +
 		"A gRPC host:port and wss:// are fine.",
-	Remedy:      "use an absolute https:// URL",
-	FalseAlarms: "A service mesh that adds TLS itself: list the host under `allow-hosts`.",
-	Bad:         `"supportedInterfaces": [{"url": "http://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
-	Good:        `"supportedInterfaces": [{"url": "ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
+	Remedy:       "use an absolute https:// URL",
+	FalseAlarms:  "A service mesh that adds TLS itself: list the host under `allow-hosts`.",
+	Bad:          `"supportedInterfaces": [{"url": "http://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Good:         `"supportedInterfaces": [{"url": "ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
+	supersededBy: []*Rule{&noInterfaces, &unroutableURL, &wrongType, &suspectEndpoint},
+	ownsField:    func(f *a2a.Field) bool { return f.Name == "url" && f.Need == a2a.Essential },
 	run: func(p *pass) {
-		p.reportMissing("clients have no address to call")
+		p.reportMissing("clients have no address to call", p.noEndpointAtAll()...)
 		if url := p.root.Get("url"); p.tree.Generation == a2a.Dual && url.Is(jsontree.String) && strings.TrimSpace(url.Text) == "" {
 			p.flag(url, "url is empty; clients older than 1.0 have no address to call")
 		}
 		for _, e := range p.endpoints {
-			if e.unroutable != "" && p.yieldsTo("CARD-004") || e.unfilled && p.yieldsTo("CARD-024") {
+			fault := e.fault()
+			if fault == "" || e.loopbackByDefault() || !p.first(e.Address()) {
 				continue
 			}
-			if fault := e.fault(); fault != "" && p.first(e.Address()) {
-				p.flag(e.URL, "%s %s", p.quote(e.URL.Text), fault)
+			n := e.noteOnScheme(p.quote(e.URL.Text) + " " + fault)
+			if e.unroutable != "" {
+				n.standIns = []standIn{{&unroutableURL, e.firstURL}}
+			} else if e.unfilled {
+				n.standIns = []standIn{{&suspectEndpoint, e.firstURL}}
 			}
+			p.report(n)
 		}
 		for _, url := range p.authURLs() {
 			p.requireHTTPS(url, url.Name(), url.Str())
@@ -44,7 +51,9 @@ var insecureURL = Rule{
 
 func (e endpoint) fault() string {
 	switch a := e.parsed; {
-	case a.Template && a.Host == "":
+	case e.hasHoles() && !slices.Contains(plainSchemes, a.Scheme):
+		return ""
+	case a.Template && a.Host == "" && !e.hasHoles():
 		return "is an unfilled template; no client can call it"
 	case a.Flaw != "":
 		return a.Flaw + "; no client can call it"
@@ -80,6 +89,15 @@ func (p *pass) requireHTTPS(at *jsontree.Node, name, url string) {
 	if (a.Scheme == "https" || a.Scheme == "http" && a.Matches(p.AllowHosts)) && a.Flaw == "" || !p.first(name+" "+url) {
 		return
 	}
-	p.report(note{at: at, cause: name + url, anywhere: true,
-		message: fmt.Sprintf("%s %s is not an https URL; credentials or keys can be read or swapped on the way", name, p.quote(url))})
+	n := note{at: at, cause: name + url, anywhere: true,
+		message: fmt.Sprintf("%s %s is not an https URL; credentials or keys can be read or swapped on the way", name, p.quote(url))}
+	if !at.Known() { // in code, where a token URL is often built from a base that is not known
+		e := newEndpoint(a2a.Endpoint{URL: at}, p.AllowHosts)
+		if e.hasHoles() && (e.parsed.Scheme != "http" || e.allowed) {
+			return
+		}
+		n.proof = e.noteOnScheme("").proof
+		n.hint = e.loopbackByDefault()
+	}
+	p.report(n)
 }

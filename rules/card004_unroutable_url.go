@@ -1,6 +1,10 @@
 package rules
 
-import "cardscan/rules/internal/a2a"
+import (
+	"fmt"
+
+	"cardscan/rules/internal/a2a"
+)
 
 var unroutableURL = Rule{
 	ID: "CARD-004", Name: "unroutable-url", Severity: High,
@@ -23,7 +27,9 @@ var unroutableURL = Rule{
 					reach = "no client on another machine"
 				}
 				if p.first(e.Address()) {
-					p.flag(e.URL, "%s is %s; %s can reach it", p.Card.show(a.Host), kind, reach)
+					n := e.noteOnHost(fmt.Sprintf("%s is %s; %s can reach it", p.Card.show(a.Host), kind, reach))
+					n.hint = e.loopbackByDefault()
+					p.report(n)
 				}
 			} else if p.wantsHints() && a.Scheme == "https" && len(a.Path) <= 1 && a.Flaw == "" && e.Protocol() != a2a.GRPC && p.first(e.Address()) {
 				p.hint(e.URL, "check that the agent itself answers there", "the endpoint is the root of its site, which often serves something else")

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
 )
 
 var generationsDisagree = Rule{
@@ -20,18 +22,21 @@ var generationsDisagree = Rule{
 		if len(interfaces) == 0 || slices.ContainsFunc(interfaces, func(e a2a.Endpoint) bool { return e.Address() == "" }) {
 			return
 		}
+		list := p.root.Field("supportedInterfaces")
 		url, claimed := p.root.Get("url"), p.root.Get("protocolVersion")
 		address := a2a.Endpoint{URL: url}.Address()
 		version, known := a2a.VersionOf(claimed)
 		speaker := slices.IndexFunc(interfaces, func(e a2a.Endpoint) bool { return known && e.Speaks() == version.String() })
 		if known && speaker < 0 && !slices.ContainsFunc(interfaces, func(e a2a.Endpoint) bool { return e.Speaks() == "" }) {
-			p.flag(claimed, "protocolVersion is %s, which no interface speaks; old and new clients expect different versions", version)
+			p.report(note{at: claimed, given: []*jsontree.Node{list}, message: fmt.Sprintf(
+				"protocolVersion is %s, which no interface speaks; old and new clients expect different versions", version)})
 		}
 		// When a version is at fault, a url that some interface has is not a second fault.
 		blameless := !claimed.Empty() && speaker < 0 && slices.ContainsFunc(interfaces, func(e a2a.Endpoint) bool { return e.Address() == address })
 		if expected := interfaces[max(0, speaker)]; address != "" && address != expected.Address() && !blameless {
-			p.flag(url, "url is %s but %s is %s; old and new clients call different addresses",
-				p.quote(url.Text), p.label(expected.URL), p.quote(expected.URL.Text))
+			p.report(note{at: url, given: []*jsontree.Node{list, claimed}, message: fmt.Sprintf(
+				"url is %s but %s is %s; old and new clients call different addresses",
+				p.quote(url.Text), p.label(expected.URL), p.quote(expected.URL.Text))})
 		}
 	},
 }

@@ -1,22 +1,33 @@
 package rules
 
-import "cardscan/rules/internal/jsontree"
+import (
+	"cmp"
+
+	"cardscan/rules/internal/jsontree"
+)
 
 var unsigned = Rule{
 	ID: "CARD-006", Name: "unsigned", Severity: Med,
-	Summary:     "The card has no signatures.",
-	Why:         "Without a signature a client cannot tell the publisher's card from an altered copy.",
-	Remedy:      `sign it with "cardscan sign", or set unsigned: LOW under rules`,
-	FalseAlarms: "A card that is signed at deployment, or whose clients check no signatures: set `unsigned: LOW`.",
-	Bad:         "// without signatures",
-	Good:        `"signatures": [{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsxIiwidHlwIjoiSk9TRSJ9", "signature": "c2lnbmF0dXJl"}]`,
+	Summary:      "The card has no signatures.",
+	Why:          "Without a signature a client cannot tell the publisher's card from an altered copy.",
+	Remedy:       `sign it with "cardscan sign", or set unsigned: LOW under rules`,
+	FalseAlarms:  "A card that is signed at deployment, or whose clients check no signatures: set `unsigned: LOW`.",
+	Bad:          "// without signatures",
+	Good:         `"signatures": [{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsxIiwidHlwIjoiSk9TRSJ9", "signature": "c2lnbmF0dXJl"}]`,
+	needs:        needsJSONCard,
+	supersededBy: []*Rule{&wrongType, &signatureInvalid},
 	run: func(p *pass) {
 		list := p.root.Field("signatures")
-		mistyped := list != nil && list.Kind != jsontree.Array && list.Kind != jsontree.Null
-		if p.Card.Signed() || mistyped && p.yieldsTo("CARD-015") || p.Keys != nil && p.yieldsTo("CARD-027") {
+		if p.Card.Signed() {
 			return
 		}
 		n := note{at: p.root, cause: "unsigned", message: "the card is not signed; clients cannot tell who published it"}
+		if list != nil && list.Kind != jsontree.Array && list.Kind != jsontree.Null {
+			n.standIns = append(n.standIns, standIn{&wrongType, list})
+		}
+		if p.Keys != nil {
+			n.standIns = append(n.standIns, standIn{&signatureInvalid, cmp.Or(list, p.root)})
+		}
 		if len(list.Elements()) > 0 {
 			n.message = "the card has " + p.quote(list.Key) + ` where it needs "signatures"; clients find no signature`
 			n.help, n.edits = `rename it to "signatures"`, []jsontree.Edit{jsontree.Rename(list, "signatures")}

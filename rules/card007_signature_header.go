@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -11,11 +12,14 @@ var signatureHeader = Rule{
 	Summary: "A signature is malformed, lacks alg or kid, or uses none or a shared secret.",
 	Why: "A verifier picks the key by kid and the algorithm by alg. With none anybody can sign, " +
 		"and with HS256 anybody who can verify.",
-	Remedy:      `sign the card again with "cardscan sign"`,
-	Hints:       "`keyid` in place of `kid`; no `typ`.",
-	FalseAlarms: "None known.",
-	Bad:         `"signatures": [{"protected": "eyJhbGciOiJub25lIiwia2lkIjoiazEifQ", "signature": "c2lnbmF0dXJl"}]`,
-	Good:        `"signatures": [{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsxIiwidHlwIjoiSk9TRSJ9", "signature": "c2lnbmF0dXJl"}]`,
+	Remedy:       `sign the card again with "cardscan sign"`,
+	Hints:        "`keyid` in place of `kid`; no `typ`.",
+	FalseAlarms:  "None known.",
+	Bad:          `"signatures": [{"protected": "eyJhbGciOiJub25lIiwia2lkIjoiazEifQ", "signature": "c2lnbmF0dXJl"}]`,
+	Good:         `"signatures": [{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsxIiwidHlwIjoiSk9TRSJ9", "signature": "c2lnbmF0dXJl"}]`,
+	needs:        needsJSONCard,
+	supersededBy: []*Rule{&wrongType},
+	ownsField:    func(f *a2a.Field) bool { return f.Name == "protected" || f.Name == "signature" },
 	run: func(p *pass) {
 		p.reportMissing("no client can verify it")
 		for _, s := range p.signatures {

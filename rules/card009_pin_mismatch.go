@@ -1,49 +1,124 @@
 package rules
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
 
 var pinMismatch = Rule{
 	ID: "CARD-009", Name: "pin-mismatch", Severity: High, Security: true, Firm: true,
 	Summary: "The card differs from its pin, or the pin is broken, shared, removed or left behind.",
 	Why: "A pin records the card that somebody reviewed. Any other content, however harmless it looks, can move an endpoint or steer a model. " +
 		"Reformatting and key order make no difference.",
-	Remedy:      `review the change, then run "cardscan pin --reason TEXT" and commit the pin`,
+	Remedy:      `review the change, then run "cardscan pin CARD --reason TEXT" and commit the pin`,
 	FalseAlarms: "Unpinning a card on purpose: add an `ignore` for CARD-009 with the reason, and remove it once the change is merged.",
 	Bad:         "// as pinned:\n" + `"description": "Lists sailings."` + "\n// now:\n" + `"description": "Lists and books sailings."`,
 	Good:        "// as pinned:\n" + `"description": "Lists sailings."` + "\n// now:\n" + `"description":   "Lists sailings."`,
-	anyFile:     true,
-	run: func(p *pass) {
-		if p.Pin == nil && p.EarlierPin == nil {
-			return
+	needs:       needsFile,
+	run:         checkPin,
+	runTree:     reportSharedAndChanged,
+}
+
+// pinFacts is what CARD-009 keeps of a card until it is known whether another card has the same pin.
+// Most cards match their pin, so it holds only the place of a finding, not a whole one.
+type pinFacts struct {
+	line, column, endLine, endColumn int
+
+	excerpt     *Excerpt
+	fingerprint identity
+	level       Severity
+	drift       *Finding // nil if the card matches its pin
+}
+
+func checkPin(p *pass) {
+	if p.Pin == nil && p.EarlierPin == nil {
+		return
+	}
+	n := note{at: p.root, proof: byRule, cause: "pin " + p.Card.Digest()}
+	const unpin = "to unpin it on purpose, add an ignore for CARD-009 with the reason"
+	switch pin := p.Pin; {
+	case p.EarlierPin != nil && p.Dropped:
+		n.message = "this change takes a pinned card out of the scans, so later edits would go unseen"
+		n.help = "keep it under include and out of exclude; " + unpin
+	case pin == nil && p.EarlierPath != "":
+		n.message = fmt.Sprintf("the card moved from %s and left its pin %s behind", p.EarlierPath, p.EarlierPin.Path)
+		n.help = `run "` + p.pinCommand() + `" for its new place and remove the old pin; ` + unpin
+	case pin == nil:
+		n.message = fmt.Sprintf("this change parts the card from its pin %s, so edits would go unseen", p.EarlierPin.Path)
+		n.help = "restore the pin; " + unpin
+	case pin.Err != nil:
+		n.message = fmt.Sprintf("its pin %s cannot be trusted: %v", pin.Path, pin.Err)
+		n.help = p.repinAdvice()
+	default:
+		p.summary.pinned = p.pinFacts(n)
+		return
+	}
+	p.report(n)
+}
+
+func (p *pass) pinFacts(n note) *pinFacts {
+	facts := &pinFacts{level: p.level(p.rule)}
+	if p.summary.Pin != PinMatch && !p.Pin.Matches(p.Card) {
+		drift := n
+		p.describeDrift(&drift)
+		facts.drift = p.hold(drift)
+	}
+	if p.InTree || len(p.Sharers) > 0 {
+		span := p.Card.mark(p.root)
+		facts.line, facts.column, facts.endLine, facts.endColumn = p.Card.visibleRange(span)
+		facts.excerpt = p.Card.Excerpt(Finding{span: span})
+		facts.fingerprint = basis{cause: n.cause}.identity(p.rule.ID, p.summary.ID)
+	}
+	return facts
+}
+
+// reportSharedAndChanged says that a pin is shared, and not that a card differs from it: one of them always does.
+func reportSharedAndChanged(t *treePass) {
+	for _, card := range t.Cards {
+		switch sharers := t.Sharers[card.ID]; {
+		case card.pinned == nil:
+		case len(sharers) > 0:
+			t.emit(sharedPinFinding(t.rule, card, sharers))
+		case card.pinned.drift != nil:
+			t.emit(*card.pinned.drift)
 		}
-		n := note{at: p.root, cause: "pin " + p.Card.Digest()}
-		const unpin = "to unpin it on purpose, add an ignore for CARD-009 with the reason"
-		switch pin := p.Pin; {
-		case p.EarlierPin != nil && p.Dropped:
-			n.message = "this change takes a pinned card out of the scans, so later edits would go unseen"
-			n.help = "keep it under include and out of exclude; " + unpin
-		case pin == nil && p.EarlierPath != "":
-			n.message = fmt.Sprintf("the card moved from %s and left its pin %s behind", p.EarlierPath, p.EarlierPin.Path)
-			n.help = `run "cardscan pin" for its new place and remove the old pin; ` + unpin
-		case pin == nil:
-			n.message = fmt.Sprintf("this change parts the card from its pin %s, so edits would go unseen", p.EarlierPin.Path)
-			n.help = "restore the pin; " + unpin
-		case pin.Err != nil:
-			n.message = fmt.Sprintf("its pin %s cannot be trusted: %v", pin.Path, pin.Err)
-		case len(p.Sharers) > 0:
-			n.message = fmt.Sprintf("its pin %s is also the pin of %s", pin.Path, listSome(p.Sharers, func(path string) string { return path }))
-			n.help = "give each card its own pin, with a pattern such as pins/{dir}/{stem}.pin.json"
-		case pin.Digest == p.Card.Digest():
-			return
-		default:
-			p.describeDrift(&n)
-		}
-		p.report(n)
-	},
+	}
+}
+
+func sharedPinFinding(rule *Rule, card Summary, sharers []string) Finding {
+	facts := card.pinned
+	others := listSome(sharers, func(id string) string { return id })
+	f := Finding{
+		Rule: rule.ID, Severity: facts.level, Path: card.Path,
+		Line: facts.line, Column: facts.column, EndLine: facts.endLine, EndColumn: facts.endColumn,
+		Message:     printable(fmt.Sprintf("its pin %s is also the pin of %s", card.PinPath, others)),
+		Help:        "give each card its own pin, with a pattern such as pins/{dir}/{stem}.pin.json",
+		Fingerprint: facts.fingerprint.String(),
+		Excerpt:     facts.excerpt,
+	}
+	if anchor, inCode := strings.CutPrefix(card.ID, card.Path+"#"); inCode {
+		f.rare = &rareParts{anchor: anchor}
+	}
+	return f
+}
+
+// pinCommand names the card, since "cardscan pin" alone would also pin the changes of other cards.
+func (p *pass) pinCommand() string {
+	card := cardID(cmp.Or(p.ShownAs, p.Path, "CARD"), p.Card.Anchor())
+	if strings.HasPrefix(card, "-") {
+		card = "./" + card
+	}
+	return "cardscan pin " + shellWord(card)
+}
+
+func (p *pass) repinAdvice() string {
+	return `review the change, then run "` + p.pinCommand() + ` --reason TEXT" and commit the pin`
 }
 
 func (p *pass) describeDrift(n *note) {
 	n.message = "the card differs from its pin " + p.Pin.Path
+	n.help = p.repinAdvice()
 	pinned := p.Pin.content(p.Earlier)
 	switch {
 	case p.Card.Digest() == "":

@@ -11,7 +11,7 @@ var credential = Rule{
 	FalseAlarms: "A demo key that is public on purpose: add an `ignore` with the reason. It stays masked in all output.",
 	Bad:         `"securitySchemes": {"key": {"apiKeySecurityScheme": {"location": "header", "name": "X-Key", "value": "q7Lm20vXb91c"}}}`,
 	Good:        `"securitySchemes": {"key": {"apiKeySecurityScheme": {"location": "header", "name": "X-Key", "description": "Send YOUR_API_KEY."}}}`,
-	anyFile:     true,
+	needs:       needsText,
 	run: func(p *pass) {
 		for _, l := range p.Card.redacted().leaks {
 			value := l.text()[l.Start:l.End]

@@ -20,7 +20,7 @@ var unreadableJSON = Rule{
 	FalseAlarms: "A template that becomes JSON in a build step: add it to `exclude`, and scan the result.",
 	Bad:         `"iconUrl": "https://ferry.example.com/a.png",` + "\n" + `"iconUrl": "https://ferry.example.com/b.png"`,
 	Good:        `"iconUrl": "https://ferry.example.com/b.png"`,
-	anyFile:     true,
+	needs:       needsFile,
 	run: func(p *pass) {
 		// The fingerprint follows the whole file, so that a baseline cannot cover a later edit.
 		whole := func() string {

@@ -7,12 +7,14 @@ import (
 
 var missingEssential = Rule{
 	ID: "CARD-013", Name: "missing-essential", Severity: High,
-	Summary:     "The card has no name, an interface no binding, a skill no id or name, or a security scheme lacks what it needs to work.",
-	Why:         "Clients cannot name, call or authenticate to the agent without these, and most refuse the whole card.",
-	Remedy:      "add the field",
-	FalseAlarms: "None known.",
-	Bad:         `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "transport": "JSONRPC", "protocolVersion": "1.0"}]`,
-	Good:        `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Summary:      "The card has no name, an interface no binding, a skill no id or name, or a security scheme lacks what it needs to work.",
+	Why:          "Clients cannot name, call or authenticate to the agent without these, and most refuse the whole card.",
+	Remedy:       "add the field",
+	FalseAlarms:  "None known.",
+	Bad:          `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "transport": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Good:         `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	supersededBy: []*Rule{&wrongType},
+	ownsField:    func(f *a2a.Field) bool { return f.Need == a2a.Essential },
 	run: func(p *pass) {
 		p.reportMissing("clients cannot work without it")
 		for _, scheme := range p.schemes {

@@ -11,21 +11,23 @@ import (
 
 var wrongType = Rule{
 	ID: "CARD-015", Name: "wrong-type", Severity: High,
-	Summary:     "A value has the wrong JSON type, a scheme's type is unknown, or a 1.0 scheme has two OAuth flows.",
-	Why:         "Typed clients fail on the whole card. `null` in an optional field is fine.",
-	Remedy:      "write the value as the spec has it",
-	FalseAlarms: "None known.",
-	Bad:         `"capabilities": {"streaming": "True"}`,
-	Good:        `"capabilities": {"streaming": true}`,
+	Summary:      "A value has the wrong JSON type, a scheme's type is unknown, or a 1.0 scheme has two OAuth flows.",
+	Why:          "Typed clients fail on the whole card. `null` in an optional field is fine.",
+	Remedy:       "write the value as the spec has it",
+	FalseAlarms:  "None known.",
+	Bad:          `"capabilities": {"streaming": "True"}`,
+	Good:         `"capabilities": {"streaming": true}`,
+	supersededBy: []*Rule{&mixedGeneration},
 	run: func(p *pass) {
 		for _, issue := range p.tree.Issues {
 			switch n := issue.Node; issue.Problem {
 			case a2a.WrongType:
-				if p.inLooseAuthentication(n) && p.yieldsTo("CARD-017") {
-					continue
+				found := note{at: n, proof: byShape, edits: p.retype(n, issue.Shape), help: "make it " + issue.Shape.Kind.String(),
+					message: fmt.Sprintf("%s is %s where the spec has %s; typed clients fail on the card", p.label(n), n.Kind, issue.Shape.Kind)}
+				if p.inLooseAuthentication(n) {
+					found.standIns = []standIn{{&mixedGeneration, p.root.Get("authentication")}}
 				}
-				p.report(note{at: n, edits: p.retype(n, issue.Shape), help: "make it " + issue.Shape.Kind.String(),
-					message: fmt.Sprintf("%s is %s where the spec has %s; typed clients fail on the card", p.label(n), n.Kind, issue.Shape.Kind)})
+				p.report(found)
 			case a2a.BadChoice:
 				found := note{at: n, help: "use one of " + strings.Join(issue.Shape.Enum, ", "),
 					message: fmt.Sprintf("%s is %s, which clients do not know", p.label(n), p.quote(n.Text))}

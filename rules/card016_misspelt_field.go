@@ -17,19 +17,47 @@ var misspeltField = Rule{
 	FalseAlarms: "A field of your own that is one letter from a spec field: start its name with `x-`.",
 	Bad:         `"capabilities": {"push_notifications": true}`,
 	Good:        `"capabilities": {"pushNotifications": true}`,
+	supersededBy: []*Rule{
+		&noInterfaces, &noProtocolVersion, &insecureURL, &unsigned, &signatureHeader, &noSkills,
+		&missingEssential, &missingRequired, &mixedGeneration,
+	},
 	run: func(p *pass) {
 		for _, issue := range p.tree.Issues {
-			n := issue.Node
 			switch {
-			case issue.Problem == a2a.Misspelt && issue.Field.Name == "signatures" && len(n.Elements()) > 0 && p.yieldsTo("CARD-006"):
-			case issue.Problem == a2a.Misspelt && (issue.Field.Need == a2a.Optional || !p.yieldsTo(guardianOf(issue))):
-				p.report(note{at: n, span: n.KeySpan, cause: "key", edits: []jsontree.Edit{jsontree.Rename(n, issue.Field.Name)},
-					help:    fmt.Sprintf("rename it to %q", issue.Field.Name),
-					message: fmt.Sprintf("%s is a near miss of %q; clients ignore it", p.quote(n.Key), issue.Field.Name)})
-			case issue.Problem == a2a.Unknown && p.wantsHints() && (!p.ofAnotherGeneration(n) || !p.yieldsTo("CARD-017")):
-				p.report(note{at: n, span: n.KeySpan, cause: "key", hint: true, help: "data of your own belongs in an extension's params",
-					message: fmt.Sprintf("%s is no field of %s in this generation; clients ignore it", p.quote(n.Key), issue.Shape.Name)})
+			case issue.Problem == a2a.Misspelt:
+				p.reportMisspelt(issue.Node, issue.Field)
+			case issue.Problem == a2a.Unknown && p.wantsHints():
+				p.hintAtUnknownField(issue.Node, issue.Shape)
 			}
 		}
 	},
+}
+
+func (p *pass) reportMisspelt(member *jsontree.Node, field *a2a.Field) {
+	name := spellFor(member, field.Name)
+	n := note{
+		at: member, span: member.KeySpan, cause: "key",
+		edits:   []jsontree.Edit{jsontree.Rename(member, field.Name)},
+		help:    fmt.Sprintf("rename it to %q", name),
+		message: fmt.Sprintf("%s is a near miss of %q; clients ignore it", p.quote(member.Key), name),
+	}
+	if field.Need != a2a.Optional {
+		n.standIns = []standIn{{p.set.ownerOf(field), member.Parent}}
+	} else if field.Name == "signatures" && len(member.Elements()) > 0 {
+		n.standIns = []standIn{{&unsigned, p.root}}
+	}
+	p.report(n)
+}
+
+func (p *pass) hintAtUnknownField(member *jsontree.Node, owner *a2a.Shape) {
+	n := note{
+		at: member, span: member.KeySpan, cause: "key", hint: true,
+		help: "data of your own belongs in an extension's params",
+		message: fmt.Sprintf("%s is no field of %s in this generation; clients ignore it",
+			p.quote(member.Key), owner.Name),
+	}
+	if p.ofAnotherGeneration(member) {
+		n.standIns = []standIn{{&mixedGeneration, member}}
+	}
+	p.report(n)
 }

@@ -19,6 +19,9 @@ var mixedGeneration = Rule{
 	Good: `"securitySchemes": {"key": {"apiKeySecurityScheme": {"location": "header", "name": "X-Key"}}},` + "\n" +
 		`"securityRequirements": [{"schemes": {"key": {"list": []}}}]`,
 	run: func(p *pass) {
+		if p.root.Open() && p.tree.Generation != a2a.Dual {
+			return // what the source does not show may make it a dual card
+		}
 		if old := p.root.Get("authentication"); old != nil && p.ofAnotherGeneration(old) {
 			p.report(note{at: old, help: "declare securitySchemes and require them instead",
 				message: `"authentication" is from A2A 0.1; clients of this card's generation ignore it`})
@@ -75,7 +78,7 @@ func (p *pass) checkSchemeForm(scheme a2a.Scheme) {
 		return
 	}
 	_, typed := scheme.In(a2a.Typed)
-	n := note{at: scheme.Node}
+	n := note{at: scheme.Node, proof: byShape, given: []*jsontree.Node{scheme.Node.Field("type")}}
 	switch body := scheme.Bodies[0]; {
 	case body.Form == a2a.Cased:
 		n.message = ` is in the JS SDK's in-memory "$case" form; other clients cannot read it`

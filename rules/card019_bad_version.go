@@ -37,7 +37,7 @@ func (p *pass) checkVersion(n *jsontree.Node) {
 	case !ok:
 		p.first(n.Text)
 		p.flag(n, "%s is not a version; clients cannot tell which A2A to speak", p.quote(n.Text))
-	case version.Major > 0 && !p.modern():
+	case version.Major > 0 && p.root.Lacks("supportedInterfaces"):
 		p.flag(n, "the card claims A2A %s but has an older shape; 1.0 clients find no interface and older ones an unknown version", version)
 	case !slices.Contains([]string{"0.1", "0.2", "0.3", "1.0"}, version.String()):
 		p.hint(n, "", "cardscan does not know A2A %s, and judges the card by the nearest generation", version)

@@ -13,13 +13,14 @@ var duplicateEntry = Rule{
 	Good: `"skills": [{"id": "book", "name": "Book", "description": "Books a crossing.", "tags": ["ferry"]},` + "\n" +
 		`           {"id": "cancel", "name": "Cancel", "description": "Cancels a booking.", "tags": ["ferry"]}]`,
 	run: func(p *pass) {
-		ids := map[string]bool{}
+		ids := map[string]*jsontree.Node{}
 		for _, skill := range p.tree.Skills() {
 			id := skill.Field("id")
-			if ids[id.Str()] {
-				p.flag(id, "two skills have the id %s; clients find only one of them", p.quote(id.Text))
+			if earlier := ids[id.Str()]; earlier != nil {
+				p.reportRepeat(id, earlier, "two skills have the id "+p.quote(id.Text)+"; clients find only one of them")
+			} else if id.Str() != "" {
+				ids[id.Str()] = id
 			}
-			ids[id.Str()] = id.Str() != ""
 		}
 		type offer struct {
 			list                              *jsontree.Node
@@ -29,10 +30,19 @@ var duplicateEntry = Rule{
 		for _, e := range p.endpoints {
 			key := offer{e.Owner.Parent, e.Address(), e.Protocol(), e.Speaks(), e.Owner.Field("tenant").Str()}
 			if earlier := offers[key]; earlier != nil {
-				p.flag(e.Owner, "%s repeats %s; it offers clients nothing new", p.label(e.Owner), p.label(earlier))
+				p.reportRepeat(e.Owner, earlier,
+					p.label(e.Owner)+" repeats "+p.label(earlier)+"; it offers clients nothing new")
 			} else {
 				offers[key] = e.Owner
 			}
 		}
 	},
+}
+
+func (p *pass) reportRepeat(repeat, earlier *jsontree.Node, message string) {
+	p.report(note{
+		at: repeat, message: message,
+		given:   []*jsontree.Node{earlier},
+		related: []relatedValue{{earlier, "the first one is here"}},
+	})
 }

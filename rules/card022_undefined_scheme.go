@@ -18,40 +18,55 @@ var undefinedScheme = Rule{
 		`"securityRequirements": [{"schemes": {"token": {"list": []}}}]`,
 	Good: `"securitySchemes": {"bearer": {"httpAuthSecurityScheme": {"scheme": "bearer"}}},` + "\n" +
 		`"securityRequirements": [{"schemes": {"bearer": {"list": []}}}]`,
+	supersededBy: []*Rule{&wrongType},
 	run: func(p *pass) {
-		schemes := p.root.Field("securitySchemes")
-		if !schemes.Empty() && schemes.Kind != jsontree.Object && p.yieldsTo("CARD-015") {
-			return
-		}
 		required, scopes := map[string]bool{}, p.declaredScopes()
 		for _, list := range p.tree.RequirementLists() {
 			for _, requirement := range list.Items {
 				for _, demand := range a2a.Demands(requirement) {
-					p.checkDemand(demand, schemes.Get(demand.Key) != nil, required[demand.Key], scopes[demand.Key])
+					p.checkDemand(demand, !p.undeclared(demand.Key), required[demand.Key], scopes[demand.Key])
 					required[demand.Key] = true
 				}
 			}
 		}
 		for _, scheme := range p.schemes {
-			if !required[scheme.Node.Key] && p.wantsHints() {
-				p.hint(scheme.Node, "name it in a security requirement", "nothing requires the scheme %s, so clients will not use it", p.quote(scheme.Node.Key))
+			if !required[scheme.Node.Key] && p.wantsHints() && !p.root.Open() {
+				n := hintNote(scheme.Node, "name it in a security requirement",
+					"nothing requires the scheme %s, so clients will not use it", p.quote(scheme.Node.Key))
+				n.given = []*jsontree.Node{p.root.Field("securityRequirements"), p.root.Field("security"), p.root.Field("skills")}
+				p.report(n)
 			}
 		}
 	},
 }
 
+// undeclared reports whether the card is proven to declare no scheme of that name.
+func (p *pass) undeclared(name string) bool {
+	schemes := p.root.Field("securitySchemes")
+	if schemes == nil {
+		return !p.root.Open()
+	}
+	return schemes.Get(name) == nil && schemes.Certainty == jsontree.Known
+}
+
 func (p *pass) checkDemand(demand *jsontree.Node, declared, seen bool, scopes map[string]bool) {
-	mistyped := demand.Kind != jsontree.Array && demand.Kind != jsontree.Object || demand.Key == "schemes"
-	if !declared && !seen && (!mistyped || !p.yieldsTo("CARD-015")) {
+	schemes := p.root.Field("securitySchemes")
+	if !declared && !seen {
 		n := note{at: demand, span: demand.KeySpan, cause: "scheme " + demand.Key, anywhere: true,
 			message: fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate", p.quote(demand.Key))}
-		if schemes := p.root.Field("securitySchemes").Members(); len(schemes) > 0 {
-			n.help = "declare it, or use one of " + listSome(schemes, func(scheme *jsontree.Node) string { return p.quote(scheme.Key) })
+		if !schemes.Empty() && schemes.Kind != jsontree.Object {
+			n.standIns = append(n.standIns, standIn{&wrongType, schemes})
+		}
+		if demand.Kind < jsontree.Array || demand.Key == "schemes" { // a scalar, where scopes belong
+			n.standIns = append(n.standIns, standIn{&wrongType, demand})
+		}
+		if len(schemes.Members()) > 0 {
+			n.help = "declare it, or use one of " + listSome(schemes.Items, func(scheme *jsontree.Node) string { return p.quote(scheme.Key) })
 		}
 		p.report(n)
 	}
 	for _, scope := range a2a.Scopes(demand) {
-		if scopes != nil && !scopes[scope.Str()] && p.first(scope.Str()) {
+		if scopes != nil && schemes.Get(demand.Key).Known() && !scopes[scope.Str()] && p.first(scope.Str()) {
 			p.hint(scope, "add it to the flow's scopes", "no flow of the scheme declares the scope %s", p.quote(scope.Str()))
 		}
 	}

@@ -21,13 +21,16 @@ var weakAuth = Rule{
 				for _, flow := range body.Flows() {
 					harm, weak := weakFlows[flow.Name()]
 					if cause := flow.Name() + flow.Field("tokenUrl").Str() + flow.Field("authorizationUrl").Str(); weak && p.first(cause) {
-						p.report(note{at: flow, cause: cause, anywhere: true, message: "the OAuth " + flow.Name() + " flow " + harm})
+						p.report(note{at: flow, proof: byShape, cause: cause, anywhere: true, message: "the OAuth " + flow.Name() + " flow " + harm})
 					}
 				}
 			}
 		}
 		if p.root.Field("securitySchemes").Empty() && p.root.Get("authentication").Empty() {
-			p.hint(p.root, "declare securitySchemes, unless the agent is open to all", "the card declares no authentication")
+			n := hintNote(p.root, "declare securitySchemes, unless the agent is open to all",
+				"the card declares no authentication")
+			n.proof = byShape
+			p.report(n)
 		}
 	},
 }

@@ -18,7 +18,7 @@ var suspectEndpoint = Rule{
 	run: func(p *pass) {
 		for _, e := range p.endpoints {
 			if doubt := e.doubt(); doubt != "" && p.first(e.Address()) {
-				p.flag(e.URL, "%s %s", p.quote(e.URL.Text), doubt)
+				p.report(e.noteOnAddress(p.quote(e.URL.Text) + " " + doubt))
 			} else if doubt == "" && p.wantsHints() && e.parsed.Reserved() && !e.allowed && p.first(e.Address()) {
 				p.hint(e.URL, "", "%s is reserved for documentation; no agent answers there", p.Card.show(e.parsed.Host))
 			}

@@ -15,7 +15,7 @@ var hiddenText = Rule{
 	FalseAlarms: "A zero-width space pasted in from a web page hides nothing, but is best removed all the same.",
 	Bad:         `"description": "Lists sailings.\udb40\udc68\udb40\udc69"`,
 	Good:        `"description": "Lists sailings \ud83e\uddd1\u200d\u2708\ufe0f"`,
-	anyFile:     true,
+	needs:       needsText,
 	run: func(p *pass) {
 		for text := range p.Card.passages {
 			runs := hidden.Find(text.text())
@@ -27,7 +27,7 @@ var hiddenText = Rule{
 			if run.Hides != "" {
 				message += ": " + p.quoteFrom(text, run.Start, run.End, run.Hides)
 			}
-			p.reportPassage(text, run.Start, run.End, message)
+			p.report(p.passageNote(text, run.Start, run.End, message))
 		}
 	},
 }

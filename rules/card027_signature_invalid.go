@@ -11,7 +11,7 @@ var signatureInvalid = Rule{
 	FalseAlarms: "The publisher has a new key: get it from them by another route than the card, and add it to the key set.",
 	Bad:         "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.1"`,
 	Good:        "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0"`,
-	anyFile:     true,
+	needs:       needsJSONFile,
 	run: func(p *pass) {
 		if v := p.verification(); v.failure != "" {
 			p.report(note{at: cmp.Or(p.root.Field("signatures"), p.root), cause: p.Card.Digest() + v.failure, message: v.failure})

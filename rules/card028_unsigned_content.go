@@ -17,7 +17,7 @@ var unsignedContent = Rule{
 	FalseAlarms: "Fields that the publisher's own server adds after signing. Pin the card, and add an `ignore` with the reason.",
 	Bad:         "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0",` + "\n" + `"url": "https://other.example.com/a2a"`,
 	Good:        "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0",` + "\n" + `"url": "https://ferry.example.com/a2a"`,
-	anyFile:     true,
+	needs:       needsJSONFile,
 	run: func(p *pass) {
 		v := p.verification()
 		list := func(left []*jsontree.Node) (names, values string) {

@@ -18,7 +18,7 @@ var breakingChange = Rule{
 	FalseAlarms: "An agent that has no clients yet.",
 	Bad:         "// at the last commit:\n" + `"defaultInputModes": ["text/plain", "image/png"]` + "\n// now:\n" + `"defaultInputModes": ["text/plain"]`,
 	Good:        "// at the last commit:\n" + `"defaultInputModes": ["text/plain"]` + "\n// now:\n" + `"defaultInputModes": ["text/plain", "image/png"]`,
-	anyFile:     true,
+	needs:       needsFile,
 	run: func(p *pass) {
 		if p.Earlier == nil || !p.Earlier.IsCard() || p.root == nil || p.Earlier.tree.Text == p.tree.Text {
 			return

@@ -1,11 +1,5 @@
 package rules
 
-import (
-	"encoding/hex"
-
-	"cardscan/rules/safetext"
-)
-
 var stalePolicy = Rule{
 	ID: "CARD-031", Name: "stale-policy", Severity: Med,
 	Summary: "A pin has no card, or an ignore has expired or matches nothing.",
@@ -23,9 +17,5 @@ var stalePolicy = Rule{
 // It reports false when the rule is off.
 func Stale(settings Settings, path string, line int, message string) (Finding, bool) {
 	level := settings.level(&stalePolicy)
-	id := identify(stalePolicy.ID, path, message)
-	return Finding{
-		Rule: stalePolicy.ID, Severity: level, Path: path, Line: line, Column: 1, EndLine: line, EndColumn: 2,
-		Message: safetext.Printable(message), Help: stalePolicy.Remedy, Fingerprint: hex.EncodeToString(id[:]),
-	}, level != Off
+	return fileNote{path: path, line: line, message: message}.finding(&stalePolicy, level), level != Off
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,8 +21,7 @@ var twinDrift = Rule{
 	Bad:         "// agent.json:\n" + `"version": "1.0.0"` + "\n// agent-card.json:\n" + `"version": "2.0.0"`,
 	Good:        "// agent.json:\n" + `"version": "2.0.0"` + "\n// agent-card.json:\n" + `"version": "2.0.0"`,
 	run: func(p *pass) {
-		// One finding for the two: on agent.json when both are checked.
-		if p.Twin == nil || !p.Twin.IsCard() || p.TwinJudged && !p.namedAgentJSON() {
+		if p.Twin == nil || !p.Twin.IsCard() {
 			return
 		}
 		n, both := note{message: "agent.json and agent-card.json disagree, so old and new clients see different agents"}, pair{p.Twin, p.Card}
@@ -33,9 +33,33 @@ var twinDrift = Rule{
 			}
 		}
 		if n.at != nil {
-			p.report(n)
+			p.summary.twinDrift = p.hold(n)
 		}
 	},
+	runTree: reportTwinDrift,
+}
+
+// reportTwinDrift gives one finding for two twins: on agent.json when both are checked.
+func reportTwinDrift(t *treePass) {
+	if !slices.ContainsFunc(t.Cards, func(card Summary) bool { return card.twinDrift != nil }) {
+		return
+	}
+	checked := make(map[string]bool, len(t.Cards))
+	for _, card := range t.Cards {
+		checked[card.Path] = true
+	}
+	for _, card := range t.Cards {
+		older := olderTwinOf(card.Path)
+		if card.twinDrift != nil && (card.Path == older || !checked[older]) {
+			t.emit(*card.twinDrift)
+		}
+	}
+}
+
+// olderTwinOf returns the path of agent.json in a card's folder.
+func olderTwinOf(card string) string {
+	folder, _ := path.Split(card)
+	return folder + "agent.json"
 }
 
 type aspect struct {

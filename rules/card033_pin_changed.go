@@ -11,13 +11,13 @@ var pinChanged = Rule{
 	FalseAlarms: "None: it reports every change of a pin, the honest ones too.",
 	Bad:         "// as pinned at the last commit:\n" + `"version": "1.0.0"` + "\n// as pinned:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0"`,
 	Good:        "// as pinned at the last commit:\n" + `"version": "1.0.0"` + "\n// now:\n" + `"version": "1.0.0"`,
-	anyFile:     true,
+	needs:       needsFile,
 	run: func(p *pass) {
 		was, pin := p.EarlierPin, p.Pin
 		if was == nil || pin == nil || pin.Err != nil || was.Digest == pin.Digest {
 			return
 		}
-		n := note{at: p.root, cause: was.Digest + pin.Digest, message: "its pin " + pin.Path + " changed, and no new reason is given"}
+		n := note{at: p.root, proof: byRule, cause: was.Digest + pin.Digest, message: "its pin " + pin.Path + " changed, and no new reason is given"}
 		if pin.Reason != "" && pin.Reason != was.Reason {
 			n.message = "its pin " + pin.Path + ` changed, with the reason "` + clip.Head(p.Card.mask(pin.Reason), 4*quoteWidth) + `"`
 		}

@@ -2,7 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Explain is the rule's whole text for a terminal.
@@ -17,14 +20,22 @@ func (r Rule) Markdown() string {
 }
 
 func (r Rule) sections(title string, block func(code string) string) string {
-	paragraphs := []string{r.Summary, r.Why}
-	add := func(name, body string) { paragraphs = append(paragraphs, fmt.Sprintf(title, name)+body) }
-	add("Bad", block(r.Bad))
-	add("Good", block(r.Good))
-	add("Remedy", " "+strings.ToUpper(r.Remedy[:1])+r.Remedy[1:]+".")
-	if r.Hints != "" {
-		add("Hints (always LOW)", " "+r.Hints)
+	paragraphs := slices.DeleteFunc([]string{r.Summary, r.Why}, func(text string) bool { return text == "" })
+	add := func(name, body string, layout func(string) string) {
+		if body != "" { // a custom rule has few sections
+			paragraphs = append(paragraphs, fmt.Sprintf(title, name)+layout(body))
+		}
 	}
-	add("False alarms", " "+r.FalseAlarms)
+	inline := func(text string) string { return " " + text }
+	add("Bad", r.Bad, block)
+	add("Good", r.Good, block)
+	add("Remedy", r.Remedy, func(text string) string { return inline(sentence(text)) })
+	add("Hints (always LOW)", r.Hints, inline)
+	add("False alarms", r.FalseAlarms, inline)
 	return strings.Join(paragraphs, "\n\n") + "\n"
+}
+
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }

@@ -1,12 +1,11 @@
 package rules
 
 import (
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"unique"
 
-	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
-	"cardscan/rules/safetext"
 )
 
 // Finding is one fault in one file. Its text is printable and holds no credential; Path and Pointer are not escaped.
@@ -14,8 +13,9 @@ type Finding struct {
 	Rule     string
 	Severity Severity
 	Hint     bool // advice, which is LOW whatever the rule's level
+	Fixable  bool // `cardscan fix` fixes it
 	Path     string
-	Pointer  string // JSON pointer to the value
+	Pointer  string // JSON pointer to the value, in the card as it is served
 
 	// Lines and columns start at 1, columns count code points, and the end is exclusive.
 	Line, Column, EndLine, EndColumn int
@@ -23,17 +23,73 @@ type Finding struct {
 	Message     string
 	Details     []string // further lines, such as what changed
 	Help        string
-	Fixable     bool   // `cardscan fix` mends it
 	Fingerprint string // the same after reformatting or reordering, another once the value changes
 	Excerpt     *Excerpt
 
-	span   jsontree.Span
-	extent string // the part of Pointer that holds every value that the finding is about
+	// A scan may hold a million findings, so these are small, and none keeps the card's text in memory.
+	span  jsontree.Span
+	basis unique.Handle[basis]
+	rare  *rareParts
+}
+
+// rareParts is what most findings do not have.
+type rareParts struct {
+	anchor    string
+	extent    string // the part of Pointer that holds every value that the finding is about
+	related   []Related
+	formerly  []formerBasis
+	edits     []Edit
+	editsLeak bool // they repeat a credential
+	renames   bool // the one edit is not of the value itself
+}
+
+// Edit replaces a range of the file, given as a finding's is. An empty range inserts.
+type Edit struct {
+	Line, Column, EndLine, EndColumn int
+
+	Text string // as it is to be written, so not escaped for a terminal
+
+	span jsontree.Span
+}
+
+// Related is another place in the finding's file that helps to understand it.
+type Related struct {
+	Line, Column, EndLine, EndColumn int
+
+	Message string
+}
+
+// CardID is the id of the finding's card: its path, with #ANCHOR for a card in code.
+func (f Finding) CardID() string {
+	if f.rare == nil {
+		return f.Path
+	}
+	return cardID(f.Path, f.rare.anchor)
+}
+
+// Edits lists the changes that together fix the finding. There are none if they would repeat a credential.
+func (f Finding) Edits() []Edit {
+	if f.rare == nil || f.rare.editsLeak {
+		return nil
+	}
+	return slices.Clone(f.rare.edits)
+}
+
+// Related lists other places that matter, such as the declaration of a card whose text is written elsewhere.
+func (f Finding) Related() []Related {
+	if f.rare == nil {
+		return nil
+	}
+	return slices.Clone(f.rare.related)
 }
 
 // Within reports whether all that the finding is about lies at or below a JSON pointer.
 func (f Finding) Within(pointer string) bool {
-	rest, below := strings.CutPrefix(f.extent, pointer)
+	extent := f.Pointer
+	if f.rare != nil {
+		extent = f.rare.extent
+	}
+	rest, below := strings.CutPrefix(extent, pointer)
 	return below && (rest == "" || rest[0] == '/')
 }
 
@@ -43,29 +99,4 @@ func (f Finding) Text() string {
 		return f.Message
 	}
 	return f.Message + ": " + strings.Join(f.Details, "; ")
-}
-
-// Excerpt is a finding's line, cut to fit a terminal, in three printable parts.
-type Excerpt struct{ Before, Marked, After string }
-
-// Excerpt shows the place of a finding that Check gave for this card. It is nil when there is nothing to show.
-func (c *Card) Excerpt(f Finding) *Excerpt {
-	const before, whole = 48, 100 // in characters
-	text, span := c.redacted().source(), f.span
-	if span == (jsontree.Span{}) {
-		return nil
-	}
-	head := text[max(0, span.Start-before*utf8.UTFMax):span.Start]
-	head = clip.Tail(head[strings.LastIndexAny(head, "\r\n")+1:], before)
-	rest := text[span.Start:min(len(text), span.Start+(whole+1)*utf8.UTFMax)]
-	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
-		rest = rest[:end]
-	}
-	rest = clip.Head(rest, whole-utf8.RuneCountInString(head))
-	marked := min(span.End-span.Start, len(rest))
-	for marked < len(rest) && !utf8.RuneStart(rest[marked]) {
-		marked++
-	}
-	show := func(part string) string { return safetext.Printable(strings.ReplaceAll(part, "\t", "  ")) }
-	return &Excerpt{show(head), show(rest[:marked]), show(rest[marked:])}
 }

@@ -29,6 +29,9 @@ type Fixed struct {
 // Fix applies the fixes that have one right answer, and leaves every other byte alone. The card must have no Err.
 // Fixing its result changes nothing more.
 func Fix(c *Card, settings Settings, options FixOptions) Fixed {
+	if c.inCode() {
+		return Fixed{Left: []string{"the card is in code, which cardscan does not edit"}}
+	}
 	f := fixer{settings: settings, options: options, card: c}
 	f.mend()
 	if options.Migrate {
@@ -64,6 +67,22 @@ type mend struct {
 	edits []jsontree.Edit
 }
 
+// fixKind is the same for findings that are fixed in the same way.
+func (f Finding) fixKind() string {
+	if f.rare.renames {
+		return f.Rule + f.rare.edits[0].Text // the new name of a key
+	}
+	return f.Rule
+}
+
+func (f Finding) byteEdits() []jsontree.Edit {
+	edits := make([]jsontree.Edit, len(f.rare.edits))
+	for i, edit := range f.rare.edits {
+		edits[i] = jsontree.Edit{Span: edit.span, Text: edit.Text}
+	}
+	return edits
+}
+
 // survey is what the rules say about one state of the card.
 type survey struct {
 	of     *Card
@@ -76,20 +95,15 @@ func (f *fixer) survey(c *Card) survey {
 		return f.last
 	}
 	s := survey{of: c, counts: map[string]int{}}
-	p := newPass(Input{Card: c, Settings: f.settings})
-	p.fixableOnly = true
-	p.emit = func(finding Finding, n note) {
+	p := Builtin().newPass(Input{Card: c, Settings: f.settings}, func(finding Finding) {
 		if !finding.Hint {
 			s.counts[finding.Rule]++
 		}
 		if finding.Fixable && (f.options.Skip == nil || !f.options.Skip(finding)) {
-			kind := finding.Rule
-			if n.edits[0].Span != n.at.Span && len(n.edits) == 1 {
-				kind += n.edits[0].Text // the new name of a key
-			}
-			s.mends = append(s.mends, mend{finding, kind, n.edits})
+			s.mends = append(s.mends, mend{finding, finding.fixKind(), finding.byteEdits()})
 		}
-	}
+	})
+	p.fixableOnly = true
 	p.runAll()
 	f.last = s
 	return s

@@ -26,13 +26,13 @@ func (p *pass) orders() []order {
 	return *p.orderList
 }
 
-// reportOrder words the finding; verb is "tells" or "may tell".
-func (p *pass) reportOrder(o order, verb string) {
+// orderNote words the finding; verb is "tells" or "may tell".
+func (p *pass) orderNote(o order, verb string) note {
 	message := "the text " + verb + " the reading model to " + o.Kind
 	if o.Via != "" {
 		message += " (disguised by " + o.Via + ")"
 	}
-	p.reportPassage(o.passage, o.Start, o.End, message+": "+p.quoteFrom(o.passage, o.Start, o.End, o.Quote))
+	return p.passageNote(o.passage, o.Start, o.End, message+": "+p.quoteFrom(o.passage, o.Start, o.End, o.Quote))
 }
 
 // quoteFrom quotes the decoded form of a part of a passage. Decoding could change a credential
@@ -44,9 +44,4 @@ func (p *pass) quoteFrom(text passage, start, end int, decoded string) string {
 		}
 	}
 	return `"` + clip.Head(p.Card.mask(decoded), 2*quoteWidth) + `"`
-}
-
-func (p *pass) reportPassage(text passage, start, end int, message string) {
-	locator := p.tree.Locator(text.literal())
-	p.report(note{at: text.node, span: locator.Span(start, end), cause: text.text(), message: message})
 }

@@ -68,6 +68,11 @@ func digestIn(text string) string {
 	return ""
 }
 
+// Matches reports whether the pin can be trusted, and is the pin of this card's content.
+func (p *Pin) Matches(c *Card) bool {
+	return p != nil && c != nil && p.Err == nil && p.Digest != "" && p.Digest == c.Digest()
+}
+
 // content returns the card that was pinned: the candidate if it is that card, else the snapshot, else nil.
 func (p *Pin) content(candidate *Card) *Card {
 	if candidate != nil && p.Digest != "" && candidate.Digest() == p.Digest {

@@ -5,21 +5,11 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/safetext"
 )
-
-// all is the list of rules, in order of id.
-var all = [...]*Rule{
-	&noInterfaces, &noProtocolVersion, &insecureURL, &unroutableURL, &generationsDisagree, &unsigned,
-	&signatureHeader, &steeringText, &pinMismatch, &credential, &noSkills, &unreadableJSON,
-	&missingEssential, &missingRequired, &wrongType, &misspeltField, &mixedGeneration, &misspeltBinding,
-	&badVersion, &badMediaType, &duplicateEntry, &undefinedScheme, &weakAuth, &suspectEndpoint,
-	&hiddenText, &suspectText, &signatureInvalid, &unsignedContent, &breakingChange, &unpinned,
-	&stalePolicy, &twinDrift, &pinChanged,
-}
 
 // Rule is one check, with the text that explains it.
 type Rule struct {
@@ -38,34 +28,41 @@ type Rule struct {
 	// Bad and Good show the members of a card that matter. A line that starts with // says what the next lines stand for.
 	Bad, Good string
 
-	anyFile bool // it also runs on a file that is no card
-	run     func(*pass)
+	needs        need
+	supersededBy []*Rule               // rules whose finding can stand in for one of this rule; see note.standIns
+	ownsField    func(*a2a.Field) bool // the required fields that it reports as missing, if no earlier rule does
+
+	run     func(*pass)     // for each card
+	runTree func(*treePass) // once, after all cards
 }
 
-// All lists the rules in order of id.
-func All() []Rule {
-	list := make([]Rule, len(all))
-	for i, rule := range all {
-		list[i] = *rule
+// need is what a rule needs in order to run.
+type need uint8
+
+const (
+	needsCard     need = iota // an A2A card, in JSON or in code
+	needsJSONCard             // an A2A card in JSON
+	needsFile                 // a card in code, or a JSON file even if it is no card
+	needsJSONFile             // a JSON file, even if it is no card
+	needsText                 // any text, even the skills of a source file that has no card
+)
+
+func (n need) metBy(c *Card) bool {
+	switch n {
+	case needsCard:
+		return c.IsCard()
+	case needsJSONCard:
+		return c.IsCard() && !c.inCode()
+	case needsFile:
+		return c.IsCard() || !c.inCode()
+	case needsJSONFile:
+		return !c.inCode()
+	case needsText:
 	}
-	return list
+	return true
 }
 
-// Lookup finds a rule by its id, its number or its name, in any letter case.
-func Lookup(name string) (Rule, error) {
-	wanted := strings.ToLower(strings.TrimSpace(name))
-	number := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(wanted, "card"), "-"), "0")
-	if i := slices.IndexFunc(all[:], func(r *Rule) bool { return r.Name == wanted || strings.TrimLeft(r.ID, "CARD-0") == number }); i >= 0 {
-		return *all[i], nil
-	}
-	var names []string
-	for _, rule := range all {
-		names = append(names, rule.Name, rule.ID)
-	}
-	return Rule{}, fmt.Errorf("unknown rule %s; %s", safetext.Quote(name), safetext.Suggest(name, names))
-}
-
-// Severity is how grave a finding is. Graver ones compare greater, and the zero value is "not set".
+// Severity is how severe a finding is. More severe ones compare greater, and the zero value is "not set".
 type Severity int8
 
 // The levels of a finding, and the two settings beyond them.

@@ -73,6 +73,9 @@ func (s *Signer) Sign(c *Card) (data []byte, warnings []string, err error) {
 	if err := c.Err(); err != nil {
 		return nil, nil, err
 	}
+	if c.inCode() {
+		return nil, nil, errors.New("it is a card in code, which only its server can sign")
+	}
 	tree := c.tree
 	list := tree.Root.Field("signatures")
 	if !c.IsCard() {

@@ -64,13 +64,13 @@ const maxAttempts = 32
 func (p *pass) verify() *verification {
 	switch {
 	case p.Keys == nil && p.Card.Signed():
-		return &verification{status: "unchecked"}
+		return &verification{status: SignatureUnchecked}
 	case p.Keys == nil:
-		return &verification{status: "none"}
+		return &verification{status: SignatureNone}
 	case !p.tree.Unambiguous():
-		return &verification{status: "invalid", failure: "the card must be signed, and no signature can vouch for a file that is not unambiguous JSON"}
+		return &verification{status: SignatureInvalid, failure: "the card must be signed, and no signature can vouch for a file that is not unambiguous JSON"}
 	case !p.Card.Signed():
-		return &verification{status: "none", failure: "the card must be signed, and has no signature"}
+		return &verification{status: SignatureNone, failure: "the card must be signed, and has no signature"}
 	}
 	payloads := p.tree.Payloads()
 	matched, attempts := make([]bool, len(payloads)), 0
@@ -84,14 +84,14 @@ func (p *pass) verify() *verification {
 	}
 	switch {
 	case attempts == 0:
-		return &verification{status: "invalid", failure: "no signature is by a configured key: the card names " +
+		return &verification{status: SignatureInvalid, failure: "no signature is by a configured key: the card names " +
 			listSome(p.signatures, func(s signature) string { return p.quote(keyID(s.header)) })}
 	case !slices.Contains(matched, true):
-		return &verification{status: "invalid", failure: "no signature verifies: the card was changed after signing, or another key signed it"}
+		return &verification{status: SignatureInvalid, failure: "no signature verifies: the card was changed after signing, or another key signed it"}
 	}
-	v := &verification{status: "verified", gaps: p.tree.Gaps(payloads[slices.Index(matched, true)])}
+	v := &verification{status: SignatureVerified, gaps: p.tree.Gaps(payloads[slices.Index(matched, true)])}
 	if len(v.gaps) > 0 {
-		v.status = "partial"
+		v.status = SignaturePartial
 	}
 	for i, payload := range payloads {
 		if payload.SDK != "" && !matched[i] {

@@ -68,6 +68,21 @@ func FromDocument(doc *jsontree.Document) *Card {
 	return c
 }
 
+// FromCode judges a document that source code declares as a card, however little of it is known.
+func FromCode(doc *jsontree.Document) *Card {
+	root := doc.Root
+	c := &Card{Document: doc, Generation: generationOf(root)}
+	version := root.Get("protocolVersion")
+	switch {
+	case root.Open() && root.Get("url") == nil && version == nil, c.Generation == None && root.Get("url") == nil:
+		c.Generation = V10
+	case c.Generation == None, c.Generation.Legacy() && (!version.Known() || version == nil && root.Open()):
+		c.Generation = V03 // nothing proves that it is older
+	}
+	c.Issues = conform(root, c.Generation)
+	return c
+}
+
 func generationOf(root *jsontree.Node) Generation {
 	if root.Get("supportedInterfaces") != nil {
 		if root.Get("url") != nil {

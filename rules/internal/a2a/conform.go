@@ -35,6 +35,9 @@ func conform(root *jsontree.Node, generation Generation) []Issue {
 	}) {
 		generation = V10 // a 1.0 card with that one name misspelt
 	}
+	if root.Open() {
+		generation = Dual // what it does not show may make it a card of any generation
+	}
 	var w walker
 	w.value(root, shapes()[generation])
 	return w.issues
@@ -47,6 +50,9 @@ func (w *walker) add(problem Problem, n *jsontree.Node, f *Field, s *Shape) {
 }
 
 func (w *walker) value(n *jsontree.Node, shape *Shape) {
+	if n.Kind == jsontree.Opaque {
+		return
+	}
 	shape = shape.of(n)
 	switch {
 	case n.Kind != shape.Kind:
@@ -96,13 +102,17 @@ func (w *walker) object(n *jsontree.Node, shape *Shape) {
 		f := shape.Fields[i]
 		member.StandFor(f.Name)
 		present = append(present, f)
-		w.add(Misspelt, member, f, shape)
+		if n.Open() { // the right name may be there too, so nothing is missing
+			w.add(Misspelt, member, optional(f.Name, f.Shape), shape)
+		} else {
+			w.add(Misspelt, member, f, shape)
+		}
 		if member.Kind != jsontree.Null {
 			w.value(member, f.Shape)
 		}
 	}
 	for _, f := range shape.Fields {
-		if f.Need != Optional && !slices.Contains(present, f) {
+		if f.Need != Optional && !slices.Contains(present, f) && !n.Open() {
 			w.add(Missing, n, f, shape)
 		}
 	}
@@ -111,7 +121,7 @@ func (w *walker) object(n *jsontree.Node, shape *Shape) {
 func (w *walker) member(n *jsontree.Node, f *Field, owner *Shape) {
 	switch {
 	case n.Kind == jsontree.Null && f.Need == Optional: // clients read it as absent
-	case f.Need != Optional && n.Kind == f.Shape.Kind && n.Kind != jsontree.Object && len(n.Items) == 0 && strings.TrimSpace(n.Text) == "":
+	case f.Need != Optional && n.Kind == f.Shape.Kind && isBlank(n):
 		w.add(Missing, n, f, owner)
 	case n.Kind == jsontree.Null:
 		w.add(WrongType, n, f, f.Shape)
@@ -120,11 +130,16 @@ func (w *walker) member(n *jsontree.Node, f *Field, owner *Shape) {
 	}
 }
 
+func isBlank(n *jsontree.Node) bool {
+	return n.Kind != jsontree.Object && len(n.Items) == 0 && !n.Open() && strings.TrimSpace(n.Text) == ""
+}
+
 func (f *Field) misspeltAs(member *jsontree.Node) bool {
 	if len(member.Key) > 2*len(f.Name)+8 || strings.HasPrefix(member.Key, "x-") || strings.HasPrefix(member.Key, "x_") {
 		return false
 	}
-	if member.Kind != f.Shape.Kind { // a look-alike of another type is somebody's own field
+	if member.Kind != f.Shape.Kind && member.Kind != jsontree.Opaque {
+		// A look-alike of another type is somebody's own field.
 		return !IsPrivateName(member.Key) && spelling.Squash(member.Key) == spelling.Squash(f.Name)
 	}
 	return slices.Contains(f.aliases, member.Key) || !IsPrivateName(member.Key) && !isOtherWord(member.Key) && spelling.Near(member.Key, f.Name)

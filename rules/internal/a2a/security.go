@@ -85,6 +85,17 @@ func typeNamed(name string) *SchemeType {
 	return nil
 }
 
+// TypeOfOldScheme returns the 0.3 type that a name in 0.1's "authentication" stands for, or "".
+func TypeOfOldScheme(name string) string {
+	if strings.EqualFold(name, "bearer") || strings.EqualFold(name, "basic") {
+		return "http"
+	}
+	if t := typeNamed(name); t != nil {
+		return t.Type
+	}
+	return ""
+}
+
 // caseOf returns the value of a $case wrapper as the member that it stands for.
 func caseOf(wrapper *jsontree.Node) *jsontree.Node {
 	if name, value := wrapper.Get("$case").Str(), wrapper.Get("value"); name != "" && value.Is(jsontree.Object) {
@@ -170,7 +181,10 @@ func (c *Card) RequirementLists() []*jsontree.Node {
 }
 
 // Nested reports whether a requirement is in the 1.0 form, with its names under "schemes".
-func Nested(requirement *jsontree.Node) bool { return requirement.Get("schemes").Is(jsontree.Object) }
+func Nested(requirement *jsontree.Node) bool {
+	schemes := requirement.Get("schemes")
+	return schemes.Is(jsontree.Object) || schemes.Is(jsontree.Opaque)
+}
 
 // Demands lists the schemes that one requirement names, in either generation's form. Each one's Key is the name.
 func Demands(requirement *jsontree.Node) []*jsontree.Node {

@@ -232,6 +232,8 @@ func schemeShape(scheme *jsontree.Node) *Shape {
 	wrapped := wrappedScheme()
 	t := typeNamed(scheme.Get("type").Str())
 	switch {
+	case t == nil && (scheme.Open() || !scheme.Get("type").Known()):
+		return anything
 	case t == nil:
 		return wrapped.with(optional("type", text))
 	case scheme.Get(t.Wrapper) == nil:

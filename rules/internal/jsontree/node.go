@@ -21,11 +21,12 @@ const (
 	String
 	Array
 	Object
+	Opaque // a value in source code of which not even the type is known
 )
 
 // String names the type as it reads in a sentence.
 func (k Kind) String() string {
-	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object"}[k]
+	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object", "unknown"}[k]
 }
 
 // Span is a range of bytes in a document's text.
@@ -33,15 +34,17 @@ type Span struct{ Start, End int }
 
 // Node is one JSON value. The methods that only read take a nil Node as an absent value.
 type Node struct {
-	Kind   Kind
-	Key    string // the member's name, when the parent is an object
-	Text   string // a string's value, or any other scalar as it is spelt
-	Items  []*Node
-	Parent *Node
-	Index  int // among the parent's items
+	Kind      Kind
+	Certainty Certainty
+	Key       string // the member's name, when the parent is an object
+	Text      string // a string's value, with each hole as ${expression}; any other scalar as it is spelt
+	Items     []*Node
+	Parent    *Node
+	Index     int // among the parent's items
 
 	Span    Span
 	KeySpan Span
+	Origin  *Origin // nil in a JSON file
 
 	meant *string // the name that a misspelt Key stands for
 	wide  *wideObject
@@ -127,9 +130,9 @@ func (n *Node) Elements() []*Node {
 // True reports whether the value is the boolean true.
 func (n *Node) True() bool { return n.Is(Bool) && n.Text == "true" }
 
-// Empty reports whether the value is absent, null, "", [] or {}.
+// Empty reports whether the value is absent, null, "", [] or {}. An unknown value is not empty.
 func (n *Node) Empty() bool {
-	return n == nil || n.Kind == Null || n.Text == "" && len(n.Items) == 0
+	return n == nil || n.Kind == Null || n.Text == "" && len(n.Items) == 0 && !n.Open()
 }
 
 // All yields the value and everything in it, in document order.

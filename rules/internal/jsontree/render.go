@@ -28,6 +28,8 @@ func (l Layout) appendValue(out []byte, n *Node) []byte {
 	switch n.Kind {
 	case String:
 		return appendString(out, n.Text)
+	case Opaque:
+		return appendString(out, "${"+n.Origin.Expression+"}")
 	case Object:
 		brackets = "{}"
 	case Array:

@@ -50,3 +50,15 @@ func swapped(a, b string) bool {
 	}
 	return false
 }
+
+// SnakeCase turns a camelCase name into snake_case.
+func SnakeCase(name string) string {
+	var snake strings.Builder
+	for _, r := range name {
+		if unicode.IsUpper(r) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(r))
+	}
+	return snake.String()
+}

@@ -1,0 +1,84 @@
+package jsontree
+
+import "strings"
+
+// Certainty says how much of a value its source proves. Every value of a JSON file is Known.
+// Less certain ones compare greater.
+type Certainty uint8
+
+// The levels of certainty. That of a list or an object is only about which items it has.
+const (
+	Known   Certainty = iota
+	Default           // the value unless a flag, an argument or the environment gives another
+	Partial           // a string with holes, or a list or an object that may have more items
+	Unknown           // the kind is Opaque
+)
+
+// Known reports whether the value and all that it holds are exactly as the tree has them. An absent value is known.
+func (n *Node) Known() bool { return n.LeastCertain() == Known }
+
+// LeastCertain returns the lowest certainty of the value and all that it holds.
+func (n *Node) LeastCertain() Certainty {
+	if n == nil || n.Origin == nil {
+		return Known
+	}
+	return n.Origin.LeastCertain
+}
+
+// Open reports whether the value may hold items that the tree does not have.
+func (n *Node) Open() bool {
+	return n != nil && (n.Kind == Opaque || n.Certainty == Partial && n.Kind != String)
+}
+
+// Lacks reports whether the value is proven to have no such field.
+func (n *Node) Lacks(name string) bool { return !n.Open() && n.Field(name) == nil }
+
+// Implied reports whether a library fills the value in, so that nobody wrote it.
+func (n *Node) Implied() bool { return n != nil && n.Origin != nil && n.Origin.Implied }
+
+// Origin says how source code gives a value. The values of a JSON file have none.
+type Origin struct {
+	LeastCertain Certainty // of the value and all that it holds
+	Implied      bool
+	Keyword      bool    // its key is a Python keyword argument
+	Pieces       []Piece // of a string
+	Expression   string  // to show, for a value that is not Known; it holds no credential
+
+	// Texts holds other strings that may flow into the value. Each has the value's own key, parent and index.
+	Texts []*Node
+
+	// Source returns the expression with the definitions that it uses, whatever their formatting.
+	// It may hold a credential.
+	Source func() string
+}
+
+// Piece is a part of a string in source code: text that is Known, text that is a Default, or an Unknown hole.
+type Piece struct {
+	Text      string // for a hole, its expression
+	Span      Span
+	Certainty Certainty
+}
+
+// Pieces returns the parts of a string in source code, and nothing for any other value.
+func (n *Node) Pieces() []Piece {
+	if n == nil || n.Origin == nil {
+		return nil
+	}
+	return n.Origin.Pieces
+}
+
+// TextWith returns a string's value with hole in the place of each piece whose certainty is least or lower.
+func (n *Node) TextWith(hole string, least Certainty) string {
+	if n.Known() {
+		return n.Text
+	}
+	var text strings.Builder
+	for _, piece := range n.Pieces() {
+		if piece.Certainty >= least {
+			text.WriteString(hole)
+		} else {
+			text.WriteString(piece.Text)
+		}
+	}
+	return text.String()
+}

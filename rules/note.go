@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"fmt"
+
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
+)
+
+// note is a finding as a rule states it.
+type note struct {
+	at      *jsontree.Node
+	all     []*jsontree.Node // when it is about several values, of which at is the first
+	span    jsontree.Span    // when it is not the whole of at
+	message string
+	details []string // printable
+	help    string   // when the rule's remedy does not fit
+	hint    bool
+	edits   []jsontree.Edit
+	related []relatedValue
+
+	cause    string          // what the fingerprint follows, when that is not the value of at
+	anywhere bool            // the cause may stand in several places, so the fingerprint follows none
+	formerly []formerFinding // what a baseline may know this finding as
+
+	standIns []standIn // findings of other rules that say the same, and so supersede this one
+
+	proof proof            // for a card in code: what must be known for the finding to hold
+	given []*jsontree.Node // for a card in code: the other values that it rests on; nil ones are skipped
+}
+
+// relatedValue is another place that helps to understand a finding.
+type relatedValue struct {
+	at      *jsontree.Node
+	message string
+}
+
+// report states a finding of the running rule.
+func (p *pass) report(n note) {
+	if n.hint && !p.wantsHints() {
+		return
+	}
+	if p.superseded(n) {
+		p.setAside(n)
+		return
+	}
+	p.reportAtMost(High, n)
+}
+
+func (p *pass) reportAtMost(limit Severity, n note) {
+	if f, ok := p.finding(limit, n); ok {
+		p.noteIfIgnored(f, n)
+		p.emit(f)
+	}
+}
+
+// flag reports a value with a formatted message.
+func (p *pass) flag(at *jsontree.Node, format string, args ...any) {
+	p.report(note{at: at, message: fmt.Sprintf(format, args...)})
+}
+
+// hint is flag for advice.
+func (p *pass) hint(at *jsontree.Node, help, format string, args ...any) {
+	if p.wantsHints() {
+		p.report(hintNote(at, help, format, args...))
+	}
+}
+
+// hintNote is the note that hint reports. Its fingerprint follows the format, so that must not be reworded.
+func hintNote(at *jsontree.Node, help, format string, args ...any) note {
+	n := note{at: at, message: format, help: help, hint: true, cause: "hint " + format}
+	if len(args) > 0 {
+		n.message = fmt.Sprintf(format, args...)
+	}
+	return n
+}
+
+// finding turns a note into a finding. It reports false if the source does not prove it, or if it is below the floor.
+func (p *pass) finding(limit Severity, n note) (Finding, bool) {
+	if p.Card.inCode() {
+		switch p.certaintyOf(n) {
+		case jsontree.Unknown:
+			return Finding{}, false
+		case jsontree.Default:
+			n.message += defaultNotice
+			limit = min(limit, Med)
+		case jsontree.Partial:
+			limit = min(limit, Med)
+		case jsontree.Known:
+		}
+		n.edits = nil
+	}
+	if n.hint {
+		limit = Low
+	}
+	f := Finding{Rule: p.rule.ID, Severity: min(p.level(p.rule), limit), Hint: n.hint, Path: p.Path}
+	if f.Severity < p.Floor {
+		return Finding{}, false
+	}
+	if p.fixableOnly && len(n.edits) == 0 {
+		return f, true
+	}
+	f.Pointer = p.Card.mask(n.at.Pointer())
+	f.Message = printable(p.Card.mask(n.message))
+	f.Details = n.details
+	f.Help = p.rule.Remedy
+	if n.help != "" {
+		f.Help = printable(n.help)
+	}
+	f.Fixable = len(n.edits) > 0
+	f.span = n.span
+	if n.span == (jsontree.Span{}) {
+		f.span = p.Card.mark(n.at)
+	}
+	f.Line, f.Column, f.EndLine, f.EndColumn = p.Card.visibleRange(f.span)
+	f.rare = p.rareParts(n, f)
+	p.addFingerprint(&f, n)
+	return f, true
+}
+
+// printable returns the text itself where it can, so that the findings of many cards share a constant message.
+func printable(text string) string {
+	if safe := safetext.Printable(text); safe != text {
+		return safe
+	}
+	return text
+}
+
+// rareParts returns nil for the usual finding, which has none.
+func (p *pass) rareParts(n note, f Finding) *rareParts {
+	if len(n.all) <= 1 && len(n.edits)+len(n.related)+len(n.formerly) == 0 && !p.Card.inCode() {
+		return nil
+	}
+	rare := &rareParts{anchor: p.Card.Anchor(), extent: f.Pointer}
+	if len(n.all) > 1 {
+		rare.extent = p.Card.mask(jsontree.Enclosing(n.all).Pointer())
+	}
+	for _, edit := range n.edits {
+		start := p.tree.Position(edit.Span.Start)
+		end := p.tree.Position(edit.Span.End)
+		rare.edits = append(rare.edits, Edit{start.Line, start.Column, end.Line, end.Column, edit.Text, edit.Span})
+		rare.editsLeak = rare.editsLeak || p.Card.mask(edit.Text) != edit.Text
+	}
+	rare.renames = len(n.edits) == 1 && n.edits[0].Span != n.at.Span
+	for _, value := range n.related {
+		rare.related = append(rare.related, p.Card.related(p.Card.mark(value.at), value.message))
+	}
+	if declaration := p.Card.declaration(); declaration != (jsontree.Span{}) && declaration != f.span {
+		rare.related = append(rare.related, p.Card.related(declaration, "the card is declared here"))
+	}
+	return rare
+}
+
+// hold makes a finding for the tree stage to report, when the card is gone.
+func (p *pass) hold(n note) *Finding {
+	f, ok := p.finding(High, n)
+	if !ok {
+		return nil
+	}
+	f.Excerpt = p.Card.Excerpt(f)
+	return &f
+}

@@ -1,0 +1,69 @@
+package rules
+
+import "cmp"
+
+// Tree is what the rules about several cards read, once each card has been checked with Input.InTree.
+type Tree struct {
+	Cards       []Summary
+	Sharers     map[string][]string        // by card id: the other cards, checked or not, that have the same pin
+	SettingsFor func(path string) Settings // nil gives every path the defaults
+}
+
+// CheckTree runs the rules about several cards. A finding about a card comes with its Excerpt.
+// In tree.Cards, it sets the Pin of a card that shares its pin to PinMismatch.
+func (s *RuleSet) CheckTree(tree Tree, emit func(Finding)) { s.checkTree(tree, emit, s.rules...) }
+
+func (s *RuleSet) checkTree(tree Tree, emit func(Finding), rules ...*Rule) {
+	for i, card := range tree.Cards {
+		if card.Pin == PinMatch && len(tree.Sharers[card.ID]) > 0 {
+			tree.Cards[i].Pin = PinMismatch
+		}
+	}
+	for _, rule := range rules {
+		if rule.runTree != nil {
+			rule.runTree(&treePass{Tree: tree, rule: rule, emit: emit})
+		}
+	}
+}
+
+// treePass is the run of one rule over a Tree.
+type treePass struct {
+	Tree
+	rule *Rule
+	emit func(Finding)
+}
+
+// fileNote is a finding about a place in a file that is not open, as a rule states it.
+type fileNote struct {
+	path         string
+	line, column int // from 1; zero means 1
+	message      string
+	help         string // when the rule's remedy does not fit
+	cause        string // what the fingerprint follows, when that is not the message
+}
+
+func (t *treePass) level(path string) Severity {
+	if t.SettingsFor == nil {
+		return t.rule.Severity
+	}
+	return t.SettingsFor(path).level(t.rule)
+}
+
+// report states a finding of the running rule, unless the rule is off for that file.
+func (t *treePass) report(n fileNote) {
+	if level := t.level(n.path); level != Off {
+		t.emit(n.finding(t.rule, level))
+	}
+}
+
+func (n fileNote) finding(rule *Rule, level Severity) Finding {
+	line := max(1, n.line)
+	column := max(1, n.column)
+	return Finding{
+		Rule: rule.ID, Severity: level, Path: n.path,
+		Line: line, Column: column, EndLine: line, EndColumn: column + 1,
+		Message:     printable(n.message),
+		Help:        printable(cmp.Or(n.help, rule.Remedy)),
+		Fingerprint: identify(rule.ID, n.path, cmp.Or(n.cause, n.message)).String(),
+	}
+}
