@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -77,12 +78,12 @@ func readSpec(options Options, name string) ([]byte, error) {
 	if w.repo == nil {
 		return nil, errors.New("no such file, and REV:path needs a git repository")
 	}
-	commit, err := w.repo.Commit(revision)
+	commit, err := w.repo.Commit(context.TODO(), revision)
 	if err != nil {
 		return nil, err
 	}
 	if strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") { // as in git
 		path, _ = w.fromRoot(w.absolute(path))
 	}
-	return source.Read(w.repo.Revision(commit), path, rules.MaxPinSize)
+	return source.Read(w.repo.Revision(context.TODO(), commit), path, rules.MaxPinSize)
 }

@@ -3,6 +3,7 @@ package scanner
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -29,20 +30,26 @@ type history struct {
 }
 
 func (w *workspace) openHistory() (err error) {
-	commit := w.repo.Head
+	commit, err := w.repo.HeadCommit(context.TODO())
+	if err != nil {
+		return err
+	}
 	if w.Base != "" {
-		if commit, err = w.repo.MergeBase(w.Base); err != nil {
+		if commit, err = w.repo.MergeBase(context.TODO(), w.Base); err != nil {
 			return err
 		}
 	}
-	base := w.repo.Revision(commit)
+	base := w.repo.Revision(context.TODO(), commit)
 	var changes []source.Change
 	if w.Staged {
 		var index *source.Index
-		index, err = w.repo.Index(commit, base)
+		if index, err = w.repo.Index(context.TODO(), commit); err != nil {
+			return err
+		}
+		base = index.Base
 		w.files, changes = index, index.Changes
 	} else {
-		changes, err = w.repo.Changes(commit)
+		changes, err = w.repo.Changes(context.TODO(), commit)
 	}
 	w.history = &history{
 		files: base, changed: map[string]source.Change{},
@@ -133,16 +140,6 @@ func readIfAny(files source.Source, path string) ([]byte, error) {
 		return nil, nil
 	}
 	return data, err
-}
-
-// reachesFar reports whether the change may bear on cards that it does not touch.
-func (w *workspace) reachesFar() bool {
-	for path, change := range w.history.changed {
-		if change.Link || w.isPolicyFile(path) || w.config.MayBePin(path) {
-			return true
-		}
-	}
-	return w.history.configChanged
 }
 
 // outrun reports whether the revision of --policy-from has changed the config since the change's base.

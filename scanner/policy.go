@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,11 +31,11 @@ type policy struct {
 func (w *workspace) loadPolicy() error {
 	from := w.files
 	if w.PolicyFrom != "" {
-		commit, err := w.repo.Commit(w.PolicyFrom)
+		commit, err := w.repo.Commit(context.TODO(), w.PolicyFrom)
 		if err != nil {
 			return err
 		}
-		from = w.repo.Revision(commit)
+		from = w.repo.Revision(context.TODO(), commit)
 	}
 	if err := w.loadConfig(from); err != nil {
 		return w.withRemedy(w.configPath, err)

@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -106,7 +107,7 @@ func (w *workspace) addToScope(arg string) error {
 	case statErr != nil:
 		return statErr
 	default:
-		folder := source.NewDisk(nearestFolder(filepath.Dir(absolute)), nil)
+		folder := source.NewDisk(context.TODO(), nearestFolder(filepath.Dir(absolute)), nil)
 		w.scope.named = append(w.scope.named, target{path: name, named: true, files: folder, local: filepath.Base(absolute)})
 	}
 	return nil
@@ -139,9 +140,9 @@ func (w *workspace) targets(found func(target)) error {
 	}
 	for _, dir := range w.scope.outside {
 		prefix, _ := w.fromRoot(dir)
-		folder := source.NewDisk(dir, nil)
-		query := source.Query{Suffix: w.config.Suffix(), Prune: func(name string) bool { return w.config.ExcludesAll(path.Join(prefix, name)) }}
-		err := folder.List(query, func(file source.File) {
+		folder := source.NewDisk(context.TODO(), dir, nil)
+		query := source.Query{Suffixes: []string{w.config.Suffix()}, Prune: func(name string) bool { return w.config.ExcludesAll(path.Join(prefix, name)) }}
+		err := folder.List(context.TODO(), query, func(file source.File) {
 			name, inside := w.fromRoot(filepath.Join(dir, file.Path))
 			if inside && w.isCard(name) { // the folder holds the root
 				offer(target{path: name, files: w.files, local: name})

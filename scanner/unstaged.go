@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -39,8 +40,8 @@ func (w *workspace) adviseAdding(staged *Result) []string {
 	involved := []string{w.configPath, baselineName}
 	options := w.Options
 	options.Staged, options.Changed, options.Paths, options.Progress = false, false, nil, nil
-	if options.Base == "" && w.repo.Head != "" {
-		options.Base = w.repo.Head
+	if options.Base == "" {
+		options.Base, _ = w.repo.HeadCommit(context.TODO())
 	}
 	failing := map[string]int{}
 	for _, f := range staged.Findings {

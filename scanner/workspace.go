@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -65,7 +66,7 @@ func locate(options Options) (*workspace, error) {
 	} else if options.StdinPath != "" {
 		first = options.StdinPath
 	}
-	if w.repo, err = source.Open(nearestFolder(w.absolute(first))); err != nil {
+	if w.repo, err = source.Open(context.TODO(), nearestFolder(w.absolute(first))); err != nil {
 		return nil, err
 	}
 	if w.repo != nil {
@@ -73,7 +74,7 @@ func locate(options Options) (*workspace, error) {
 	} else {
 		w.root = cmp.Or(nearestConfig(w.dir), w.dir)
 	}
-	w.disk = source.NewDisk(w.root, w.repo)
+	w.disk = source.NewDisk(context.TODO(), w.root, w.repo)
 	w.files = w.disk
 	w.everything = sync.OnceValues(func() (files []source.File, err error) {
 		if listed := w.listed.Load(); listed != nil {
@@ -178,13 +179,16 @@ func (w *workspace) show(path string) string { return rules.Printable(localPath(
 
 // list finds the files under some folders that could be cards or pins.
 func (w *workspace) list(under []string, found func(source.File)) error {
-	query := source.Query{Under: under, Suffix: w.config.Suffix(), Prune: w.config.ExcludesAll}
+	query := source.Query{Under: under, Suffixes: []string{w.config.Suffix()}, Prune: w.config.ExcludesAll}
 	if w.history != nil {
-		if query.Unchanged = w.reachesFar(); w.history.config.Suffix() != query.Suffix {
-			query.Suffix = ""
+		if w.history.configChanged {
+			query.Prune = nil
+		}
+		if w.history.config.Suffix() != w.config.Suffix() {
+			query.Suffixes = nil
 		}
 	}
-	return w.files.List(query, func(file source.File) {
+	return w.files.List(context.TODO(), query, func(file source.File) {
 		if within(under, file.Path) {
 			found(file)
 		}

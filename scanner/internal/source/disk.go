@@ -3,73 +3,50 @@ package source
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"io"
+	"context"
+	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
+	"slices"
 	"sync"
-	"syscall"
 
-	"github.com/natefinch/atomic"
+	"cardscan/rules/safetext"
 )
 
 // Disk is the files under a folder. With a repository, git says which of them count.
 type Disk struct {
-	dir    string
-	repo   *Repo
-	sparse func() (map[string]entry, error)
+	ctx     context.Context
+	dir     string
+	top     *checkout // nil outside git
+	filters *filters
 
-	mu      sync.Mutex
-	folders map[string]bool // the paths known to be real folders; a sync.Map this large slows the collector
+	mu        sync.Mutex
+	folders   map[string]bool      // the paths known to be real folders; a sync.Map this large slows the collector
+	checkouts map[string]*checkout // by folder; nil where a folder is known to be none
 }
 
 // NewDisk reads the folder dir, whose path has no links in it. repo may be nil.
-func NewDisk(dir string, repo *Repo) *Disk {
-	d := &Disk{dir: dir, repo: repo, folders: map[string]bool{}}
+func NewDisk(ctx context.Context, dir string, repo *Repo) *Disk {
+	d := &Disk{ctx: ctx, dir: dir, folders: map[string]bool{}, checkouts: map[string]*checkout{}}
+	d.filters = newFilters(ctx, d)
 	if repo != nil {
-		d.sparse = sync.OnceValues(repo.outsideCheckout)
+		d.top = d.newCheckout(repo, "")
 	}
 	return d
 }
 
 func (d *Disk) root() string { return d.dir }
 
+func (d *Disk) repository() *Repo {
+	if d.top == nil {
+		return nil
+	}
+	return d.top.repo
+}
+
 func (d *Disk) native(name string) string {
 	return d.dir + string(filepath.Separator) + filepath.FromSlash(name)
-}
-
-// List implements Source.
-func (d *Disk) List(query Query, found func(File)) error {
-	if d.repo != nil {
-		return d.repo.listWorktree("", query, found)
-	}
-	if len(query.Under) == 0 {
-		return d.walk("", query, found)
-	}
-	for _, dir := range query.Under {
-		if err := d.walk(dir, query, found); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d *Disk) walk(dir string, query Query, found func(File)) error {
-	children, err := os.ReadDir(d.native(dir))
-	d.noteFolder(dir)
-	for _, child := range children {
-		name := join(dir, child.Name())
-		switch {
-		case err != nil || child.Name() == ".git":
-		case child.IsDir() && !query.Prune(name):
-			err = d.walk(name, query, found)
-		case !child.IsDir() && mayEndIn([]byte(name), query.Suffix):
-			found(File{Path: name, Link: child.Type()&fs.ModeSymlink != 0})
-		}
-	}
-	return err
 }
 
 func (d *Disk) noteFolder(name string) {
@@ -88,134 +65,102 @@ func (d *Disk) stat(name string) (entry, error) {
 	if d.knownFolder(name) {
 		return entry{kind: folder}, nil
 	}
-	e := entry{file: d.native(name), kind: special}
-	info, err := os.Lstat(e.file)
+	file := d.native(name)
+	info, err := os.Lstat(file)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG):
+	case isMissing(err):
 		return d.statSparse(name)
 	case err != nil:
-		return e, refuse(err)
+		return entry{}, refuse(err)
 	case info.IsDir():
-		e.kind = folder
 		d.noteFolder(name)
+		return entry{kind: folder}, nil
 	case info.Mode()&fs.ModeSymlink != 0:
-		e.kind = link
+		target, err := os.Readlink(file)
+		return inMemory(link, []byte(target)), refuse(err)
 	case info.Mode().IsRegular():
-		e.kind, e.size = regular, info.Size()
+		return d.statRegular(name, file, info.Size())
 	}
-	return e, nil
+	return entry{kind: special}, nil
 }
 
+// statRegular tells a file from a link that git has checked out as text, as it does under core.symlinks=false.
+// Only a short file that looks like a path is worth asking git about.
+func (d *Disk) statRegular(name, file string, size int64) (entry, error) {
+	const longestPath = 1 << 10
+	unread := entry{kind: regular, read: func(limit int) ([]byte, error) { return readRegular(file, size, limit) }}
+	if d.top == nil || size == 0 || size > longestPath {
+		return unread, nil
+	}
+	data, err := unread.read(longestPath)
+	if err != nil {
+		return unread, nil // reading it will tell why
+	}
+	if !bytes.ContainsAny(data, "\n\"\x00") {
+		if isLink, err := d.checkoutOf(name).isLinkAsText(name); isLink || err != nil {
+			return inMemory(link, data), err
+		}
+	}
+	return inMemory(regular, data), nil
+}
+
+// statSparse finds a file that a sparse checkout keeps off the disk.
 func (d *Disk) statSparse(name string) (entry, error) {
-	if d.sparse == nil {
+	if d.top == nil {
 		return entry{}, fs.ErrNotExist
 	}
-	hidden, err := d.sparse()
-	if e, found := hidden[name]; found || err != nil {
-		return e, err
-	}
-	return entry{}, fs.ErrNotExist
-}
-
-func (d *Disk) load(e entry, limit int) ([]byte, error) {
-	switch {
-	case e.objects != nil:
-		return e.objects.blob(e.hash, limit)
-	case e.kind == link:
-		target, err := os.Readlink(e.file)
-		return []byte(target), refuse(err)
-	}
-	return readRegular(e.file, e.size, limit)
-}
-
-// ReadFile reads a file that the user named, wherever it is, with the refusals of Read.
-func ReadFile(name string, limit int) ([]byte, error) {
-	info, err := os.Stat(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fs.ErrNotExist
-	case err != nil:
-		return nil, refuse(err)
-	case info.IsDir():
-		return nil, Refusal("it is a folder")
-	case !info.Mode().IsRegular():
-		return nil, errSpecial
-	}
-	return readRegular(name, info.Size(), limit)
-}
-
-func readRegular(name string, size int64, limit int) ([]byte, error) {
-	if size > int64(limit) {
-		return nil, tooLarge(size, limit)
-	}
-	// Not blocking: the name may have become a pipe since it was looked at.
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	hidden, err := d.checkoutOf(name).outsideSparse()
 	if err != nil {
-		return nil, refuse(err)
+		return entry{}, err
 	}
-	defer func() { _ = file.Close() }()
-	data, err := readAll(file, int(size), limit)
-	return data, refuse(err)
+	return hidden.stat(name)
 }
 
-// ReadStream reads at most limit bytes from standard input or the like.
-func ReadStream(stream io.Reader, limit int) ([]byte, error) { return readAll(stream, 0, limit) }
-
-func readAll(stream io.Reader, expected, limit int) ([]byte, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
-	if _, err := buffer.ReadFrom(io.LimitReader(stream, int64(limit)+1)); err != nil {
+func (d *Disk) children(dir string) ([]string, error) {
+	files, err := d.readDir(dir)
+	if err != nil {
 		return nil, err
 	}
-	if buffer.Len() > limit {
-		return nil, tooLarge(0, limit)
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name())
 	}
-	return buffer.Bytes(), nil
+	if d.top == nil {
+		return names, nil
+	}
+	hidden, err := d.checkoutOf(join(dir, "any")).outsideSparse()
+	return append(names, hidden.names[dir]...), err
 }
 
-// refuse makes the system's error the file's own fault, without the machine's path in it.
-func refuse(err error) error {
-	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-		return Refusal(pathErr.Err.Error())
+// readDir leaves out git's own folder. A missing folder is empty.
+func (d *Disk) readDir(dir string) ([]fs.DirEntry, error) {
+	files, err := os.ReadDir(d.native(dir))
+	if isMissing(err) {
+		return nil, nil
 	}
-	return err
-}
-
-// Write replaces or creates a file. A link is written through while it stays under the root, and refused otherwise.
-func (d *Disk) Write(name string, data []byte) error {
-	target, err := d.destination(name)
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("the folder %s: %w", safetext.Printable(cmp.Or(dir, ".")), withoutPath(err))
 	}
-	if err := os.MkdirAll(filepath.Dir(d.native(target)), 0o777); err != nil {
-		return err
-	}
-	return WriteFile(d.native(target), data)
+	return slices.DeleteFunc(files, func(file fs.DirEntry) bool { return file.Name() == ".git" }), nil
 }
 
-// destination resolves the part of name that exists.
-func (d *Disk) destination(name string) (string, error) {
-	target, e, err := (&resolver{Source: d}).walk("", name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		dir, err := d.destination(parent(name))
-		return join(dir, path.Base(name)), err
-	case e.objects != nil:
-		return "", cmp.Or(err, error(Refusal("it is outside the sparse checkout")))
+func (d *Disk) unseen(dir string) (string, error) {
+	if d.top == nil || existsOnDisk(filepath.Join(d.native(dir), ".git")) {
+		return "", nil
 	}
-	return target, err
+	// Reading the index costs as much as the repository is large, so first look for a sign of a submodule.
+	owner := d.checkoutOf(dir)
+	if !owner.hasSubmodules && !isEmptyFolder(d.native(dir)) {
+		return "", nil
+	}
+	index, err := owner.index()
+	if err != nil || !index.submodules[dir] {
+		return "", err
+	}
+	return notCheckedOut(dir), nil
 }
 
-// WriteFile writes by rename, so that an interrupted run leaves the old file or the new one. An old file keeps its mode.
-func WriteFile(name string, data []byte) error {
-	info, missing := os.Stat(name)
-	switch {
-	case missing == nil && name == os.DevNull:
-		return nil
-	case missing == nil && !info.Mode().IsRegular(): // a rename would put a file in a device's place
-		return Refusal("it is not a regular file")
-	}
-	if err := atomic.WriteFile(name, bytes.NewReader(data)); err != nil || missing == nil {
-		return err
-	}
-	return os.Chmod(name, 0o644) // a temporary file is private
+func isEmptyFolder(name string) bool {
+	files, err := os.ReadDir(name)
+	return err == nil && len(files) == 0
 }

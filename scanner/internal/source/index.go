@@ -1,206 +1,145 @@
 package source
 
 import (
-	"io/fs"
+	"context"
+	"path"
+	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 )
-
-// Change is a path that differs from an earlier commit.
-type Change struct {
-	Path           string
-	Added, Deleted bool
-	Link           bool // it is or was a symlink
-
-	now entry
-}
-
-// Changes compares the working tree's tracked files with a commit, or with nothing for "".
-func (r *Repo) Changes(commit string) ([]Change, error) {
-	commit, err := r.orEmptyTree(commit)
-	if err != nil {
-		return nil, err
-	}
-	return r.diff("", true, commit)
-}
-
-func (r *Repo) orEmptyTree(commit string) (string, error) {
-	if commit != "" {
-		return commit, nil
-	}
-	return r.git("hash-object", "-t", "tree", "--stdin")
-}
-
-// diff lists what git diff does, with the changes inside each checked-out submodule.
-func (r *Repo) diff(prefix string, worktree bool, sides ...string) ([]Change, error) {
-	var changes []Change
-	var submodules []submodule
-	var fields []string // of ":<old mode> <new mode> <old hash> <new hash> <status>", which the path follows
-	args := []string{"diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff", "--ignore-submodules=untracked"}
-	err := r.records(func(record []byte) {
-		if len(fields) != 5 {
-			fields = strings.Fields(strings.TrimPrefix(string(record), ":"))
-			return
-		}
-		oldMode, mode, path := fields[0], fields[1], string(record)
-		now := entry{kind: kindOf(mode), objects: r.objects, hash: fields[3]}
-		if fields[4] == "U" {
-			now.kind = conflicted
-		}
-		changes = append(changes, Change{prefix + path, oldMode == modeNone, now.kind == absent, oldMode == modeLink || mode == modeLink, now})
-		if mode == modeSubmodule && oldMode == modeSubmodule {
-			submodules = append(submodules, submodule{path: path, old: fields[2], current: fields[3]})
-		} else if mode == modeSubmodule {
-			submodules = append(submodules, submodule{path: path, current: fields[3]})
-		}
-		fields = nil
-	}, append(append(args, sides...), "--")...)
-	if err != nil {
-		return nil, err
-	}
-	inside, err := r.diffSubmodules(prefix, worktree, submodules)
-	return append(changes, inside...), err
-}
-
-// submodule is a path with the commits that it had and has.
-type submodule struct {
-	path, old, current string
-	optional           bool // it is left out if its checkout has not fetched the current commit
-}
-
-func (r *Repo) diffSubmodules(prefix string, worktree bool, submodules []submodule) ([]Change, error) {
-	var changes []Change
-	for _, s := range submodules {
-		sub, err := r.submodule(s.path)
-		if err != nil {
-			return nil, err
-		}
-		if sub == nil || s.optional && !sub.has(s.current) {
-			continue
-		}
-		if s.old == "" || !sub.has(s.old) { // every file is new
-			if s.old, err = sub.orEmptyTree(""); err != nil {
-				return nil, err
-			}
-		}
-		sides := []string{s.old, s.current}
-		if worktree {
-			sides = sides[:1]
-		}
-		inside, err := sub.diff(prefix+s.path+"/", worktree, sides...)
-		if err != nil {
-			return nil, err
-		}
-		changes = append(changes, inside...)
-	}
-	return changes, nil
-}
-
-func (r *Repo) has(commit string) bool {
-	_, err := r.Commit(commit)
-	return err == nil
-}
 
 // Index is what the next commit would hold: an earlier commit with the staged changes laid over it.
 // That costs as much as the change is large, where reading the index costs as much as the repository is.
 type Index struct {
 	*Revision
-	Changes []Change
+	Base    *Revision // the earlier commit
+	Changes []Change  // from Base, in order of path
 
-	staged  map[string]entry
-	listing func() ([]File, error) // of the names that end in usualSuffix
+	stagedSubmodules []string
+	early            func() (storedFiles, error) // the listing of earlySuffix, which starts beside the diff
+	earlySubmodules  bool                        // that listing has the submodules
+	stopEarly        context.CancelFunc
 }
 
-const usualSuffix = ".json"
+// earlySuffix is what nearly every scan that lists the index asks for.
+const earlySuffix = ".json"
 
-// Index reads the index that git has chosen for this process, against base, which is the files of commit.
-func (r *Repo) Index(commit string, base *Revision) (*Index, error) {
-	ix := &Index{Revision: base, staged: map[string]entry{}}
-	ix.listing = sync.OnceValues(func() ([]File, error) { return r.listStaged(usualSuffix) })
-	var warming sync.WaitGroup // a failure shows again when the result is asked for
-	defer warming.Wait()
-	warming.Go(func() { _, _ = ix.listing() })
-	warming.Go(func() { _, _ = base.stat(".") })
+// Index reads the index that git has chosen for this process, and compares it with a commit ("" for none).
+func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
+	ix := &Index{Revision: r.Revision(ctx, commit), Base: r.Revision(ctx, commit)}
+	ix.startEarlyListing(ctx)
 
-	sides := []string{"--cached"}
+	var warming sync.WaitGroup
+	warming.Go(func() { _, _ = ix.Base.folder("") }) // a failure shows again when a file is read
+	args := []string{"--cached", "--ignore-submodules=none"}
 	if commit != "" {
-		sides = append(sides, commit)
+		args = append(args, commit)
 	}
-	var err error
-	ix.Changes, err = r.diff("", false, sides...)
-	for _, change := range ix.Changes {
-		if _, seen := ix.staged[change.Path]; !seen || !change.Deleted {
-			ix.staged[change.Path] = change.now
-		}
-		if !change.Deleted {
-			addFolders(ix.staged, change.Path)
-		}
+	raw, err := r.diff(ctx, args...)
+	warming.Wait()
+	if err == nil {
+		ix.stage(raw)
+		c := newComparison(ctx, ix.Base, ix.Revision)
+		err = c.addStored("", raw)
+		ix.Changes = c.sorted()
 	}
-	return ix, err
-}
-
-func (r *Repo) listStaged(suffix string) ([]File, error) {
-	var pathspec []string
-	if suffix == usualSuffix {
-		pathspec = []string{":(icase)*" + suffix}
-	}
-	var files []File
-	err := r.listIndex(func(e indexEntry) {
-		if string(e.mode) != modeSubmodule {
-			files = append(files, File{Path: string(e.path), Link: string(e.mode) == modeLink})
-		}
-	}, pathspec...)
-	return files, err
-}
-
-// List implements Source. A path that is only intended to be added cannot be read.
-func (ix *Index) List(query Query, found func(File)) error {
-	files, err := ix.listing()
-	if query.Suffix != usualSuffix {
-		files, err = ix.repo.listStaged(query.Suffix)
-	}
-	for _, file := range files {
-		found(file)
-	}
-	inSubmodules := slices.Clone(ix.Changes)
-	if query.Unchanged && err == nil {
-		var all []Change
-		all, err = ix.submoduleFiles()
-		inSubmodules = append(inSubmodules, slices.DeleteFunc(all, func(file Change) bool { return ix.staged[file.Path].kind != absent })...)
-	}
-	for _, change := range inSubmodules {
-		if now := change.now; now.objects != ix.repo.objects && now.kind != absent && now.kind != folder {
-			found(File{Path: change.Path, Link: now.kind == link})
-		}
-	}
-	return err
-}
-
-// submoduleFiles lists all that the checked-out submodules hold at their staged commits, as if it were new.
-func (ix *Index) submoduleFiles() ([]Change, error) {
-	if has, err := Exists(ix, ".gitmodules"); !has || err != nil {
-		return nil, err
-	}
-	var submodules []submodule
-	err := ix.repo.listIndex(func(e indexEntry) {
-		if string(e.mode) == modeSubmodule {
-			submodules = append(submodules, submodule{path: string(e.path), current: string(e.hash), optional: true})
-		}
-	})
 	if err != nil {
+		ix.Close()
 		return nil, err
 	}
-	return ix.repo.diffSubmodules("", false, submodules)
+	return ix, nil
 }
 
-func (ix *Index) stat(name string) (entry, error) {
-	e, staged := ix.staged[name]
-	switch {
-	case !staged:
-		return ix.Revision.stat(name)
-	case e.kind == absent:
-		return e, fs.ErrNotExist
+func (ix *Index) startEarlyListing(ctx context.Context) {
+	ctx, ix.stopEarly = context.WithCancel(ctx)
+	ix.earlySubmodules = existsOnDisk(filepath.Join(ix.repo.Root, gitmodules)) // a guess at what is staged
+	ix.early = sync.OnceValues(func() (storedFiles, error) {
+		return ix.listIndex(ctx, Query{Suffixes: []string{earlySuffix}}, ix.earlySubmodules)
+	})
+	go func() { _, _ = ix.early() }() // a failure shows again when the result is asked for
+}
+
+// Close stops the early listing, if it still runs. It does not wait. The receiver may be nil.
+func (ix *Index) Close() {
+	if ix != nil {
+		ix.stopEarly()
 	}
-	return e, nil
+}
+
+// stage notes what to change in each folder of the earlier commit when that is read.
+func (ix *Index) stage(changes []rawChange) {
+	ix.staged = map[string]map[string]treeEntry{}
+	set := func(name string, e treeEntry) {
+		dir := parent(name)
+		if ix.staged[dir] == nil {
+			ix.staged[dir] = map[string]treeEntry{}
+		}
+		ix.staged[dir][path.Base(name)] = e
+	}
+	for _, change := range changes {
+		set(change.path, change.after)
+		if change.after.mode == modeSubmodule {
+			ix.stagedSubmodules = append(ix.stagedSubmodules, change.path)
+		}
+	}
+	// The folders come last: one may take the name of a deleted file.
+	for _, change := range changes {
+		for dir := parent(change.path); dir != "" && change.after.mode != modeNone; dir = parent(dir) {
+			set(dir, treeEntry{mode: modeFolder})
+		}
+	}
+}
+
+// applyStaged changes the entries of one folder.
+func applyStaged(children, staged map[string]treeEntry) {
+	for name, e := range staged {
+		switch {
+		case e.mode == modeNone:
+			delete(children, name)
+		case e.mode == modeFolder && children[name].mode == modeFolder: // it keeps the files that it had
+		default:
+			children[name] = e
+		}
+	}
+}
+
+// List implements Source. A path that is only intended to be added is listed, but missing when read.
+func (ix *Index) List(ctx context.Context, query Query, found func(File)) error {
+	return listAndFetch(ctx, ix, query, found, ix.list)
+}
+
+func (ix *Index) list(ctx context.Context, query Query, found func(File)) error {
+	stored, err := ix.storedFor(ctx, query)
+	if err != nil {
+		return err
+	}
+	submodules := slices.Concat(stored.submodules, ix.stagedSubmodules)
+	slices.Sort(submodules)
+	stored.submodules = slices.Compact(submodules)
+	return ix.listStored(ctx, &repoTop{repo: ix.repo}, stored, query, found)
+}
+
+func (ix *Index) storedFor(ctx context.Context, query Query) (storedFiles, error) {
+	hasSubmodules, err := Exists(ix, gitmodules)
+	if err != nil {
+		return storedFiles{}, err
+	}
+	asksForEarly := query.Search == nil && slices.Equal(query.Suffixes, []string{earlySuffix})
+	if asksForEarly && (ix.earlySubmodules || !hasSubmodules) {
+		if stored, err := ix.early(); err == nil {
+			return stored, nil
+		}
+	}
+	return ix.listIndex(ctx, query, hasSubmodules)
+}
+
+// listIndex lets git drop most names if it can, which is much quicker. But no pathspec keeps the submodules.
+func (ix *Index) listIndex(ctx context.Context, query Query, hasSubmodules bool) (storedFiles, error) {
+	var pathspec []string
+	if !hasSubmodules && query.Search == nil {
+		pathspec = suffixPathspec(query.Suffixes)
+	}
+	var stored storedFiles
+	err := ix.repo.listIndex(ctx, func(e indexEntry) { stored.add(query, "", e.mode, e.path) }, pathspec...)
+	return stored, err
 }

@@ -1,16 +1,13 @@
 package source
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,45 +17,43 @@ import (
 	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
-// objects reads a repository's objects by hash: blobs with go-git, and with git cat-file whatever go-git cannot serve.
+const (
+	maxTreeSize = 256 << 20 // and that of a commit
+
+	// go-git loads every pack index whole before its first read from a pack, where git only maps them.
+	maxPackIndexSize = 1 << 20
+)
+
+var errMissingObject = errors.New("is missing from the repository")
+
+// objects reads a repository's objects by hash: with go-git, and with git cat-file whatever go-git cannot serve.
 type objects struct {
-	repo *Repo
-	dir  string // the common git folder
+	repo     *Repo
+	slot     *batchSlot
+	keepOpen bool // pack files stay open between reads; not for submodules, of which there may be thousands
 
 	mu         sync.Mutex
 	storage    *filesystem.Storage
 	smallPacks bool
-	batch      *batch
 }
 
-var errMissingObject = errors.New("is missing from the repository")
-
-func (o *objects) blob(hash string, limit int) ([]byte, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if data, err := o.stored(hash, limit); err == nil || errors.As(err, new(Refusal)) {
+// read returns an object's content. A missing object is a failure of the source, never fs.ErrNotExist.
+func (o *objects) read(ctx context.Context, hash string, limit int) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if data, err := o.readWithGoGit(hash, limit); err == nil || isRefusal(err) {
 		return data, err
 	}
-	return o.catFile(hash, limit)
+	return o.slot.read(ctx, o.repo, hash, limit)
 }
 
-func (o *objects) tree(treeish string) ([]byte, error) {
-	const limit = 256 << 20
+func (o *objects) readWithGoGit(hash string, limit int) ([]byte, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.catFile(treeish+"^{tree}", limit)
-}
-
-func (o *objects) stored(hash string, limit int) ([]byte, error) {
-	if o.storage == nil {
-		o.storage = filesystem.NewStorageWithOptions(osfs.New(o.dir), cache.NewObjectLRU(8*cache.MiByte), filesystem.Options{
-			AlternatesFS: osfs.New(string(filepath.Separator)), KeepDescriptors: true, LargeObjectThreshold: 1 << 20,
-		})
-		o.smallPacks = packIndexSize(o.dir) < 1<<20
-	}
-	// go-git knows only SHA-1, and loads every pack index whole before its first packed read; git maps them.
-	_, packed := os.Lstat(filepath.Join(o.dir, "objects", hash[:2], hash[2:]))
-	if len(hash) != 40 || packed != nil && !o.smallPacks {
+	o.open()
+	const sha1Digits = 40 // go-git knows no other hash
+	if len(hash) != sha1Digits || !o.smallPacks && !o.isLoose(hash) {
 		return nil, plumbing.ErrObjectNotFound
 	}
 	id := plumbing.NewHash(hash)
@@ -69,7 +64,7 @@ func (o *objects) stored(hash string, limit int) ([]byte, error) {
 	if size > int64(limit) {
 		return nil, tooLarge(size, limit)
 	}
-	object, err := o.storage.EncodedObject(plumbing.BlobObject, id)
+	object, err := o.storage.EncodedObject(plumbing.AnyObject, id)
 	if err != nil {
 		return nil, err
 	}
@@ -82,87 +77,61 @@ func (o *objects) stored(hash string, limit int) ([]byte, error) {
 	return data, cmp.Or(err, reader.Close())
 }
 
-func packIndexSize(gitDir string) (total int64) {
-	files, _ := os.ReadDir(filepath.Join(gitDir, "objects", "pack")) // none is no packs
-	for _, file := range files {
-		if info, err := file.Info(); err == nil && strings.HasSuffix(file.Name(), ".idx") {
+func (o *objects) open() {
+	if o.storage != nil {
+		return
+	}
+	options := filesystem.Options{
+		AlternatesFS:         osfs.New(string(filepath.Separator)),
+		KeepDescriptors:      o.keepOpen,
+		LargeObjectThreshold: 1 << 20,
+	}
+	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.repo.commonDir), cache.NewObjectLRU(8*cache.MiByte), options)
+	o.smallPacks = o.packIndexSize() < maxPackIndexSize
+}
+
+func (o *objects) isLoose(hash string) bool {
+	return existsOnDisk(filepath.Join(o.repo.commonDir, "objects", hash[:2], hash[2:]))
+}
+
+// packFiles lists the files of the packs that have the given extension.
+func (o *objects) packFiles(extension string) []os.DirEntry {
+	files, _ := os.ReadDir(filepath.Join(o.repo.commonDir, "objects", "pack")) // no folder means no packs
+	return slices.DeleteFunc(files, func(file os.DirEntry) bool { return !strings.HasSuffix(file.Name(), extension) })
+}
+
+func (o *objects) packIndexSize() (total int64) {
+	for _, file := range o.packFiles(".idx") {
+		if info, err := file.Info(); err == nil {
 			total += info.Size()
 		}
 	}
 	return total
 }
 
-// batch is a running git cat-file --batch.
-type batch struct {
-	cmd    *exec.Cmd
-	stderr *bytes.Buffer
-	in     io.WriteCloser
-	out    *bufio.Reader
-}
-
-func (o *objects) startBatch() error {
-	b := &batch{}
-	b.cmd, b.stderr = o.repo.command("cat-file", "--batch")
-	in, inErr := b.cmd.StdinPipe()
-	out, outErr := b.cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, b.cmd.Start()); err != nil {
-		return gitError(b.cmd.Args[1:], b.stderr, err)
-	}
-	b.in, b.out, o.batch = in, bufio.NewReader(out), b
-	return nil
-}
-
-func (o *objects) catFile(name string, limit int) ([]byte, error) {
-	if o.batch == nil {
-		if err := o.startBatch(); err != nil {
-			return nil, err
-		}
-	}
-	b := o.batch
-	data, err := b.request(name, limit)
-	if err == nil || errors.Is(err, errMissingObject) {
-		return data, err
-	}
-	o.stopBatch() // it has died, or is in the middle of an object that is too large
-	if errors.As(err, new(Refusal)) {
-		return nil, err
-	}
-	return nil, gitError(b.cmd.Args[1:], b.stderr, err)
-}
-
-func (b *batch) request(name string, limit int) ([]byte, error) {
-	if _, err := io.WriteString(b.in, name+"\n"); err != nil {
-		return nil, err
-	}
-	header, err := b.out.ReadString('\n') // "<hash> <type> <size>", or "<name> missing"
-	if err != nil {
-		return nil, err
-	}
-	size, err := strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]))
-	if err != nil {
-		return nil, fmt.Errorf("git object %s %w", name, errMissingObject)
-	}
-	if size > limit {
-		return nil, tooLarge(int64(size), limit)
-	}
-	data := make([]byte, size+1) // and a line end
-	_, err = io.ReadFull(b.out, data)
-	return data[:size], err
-}
-
-func (o *objects) stopBatch() {
-	if o.batch != nil {
-		_ = o.batch.cmd.Process.Kill()
-		_ = o.batch.cmd.Wait() // only to reap it
-		o.batch = nil
-	}
-}
-
 func (o *objects) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.stopBatch()
 	if o.storage != nil {
 		_ = o.storage.Close() // it was only read
 	}
+}
+
+// treeOf returns the hash of a commit's tree.
+func (r *Repo) treeOf(ctx context.Context, commit string) (string, error) {
+	data, err := r.objects.read(ctx, commit, maxTreeSize)
+	if err != nil {
+		return "", err
+	}
+	firstLine, _, _ := strings.Cut(string(data), "\n")
+	tree, isCommit := strings.CutPrefix(firstLine, "tree ")
+	if !isCommit {
+		return "", errors.New("git object " + commit + " is not a commit")
+	}
+	return tree, nil
+}
+
+func (r *Repo) hasCommit(ctx context.Context, commit string) bool {
+	_, err := r.treeOf(ctx, commit)
+	return err == nil
 }

@@ -1,48 +1,47 @@
-// Package source reads a tree of files: the working tree, the index or a revision.
+// Package source reads a tree of files: the working tree, the index, a revision, or bytes in memory.
 // Paths are relative to the root, with forward slashes.
+//
+// A source serves one scan. It remembers what it has seen, and it stops working when its context ends.
+// A Repo remembers nothing that can change, so it may stay open for as long as the program runs.
 package source
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
-	"strings"
+	"slices"
 )
 
 // Source is a tree of files. Its methods are safe for concurrent use.
 type Source interface {
-	// List calls found for the files, from one goroutine. It may call it for more than the query asks.
-	List(query Query, found func(File)) error
+	// List calls found once for each file that the query selects, from one goroutine at a time.
+	// A listed file may turn out to be missing: git lists a tracked file that was deleted from the disk.
+	List(ctx context.Context, query Query, found func(File)) error
 
-	stat(path string) (entry, error) // follows no link; fs.ErrNotExist if there is none
-	load(e entry, limit int) ([]byte, error)
-	root() string
+	stat(name string) (entry, error)       // follows no link; fs.ErrNotExist if the name is missing
+	children(dir string) ([]string, error) // in any order, and maybe twice
+	unseen(dir string) (string, error)     // why the source cannot look into this very folder, or ""
+	root() string                          // where the root is on disk; "" if it is nowhere
+	repository() *Repo                     // may be nil
 }
 
-// Query narrows a listing.
-type Query struct {
-	Under  []string          // folders; none means the root
-	Suffix string            // of the names that matter, in lower case
-	Prune  func(string) bool // whether nothing in a folder matters
-
-	Unchanged bool // the index lists a submodule's unchanged files too, which costs git calls
-}
-
-// File is a listed file.
-type File struct {
-	Path      string
-	Link      bool
-	Untracked bool
-}
-
-// Refusal is why a file that is there is not read. Any other error but fs.ErrNotExist means that the source itself failed.
+// Refusal is why a file that exists is not read.
+// Any other error but fs.ErrNotExist means that the source itself failed.
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// tooLarge gives the size, unless that is 0 for unknown: it is all that a fingerprint has of a file that is not read.
+const (
+	errFolder     = Refusal("it is a folder")
+	errConflicted = Refusal("it has an unresolved merge conflict")
+	errSpecial    = Refusal("it is a device, pipe or socket, not a regular file")
+)
+
+func isRefusal(err error) bool { return errors.As(err, new(Refusal)) }
+
+// tooLarge names the size, unless that is 0 for unknown. A fingerprint has nothing else of a file that is not read.
 func tooLarge(size int64, limit int) error {
 	cause := fmt.Sprintf("it is larger than the limit of %d MiB", limit>>20)
 	if limit < 1<<20 {
@@ -65,37 +64,39 @@ const (
 	special
 )
 
-// entry is a name in a source. Its content is in a file on disk, or else in an object.
+// entry is what a source holds under a name.
 type entry struct {
-	kind    kind
-	file    string
-	size    int64
-	objects *objects
-	hash    string
+	kind kind
+	read func(limit int) ([]byte, error) // the content of a file, or the target of a link
+	blob blob                            // zero unless the content comes from git
+}
+
+// blob is a file's content in a repository.
+type blob struct {
+	repo *Repo
+	hash string
 }
 
 // Read returns a file of at most limit bytes, following links that stay under the root.
+// The caller must not change the bytes.
 func Read(s Source, name string, limit int) ([]byte, error) {
-	r := resolver{Source: s}
-	_, e, err := r.walk("", name)
+	found, err := newResolver(s).resolve(name)
 	switch {
 	case err != nil:
 		return nil, err
-	case e.kind == folder:
-		return nil, Refusal("it is a folder")
-	case e.kind == conflicted:
-		return nil, Refusal("it has an unresolved merge conflict")
-	case e.kind == special:
+	case found.kind == folder:
+		return nil, errFolder
+	case found.kind == conflicted:
+		return nil, errConflicted
+	case found.kind == special:
 		return nil, errSpecial
 	}
-	return s.load(e, limit)
+	return found.read(limit)
 }
-
-const errSpecial = Refusal("it is a device, pipe or socket, not a regular file")
 
 // Exists reports whether there is anything of that name, readable or not.
 func Exists(s Source, name string) (bool, error) {
-	_, _, err := (&resolver{Source: s}).walk("", name)
+	_, err := newResolver(s).resolve(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
@@ -104,104 +105,60 @@ func Exists(s Source, name string) (bool, error) {
 
 // IsFolder reports whether name leads to a folder.
 func IsFolder(s Source, name string) bool {
-	_, e, err := (&resolver{Source: s}).walk("", name)
-	return err == nil && e.kind == folder
+	found, err := newResolver(s).resolve(name)
+	return err == nil && found.kind == folder
 }
 
 // Unlinked is name with the links among its folders resolved, or name itself if they lead nowhere.
 func Unlinked(s Source, name string) string {
-	dir, e, err := (&resolver{Source: s}).walk("", parent(name))
-	if err != nil || e.kind != folder {
+	dir, err := newResolver(s).resolve(parent(name))
+	if err != nil || dir.kind != folder {
 		return name
 	}
-	return join(dir, path.Base(name))
+	return join(dir.path, path.Base(name))
 }
 
-// Trail lists the paths that decide what reading name gives: itself, each link on the way, and where they lead.
+// Trail lists the paths that decide what reading name gives: each link on the way, name itself, and where it leads.
 func Trail(s Source, name string) ([]string, error) {
-	r := resolver{Source: s}
-	_, _, err := r.walk("", name)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return append(r.trail, name, r.last), sourceFailure(err)
+	r := newResolver(s)
+	_, err := r.resolve(name)
+	return append(r.links, name, r.last), sourceFailure(err)
 }
 
+// Children lists the names in one folder, in order. It returns none if there is no such folder.
+func Children(s Source, dir string) ([]string, error) {
+	found, err := newResolver(s).resolve(dir)
+	if err != nil || found.kind != folder {
+		return nil, sourceFailure(err)
+	}
+	names, err := s.children(found.path)
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+// Unseen says why the source cannot tell what is at name, as in a submodule that is not checked out.
+// Reading there gives fs.ErrNotExist, but the file may well exist. Unseen returns "" for any other place.
+func Unseen(s Source, name string) (why string, err error) {
+	r := newResolver(s)
+	found, err := r.resolve(name)
+	if err == nil && found.kind != folder {
+		return "", nil
+	}
+	if err := sourceFailure(err); err != nil {
+		return "", err
+	}
+	for dir := r.last; dir != ""; dir = parent(dir) {
+		if why, err := s.unseen(dir); why != "" || err != nil {
+			return why, err
+		}
+	}
+	return "", nil
+}
+
+// sourceFailure drops an error that is about one file only.
 func sourceFailure(err error) error {
-	if errors.As(err, new(Refusal)) {
+	if errors.Is(err, fs.ErrNotExist) || isRefusal(err) {
 		return nil
 	}
 	return err
-}
-
-// resolver follows links one step at a time, the same way in every source.
-type resolver struct {
-	Source
-	trail []string // the links followed
-	last  string   // the last path looked at
-}
-
-const errLeavesRoot = Refusal("a symlink leads out of the root")
-
-// walk goes from the real folder at to name.
-func (r *resolver) walk(at, name string) (string, entry, error) {
-	e := entry{kind: folder}
-	for step := range strings.SplitSeq(name, "/") {
-		switch {
-		case e.kind != folder:
-			return "", e, fs.ErrNotExist
-		case step == "" || step == ".":
-			continue
-		case step == ".." && at == "":
-			return "", e, errLeavesRoot
-		case step == "..":
-			at = parent(at)
-			continue
-		case strings.EqualFold(step, ".git"):
-			return "", e, Refusal("it lies in git's own folder")
-		}
-		var err error
-		at = join(at, step)
-		r.last = at
-		if e, err = r.stat(at); err == nil && e.kind == link {
-			at, e, err = r.follow(at, e)
-		}
-		if err != nil {
-			return "", e, err
-		}
-	}
-	return at, e, nil
-}
-
-func (r *resolver) follow(name string, e entry) (string, entry, error) {
-	const maxLinks, maxTarget = 40, 4 << 10
-	if r.trail = append(r.trail, name); len(r.trail) > maxLinks {
-		return "", e, Refusal("its symlinks form a loop")
-	}
-	text, err := r.load(e, maxTarget)
-	if err != nil {
-		return "", e, err
-	}
-	from, target := parent(name), filepath.ToSlash(string(text))
-	if path.IsAbs(target) || filepath.IsAbs(target) {
-		inside := false
-		if target, inside = strings.CutPrefix(target, filepath.ToSlash(r.root())+"/"); !inside {
-			return "", e, errLeavesRoot
-		}
-		from = ""
-	}
-	at, e, err := r.walk(from, target)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = Refusal("a symlink leads to nothing")
-	}
-	return at, e, err
-}
-
-func parent(name string) string { return name[:max(0, strings.LastIndexByte(name, '/'))] }
-
-func join(dir, name string) string {
-	if dir == "" {
-		return name
-	}
-	return dir + "/" + name
 }

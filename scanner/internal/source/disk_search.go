@@ -1,0 +1,112 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync"
+	"syscall"
+)
+
+const (
+	searchBatch  = 256      // files handed to a worker at a time
+	searchBuffer = 64 << 10 // bytes read at a time
+)
+
+// diskSearch searches files on every core while they are still being listed.
+type diskSearch struct {
+	ctx    context.Context
+	disk   *Disk
+	search *Search
+	report func(File) // gets every file, matched or not
+
+	batch   []File
+	offDisk []File
+	batches chan []File
+	workers sync.WaitGroup
+	errs    []error // one for each worker
+}
+
+func startSearch(ctx context.Context, disk *Disk, search *Search, report func(File)) *diskSearch {
+	s := &diskSearch{ctx: ctx, disk: disk, search: search, report: report, batches: make(chan []File, 1<<10)}
+	s.errs = make([]error, runtime.GOMAXPROCS(0))
+	for i := range s.errs {
+		s.workers.Go(func() { s.errs[i] = s.work() })
+	}
+	return s
+}
+
+func (s *diskSearch) add(file File) {
+	s.batch = append(s.batch, file)
+	if len(s.batch) == searchBatch {
+		s.batches <- s.batch
+		s.batch = make([]File, 0, searchBatch)
+	}
+}
+
+// addOffDisk keeps a file for the end, so that a partial clone can fetch all such files together.
+func (s *diskSearch) addOffDisk(file File) { s.offDisk = append(s.offDisk, file) }
+
+func (s *diskSearch) finish() error {
+	var paths []string
+	for _, file := range s.offDisk {
+		if !s.search.skips(file.Path) {
+			paths = append(paths, file.Path)
+		}
+	}
+	err := Prefetch(s.ctx, s.disk, paths)
+	if err == nil {
+		s.batch = append(s.batch, s.offDisk...)
+	}
+	s.batches <- s.batch
+	close(s.batches)
+	s.workers.Wait()
+	return cmp.Or(err, cmp.Or(s.errs...))
+}
+
+// work empties the queue even after a failure, so that the listing never waits for it.
+func (s *diskSearch) work() (err error) {
+	buffer := make([]byte, searchBuffer)
+	for batch := range s.batches {
+		for _, file := range batch {
+			if err != nil || s.ctx.Err() != nil {
+				break
+			}
+			if !s.search.skips(file.Path) {
+				file.Matched, err = s.matches(file, buffer)
+			}
+			s.report(file)
+		}
+	}
+	return err
+}
+
+func (s *diskSearch) matches(file File, buffer []byte) (bool, error) {
+	if !file.Link {
+		if matched, searched := s.matchesPlainFile(s.disk.native(file.Path), buffer); searched {
+			return matched, nil
+		}
+	}
+	return s.search.matches(s.disk, file.Path)
+}
+
+// matchesPlainFile is the quick way, for a regular file that fits the buffer, as nearly all do.
+// It calls the system directly: an os.File costs about as much again as reading a small file.
+func (s *diskSearch) matchesPlainFile(name string, buffer []byte) (matched, searched bool) {
+	file, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC|noFollow, 0)
+	if err != nil {
+		return false, false
+	}
+	defer func() { _ = syscall.Close(file) }()
+	for size := 0; size < len(buffer); {
+		n, err := syscall.Read(file, buffer[size:])
+		if err != nil {
+			return false, false
+		}
+		if n == 0 {
+			return s.search.holdsWord(buffer[:size]), true
+		}
+		size += n
+	}
+	return false, false
+}

@@ -1,0 +1,75 @@
+package source
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Lock waits until no other run holds any of the paths, and holds them until unlock is called or the program ends.
+// A path is a folder, such as the root, or else a file that need not exist, which stands for its folder.
+// Name all the paths in one call: a second call would wait for the first.
+func Lock(ctx context.Context, paths ...string) (unlock func(), err error) {
+	var dirs []string
+	for _, path := range paths {
+		dir, err := folderToLock(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot take the lock: %w", withoutPath(err))
+		}
+		dirs = append(dirs, dir)
+	}
+	slices.Sort(dirs) // in one order, so that two runs never wait for each other
+
+	var held []*flock.Flock
+	unlock = func() {
+		for _, lock := range held {
+			_ = lock.Unlock() // at worst it lasts until the program ends
+		}
+	}
+	for _, dir := range slices.Compact(dirs) {
+		lock, err := lockFolder(ctx, dir)
+		if err != nil {
+			unlock()
+			return nil, fmt.Errorf("cannot take the lock: %w", withoutPath(err))
+		}
+		held = append(held, lock)
+	}
+	return unlock, nil
+}
+
+// folderToLock gives the one name of the nearest folder that exists.
+func folderToLock(name string) (string, error) {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	if target, err := followLinks(name); err == nil {
+		name = target
+	}
+	for ; name != filepath.Dir(name); name = filepath.Dir(name) {
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			break
+		}
+	}
+	return filepath.EvalSymlinks(name)
+}
+
+// lockFolder locks the folder itself, which leaves no file behind and works for every user.
+// Windows and NFS cannot do that. There it locks a file in the temporary folder that is named after dir.
+func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
+	const retry = 5 * time.Millisecond
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if _, err := lock.TryLockContext(ctx, retry); err == nil || ctx.Err() != nil {
+		return lock, err
+	}
+	name := fmt.Sprintf("cardscan-%x.lock", sha256.Sum256([]byte(dir)))
+	lock = flock.New(filepath.Join(os.TempDir(), name), flock.SetPermissions(0o644))
+	_, err := lock.TryLockContext(ctx, retry)
+	return lock, err
+}
