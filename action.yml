@@ -35,8 +35,7 @@ runs:
 
     - name: Build cardscan
       shell: bash
-      env:
-        CGO_ENABLED: "0"
+      env: # The go command uses a C compiler if it finds one. Without one, cardscan reads JSON, YAML and Go.
         GOFLAGS: -buildvcs=false # a vendored copy would take the caller's version
         GOWORK: "off"
       run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/cardscan-bin/" ./cmd/cardscan

@@ -81,7 +81,7 @@ func sarifMessage(text string) sarifText {
 }
 
 func toSARIFResult(f *rules.Finding, ruleIndex int) sarifResult {
-	return sarifResult{
+	result := sarifResult{
 		RuleID:       f.Rule,
 		RuleIndex:    ruleIndex,
 		Level:        sarifLevels.of(f.Severity),
@@ -89,6 +89,15 @@ func toSARIFResult(f *rules.Finding, ruleIndex int) sarifResult {
 		Locations:    [1]sarifLocation{locate(f.Path, sarifRegion{f.Line, f.Column, f.EndLine, f.EndColumn})},
 		Fingerprints: map[string]string{"cardscan/v1": f.Fingerprint},
 	}
+	for i, related := range f.Related() {
+		location := locate(f.Path, sarifRegion{related.Line, related.Column, related.EndLine, related.EndColumn})
+		location.ID = i + 1
+		location.Message = new(sarifMessage(related.Message))
+		result.Related = append(result.Related, location)
+		// GitHub shows only the related locations that the message links to.
+		result.Message.Text += fmt.Sprintf(" See [line %d](%d).", related.Line, location.ID)
+	}
+	return result
 }
 
 func locate(path string, region sarifRegion) sarifLocation {
@@ -137,7 +146,7 @@ func describeRules(list []rules.Rule, findings []*rules.Finding) (descriptors []
 		found[f.Rule] = levelRange{lowest: f.Severity, highest: max(f.Severity, found[f.Rule].highest)}
 		if _, known := index[f.Rule]; !known { // in a result that a caller put together
 			index[f.Rule] = len(list)
-			list = append(list[:len(list):len(list)], rules.Rule{ID: f.Rule, Summary: f.Message, Remedy: "see the result"})
+			list = append(list[:len(list):len(list)], rules.Rule{ID: f.Rule, Summary: f.Message})
 		}
 	}
 	for _, rule := range list {

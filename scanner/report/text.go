@@ -81,6 +81,9 @@ func (t textWriter) finding(f *rules.Finding) {
 	for _, detail := range f.Details {
 		fmt.Fprintln(t, t.paint(cyan, gutter+" -"), detail)
 	}
+	for _, related := range f.Related() {
+		fmt.Fprintf(t, "%s line %d: %s\n", t.paint(cyan, gutter+" >"), related.Line, related.Message)
+	}
 	if blocks && f.Help != "" {
 		fmt.Fprintln(t, t.paint(cyan, gutter+" ="), advice(f))
 	}
