@@ -6,14 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // guardedHooks are the hooks that guard a commit. A clean merge runs only the second.
 var guardedHooks = [...]string{"pre-commit", "pre-merge-commit"}
 
-// keptSuffix ends the name of the folder that keeps earlier hooks.
-// The first release added it to the hook's own name.
+// keptSuffix is added to the name of an earlier hook, and to that of the hooks folder for its mirror.
 const keptSuffix = ".before-cardscan"
 
 type state uint8
@@ -21,8 +19,9 @@ type state uint8
 const (
 	missing state = iota
 	foreign
-	ours
-	edited // ours, with somebody's changes
+	current
+	outdated // written by the first release
+	edited   // ours, with somebody's changes
 )
 
 // hook is one of the guarded hooks, as it is on disk.
@@ -30,33 +29,22 @@ type hook struct {
 	name, path string
 	text       string // its start
 	state      state
-	keptPath   string // where an earlier hook belongs
-	earlier    string // where one is; "" if there is none
+	hasKept    bool // an earlier hook is at keptPath
 }
+
+func (h *hook) keptPath() string { return h.path + keptSuffix }
 
 func (r *repository) readHooks() ([]*hook, error) {
 	var hooks []*hook
 	for _, name := range guardedHooks {
-		h := &hook{name: name, path: filepath.Join(r.folder, name), keptPath: filepath.Join(r.keptFolder, name)}
-		h.text = readStart(h.path)
-		_, err := os.Lstat(h.path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			h.state = missing
-		case err != nil:
+		h := &hook{name: name, path: filepath.Join(r.folder, name)}
+		h.hasKept = exists(h.keptPath())
+		switch _, err := os.Lstat(h.path); {
+		case err == nil:
+			h.text = readStart(h.path)
+			h.state = stateOf(name, h.text)
+		case !errors.Is(err, fs.ErrNotExist):
 			return nil, err
-		case !strings.Contains(h.text, marker):
-			h.state = foreign
-		case isUnedited(name, h.text):
-			h.state = ours
-		default:
-			h.state = edited
-		}
-		switch {
-		case exists(h.keptPath):
-			h.earlier = h.keptPath
-		case exists(h.path + keptSuffix):
-			h.earlier = h.path + keptSuffix
 		}
 		hooks = append(hooks, h)
 	}
@@ -77,15 +65,15 @@ func readStart(path string) string {
 	return string(text)
 }
 
-// toMove is the file that install has to move to keptPath, or "".
-func (h *hook) toMove() string {
+// earlierToAdopt is the earlier hook that install would start to run from the mirror, or "".
+func (h *hook) earlierToAdopt() string {
 	switch {
 	case h.state == foreign:
 		return h.path
-	case h.state == edited || h.earlier == h.keptPath:
-		return ""
+	case h.hasKept && (h.state == missing || h.state == outdated):
+		return h.keptPath()
 	}
-	return h.earlier
+	return ""
 }
 
 func (h *hook) install(binary string) (Change, error) {
@@ -93,11 +81,11 @@ func (h *hook) install(binary string) (Change, error) {
 		return Change{Path: h.path, Action: LeftAlone}, nil
 	}
 	change := Change{Path: h.path, Action: Installed}
-	if h.state == foreign || h.earlier != "" {
-		change.Earlier = h.keptPath
+	if h.state == foreign || h.hasKept {
+		change.Earlier = h.keptPath()
 	}
-	text := script(h.name, binary, change.Earlier != "")
-	if text == h.text && h.toMove() == "" {
+	text := script(h.name, binary)
+	if text == h.text {
 		change.Action = AlreadyInstalled
 		return change, os.Chmod(h.path, 0o755)
 	}
@@ -122,18 +110,14 @@ func (h *hook) replace(text string) error {
 	copyOwner(temporary, folder)
 	copyOwner(temporary, h.path)
 
-	moved := h.toMove()
-	if moved == "" {
+	if h.state != foreign {
 		return os.Rename(temporary, h.path)
 	}
-	if err := makeFolder(filepath.Dir(h.keptPath)); err != nil {
-		return err
-	}
-	if err := os.Rename(moved, h.keptPath); err != nil {
+	if err := os.Rename(h.path, h.keptPath()); err != nil {
 		return err
 	}
 	if err := os.Rename(temporary, h.path); err != nil {
-		return errors.Join(err, os.Rename(h.keptPath, moved))
+		return errors.Join(err, os.Rename(h.keptPath(), h.path))
 	}
 	return nil
 }

@@ -85,6 +85,11 @@ func Add(ctx context.Context, dir, binary string) (*Result, error) {
 		return nil, err
 	}
 	for _, h := range hooks {
+		if h.earlierToAdopt() != "" { // so that it has the right owner, and no commit fails for want of it
+			if err := makeFolder(repo.mirror); err != nil {
+				return nil, err
+			}
+		}
 		change, err := h.install(binary)
 		if err != nil {
 			return nil, err
@@ -115,10 +120,10 @@ func Remove(ctx context.Context, dir string) (*Result, error) {
 	for _, h := range hooks {
 		change := Change{Path: h.path, Action: NotInstalled}
 		switch {
-		case h.earlier != "" && h.state != foreign:
+		case h.hasKept && h.state != foreign:
 			change.Action = Restored
-			err = os.Rename(h.earlier, h.path)
-		case h.state == ours:
+			err = os.Rename(h.keptPath(), h.path)
+		case h.state == current || h.state == outdated:
 			change.Action = Removed
 			err = os.Remove(h.path)
 		}
@@ -127,7 +132,7 @@ func Remove(ctx context.Context, dir string) (*Result, error) {
 		}
 		result.Changes = append(result.Changes, change)
 	}
-	if err := repo.removeKeptFolder(); err != nil {
+	if err := repo.removeMirror(); err != nil {
 		return nil, err
 	}
 	return result, nil

@@ -84,7 +84,7 @@ func TestResultSaysWhatHappened(t *testing.T) {
 		check(t, err)
 		first, second := result.Changes[0], result.Changes[1]
 		if first.Action != want || second.Action != want || second.Earlier != "" ||
-			filepath.Base(first.Earlier) != filepath.Base(hook) {
+			filepath.Base(first.Earlier) != filepath.Base(hook)+".before-cardscan" {
 			t.Errorf("%+v", result.Changes)
 		}
 	}

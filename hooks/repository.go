@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,9 +20,9 @@ import (
 
 // repository is a git repository whose hooks are locked against other runs of cardscan.
 type repository struct {
-	root       string
-	folder     string // where git looks for hooks
-	keptFolder string // where earlier hooks are kept
+	root   string
+	folder string // where git looks for hooks
+	mirror string // where earlier hooks run
 
 	hooksPath, hooksPathScope string // core.hooksPath, and the config that sets it; "" if none does
 
@@ -46,7 +47,7 @@ func openRepository(ctx context.Context, dir string) (*repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.keptFolder = filepath.Join(r.folder, "..", filepath.Base(absolute)+keptSuffix)
+	r.mirror = filepath.Join(r.folder, "..", filepath.Base(absolute)+keptSuffix)
 	return r, r.takeLock(ctx, dir)
 }
 
@@ -109,10 +110,10 @@ func (r *repository) tracks(ctx context.Context, path string) bool {
 	return listed != ""
 }
 
-// removeKeptFolder removes the links that the hook script made, and brings back any file that an earlier hook wrote
+// removeMirror removes the links that the hook script made, and brings back any file that an earlier hook wrote
 // beside itself. The folder stays if it holds something that has no free place to go back to.
-func (r *repository) removeKeptFolder() error {
-	entries, err := os.ReadDir(r.keptFolder)
+func (r *repository) removeMirror() error {
+	entries, err := os.ReadDir(r.mirror)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -121,14 +122,14 @@ func (r *repository) removeKeptFolder() error {
 	}
 	empty := true
 	for _, entry := range entries {
-		kept := filepath.Join(r.keptFolder, entry.Name())
+		path := filepath.Join(r.mirror, entry.Name())
 		home := filepath.Join(r.folder, entry.Name())
-		target, _ := os.Readlink(kept)
+		target, _ := os.Readlink(path)
 		switch {
-		case filepath.Join(r.keptFolder, target) == home:
-			err = os.Remove(kept)
+		case filepath.Join(r.mirror, target) == home || slices.Contains(guardedHooks[:], entry.Name()):
+			err = os.Remove(path)
 		case !exists(home):
-			err = os.Rename(kept, home)
+			err = os.Rename(path, home)
 		default:
 			empty = false
 		}
@@ -139,7 +140,7 @@ func (r *repository) removeKeptFolder() error {
 	if !empty {
 		return nil
 	}
-	return os.Remove(r.keptFolder)
+	return os.Remove(r.mirror)
 }
 
 // gitPath asks git for a path, and gives it as it is reached from the current folder.

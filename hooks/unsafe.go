@@ -20,9 +20,9 @@ const lineToAdd = "\n\n    cardscan --staged || exit"
 func (r *repository) refuseIfUnsafe(ctx context.Context, hooks []*hook) error {
 	for _, h := range hooks {
 		path := safetext.Printable(h.path)
-		if h.state == foreign && h.earlier != "" {
+		if h.state == foreign && h.hasKept {
 			return fmt.Errorf("%s has been replaced since the last install, and %s is still there; merge or remove one",
-				path, safetext.Printable(h.earlier))
+				path, safetext.Printable(h.keptPath()))
 		}
 		obstacle, err := r.obstacleToMoving(ctx, h)
 		switch {
@@ -44,17 +44,17 @@ func (r *repository) refuseIfUnsafe(ctx context.Context, hooks []*hook) error {
 	return nil
 }
 
-// obstacleToMoving says why an earlier hook might behave differently in the kept folder, or returns "".
+// obstacleToMoving says why an earlier hook might behave differently in the mirror, or returns "".
 // There it has its name, its depth and links to the files beside it. These are the cases that this does not cover.
 func (r *repository) obstacleToMoving(ctx context.Context, h *hook) (string, error) {
-	earlier := h.toMove()
+	earlier := h.earlierToAdopt()
 	if earlier == "" {
 		return "", nil
 	}
 	if r.tracks(ctx, earlier) {
 		return "git tracks it", nil
 	}
-	folder := strings.TrimSuffix(filepath.Base(r.keptFolder), keptSuffix)
+	folder := strings.TrimSuffix(filepath.Base(r.mirror), keptSuffix)
 	if hasCodeWith(readStart(earlier), folder+"/"+h.name, folder+"/*") {
 		return "it names its own path", nil
 	}
