@@ -5,6 +5,7 @@ import (
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/address"
+	"cardscan/rules/internal/custom"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -42,6 +43,8 @@ type Settings struct {
 	Protocol   string              // the oldest generation allowed: "1.0", "0.3", "0.2" or "0.1"
 	Levels     map[string]Severity // by rule id
 	AllowHosts []Host
+	Clients    []string // the ids of the clients that must be able to call the card
+	Require    Requirements
 }
 
 func (s Settings) level(rule *Rule) Severity { return cmp.Or(s.Levels[rule.ID], rule.Severity) }
@@ -115,6 +118,7 @@ type pass struct {
 	signatures []signature
 	orderList  *[]order
 	verified   *verification
+	document   *custom.Document
 }
 
 func (s *RuleSet) newPass(in Input, emit func(Finding)) *pass {

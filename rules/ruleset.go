@@ -21,6 +21,7 @@ func builtinRules() []*Rule {
 		&duplicateEntry, &undefinedScheme, &weakAuth, &suspectEndpoint, &hiddenText,
 		&suspectText, &signatureInvalid, &unsignedContent, &breakingChange, &unpinned,
 		&stalePolicy, &twinDrift, &pinChanged,
+		&requirement,
 	}
 }
 

@@ -23,6 +23,7 @@ const (
 type Config struct {
 	Block, Report rules.Severity
 	Code          CodeMode
+	Rules         *rules.RuleSet // with the custom ones
 	Keys          []KeySet
 	Ignores       []Ignore
 	Remotes       []Remote
@@ -109,6 +110,7 @@ func defaults() *Config {
 	return &Config{
 		Block:   rules.High,
 		Report:  rules.Med,
+		Rules:   rules.Builtin(),
 		include: DefaultInclude(),
 		exclude: Globs{"**/node_modules/**"},
 		code:    everyPath(),
@@ -172,9 +174,11 @@ func merged(base, top rules.Settings) rules.Settings {
 	if top.Protocol != "" {
 		base.Protocol = top.Protocol
 	}
-	if top.AllowHosts != nil {
-		base.AllowHosts = top.AllowHosts
-	}
+	replace(&base.AllowHosts, top.AllowHosts)
+	replace(&base.Clients, top.Clients)
+	replace(&base.Require.Hosts, top.Require.Hosts)
+	replace(&base.Require.Auth, top.Require.Auth)
+	replace(&base.Require.Fields, top.Require.Fields)
 	if len(top.Levels) > 0 {
 		levels := map[string]rules.Severity{}
 		maps.Copy(levels, base.Levels)
@@ -182,6 +186,13 @@ func merged(base, top rules.Settings) rules.Settings {
 		base.Levels = levels
 	}
 	return base
+}
+
+// replace takes a nil list as not set. An empty one does replace.
+func replace[T any](list *[]T, with []T) {
+	if with != nil {
+		*list = with
+	}
 }
 
 // IgnoresFor lists the ignores for a card, expired or not, as ascending indexes into Ignores.

@@ -24,6 +24,12 @@ func Parse(name string, data []byte) (*Config, error) { return Load(name, data, 
 func Load(name string, data []byte, read func(path string) ([]byte, error)) (*Config, error) {
 	l := loader{parser: parser{config: defaults()}, read: read}
 	l.add([]string{name}, data)
+	for _, doc := range l.documents { // first, because any file may name a custom rule of any other
+		l.file = doc.file
+		if custom := l.valueOf(doc.root, "custom"); custom != nil {
+			l.list(custom, l.customRule)
+		}
+	}
 	for _, doc := range l.documents {
 		l.file = doc.file
 		l.mapping(doc.root, l.topFields())

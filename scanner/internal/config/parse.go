@@ -20,6 +20,7 @@ func (p *parser) topFields() fields {
 	maps.Copy(known, fields{
 		"version":   p.version,
 		"extends":   func(*yaml.Node) {}, // the loader has followed it
+		"custom":    func(*yaml.Node) {}, // the loader has read it
 		"include":   func(n *yaml.Node) { c.include = p.globs(n) },
 		"exclude":   func(n *yaml.Node) { c.exclude = p.globs(n) },
 		"code":      p.code,
@@ -39,6 +40,8 @@ func (p *parser) settingsFields(s *rules.Settings) fields {
 		"protocol":    func(n *yaml.Node) { s.Protocol = p.protocol(n) },
 		"rules":       func(n *yaml.Node) { *s = merged(*s, rules.Settings{Levels: p.levels(n)}) },
 		"allow-hosts": func(n *yaml.Node) { s.AllowHosts = listOf(p, n, p.host) },
+		"clients":     func(n *yaml.Node) { s.Clients = p.names(n, rules.ParseClients) },
+		"require":     func(n *yaml.Node) { p.require(n, &s.Require) },
 	}
 }
 
@@ -76,7 +79,7 @@ func (p *parser) level(n *yaml.Node, beyond rules.Severity) rules.Severity {
 }
 
 func (p *parser) ruleID(n *yaml.Node) string {
-	rule, err := rules.Lookup(p.text(n))
+	rule, err := p.config.Rules.Lookup(p.text(n))
 	if err != nil {
 		p.fail(n, "%v", err)
 	}

@@ -13,10 +13,12 @@ import (
 
 // parser walks YAML's own tree, which has the line of every value. It keeps the first error.
 type parser struct {
-	config  *Config
-	file    string // that is being read
-	err     error
-	visited int
+	config *Config
+	file   string // that is being read
+	err    error
+
+	visited     int // values, aliases expanded
+	customRules int
 }
 
 func (p *parser) fail(n *yaml.Node, format string, args ...any) {

@@ -1,0 +1,143 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+)
+
+// authCheck is the part of CARD-037 that looks for a way in without one of the required types of authentication.
+// Each entry of a list of security requirements is a way in, on the card or on one skill.
+type authCheck struct {
+	*pass
+	byName map[string]a2a.Scheme
+}
+
+func requireAuth(p *pass) {
+	c := authCheck{p, map[string]a2a.Scheme{}}
+	for _, scheme := range p.schemes {
+		c.byName[scheme.Node.Key] = scheme
+	}
+	if !c.checkLists(p.root) {
+		c.checkCardWithoutLists()
+	}
+	for _, skill := range p.tree.Skills() {
+		c.checkLists(skill)
+	}
+}
+
+// checkLists reports whether the card or skill has any security requirements.
+func (c authCheck) checkLists(owner *jsontree.Node) (found bool) {
+	for _, name := range [...]string{"securityRequirements", "security"} {
+		list := owner.Get(name)
+		if list != nil && list.Certainty != jsontree.Known {
+			c.unknown(list)
+			found = true
+		}
+		for _, way := range list.Elements() {
+			c.checkWay(owner, way)
+			found = true
+		}
+	}
+	return found
+}
+
+func (c authCheck) checkWay(owner, way *jsontree.Node) {
+	var names []string
+	var unknown *jsontree.Node
+	for _, demand := range a2a.Demands(way) {
+		accepted, needed := c.accepts(demand.Key)
+		if accepted {
+			return
+		}
+		unknown = cmp.Or(unknown, needed)
+		names = append(names, demand.Key)
+	}
+	slices.Sort(names)
+	switch {
+	case way.Certainty != jsontree.Known:
+		c.unknown(way)
+	case way.Get("schemes") != nil && way.Get("schemes").Certainty != jsontree.Known:
+		c.unknown(way.Get("schemes"))
+	case unknown != nil:
+		c.unknown(unknown)
+	case len(names) == 0:
+		c.wayIn(owner, way, "with no authentication")
+	default:
+		c.wayIn(owner, way, "with only "+listSome(names, c.describeScheme))
+	}
+}
+
+// accepts reports whether a scheme is sure to be of a required type. If that depends on a value, it returns the value.
+func (c authCheck) accepts(name string) (accepted bool, unknown *jsontree.Node) {
+	all := c.root.Field("securitySchemes")
+	scheme, defined := c.byName[name]
+	nearest := cmp.Or(scheme.Node.Field("type"), all.Get(name), all, c.root)
+	if nearest.Certainty != jsontree.Known && (len(scheme.Bodies) == 0 || nearest.Certainty != jsontree.Partial) {
+		return false, nearest
+	}
+	isOther := func(body a2a.Body) bool { return !slices.Contains(c.Require.Auth, body.Type.Type) }
+	return defined && len(scheme.Bodies) > 0 && !slices.ContainsFunc(scheme.Bodies, isOther), nil
+}
+
+func (c authCheck) describeScheme(name string) string {
+	scheme, defined := c.byName[name]
+	switch {
+	case !defined:
+		return c.quote(name) + " (not defined)"
+	case len(scheme.Bodies) == 0:
+		return c.quote(name) + " (of no known type)"
+	}
+	return c.quote(name) + " (" + scheme.Bodies[0].Type.Type + ")"
+}
+
+// checkCardWithoutLists also knows A2A 0.1, where each name under "authentication" is a way in.
+func (c authCheck) checkCardWithoutLists() {
+	var authentication *jsontree.Node
+	if c.tree.Generation == a2a.V01 {
+		authentication = c.root.Get("authentication")
+	}
+	names := authentication.Get("schemes")
+	switch nearest := cmp.Or(names, authentication, c.root); {
+	case nearest.Certainty != jsontree.Known:
+		c.unknown(nearest)
+	case len(names.Elements()) == 0:
+		c.wayIn(c.root, nearest, "with no authentication")
+	}
+	for _, name := range names.Elements() {
+		if !name.Known() {
+			c.unknown(name)
+		} else if !slices.Contains(c.Require.Auth, a2a.TypeOfOldScheme(name.Str())) {
+			c.wayIn(c.root, name, "with only "+c.quote(name.Str()))
+		}
+	}
+}
+
+func (c authCheck) unknown(at *jsontree.Node) {
+	if c.first("unknown auth " + at.Pointer()) {
+		c.cannotCheck("require.auth", at)
+	}
+}
+
+func (c authCheck) wayIn(owner, at *jsontree.Node, how string) {
+	fault := c.label(owner) + " lets clients in " + how
+	if !c.first(fault) { // a dual card says it twice
+		return
+	}
+	wanted := strings.Join(c.Require.Auth, " or ")
+	if len(c.Require.Auth) == len(a2a.SchemeTypes()) {
+		wanted = "a security scheme"
+	}
+	list := "securityRequirements"
+	if c.tree.Generation.Legacy() {
+		list = "security"
+	}
+	c.report(note{
+		at: at, proof: byRule, cause: fault, anywhere: true,
+		message: fault + ", but require.auth asks for " + wanted,
+		help:    "define such a scheme under securitySchemes, and name it in every entry of " + list,
+	})
+}
