@@ -34,7 +34,9 @@ type rawChange struct {
 }
 
 func (r *Repo) diff(ctx context.Context, sides ...string) ([]rawChange, error) {
-	options := []string{"diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff"}
+	options := []string{
+		"diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff",
+	}
 	var changes []rawChange
 	var fields []string // of ":<old mode> <new mode> <old hash> <new hash> <status>", which the path follows
 	err := r.command(ctx, slices.Concat(options, sides, []string{"--"})...).records(func(record []byte) {

@@ -133,7 +133,8 @@ func (f *filters) undo(filter string, b blob, stored []byte, limit int) ([]byte,
 			return onDisk, err
 		}
 	}
-	if json.Valid(stored) { // the filter only edits the file, say to take a secret out; what counts is what is committed
+	// A filter may only edit the file, say to take a secret out. What counts then is what is committed.
+	if json.Valid(stored) {
 		return stored, nil
 	}
 	return nil, Refusal("git stores it through the filter " + safetext.Quote(filter) +

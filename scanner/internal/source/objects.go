@@ -86,7 +86,8 @@ func (o *objects) open() {
 		KeepDescriptors:      o.keepOpen,
 		LargeObjectThreshold: 1 << 20,
 	}
-	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.repo.commonDir), cache.NewObjectLRU(8*cache.MiByte), options)
+	recent := cache.NewObjectLRU(8 * cache.MiByte)
+	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.repo.commonDir), recent, options)
 	o.smallPacks = o.packIndexSize() < maxPackIndexSize
 }
 

@@ -36,6 +36,9 @@ type family struct {
 // location is where a repository's work tree and its git folder are.
 type location struct{ root, gitDir string }
 
+// outsideGit is what git says when no folder above holds a repository. A broken repository gets another message.
+const outsideGit = "not a git repository (or any"
+
 // Open finds the repository that holds dir. It returns nil outside one, and where there is no git.
 // The context only bounds this call.
 func Open(ctx context.Context, dir string) (*Repo, error) {
@@ -51,7 +54,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r := &Repo{Root: dir, env: env, family: &family{inner: map[location]*Repo{}}}
 	out, err := r.git(ctx, "rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir")
-	if err != nil && (errors.Is(err, exec.ErrNotFound) || strings.Contains(err.Error(), "not a git repository (or any")) {
+	if errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(err.Error(), outsideGit) {
 		return nil, nil
 	}
 	lines := strings.Split(out, "\n")

@@ -58,7 +58,9 @@ func (r *Revision) listCommit(ctx context.Context, top *repoTop, query Query, fo
 
 // listStored finishes the listing of one repository, and goes on into its submodules.
 // A top with no commit stands for the index.
-func (r *Revision) listStored(ctx context.Context, top *repoTop, stored storedFiles, query Query, found func(File)) error {
+func (r *Revision) listStored(
+	ctx context.Context, top *repoTop, stored storedFiles, query Query, found func(File),
+) error {
 	matched, err := r.search(ctx, top, stored, query)
 	if err != nil {
 		return err
