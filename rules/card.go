@@ -9,8 +9,11 @@ import (
 	"cardscan/rules/safetext"
 )
 
-// MaxCardSize is the most bytes that a card may have.
-const MaxCardSize = a2a.MaxSize
+// The limits of a card. One that is past a limit gets CARD-012.
+const (
+	MaxCardSize   = a2a.MaxSize   // in bytes
+	MaxCardValues = a2a.MaxValues // strings, numbers, lists and other JSON values
+)
 
 // Card is a file read as an Agent Card. One goroutine uses it at a time.
 type Card struct {
@@ -64,11 +67,11 @@ func (c *Card) Traits() []string {
 		return nil
 	}
 	var traits []string
-	if name := c.tree.Root.Field("name").Str(); name != "" {
-		traits = append(traits, "name "+name)
+	if name := c.tree.Root.Field("name"); name.Str() != "" && name.Known() {
+		traits = append(traits, "name "+name.Text)
 	}
 	for _, e := range endpointsOf(c.tree, nil) {
-		if e.parsed.Host != "" && e.unroutable == "" && !e.unfilled {
+		if e.parsed.Host != "" && e.unroutable == "" && !e.unfilled && e.URL.Known() {
 			traits = append(traits, "url "+e.Address())
 		}
 	}
@@ -79,7 +82,7 @@ func (c *Card) Traits() []string {
 func (c *Card) PrivateHosts() []string {
 	var hosts []string
 	for _, e := range endpointsOf(c.tree, nil) {
-		if e.unroutable != "" && !e.parsed.IP.IsUnspecified() {
+		if e.unroutable != "" && !e.parsed.IP.IsUnspecified() && !e.loopbackByDefault() {
 			hosts = append(hosts, e.parsed.Host)
 		}
 	}

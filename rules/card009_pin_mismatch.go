@@ -104,12 +104,15 @@ func sharedPinFinding(rule *Rule, card Summary, sharers []string) Finding {
 }
 
 // pinCommand names the card, since "cardscan pin" alone would also pin the changes of other cards.
-func (p *pass) pinCommand() string {
-	card := cardID(cmp.Or(p.ShownAs, p.Path, "CARD"), p.Card.Anchor())
+func (p *pass) pinCommand() string { return "cardscan pin " + p.asArgument(p.Card.Anchor()) }
+
+// asArgument names the card's file, or with an anchor one card in it, as a word of a command.
+func (p *pass) asArgument(anchor string) string {
+	card := cardID(cmp.Or(p.ShownAs, p.Path, "CARD"), anchor)
 	if strings.HasPrefix(card, "-") {
 		card = "./" + card
 	}
-	return "cardscan pin " + shellWord(card)
+	return shellWord(card)
 }
 
 func (p *pass) repinAdvice() string {
@@ -121,9 +124,13 @@ func (p *pass) describeDrift(n *note) {
 	n.help = p.repinAdvice()
 	pinned := p.Pin.content(p.Earlier)
 	switch {
+	case p.Card.Digest() == "" && p.Card.inCode():
+		n.message = "the pinned card can no longer be read: " + p.tree.Fault.Cause
+		n.help = `restore it; if it was renamed, run "cardscan pin ` + p.asArgument("") +
+			`"; if it was removed on purpose, run "cardscan pin --prune"`
 	case p.Card.Digest() == "":
 		n.message += ": the pinned card was readable JSON, and this is not"
-		n.help = "restore the card or mend its JSON; if it was downloaded, check that the download worked"
+		n.help = "restore the card or fix its JSON; if it was downloaded, check that the download worked"
 	case pinned == nil:
 		n.message += fmt.Sprintf(" (pinned %.19s…, now %.19s…; the pin has no snapshot to show what changed)", p.Pin.Digest, p.Card.Digest())
 	default:

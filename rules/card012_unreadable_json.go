@@ -24,12 +24,18 @@ var unreadableJSON = Rule{
 	run: func(p *pass) {
 		// The fingerprint follows the whole file, so that a baseline cannot cover a later edit.
 		whole := func() string {
+			if p.Card.inCode() {
+				return p.Card.Digest()
+			}
 			id := identify(strings.Join(strings.Fields(p.tree.Text), ""))
 			return string(id[:])
 		}
 		if fault := p.tree.Fault; fault != nil {
 			n := note{span: fault.Span, cause: fault.Cause + whole(), message: "the card cannot be read: " + fault.Cause}
-			if p.tree.Text == "" {
+			if p.Card.inCode() {
+				n.span = p.Card.declaration()
+				n.help = "make the card smaller, or add the path to exclude"
+			} else if p.tree.Text == "" {
 				n.help = "put the card there as a regular file of at most 4 MiB, or add the path to exclude"
 			}
 			p.report(n)

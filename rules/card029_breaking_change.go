@@ -11,40 +11,68 @@ import (
 var breakingChange = Rule{
 	ID: "CARD-029", Name: "breaking-change", Severity: Med,
 	Summary: "Since the earlier version, something that clients rely on is gone or changed.",
-	Why: "Clients cache cards. They fail when a skill, interface, mode or capability is gone, an endpoint moved, or authentication or a required " +
-		"extension changed. The rule needs an earlier version, so it runs with --staged, --changed and --base.",
+	Why: "Clients cache cards. They fail when a skill, interface, mode or capability is gone, an endpoint moved, " +
+		"or authentication or a required extension changed. " +
+		"The rule needs an earlier version, so it runs with --staged, --changed and --base.",
 	Remedy:      "keep the old offer beside the new until clients have moved, and raise version",
 	Hints:       "The content changed and `version` did not.",
 	FalseAlarms: "An agent that has no clients yet.",
-	Bad:         "// at the last commit:\n" + `"defaultInputModes": ["text/plain", "image/png"]` + "\n// now:\n" + `"defaultInputModes": ["text/plain"]`,
-	Good:        "// at the last commit:\n" + `"defaultInputModes": ["text/plain"]` + "\n// now:\n" + `"defaultInputModes": ["text/plain", "image/png"]`,
-	needs:       needsFile,
+	Bad: "// at the last commit:\n" + `"defaultInputModes": ["text/plain", "image/png"]` +
+		"\n// now:\n" + `"defaultInputModes": ["text/plain"]`,
+	Good: "// at the last commit:\n" + `"defaultInputModes": ["text/plain"]` +
+		"\n// now:\n" + `"defaultInputModes": ["text/plain", "image/png"]`,
+	needs: needsFile,
 	run: func(p *pass) {
-		if p.Earlier == nil || !p.Earlier.IsCard() || p.root == nil || p.Earlier.tree.Text == p.tree.Text {
+		if p.Earlier == nil || !p.Earlier.IsCard() || p.root == nil || p.unchanged() {
 			return
 		}
-		both := pair{p.Earlier, p.Card}
 		for _, b := range a2a.Breaks(p.Earlier.tree, p.tree) {
-			subject := b.What
-			if b.Name != "" {
-				subject += " " + both.quote(b.Name)
-			}
-			var event string
-			switch {
-			case b.New == "" && b.Old == b.Name:
-				event = "is gone"
-			case b.New == "":
-				event = fmt.Sprintf("is gone (it was %s)", both.quote(b.Old))
-			case b.Old == "":
-				event = "is new: " + both.quote(b.New)
-			default:
-				event = fmt.Sprintf("changed from %s to %s", both.quote(b.Old), both.quote(b.New))
-			}
-			p.report(note{at: b.At, cause: subject + b.Old + " " + b.New, message: subject + " " + event + "; clients of the earlier card may fail"})
+			p.reportBreak(b)
 		}
-		if version := p.root.Field("version"); p.wantsHints() && version != nil && jsontree.Equal(version, p.Earlier.tree.Root.Field("version")) &&
-			slices.ContainsFunc(a2a.Diff(p.Earlier.tree.Root, p.root), func(c a2a.Change) bool { return c.Class != a2a.Signatures }) {
-			p.hint(version, "raise version", "the card changed and its version did not, so caches may keep the old one")
+		if p.wantsHints() {
+			p.hintAtVersion()
 		}
 	},
+}
+
+func (p *pass) unchanged() bool {
+	return p.Earlier.tree.Text == p.tree.Text && p.Earlier.Anchor() == p.Card.Anchor()
+}
+
+func (p *pass) reportBreak(b a2a.Break) {
+	both := pair{p.Earlier, p.Card}
+	subject := b.What
+	if b.Name != "" {
+		subject += " " + both.quote(b.Name)
+	}
+	var event string
+	switch {
+	case b.New == "" && b.Old == b.Name:
+		event = "is gone"
+	case b.New == "":
+		event = fmt.Sprintf("is gone (it was %s)", both.quote(b.Old))
+	case b.Old == "":
+		event = "is new: " + both.quote(b.New)
+	default:
+		event = fmt.Sprintf("changed from %s to %s", both.quote(b.Old), both.quote(b.New))
+	}
+	n := note{
+		at: b.At, proof: byRule, cause: subject + b.Old + " " + b.New,
+		message: subject + " " + event + "; clients of the earlier card may fail",
+	}
+	if b.Certainty == jsontree.Default {
+		n.proof = byDefault
+	}
+	p.report(n)
+}
+
+func (p *pass) hintAtVersion() {
+	earlier := p.Earlier.tree.Root
+	version := p.root.Field("version")
+	if version == nil || !jsontree.Equal(version, earlier.Field("version")) {
+		return
+	}
+	if slices.ContainsFunc(a2a.Diff(earlier, p.root), func(c a2a.Change) bool { return c.Class != a2a.Signatures }) {
+		p.hint(version, "raise version", "the card changed and its version did not, so caches may keep the old one")
+	}
 }

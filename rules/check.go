@@ -25,6 +25,9 @@ type Input struct {
 	EarlierPin  *Pin
 	Dropped     bool // the card is pinned, and this change takes it out of the scans; only that is reported
 
+	Added           bool // the card is new since the earlier version
+	ReportAdditions bool // CARD-033 also reports a new card, and a card's first pin
+
 	Floor Severity // findings below it are not worked out
 
 	// Ignored reports whether the caller will ignore a finding. It may be nil, and must have no side effects.
@@ -108,7 +111,8 @@ type pass struct {
 
 	fixableOnly bool // the other findings are only counted, so they need no text or place
 
-	reported     map[string]bool // by the rule that is running
+	reported     map[string]bool     // by the rule that is running
+	marked       map[markedText]bool // in code
 	fingerprints fingerprinter
 	supersession supersession
 
@@ -161,7 +165,8 @@ func (p *pass) runAll() {
 }
 
 func (p *pass) runs(rule *Rule) bool {
-	if rule.run == nil || !rule.needs.metBy(p.Card) || p.Dropped && rule != &pinMismatch {
+	onlyPin := p.Dropped || p.Card.inCode() && p.Card.code.lost && p.Pin != nil
+	if rule.run == nil || !rule.needs.metBy(p.Card) || onlyPin && rule != &pinMismatch {
 		return false
 	}
 	level := p.level(rule)

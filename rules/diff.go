@@ -1,13 +1,15 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
-	"cardscan/rules/safetext"
 )
 
 // Change is one difference between two cards.
@@ -16,7 +18,7 @@ type Change struct {
 	Text  string // the place, with the old and new value; printable, with credentials masked
 }
 
-// Diff lists what changed, gravest class first. Skills are matched by id. Neither card may have an Err.
+// Diff lists what changed, the most severe class first. Skills are matched by id. Neither card may have an Err.
 func Diff(old, current *Card) []Change {
 	const width = 2000
 	var changes []Change
@@ -26,21 +28,94 @@ func Diff(old, current *Card) []Change {
 	return changes
 }
 
-// summarize gives a note the first few changes as details, and their places if they are in the card being judged.
+// summarize gives a note the changes as details, and their places if they are in the card being checked.
+// Every change has its own line, except that new signatures past the first few are only counted.
 func (p *pass) summarize(n *note, old, current *Card) {
-	const few, width = 12, 160
+	const width, fewSignatures = 160, 4
+	both := pair{old, current}
 	changes := a2a.Diff(old.tree.Root, current.tree.Root)
-	for i, change := range changes {
-		if i < few {
-			n.details = append(n.details, change.Class.String()+": "+pair{old, current}.describe(change, width))
-		}
+	said := map[*jsontree.Node]bool{}
+	var newSignatures int
+	for _, change := range changes {
 		if current == p.Card {
-			n.at, n.all = changes[0].At, append(n.all, change.At)
+			n.at = changes[0].At
+			n.all = append(n.all, change.At)
+		}
+		var lines []string
+		switch made := signaturesMadeBy(change); {
+		case made == nil:
+			lines = []string{both.describe(change, width)}
+		case !said[made[0].node]:
+			said[made[0].node] = true
+			for _, s := range made {
+				if newSignatures++; newSignatures <= fewSignatures {
+					lines = append(lines, both.describeSignature(s))
+				}
+			}
+		}
+		for _, line := range lines {
+			n.details = append(n.details, change.Class.String()+": "+line)
 		}
 	}
-	if len(changes) > few {
-		n.details = append(n.details, fmt.Sprintf(`and %d more, which "cardscan diff" lists`, len(changes)-few))
+	if more := newSignatures - fewSignatures; more > 0 {
+		n.details = append(n.details, fmt.Sprintf("signatures: and %d more new signatures", more))
 	}
+}
+
+// signaturesMadeBy returns the signatures that a change adds or renews, if that is all it does.
+// Anything else under "signatures", such as text or another key in the place of an old one, is shown as it is.
+func signaturesMadeBy(change a2a.Change) []newSignature {
+	if change.Class != a2a.Signatures || change.New == nil || change.Reordered {
+		return nil
+	}
+	trail := change.New.Trail()
+	entries := trail[0].Elements()
+	if len(trail) > 1 {
+		entries = trail[1:2]
+	}
+	renewed := len(trail) == 3 && change.Old.Is(jsontree.String)
+	if len(entries) > maxAttempts || !renewed && (len(trail) > 2 || !change.Old.Empty()) {
+		return nil
+	}
+	var made []newSignature
+	for _, entry := range entries {
+		s, plain := plainSignature(entry)
+		if !plain {
+			return nil
+		}
+		if renewed {
+			if was, _ := plainSignature(change.Old.Parent); keyID(was.header) != keyID(s.header) {
+				s.replaces = was.header
+			}
+		}
+		made = append(made, s)
+	}
+	return made
+}
+
+// plainSignature reports false if an entry has more than a well-formed header and signature.
+func plainSignature(entry *jsontree.Node) (newSignature, bool) {
+	header := jsontree.ReadWithin(decodeBase64URL(entry.Get("protected").Str()), jsontree.Small).Root
+	plain := len(entry.Items) == 2 && header.Is(jsontree.Object) && len(decodeBase64URL(entry.Get("signature").Str())) > 0
+	return newSignature{node: entry, header: header}, plain
+}
+
+// newSignature is an entry of "signatures" that a change adds or renews.
+type newSignature struct {
+	node     *jsontree.Node
+	header   *jsontree.Node
+	replaces *jsontree.Node // the header that was in its place, if that named another key
+}
+
+func (p pair) describeSignature(s newSignature) string {
+	line := "a new signature by the key " + p.quote(keyID(s.header))
+	if jku := s.header.Get("jku").Str(); jku != "" {
+		line += " from " + p.quote(jku)
+	}
+	if s.replaces != nil {
+		line += ", and the one by " + p.quote(keyID(s.replaces)) + " removed"
+	}
+	return printable(line)
 }
 
 // pair shows text from two cards, and masks the credentials of both.
@@ -55,27 +130,75 @@ func (p pair) show(text string) string {
 func (p pair) quote(text string) string { return `"` + p.show(text) + `"` }
 
 func (p pair) describe(change a2a.Change, width int) string {
-	value := func(n *jsontree.Node) string { return p.mask(jsontree.Compact(n)) }
-	label := func(n *jsontree.Node) string { return clip.Tail(a2a.Label(n, p.show), 2*quoteWidth) }
+	label := a2a.Label(cmp.Or(change.New, change.Old), p.show, labelWidth)
 	switch {
 	case change.Reordered:
-		return safetext.Printable(label(change.New) + " reordered")
+		return printable(label + " reordered")
 	case change.Old == nil:
-		return safetext.Printable(label(change.New) + " added: " + clip.Head(value(change.New), width))
+		return printable(label + " added: " + clip.Head(p.value(change.New), width) + p.textChanges(change, width))
 	case change.New == nil:
-		return safetext.Printable(label(change.Old) + " removed: " + clip.Head(value(change.Old), width))
+		return printable(label + " removed: " + clip.Head(p.value(change.Old), width))
 	}
-	old, current := value(change.Old), value(change.New)
-	if old == current {
-		return safetext.Printable(label(change.New) + ": a credential changed")
+	old := p.value(change.Old)
+	current := p.value(change.New)
+	inSource := change.Old.Uncertain() || change.New.Uncertain()
+	var event string
+	switch {
+	case change.OnlySource && !change.New.Uncertain():
+		event = "all of it is known; before, it also came from ${" + p.mask(change.Old.Origin.Expression) + "}"
+	case change.OnlySource, old == current && inSource:
+		event = "the code behind ${" + p.mask(change.New.Origin.Expression) + "} changed"
+	case old == current:
+		event = "a credential changed"
+	default:
+		event = fromOldToNew(old, current, width)
 	}
+	return printable(label + ": " + event + p.textChanges(change, width))
+}
+
+func (p pair) value(n *jsontree.Node) string {
+	text := p.mask(jsontree.Compact(shown(n)))
+	if n.Certainty == jsontree.Default {
+		return text + " (a default)"
+	}
+	return text
+}
+
+// textChanges says which of the texts that may flow into an unknown value are new.
+func (p pair) textChanges(change a2a.Change, width int) string {
+	var before []string
+	if change.Old != nil {
+		before = textsOf(change.Old)
+	}
+	after := textsOf(change.New)
+	gone := without(before, after)
+	added := without(after, before)
+	if len(gone) == 1 && len(added) == 1 {
+		return "; its text " + fromOldToNew(`"`+p.mask(gone[0])+`"`, `"`+p.mask(added[0])+`"`, width)
+	}
+	var said strings.Builder
+	for _, text := range added {
+		said.WriteString(`; new text "` + clip.Head(p.mask(text), width) + `"`)
+	}
+	return said.String()
+}
+
+func without(texts, others []string) []string {
+	others = slices.Sorted(slices.Values(others))
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		_, found := slices.BinarySearch(others, text)
+		return found
+	})
+}
+
+func fromOldToNew(old, current string, width int) string {
 	if max(len(old), len(current)) > width {
 		old, current = fromDifference(old, current)
 	}
-	return safetext.Printable(label(change.New) + ": " + clip.Head(old, width) + " → " + clip.Head(current, width))
+	return clip.Head(old, width) + " → " + clip.Head(current, width)
 }
 
-// fromDifference cuts what two long values share at the start, but for a few words, so that the change is in view.
+// fromDifference cuts what two long values share at the start, except a few words, so that the change is in view.
 func fromDifference(a, b string) (string, string) {
 	const context = 30
 	same := 0

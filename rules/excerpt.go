@@ -21,7 +21,7 @@ func (c *Card) Excerpt(f Finding) *Excerpt {
 	}
 	from := max(0, span.Start-before*utf8.UTFMax)
 	to := min(len(c.tree.Text), span.Start+(whole+1)*utf8.UTFMax)
-	text := c.maskedRange(from, to)
+	text := c.redacted().between(from, to)
 
 	head := text[:span.Start-from]
 	head = clip.Tail(head[strings.LastIndexAny(head, "\r\n")+1:], before)
@@ -37,8 +37,6 @@ func (c *Card) Excerpt(f Finding) *Excerpt {
 	show := func(part string) string { return safetext.Printable(strings.ReplaceAll(part, "\t", "  ")) }
 	return &Excerpt{show(head), show(rest[:marked]), show(rest[marked:])}
 }
-
-func (c *Card) maskedRange(from, to int) string { return c.redacted().source()[from:to] }
 
 // mark returns the part of the file that stands for a value: all of it, or the start of a long one.
 func (c *Card) mark(n *jsontree.Node) jsontree.Span {

@@ -24,6 +24,7 @@ type Endpoint struct {
 	Host            string // in lower case; in code it may be known when the whole URL is not
 	Binding         string // "JSONRPC", "GRPC", "HTTP+JSON", or a custom one
 	ProtocolVersion string // Major.Minor
+	Public          bool   // the host is known, is no placeholder, and clients on the internet can reach it
 }
 
 // Anchor is the variable or function that holds a card in code. A JSON card has none.
@@ -114,7 +115,9 @@ func (c *Card) Endpoints() []Endpoint {
 			continue
 		}
 		e := Endpoint{URL: c.textOf(d.URL)}
-		e.Host = strings.Clone(c.mask(parseURL(d.URL, jsontree.Default).Host))
+		parsed := parseURL(d.URL, jsontree.Default)
+		e.Host = strings.Clone(c.mask(parsed.Host))
+		e.Public = parsed.Host != "" && parsed.Unroutable() == "" && !parsed.Placeholder() && !parsed.Template
 		if d.Binding.Known() && (d.Binding != nil || !d.Owner.Open()) {
 			e.Binding = strings.Clone(c.mask(d.Protocol()))
 		}
@@ -165,8 +168,7 @@ func (c *Card) Unknown() []string {
 	}
 	var pointers []string
 	for n := range c.tree.Root.All() {
-		inDefault := n.Parent != nil && n.Parent.Certainty == jsontree.Default && n.Certainty == jsontree.Default
-		if n.Certainty != jsontree.Known && !inDefault {
+		if n.Uncertain() {
 			pointers = append(pointers, c.mask(n.Pointer()))
 		}
 	}
@@ -179,5 +181,20 @@ func (c *Card) Show() string {
 	if c.tree.Root == nil {
 		return ""
 	}
-	return safetext.JSON(c.mask(indented.Render(c.tree.Root))) + "\n"
+	return safetext.JSON(c.mask(indented.Render(shown(c.tree.Root)))) + "\n"
+}
+
+// shown returns a value in which each list or object that may hold more ends in the expression that adds it.
+func shown(n *jsontree.Node) *jsontree.Node {
+	if n.Known() || n.Kind != jsontree.Array && n.Kind != jsontree.Object {
+		return n
+	}
+	value := &jsontree.Node{Kind: n.Kind, Key: n.Key}
+	for _, item := range n.Items {
+		value.Items = append(value.Items, shown(item))
+	}
+	if n.Open() {
+		value.Items = append(value.Items, jsontree.NewString("${"+n.Origin.Expression+"}").As("..."))
+	}
+	return value
 }

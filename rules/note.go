@@ -48,10 +48,30 @@ func (p *pass) report(n note) {
 }
 
 func (p *pass) reportAtMost(limit Severity, n note) {
-	if f, ok := p.finding(limit, n); ok {
-		p.noteIfIgnored(f, n)
+	f, ok := p.finding(limit, n)
+	if ok && (p.noteIfIgnored(f, n) || !p.repeats(f)) {
 		p.emit(f)
 	}
+}
+
+// markedText is what a person sees of a finding.
+type markedText struct {
+	rule, message string
+	span          jsontree.Span
+}
+
+// repeats reports whether the same was already said of the same source code, as of a constant that is used twice.
+func (p *pass) repeats(f Finding) bool {
+	if !p.Card.inCode() {
+		return false
+	}
+	if p.marked == nil {
+		p.marked = map[markedText]bool{}
+	}
+	seen := markedText{f.Rule, f.Message, f.span}
+	repeated := p.marked[seen]
+	p.marked[seen] = true
+	return repeated
 }
 
 // flag reports a value with a formatted message.

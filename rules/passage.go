@@ -2,24 +2,32 @@ package rules
 
 import "cardscan/rules/internal/jsontree"
 
-// passage is a string value or a key.
+// passage is a string value or a key. In code it may also be a string that flows into a value.
 type passage struct {
-	node *jsontree.Node
-	key  bool
+	node  *jsontree.Node
+	key   bool
+	flows bool   // node is not in the tree, but has the place of the value that it flows into
+	hole  string // what stands for each part of it that is not known
 }
+
+const (
+	textHole       = " "    // the words on both sides may make one sentence
+	credentialHole = "${X}" // no credential has this in it
+)
 
 func (p passage) text() string {
 	if p.key {
 		return p.node.Key
 	}
-	return p.node.Text
+	return p.node.TextWith(p.hole, jsontree.Unknown)
 }
 
-func (p passage) literal() jsontree.Span {
+// locator maps ranges of the passage's text to the file.
+func (c *Card) locator(p passage) jsontree.Locator {
 	if p.key {
-		return p.node.KeySpan
+		return c.tree.KeyLocator(p.node)
 	}
-	return p.node.Span
+	return c.tree.Locator(p.node, len(p.hole))
 }
 
 // passages yields every string and key, so that no shape hides text from a rule.
@@ -28,14 +36,22 @@ func (c *Card) passages(yield func(passage) bool) {
 		return
 	}
 	for n := range c.tree.Root.All() {
-		if n.Key != "" && !yield(passage{n, true}) || n.Kind == jsontree.String && !yield(passage{n, false}) {
+		if n.Key != "" && !yield(passage{node: n, key: true}) {
 			return
+		}
+		if n.Kind == jsontree.String && !yield(passage{node: n, hole: textHole}) {
+			return
+		}
+		for text := range n.Flows() {
+			if !yield(passage{node: text, flows: true, hole: textHole}) {
+				return
+			}
 		}
 	}
 }
 
 // passageNote is a note about a part of a passage's text.
 func (p *pass) passageNote(text passage, start, end int, message string) note {
-	locator := p.tree.Locator(text.literal())
+	locator := p.Card.locator(text)
 	return note{at: text.node, span: locator.Span(start, end), cause: text.text(), message: message}
 }

@@ -15,12 +15,15 @@ import (
 // MaxPinSize is the most bytes that a pin may have.
 const MaxPinSize = 16 << 20
 
+// pinLimits leaves room for the pin's own members beside the largest card.
+var pinLimits = jsontree.Limits{Depth: a2a.MaxDepth + 1, Values: a2a.MaxValues + 100}
+
 // Pin is the record of a reviewed card.
 type Pin struct {
 	Path     string // where the pin is kept
 	Err      error  // why it cannot be trusted
 	Digest   string
-	CardPath string // may be empty, like all that follows
+	CardPath string // the card's id; may be empty, like all that follows
 	Reason   string
 	Snapshot *Card
 }
@@ -28,35 +31,50 @@ type Pin struct {
 // ParsePin reads a pin: a JSON object with a digest, or a bare digest. What is wrong with it is in Err.
 func ParsePin(path string, data []byte) *Pin {
 	pin := &Pin{Path: path}
-	doc := jsontree.Read(data, a2a.MaxDepth+1)
-	if pin.Digest = digestIn(strings.Trim(strings.TrimSpace(doc.Text), `"`)); pin.Digest != "" {
-		return pin
-	}
-	if !doc.Root.Is(jsontree.Object) || len(doc.Duplicates) > 0 {
-		pin.Err = wrap(a2a.FromDocument(doc)).Err()
+	doc := jsontree.ReadWithin(data, pinLimits)
+	pin.Digest = digestIn(strings.Trim(strings.TrimSpace(doc.Text), `"`))
+	if pin.Digest != "" {
 		return pin
 	}
 	root := doc.Root
-	pin.Digest, pin.CardPath, pin.Reason = digestIn(root.Get("digest").Str()), root.Get("card").Str(), strings.TrimSpace(root.Get("reason").Str())
-	switch version, snapshot := root.Get("version"), root.Get("snapshot"); {
+	if !root.Is(jsontree.Object) || len(doc.Duplicates) > 0 {
+		pin.Err = wrap(a2a.FromDocument(doc)).Err()
+		return pin
+	}
+	pin.Digest = digestIn(root.Get("digest").Str())
+	pin.CardPath = root.Get("card").Str()
+	pin.Reason = strings.TrimSpace(root.Get("reason").Str())
+	version := root.Get("version")
+	snapshot := root.Get("snapshot")
+	switch {
 	case pin.Digest == "":
 		pin.Err = errors.New(`it has no "digest" of the form sha256: and 64 hex digits`)
 	case version.Is(jsontree.Number) && !jsontree.Equal(version, jsontree.NewLiteral(jsontree.Number, "1")):
 		pin.Err = fmt.Errorf("it has format version %s, and this cardscan reads version 1", clip.Head(version.Text, 20))
 	case snapshot != nil && snapshot.Kind != jsontree.Null:
-		held := wrap(a2a.FromDocument(jsontree.Read([]byte(doc.Text[snapshot.Span.Start:snapshot.Span.End]), a2a.MaxDepth)))
-		if held.Digest() == pin.Digest {
-			pin.Snapshot = held
-		} else {
-			pin.Err = errors.New("its snapshot does not hash to its digest, so it shows reviewers another card than it pins")
-		}
+		pin.readSnapshot(doc.Text[snapshot.Span.Start:snapshot.Span.End], root.Get("language").Str())
 	}
 	return pin
 }
 
+// readSnapshot takes a language other than JSON to mean that the snapshot may hold records of unknown values.
+func (p *Pin) readSnapshot(text, language string) {
+	held := wrap(a2a.FromDocument(jsontree.Read([]byte(text), a2a.MaxDepth)))
+	if held.Digest() != p.Digest {
+		p.Err = errors.New("its snapshot does not hash to its digest, so it shows reviewers another card than it pins")
+		return
+	}
+	p.Snapshot = held
+	if language != "" && language != "json" {
+		doc := jsontree.SourceCode("").WithRoot(fromSnapshot(held.tree.Root, jsontree.Known))
+		p.Snapshot = &Card{tree: a2a.FromCode(doc), code: &declared{language: language}, digest: held.digest}
+	}
+}
+
 func digestIn(text string) string {
 	const length = len("sha256:") + 64
-	if text = strings.TrimSpace(text); len(text) != length {
+	text = strings.TrimSpace(text)
+	if len(text) != length {
 		return ""
 	}
 	text = strings.ToLower(text)
@@ -68,14 +86,21 @@ func digestIn(text string) string {
 	return ""
 }
 
-// Matches reports whether the pin can be trusted, and is the pin of this card's content.
+// Matches reports whether the pin can be trusted, and records this card. For a card in code, use it and do not
+// compare digests: a release that works out more of the same source gives another digest, and the pin still matches.
 func (p *Pin) Matches(c *Card) bool {
-	return p != nil && c != nil && p.Err == nil && p.Digest != "" && p.Digest == c.Digest()
+	switch {
+	case p == nil || c == nil || p.Err != nil || c.Digest() == "":
+		return false
+	case p.Digest == c.Digest():
+		return true
+	}
+	return c.inCode() && p.Snapshot != nil && p.Snapshot.inCode() && sameSource(p.Snapshot.tree.Root, c.tree.Root)
 }
 
 // content returns the card that was pinned: the candidate if it is that card, else the snapshot, else nil.
 func (p *Pin) content(candidate *Card) *Card {
-	if candidate != nil && p.Digest != "" && candidate.Digest() == p.Digest {
+	if candidate != nil && p.Digest != "" && candidate.Digest() == p.Digest || p.Matches(candidate) {
 		return candidate
 	}
 	return p.Snapshot
@@ -84,33 +109,48 @@ func (p *Pin) content(candidate *Card) *Card {
 // indented is the layout of the files that cardscan makes.
 var indented = jsontree.Layout{Newline: "\n", Indent: "  ", Space: " "}
 
-// EncodePin writes the pin of a card, which must have no Err. A card that holds a credential gets no snapshot.
+// EncodePin writes the pin of a card, which must have no Err. cardPath is the card's id.
+// A card that holds a credential gets no snapshot, and neither does one whose pin would pass a limit.
 func EncodePin(c *Card, cardPath, reason string) (data []byte, hasSnapshot bool) {
 	pin := jsontree.NewObject(
-		jsontree.NewLiteral(jsontree.Number, "1").As("version"), jsontree.NewString(c.Digest()).As("digest"), jsontree.NewString(cardPath).As("card"))
+		jsontree.NewLiteral(jsontree.Number, "1").As("version"),
+		jsontree.NewString(c.Digest()).As("digest"),
+		jsontree.NewString(cardPath).As("card"),
+	)
+	if c.inCode() {
+		pin.Items = append(pin.Items, jsontree.NewString(c.Language()).As("language"))
+	}
 	if reason != "" {
 		pin.Items = append(pin.Items, jsontree.NewString(c.mask(reason)).As("reason"))
 	}
 	// Invisible characters are spelt out, since the snapshot is there to be reviewed.
-	encode := func() []byte {
-		return []byte(safetext.JSON(indented.Render(pin)) + "\n")
-	}
+	encode := func() []byte { return []byte(safetext.JSON(indented.Render(pin)) + "\n") }
 	bare := encode()
-	if len(c.redacted().leaks) > 0 || indentedSize(c.tree.Root, 2) > MaxPinSize {
+	snapshot := c.tree.Root
+	if snapshot == nil || len(c.redacted().leaks) > 0 {
 		return bare, false
 	}
-	pin.Items = append(pin.Items, c.tree.Root.As("snapshot"))
-	if data = encode(); len(data) > MaxPinSize {
+	if c.inCode() {
+		snapshot = snapshotOf(snapshot)
+	}
+	if values, margins := measure(snapshot, 2); values > a2a.MaxValues || margins > MaxPinSize {
+		return bare, false
+	}
+	pin.Items = append(pin.Items, snapshot.As("snapshot"))
+	data = encode()
+	if len(data) > MaxPinSize {
 		return bare, false
 	}
 	return data, true
 }
 
-// indentedSize counts the margins alone, which for a deep card can be a hundred times the card.
-func indentedSize(n *jsontree.Node, depth int) int {
-	size := 0
+// measure counts the values, and the bytes of their margins, which for a deep card can be a hundred times the card.
+func measure(n *jsontree.Node, depth int) (values, margins int) {
+	values = 1
 	for _, item := range n.Items {
-		size += 2*depth + indentedSize(item, depth+1)
+		inner, innerMargins := measure(item, depth+1)
+		values += inner
+		margins += 2*depth + innerMargins
 	}
-	return size
+	return values, margins
 }

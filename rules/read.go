@@ -2,9 +2,12 @@ package rules
 
 import (
 	"strings"
+	"sync"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/extract"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // ErrLanguageNotBuilt is in File.Err when the file's language needs a build of cardscan with cgo.
@@ -48,7 +51,59 @@ func Read(path string, data []byte) *File {
 	if !IsSource(path) {
 		return &File{Cards: []*Card{Parse(data)}}
 	}
-	return &File{}
+	found, err := extract.Read(path, data)
+	if err != nil {
+		return &File{Err: err}
+	}
+	return fileOf(found, LanguageOf(path))
+}
+
+func fileOf(found *extract.File, language string) *File {
+	file := &File{Generated: found.Generated}
+	source := jsontree.SourceCode(found.Text)
+	var builder treeBuilder
+	for _, card := range found.Cards {
+		span := jsontree.Span(card.Span)
+		tree := &a2a.Card{Document: builder.document(source, card.Root, span)}
+		if tree.Root != nil {
+			tree = a2a.FromCode(tree.Document)
+		}
+		file.Cards = append(file.Cards, inCode(tree, declared{anchor: card.Anchor, language: language, span: span}))
+	}
+	unchecked := found.Unchecked
+	if len(found.Skills) > 0 {
+		list := &extract.Value{Kind: extract.List, Items: found.Skills}
+		root := &extract.Value{Kind: extract.Object, Members: []extract.Member{{Key: "skills", Value: list}}}
+		doc := builder.document(source, root, jsontree.Span{})
+		if doc.Fault == nil {
+			file.Skills = inCode(&a2a.Card{Document: doc}, declared{language: language, skillsOnly: true})
+		} else {
+			why := "its skills cannot be read: " + doc.Fault.Cause
+			unchecked = append(unchecked, extract.Unchecked{Span: found.Skills[0].Span, Why: why, Remedy: "split the file"})
+		}
+	}
+	for _, place := range unchecked {
+		at := source.Position(place.Span.Start)
+		why := safetext.Printable(place.Why)
+		file.Unchecked = append(file.Unchecked, Unchecked{at.Line, at.Column, why, safetext.Printable(place.Remedy)})
+	}
+	return file
+}
+
+func inCode(tree *a2a.Card, code declared) *Card {
+	digest := func() string {
+		if tree.Root == nil {
+			return ""
+		}
+		return jsontree.DigestOf([]byte(jsontree.Canonical(snapshotOf(tree.Root))))
+	}
+	return &Card{tree: tree, code: &code, digest: sync.OnceValue(digest)}
+}
+
+// UnreadableInCode stands for a pinned card that its source file does not give any more.
+// The cause reads like "its declaration has a syntax error". Only CARD-009 reports such a card.
+func UnreadableInCode(path, anchor, cause string) *Card {
+	return inCode(a2a.Unreadable(cause), declared{anchor: anchor, language: LanguageOf(path), lost: true})
 }
 
 // declared is what a card in code has beside its tree.
@@ -57,6 +112,7 @@ type declared struct {
 	language   string
 	span       jsontree.Span
 	skillsOnly bool // it is no card, only the skills of a file
+	lost       bool // it is no card, only the place where a pinned one was
 }
 
 func (c *Card) inCode() bool { return c.code != nil }

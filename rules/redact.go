@@ -21,11 +21,12 @@ type leak struct {
 	span jsontree.Span // in the file
 }
 
-// redactor knows a card's credentials. Every piece of card text that is shown passes through it, whatever CARD-010 is set to.
+// redactor knows a card's credentials. All card text that is shown passes through it, even if CARD-010 is off.
 type redactor struct {
 	leaks  []leak
-	values *strings.Replacer // nil when there are no leaks
-	source func() string     // the file's text, masked
+	values *strings.Replacer   // nil when there are no leaks
+	text   func() string       // the file's text, with the leaks masked
+	guess  func(string) string // masks what could be a credential in text that the tree does not cover; may be nil
 }
 
 func (c *Card) redacted() *redactor {
@@ -33,66 +34,90 @@ func (c *Card) redacted() *redactor {
 		return c.redactor
 	}
 	r := &redactor{}
+	var written []secret.Match // where the leaks are in the file
 	for p := range c.passages {
+		p.hole = credentialHole
 		matches := credentialsIn(p)
 		if len(matches) == 0 {
 			continue
 		}
-		locator := c.tree.Locator(p.literal())
+		locator := c.locator(p)
 		for _, match := range matches {
 			r.leaks = append(r.leaks, leak{p, match, locator.Span(match.Start, match.End)})
+			for _, span := range locator.Spans(match.Start, match.End) {
+				written = append(written, secret.Match{Start: span.Start, End: span.End})
+			}
 		}
 	}
 	r.values = valueMasker(r.leaks)
-	r.source = sync.OnceValue(func() string {
-		spans := make([]secret.Match, len(r.leaks))
-		for i, l := range r.leaks {
-			spans[i] = secret.Match{Start: l.span.Start, End: l.span.End}
-		}
-		if c.tree.Root == nil {
-			spans = append(secret.Find(c.tree.Text), secret.Suspects(c.tree.Text)...)
-		}
-		return r.maskValues(redact.Star(c.tree.Text, spans))
-	})
+	r.text = sync.OnceValue(func() string { return r.maskValues(redact.Star(c.tree.Text, written)) })
+	if c.inCode() {
+		r.guess = redact.Source
+	} else if c.tree.Root == nil {
+		r.guess = redact.BrokenJSON
+	}
 	c.redactor = r
 	return r
+}
+
+// source returns the file's whole text, masked.
+func (r *redactor) source() string { return r.between(0, len(r.text())) }
+
+// between returns a part of the file's text, masked. It looks further on both sides, to see whole credentials.
+func (r *redactor) between(from, to int) string {
+	const reach = 4096
+	text := r.text()
+	if r.guess == nil {
+		return text[from:to]
+	}
+	start := max(0, from-reach)
+	return r.guess(text[start:min(len(text), to+reach)])[from-start : to-start]
 }
 
 const privateJWK = "a private JSON Web Key"
 
 func credentialsIn(p passage) []secret.Match {
-	switch n := p.node; {
-	case !p.key && n.Key == "url":
-		return secret.InAddress(n.Text)
-	case !p.key && len(n.Text) >= 20 && slices.Contains([]string{"d", "p", "q", "dp", "dq", "qi", "k"}, n.Key) && n.Parent.Get("kty") != nil:
-		return []secret.Match{{Name: privateJWK, End: len(n.Text)}}
+	text := p.text()
+	switch {
+	case p.key:
+		return secret.Find(text)
+	case p.node.Key == "url":
+		return secret.InAddress(text)
+	case len(text) >= 20 && isPrivateKeyPart(p.node):
+		return []secret.Match{{Name: privateJWK, End: len(text)}}
 	}
-	matches := secret.Find(p.text())
-	if p.key || len(p.text()) < 6 {
-		return matches
-	}
+	matches := secret.Find(text)
 	holder := p.node
-	if holder.Parent.Kind == jsontree.Array {
+	if holder.Parent.Is(jsontree.Array) {
 		holder = holder.Parent
 	}
-	if holder.Key == "" || isOrdinary(holder.Key) || holder.Parent.Key == "scopes" {
+	if len(text) < 6 || holder.Key == "" || isOrdinary(holder.Key) || holder.Parent.Key == "scopes" {
 		return matches
 	}
-	top := holder
-	for top.Parent.Parent != nil {
-		top = top.Parent
-	}
-	inScheme := slices.Contains([]string{"securityschemes", "authentication", "auth"}, squashed(top.Key))
-	if top.Key == "security" || top.Key == "securityRequirements" || holder.Parent.Key == "schemes" {
-		inScheme = false // these hold scopes, under a scheme's name
-	}
-	if match, found := secret.Under(squashed(holder.Key), p.text(), inScheme); found {
+	// Text that only flows into a field may be the name under which its value is looked up.
+	if match, found := secret.Under(squashed(holder.Key), text, !p.flows && inScheme(holder)); found {
 		if len(matches) == 1 {
 			match.Name = matches[0].Name
 		}
 		return []secret.Match{match}
 	}
 	return matches
+}
+
+func isPrivateKeyPart(n *jsontree.Node) bool {
+	return slices.Contains([]string{"d", "p", "q", "dp", "dq", "qi", "k"}, n.Key) &&
+		n.Parent.Get("kty") != nil && n.Certainty != jsontree.Partial
+}
+
+// inScheme reports whether a member describes how to authenticate.
+func inScheme(member *jsontree.Node) bool {
+	if member.Parent.Key == "schemes" {
+		return false // it holds scopes, under a scheme's name
+	}
+	for member.Parent.Parent != nil {
+		member = member.Parent
+	}
+	return slices.Contains([]string{"securityschemes", "authentication", "auth"}, squashed(member.Key))
 }
 
 // isOrdinary spares the commonest fields, none of which is a credential's place, the work of judging their names.
@@ -147,4 +172,4 @@ func (c *Card) show(text string) string {
 func (c *Card) quote(text string) string { return `"` + c.show(text) + `"` }
 
 // label names a value by its place, as in skills[refund].description.
-func (c *Card) label(n *jsontree.Node) string { return clip.Tail(a2a.Label(n, c.show), 2*quoteWidth) }
+func (c *Card) label(n *jsontree.Node) string { return a2a.Label(n, c.show, labelWidth) }

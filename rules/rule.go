@@ -54,7 +54,7 @@ func (n need) metBy(c *Card) bool {
 	case needsJSONCard:
 		return c.IsCard() && !c.inCode()
 	case needsFile:
-		return c.IsCard() || !c.inCode()
+		return !c.inCode() || !c.code.skillsOnly
 	case needsJSONFile:
 		return !c.inCode()
 	case needsText:

@@ -42,14 +42,16 @@ func (p *pass) setAside(n note) {
 	}
 }
 
-func (p *pass) noteIfIgnored(f Finding, n note) {
+// noteIfIgnored reports whether the caller will ignore a finding.
+func (p *pass) noteIfIgnored(f Finding, n note) bool {
 	if p.Ignored == nil || !p.Ignored(f) {
-		return
+		return false
 	}
 	if p.supersession.ignored == nil {
 		p.supersession.ignored = map[standIn]bool{}
 	}
 	p.supersession.ignored[standIn{p.rule, n.at}] = true
+	return true
 }
 
 // reportUncovered reports the notes whose stand-ins are all ignored. They are MED at most, since the configuration

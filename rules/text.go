@@ -8,7 +8,11 @@ import (
 	"cardscan/rules/internal/clip"
 )
 
-const quoteWidth = clip.QuoteWidth
+// How many characters a message shows of one value, and of the place of one.
+const (
+	quoteWidth = clip.QuoteWidth
+	labelWidth = 2 * quoteWidth
+)
 
 // listSome joins the first few of a list of things.
 func listSome[T any](things []T, name func(T) string) string {

@@ -22,7 +22,8 @@ func signaturesOf(root *jsontree.Node) []signature {
 	var list []signature
 	for _, n := range root.Field("signatures").Elements() {
 		s := signature{node: n, protected: n.Field("protected")}
-		if doc := jsontree.Read(decodeBase64URL(s.protected.Str()), a2a.MaxDepth); doc.Root.Is(jsontree.Object) && len(doc.Duplicates) == 0 {
+		doc := jsontree.ReadWithin(decodeBase64URL(s.protected.Str()), jsontree.Small)
+		if doc.Root.Is(jsontree.Object) && len(doc.Duplicates) == 0 {
 			s.header = doc.Root
 		}
 		list = append(list, s)

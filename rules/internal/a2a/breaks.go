@@ -14,6 +14,8 @@ type Break struct {
 	Name     string         // card text that says which one; may be empty
 	Old, New string         // card text; Old is empty for something added and New for something gone
 	At       *jsontree.Node // the nearest place in the new card
+
+	Certainty jsontree.Certainty // Known, or Default if it turns on a default in source code
 }
 
 // promise is something that a client may rely on, stated the same way in every generation.
@@ -44,15 +46,72 @@ func Breaks(old, current *Card) []Break {
 			kept[p.bare()] = true
 			next := replacement[key{p.what, p.name}]
 			delete(replacement, key{p.what, p.name})
-			breaks = append(breaks, Break{p.what, p.name, p.value, next.value, cmp.Or(next.node, current.Root)})
+			breaks = append(breaks, p.broken(p.value, next.value, cmp.Or(next.node, current.Root)))
 		}
 	}
 	for _, p := range now {
 		if p.demand && replacement[key{p.what, p.name}] == p {
-			breaks = append(breaks, Break{p.what, p.name, "", p.value, p.node})
+			breaks = append(breaks, p.broken("", p.value, p.node))
 		}
 	}
-	return slices.Concat(breaks, skillBreaks(old, current))
+	if !old.Root.Known() || !current.Root.Known() {
+		for i, b := range breaks {
+			for _, path := range b.restsOn() {
+				breaks[i].Certainty = max(breaks[i].Certainty, certaintyAt(old.Root, path...), certaintyAt(current.Root, path...))
+			}
+		}
+	}
+	breaks = append(breaks, skillBreaks(old, current)...)
+	return slices.DeleteFunc(breaks, func(b Break) bool { return b.Certainty > jsontree.Default })
+}
+
+func (p promise) broken(old, current string, at *jsontree.Node) Break {
+	return Break{What: p.what, Name: p.name, Old: old, New: current, At: at}
+}
+
+// restsOn lists the paths to the values that both cards must show for a break to be proven.
+func (b Break) restsOn() [][]string {
+	switch b.What {
+	case "interface", "tenant of interface":
+		return [][]string{
+			{"supportedInterfaces"}, {"url"}, {"preferredTransport"}, {"additionalInterfaces"}, {"protocolVersion"},
+		}
+	case "capability":
+		if b.Name == "extendedAgentCard" {
+			return [][]string{{"capabilities", b.Name}, {"supportsAuthenticatedExtendedCard"}}
+		}
+		return [][]string{{"capabilities", b.Name}}
+	case "extension", "required extension":
+		return [][]string{{"capabilities", "extensions"}}
+	case "security scheme":
+		return [][]string{{"securitySchemes", b.Name}}
+	case "input mode":
+		return [][]string{{"defaultInputModes"}}
+	case "output mode":
+		return [][]string{{"defaultOutputModes"}}
+	}
+	return [][]string{{"securityRequirements"}, {"security"}, {"authentication"}}
+}
+
+// certaintyAt says how well the value at a path is known, or its absence.
+func certaintyAt(n *jsontree.Node, path ...string) jsontree.Certainty {
+	for _, name := range path {
+		if n.Field(name) == nil {
+			return n.Certainty
+		}
+		n = n.Field(name)
+	}
+	return n.LeastCertain()
+}
+
+// certaintyOfSkillIDs says how well it is known that the card has no other skills than it shows.
+func (c *Card) certaintyOfSkillIDs() jsontree.Certainty {
+	list := c.Root.Field("skills")
+	certainty := cmp.Or(list, c.Root).Certainty
+	for _, skill := range list.Elements() {
+		certainty = max(certainty, certaintyAt(skill, "id"))
+	}
+	return certainty
 }
 
 func (p promise) bare() promise {
@@ -136,13 +195,21 @@ func describeScheme(body Body) string {
 	return description
 }
 
+// skillPair is one skill in two versions of a card.
+type skillPair struct{ old, current *jsontree.Node }
+
+func (p skillPair) certaintyAt(field string) jsontree.Certainty {
+	return max(certaintyAt(p.old, field), certaintyAt(p.current, field))
+}
+
 func skillBreaks(old, current *Card) []Break {
 	byID := map[string]*jsontree.Node{}
 	for _, skill := range current.Skills() {
 		byID[skill.Field("id").Str()] = skill
 	}
 	var breaks []Break
-	var stayed [][2]*jsontree.Node
+	var stayed []skillPair
+	allIDs := current.certaintyOfSkillIDs()
 	for _, was := range old.Skills() {
 		id := was.Field("id").Str()
 		now, found := byID[id]
@@ -150,23 +217,52 @@ func skillBreaks(old, current *Card) []Break {
 		switch {
 		case id == "" || found && now == nil:
 		case !found:
-			breaks = append(breaks, Break{"skill", id, id, "", cmp.Or(current.Root.Field("skills"), current.Root)})
+			breaks = append(breaks, Break{
+				What: "skill", Name: id, Old: id, At: cmp.Or(current.Root.Field("skills"), current.Root),
+				Certainty: max(allIDs, certaintyAt(was, "id")),
+			})
 		default:
-			stayed = append(stayed, [2]*jsontree.Node{was, now})
-			if before, after := describeRequirements(requirementsOf(was)), describeRequirements(requirementsOf(now)); before != after {
-				breaks = append(breaks, Break{"authentication of skill", id, before, after, cmp.Or(requirementsOf(now), now)})
-			}
+			stayed = append(stayed, skillPair{was, now})
+			breaks = append(breaks, skillPair{was, now}.authenticationBreaks(id)...)
 		}
 	}
+	return append(breaks, skillModeBreaks(old, current, stayed)...)
+}
+
+func (p skillPair) authenticationBreaks(id string) []Break {
+	before := describeRequirements(requirementsOf(p.old))
+	after := describeRequirements(requirementsOf(p.current))
+	if before == after {
+		return nil
+	}
+	return []Break{{
+		What: "authentication of skill", Name: id, Old: before, New: after,
+		At:        cmp.Or(requirementsOf(p.current), p.current),
+		Certainty: max(p.certaintyAt("securityRequirements"), p.certaintyAt("security")),
+	}}
+}
+
+func skillModeBreaks(old, current *Card, stayed []skillPair) []Break {
+	var breaks []Break
 	for _, side := range modeSides {
-		oldDefault, newDefault := modeSet(old.Root.Field(side.card)), modeSet(current.Root.Field(side.card))
+		oldDefault := modeSet(old.Root.Field(side.card))
+		newDefault := modeSet(current.Root.Field(side.card))
+		defaults := max(certaintyAt(old.Root, side.card), certaintyAt(current.Root, side.card))
 		for _, pair := range stayed {
-			before, after := modeSet(pair[0].Field(side.skill)), modeSet(pair[1].Field(side.skill))
+			before := modeSet(pair.old.Field(side.skill))
+			after := modeSet(pair.current.Field(side.skill))
 			if len(before)+len(after) == 0 {
 				continue // a lost default is reported for the card
 			}
+			certainty := pair.certaintyAt(side.skill)
+			if len(before) == 0 || len(after) == 0 {
+				certainty = max(certainty, defaults)
+			}
 			if lost := firstLost(orDefault(before, oldDefault), orDefault(after, newDefault)); lost != "" {
-				breaks = append(breaks, Break{side.what + " of skill", pair[1].Field("id").Str(), lost, "", pair[1]})
+				breaks = append(breaks, Break{
+					What: side.what + " of skill", Name: pair.current.Field("id").Str(), Old: lost,
+					At: pair.current, Certainty: certainty,
+				})
 			}
 		}
 	}

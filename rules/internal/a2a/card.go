@@ -11,8 +11,9 @@ import (
 
 // The limits of a card.
 const (
-	MaxSize  = 4 << 20
-	MaxDepth = 100
+	MaxSize   = 4 << 20
+	MaxDepth  = 100
+	MaxValues = jsontree.MaxValues
 )
 
 // Generation is the A2A generation that a card is written for. Later ones compare greater.
@@ -59,10 +60,15 @@ func Unreadable(cause string) *Card {
 func FromDocument(doc *jsontree.Document) *Card {
 	c := &Card{Document: doc}
 	if doc.Root != nil && doc.Root.Kind != jsontree.Object {
-		doc.Fault = &jsontree.Fault{jsontree.Span{doc.Root.Span.Start, doc.Root.Span.Start + 1}, "it is " + doc.Root.Kind.String() + ", not an object"}
-		doc.Root, doc.Duplicates = nil, nil
+		doc.Fault = &jsontree.Fault{
+			Span:  jsontree.Span{Start: doc.Root.Span.Start, End: doc.Root.Span.Start + 1},
+			Cause: "it is " + doc.Root.Kind.String() + ", not an object",
+		}
+		doc.Root = nil
+		doc.Duplicates = nil
 	}
-	if c.Generation = generationOf(doc.Root); c.Generation != None {
+	c.Generation = generationOf(doc.Root)
+	if c.Generation != None {
 		c.Issues = conform(doc.Root, c.Generation)
 	}
 	return c

@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
 )
 
 // Class says whom a change concerns.
 type Class uint8
 
-// The classes, gravest first.
+// The classes, the most severe first.
 const (
 	Contract Class = iota // endpoints, bindings, authentication, modes, capabilities
 	Text                  // what a model reads
@@ -28,9 +30,13 @@ type Change struct {
 	Old, New  *jsontree.Node
 	At        *jsontree.Node // the nearest place in the new card
 	Reordered bool           // Old and New are lists with common elements in another order
+
+	// OnlySource is for lists or objects in code: what else they may hold has changed. Their items are compared apart.
+	OnlySource bool
 }
 
-// Diff lists every difference between two cards, gravest class first. Equal digests give none, and others at least one.
+// Diff lists every difference between two cards, the most severe class first.
+// For JSON cards, equal digests give none, and others at least one.
 func Diff(old, current *jsontree.Node) []Change {
 	var d differ
 	d.value(old, current)
@@ -46,55 +52,73 @@ func (d *differ) add(change Change) {
 }
 
 func (d *differ) value(old, current *jsontree.Node) {
+	uncertain := old.Uncertain() || current.Uncertain()
+	sameSource := uncertain && old.SourceDigest() == current.SourceDigest()
+	if sameSource && old.Origin != nil && old.Origin.OtherReader {
+		return // only the release that reads it has changed
+	}
+	change := Change{Old: old, New: current, At: current}
 	switch {
-	case old.Is(jsontree.Object) && current.Is(jsontree.Object):
-		d.items(old, current, pairBy(old, current, func(n *jsontree.Node) string { return "." + n.Key }))
-	case old.Is(jsontree.Array) && current.Is(jsontree.Array):
-		pairs := pairBy(old, current, Identity, jsontree.Canonical, func(n *jsontree.Node) string { return n.Get("url").Str() }, likeness)
-		d.items(old, current, pairs)
-		if !slices.IsSorted(slices.DeleteFunc(pairs, func(i int) bool { return i < 0 })) {
-			d.add(Change{Old: old, New: current, At: current, Reordered: true})
+	case old.Kind == current.Kind && (old.Is(jsontree.Object) || old.Is(jsontree.Array)):
+		d.items(old, current)
+		if uncertain && !sameSource {
+			change.OnlySource = true
+			d.add(change)
 		}
-	case old.Kind != current.Kind || old.Text != current.Text && !jsontree.Equal(old, current):
-		d.add(Change{Old: old, New: current, At: current})
+	case old.Kind != current.Kind, uncertain && !sameSource, old.Text != current.Text && !jsontree.Equal(old, current):
+		d.add(change)
 	}
 }
 
-func (d *differ) items(old, current *jsontree.Node, pairs []int) {
-	kept := make([]bool, len(old.Items))
-	for i, item := range current.Items {
+func (d *differ) items(old, current *jsontree.Node) {
+	before := old.Written()
+	after := current.Written()
+	var pairs []int
+	if old.Is(jsontree.Object) {
+		pairs = pairBy(before, after, func(n *jsontree.Node) string { return "." + n.Key })
+	} else {
+		url := func(n *jsontree.Node) string { return n.Get("url").Str() }
+		pairs = pairBy(before, after, Identity, jsontree.Canonical, (*jsontree.Node).SourceDigest, url, likeness)
+	}
+	kept := make([]bool, len(before))
+	for i, item := range after {
 		if pairs[i] < 0 {
 			d.add(Change{New: item, At: item})
 			continue
 		}
 		kept[pairs[i]] = true
-		d.value(old.Items[pairs[i]], item)
+		d.value(before[pairs[i]], item)
 	}
-	for i, item := range old.Items {
+	for i, item := range before {
 		if !kept[i] {
 			d.add(Change{Old: item, At: current})
 		}
 	}
+	if old.Is(jsontree.Array) && !slices.IsSorted(slices.DeleteFunc(pairs, func(i int) bool { return i < 0 })) {
+		d.add(Change{Old: old, New: current, At: current, Reordered: true})
+	}
 }
 
 // pairBy finds for each current item the index of its old self, or -1. It tries each key in turn; "" pairs nothing.
-func pairBy(old, current *jsontree.Node, keys ...func(*jsontree.Node) string) []int {
-	pairs, taken := slices.Repeat([]int{-1}, len(current.Items)), make([]bool, len(old.Items))
+func pairBy(old, current []*jsontree.Node, keys ...func(*jsontree.Node) string) []int {
+	pairs := slices.Repeat([]int{-1}, len(current))
+	taken := make([]bool, len(old))
 	for _, key := range keys {
 		waiting := map[string][]int{}
-		for i, item := range old.Items {
+		for i, item := range old {
 			if !taken[i] {
 				k := key(item)
 				waiting[k] = append(waiting[k], i)
 			}
 		}
 		delete(waiting, "")
-		for i, item := range current.Items {
+		for i, item := range current {
 			if pairs[i] >= 0 || len(waiting) == 0 {
 				continue
 			}
 			if k := key(item); len(waiting[k]) > 0 {
-				pairs[i], taken[waiting[k][0]] = waiting[k][0], true
+				pairs[i] = waiting[k][0]
+				taken[pairs[i]] = true
 				waiting[k] = waiting[k][1:]
 			}
 		}
@@ -132,7 +156,7 @@ func classOf(n *jsontree.Node) Class {
 		}
 	}
 	if len(trail) == 0 {
-		return Other
+		return Contract // code that the card does not show can change any field
 	}
 	class, listed := classes[trail[0].Name()]
 	if !listed || class == Contract && n.Key == "description" {
@@ -141,20 +165,21 @@ func classOf(n *jsontree.Node) Class {
 	return class
 }
 
-// Label names a value for a person, as in skills[refund].description. Each piece of card text goes through show.
-func Label(n *jsontree.Node, show func(string) string) string {
-	var label strings.Builder
-	for _, step := range n.Trail() {
+// Label names a value for a person, as in skills[refund].description, and keeps the last width characters.
+// Each piece of card text goes through show.
+func Label(n *jsontree.Node, show func(string) string, width int) string {
+	var label string
+	for ; n.Parent != nil && utf8.RuneCountInString(label) <= width; n = n.Parent {
 		switch {
-		case step.Parent.Kind == jsontree.Object && label.Len() == 0:
-			label.WriteString(show(step.Key))
-		case step.Parent.Kind == jsontree.Object:
-			label.WriteString("." + show(step.Key))
-		case step.Parent.Key == "skills" && Identity(step) != "":
-			label.WriteString("[" + show(Identity(step)) + "]")
+		case n.Parent.Kind == jsontree.Object && n.Parent.Parent == nil:
+			label = show(n.Key) + label
+		case n.Parent.Kind == jsontree.Object:
+			label = "." + show(n.Key) + label
+		case n.Parent.Key == "skills" && Identity(n) != "":
+			label = "[" + show(Identity(n)) + "]" + label
 		default:
-			label.WriteString("[" + strconv.Itoa(step.Index) + "]")
+			label = "[" + strconv.Itoa(n.Index) + "]" + label
 		}
 	}
-	return cmp.Or(label.String(), "the card")
+	return clip.Tail(cmp.Or(label, "the card"), width)
 }

@@ -19,7 +19,12 @@ func (d *Document) Digest() string {
 	if err != nil {
 		return ""
 	}
-	sum := sha256.Sum256(canonical)
+	return DigestOf(canonical)
+}
+
+// DigestOf is "sha256:" and the hash of some bytes.
+func DigestOf(data []byte) string {
+	sum := sha256.Sum256(data)
 	return "sha256:" + hex.EncodeToString(sum[:])
 }
 

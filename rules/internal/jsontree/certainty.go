@@ -1,6 +1,10 @@
 package jsontree
 
-import "strings"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // Certainty says how much of a value its source proves. Every value of a JSON file is Known.
 // Less certain ones compare greater.
@@ -44,12 +48,93 @@ type Origin struct {
 	Pieces       []Piece // of a string
 	Expression   string  // to show, for a value that is not Known; it holds no credential
 
-	// Texts holds other strings that may flow into the value. Each has the value's own key, parent and index.
-	Texts []*Node
+	Texts []*Node // other strings that may flow into the value
 
 	// Source returns the expression with the definitions that it uses, whatever their formatting.
 	// It may hold a credential.
 	Source func() string
+
+	// A value that was read from a pin has these in the place of Source.
+	PinnedSource string // as SourceDigest returns it
+	OtherReader  bool   // the pin is from a release that reads source code in another way
+}
+
+// Text joins the pieces of a string, with each hole as ${expression}.
+func (o *Origin) Text() string {
+	var text strings.Builder
+	for _, piece := range o.Pieces {
+		if piece.Certainty == Unknown {
+			text.WriteString("${" + piece.Text + "}")
+		} else {
+			text.WriteString(piece.Text)
+		}
+	}
+	return text.String()
+}
+
+// Uncertain reports whether the value itself is not known, and not only because it is a part of a default.
+func (n *Node) Uncertain() bool {
+	inDefault := n.Parent != nil && n.Parent.Certainty == Default && n.Certainty == Default
+	return n.Certainty != Known && !inDefault
+}
+
+// SourceDigest is a hash of the code that gives the value. A value of a JSON file has none.
+func (n *Node) SourceDigest() string {
+	switch {
+	case n.Origin == nil:
+		return ""
+	case n.Origin.Source == nil:
+		return n.Origin.PinnedSource
+	}
+	return DigestOf([]byte(n.Origin.Source()))
+}
+
+// Written returns the items that are not implied.
+func (n *Node) Written() []*Node {
+	if !slices.ContainsFunc(n.Items, (*Node).Implied) {
+		return n.Items
+	}
+	return slices.DeleteFunc(slices.Clone(n.Items), (*Node).Implied)
+}
+
+// Flows yields the other strings that may flow into the value, each with the value's own place in the tree.
+func (n *Node) Flows() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if n.Origin == nil {
+			return
+		}
+		for _, text := range n.Origin.Texts {
+			text.Key = n.Key
+			text.Parent = n.Parent
+			text.Index = n.Index
+			if !yield(text) {
+				return
+			}
+		}
+	}
+}
+
+// Adopt completes a value that is built from source code, once it has its items.
+func (n *Node) Adopt() {
+	n.Origin.LeastCertain = n.Certainty
+	for i, item := range n.Items {
+		item.Parent = n
+		item.Index = i
+		n.Origin.LeastCertain = max(n.Origin.LeastCertain, item.LeastCertain())
+	}
+	n.indexMembers()
+}
+
+// SourceCode returns a document that gives positions in a source file.
+func SourceCode(text string) *Document {
+	return &Document{Text: text, inCode: true, grid: &grid{{1, 1}}}
+}
+
+// WithRoot returns a document for one value that the source code declares.
+func (d *Document) WithRoot(root *Node) *Document {
+	declared := *d
+	declared.Root = root
+	return &declared
 }
 
 // Piece is a part of a string in source code: text that is Known, text that is a Default, or an Unknown hole.

@@ -91,7 +91,7 @@ func (n *Node) start() int {
 // layoutIn is the spacing that the items of a container have.
 func (d *Document) layoutIn(parent *Node) Layout {
 	var layout Layout
-	if len(d.Root.Items) == 0 || d.Root.Origin != nil { // source code is never edited
+	if len(d.Root.Items) == 0 || d.inCode { // source code is never edited
 		return layout
 	}
 	if first := d.Root.Items[0]; first.Span.Start-first.KeySpan.End > 1 {

@@ -212,6 +212,7 @@ func NewObject(members ...*Node) *Node { return &Node{Kind: Object, Items: membe
 // As returns a copy of the value to be used as the member key.
 func (n *Node) As(key string) *Node {
 	member := *n
-	member.Key, member.meant = key, nil
+	member.Key = key
+	member.meant = nil
 	return &member
 }

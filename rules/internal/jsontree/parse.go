@@ -22,8 +22,9 @@ type Document struct {
 	Fault      *Fault  // why Root is nil
 	Duplicates []*Node // members whose name an earlier member has
 
-	mark string // the byte-order mark that the file had
-	grid *grid
+	mark   string // the byte-order mark that the file had
+	grid   *grid
+	inCode bool // the text is source code, not JSON
 }
 
 // Fault is why a text is not JSON, and where.
@@ -32,8 +33,22 @@ type Fault struct {
 	Cause string
 }
 
-// Read parses data, which may nest maxDepth levels.
+// MaxValues is the most values that Read takes. Each costs about 150 bytes, however short it is in the text.
+const MaxValues = 100_000
+
+// Limits bounds what a document may cost.
+type Limits struct{ Depth, Values int }
+
+// Small is for JSON inside a string, such as a signature's header, of which one card may hold many.
+var Small = Limits{Depth: 100, Values: 1000}
+
+// Read parses data, which may nest maxDepth levels and hold MaxValues values.
 func Read(data []byte, maxDepth int) *Document {
+	return ReadWithin(data, Limits{Depth: maxDepth, Values: MaxValues})
+}
+
+// ReadWithin parses data. Past a limit, it stops with a fault.
+func ReadWithin(data []byte, limits Limits) *Document {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
 	if err != nil {
 		return &Document{Fault: &Fault{Cause: "its encoding is broken: " + err.Error()}}
@@ -47,14 +62,15 @@ func Read(data []byte, maxDepth int) *Document {
 
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
-	p.doc, p.maxDepth, p.nodes, p.items, p.open = doc, maxDepth, nil, nil, p.open[:0]
+	*p = parser{decoder: p.decoder, doc: doc, limits: limits, open: p.open[:0]}
 	p.decoder.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	root, err := p.value(1)
 	if err == nil {
 		err = p.end()
 	}
 	if err != nil {
-		doc.Fault, doc.Duplicates = explain(doc.Text, err), nil
+		doc.Fault = explain(doc.Text, err)
+		doc.Duplicates = nil
 		return doc
 	}
 	doc.Root = root
@@ -92,12 +108,13 @@ var parsers = sync.Pool{New: func() any { return &parser{decoder: new(jsontext.D
 
 // parser builds the tree from jsontext's tokens, allocating nodes in slabs.
 type parser struct {
-	decoder  *jsontext.Decoder
-	doc      *Document
-	maxDepth int
-	nodes    []Node
-	items    []*Node
-	open     []*Node // the items of the containers that are not closed yet
+	decoder *jsontext.Decoder
+	doc     *Document
+	limits  Limits
+	values  int
+	nodes   []Node
+	items   []*Node
+	open    []*Node // the items of the containers that are not closed yet
 }
 
 const slab = 16
@@ -105,6 +122,11 @@ const slab = 16
 func (p *parser) offset() int { return int(p.decoder.InputOffset()) }
 
 func (p *parser) value(depth int) (*Node, error) {
+	p.values++
+	if p.values > p.limits.Values {
+		cause := fmt.Sprintf("it holds more than the limit of %d values", p.limits.Values)
+		return nil, &Fault{Span{p.offset() - 1, p.offset()}, cause}
+	}
 	if len(p.nodes) == 0 {
 		p.nodes = make([]Node, slab)
 	}
@@ -116,7 +138,8 @@ func (p *parser) value(depth int) (*Node, error) {
 		return n, p.container(n, next, depth)
 	}
 	var err error
-	if n.Text, n.Span, err = p.scalar(); err != nil {
+	n.Text, n.Span, err = p.scalar()
+	if err != nil {
 		return nil, err
 	}
 	switch next {
@@ -153,12 +176,13 @@ func (p *parser) container(n *Node, opener jsontext.Kind, depth int) error {
 	if _, err := p.decoder.ReadToken(); err != nil {
 		return err
 	}
-	n.Kind, n.Span = Array, Span{p.offset() - 1, p.offset()}
+	n.Kind = Array
+	n.Span = Span{p.offset() - 1, p.offset()}
 	if opener == '{' {
 		n.Kind = Object
 	}
-	if depth > p.maxDepth {
-		return &Fault{n.Span, fmt.Sprintf("it nests deeper than the limit of %d levels", p.maxDepth)}
+	if depth > p.limits.Depth {
+		return &Fault{n.Span, fmt.Sprintf("it nests deeper than the limit of %d levels", p.limits.Depth)}
 	}
 	first := len(p.open)
 	for next := p.decoder.PeekKind(); next != '}' && next != ']'; next = p.decoder.PeekKind() {
@@ -166,7 +190,8 @@ func (p *parser) container(n *Node, opener jsontext.Kind, depth int) error {
 		if err != nil {
 			return err
 		}
-		item.Parent, item.Index = n, len(p.open)-first
+		item.Parent = n
+		item.Index = len(p.open) - first
 		p.open = append(p.open, item)
 	}
 	if _, err := p.decoder.ReadToken(); err != nil {
@@ -178,10 +203,11 @@ func (p *parser) container(n *Node, opener jsontext.Kind, depth int) error {
 	if len(p.items) < count {
 		p.items = make([]*Node, max(count, slab))
 	}
-	n.Items, p.items = p.items[:count:count], p.items[count:]
+	n.Items = p.items[:count:count]
+	p.items = p.items[count:]
 	copy(n.Items, p.open[first:])
 	p.open = p.open[:first]
-	p.indexMembers(n)
+	p.doc.Duplicates = append(p.doc.Duplicates, n.indexMembers()...)
 	return nil
 }
 
@@ -197,12 +223,13 @@ func (p *parser) item(parent *Node, depth int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	member.Key, member.KeySpan = key, span
+	member.Key = key
+	member.KeySpan = span
 	return member, nil
 }
 
-// indexMembers also finds the duplicates.
-func (p *parser) indexMembers(n *Node) {
+// indexMembers makes look-ups quick, and returns the members whose name an earlier member has.
+func (n *Node) indexMembers() (duplicates []*Node) {
 	const few = 24 // comparing so many is quicker than hashing them
 	members := n.Members()
 	if len(members) > few {
@@ -213,12 +240,14 @@ func (p *parser) indexMembers(n *Node) {
 		if n.wide == nil {
 			seen = slices.ContainsFunc(members[:i], func(earlier *Node) bool { return earlier.Key == member.Key })
 		} else {
-			seen, n.wide.byKey[member.Key] = n.wide.byKey[member.Key] != nil, member
+			seen = n.wide.byKey[member.Key] != nil
+			n.wide.byKey[member.Key] = member
 		}
 		if seen {
-			p.doc.Duplicates = append(p.doc.Duplicates, member)
+			duplicates = append(duplicates, member)
 		}
 	}
+	return duplicates
 }
 
 func (p *parser) end() error {

@@ -2,7 +2,6 @@ package jsontree
 
 import (
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -36,52 +35,4 @@ func (d *Document) advance(at Position, from, to int) Position {
 		}
 	}
 	return at
-}
-
-// Locator maps ranges of a decoded string back to the file, through its escapes.
-type Locator struct {
-	text         string
-	literal      Span
-	raw, decoded int // a pair of matching offsets; moving on from it keeps ordered look-ups linear
-}
-
-// Locator returns a Locator for the string literal at the given span.
-func (d *Document) Locator(literal Span) Locator {
-	return Locator{text: d.Text, literal: literal, raw: literal.Start + 1}
-}
-
-// Span returns where the decoded bytes from start to end are in the file.
-func (l *Locator) Span(start, end int) Span {
-	if start < l.decoded {
-		l.raw, l.decoded = l.literal.Start+1, 0
-	}
-	l.seek(start)
-	ahead := *l
-	ahead.seek(end)
-	return Span{l.raw, ahead.raw}
-}
-
-func (l *Locator) seek(offset int) {
-	for l.decoded < offset && l.raw < l.literal.End-1 {
-		raw, decoded := escapeWidths(l.text[l.raw:])
-		l.raw, l.decoded = l.raw+raw, l.decoded+decoded
-	}
-}
-
-// escapeWidths measures the first byte or escape of a valid JSON string's body.
-func escapeWidths(body string) (raw, decoded int) {
-	switch {
-	case body[0] != '\\':
-		return 1, 1
-	case body[1] != 'u':
-		return 2, 1
-	}
-	var r rune
-	for _, digit := range strings.ToLower(body[2:6]) {
-		r = r<<4 | rune(strings.IndexRune("0123456789abcdef", digit))
-	}
-	if utf16.IsSurrogate(r) {
-		return 12, 4
-	}
-	return 6, utf8.RuneLen(r)
 }

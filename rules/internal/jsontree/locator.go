@@ -1,0 +1,147 @@
+package jsontree
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Locator maps ranges of a decoded string back to the file: through JSON's escapes, or through the pieces that
+// source code makes it from. It moves on from its last look-up, so look-ups in order take linear time.
+type Locator struct {
+	text    string
+	literal Span
+	decoded int // an offset in the string
+
+	raw int // in JSON: where that offset is in the file
+
+	inCode    bool
+	pieces    []Piece
+	next      int // in code: the piece that starts at that offset
+	holeWidth int
+}
+
+// Locator returns a Locator for a string value, in which each hole takes so many bytes.
+func (d *Document) Locator(n *Node, holeWidth int) Locator {
+	l := Locator{text: d.Text, literal: n.Span, raw: n.Span.Start + 1, holeWidth: holeWidth}
+	l.inCode = d.inCode
+	l.pieces = n.Pieces()
+	return l
+}
+
+// KeyLocator returns a Locator for a member's key.
+func (d *Document) KeyLocator(member *Node) Locator {
+	l := Locator{text: d.Text, literal: member.KeySpan, raw: member.KeySpan.Start + 1, inCode: d.inCode}
+	if d.inCode {
+		l.pieces = []Piece{{Text: member.Key, Span: member.KeySpan}}
+	}
+	return l
+}
+
+// Span returns where the decoded bytes from start to end are in the file.
+// If they are written in places far apart, it returns the place that has most of them.
+func (l *Locator) Span(start, end int) Span {
+	if !l.inCode {
+		return l.inJSON(start, end)
+	}
+	const near = 200 // quotes, an operator, a line break and a margin
+	var best, run Span
+	var bestSize, runSize int
+	for _, span := range l.Spans(start, end) {
+		if gap := span.Start - run.End; runSize == 0 || gap < 0 || gap > near || !isJoint(l.text[run.End:span.Start]) {
+			run.Start = span.Start
+			runSize = 0
+		}
+		run.End = span.End
+		runSize += span.End - span.Start
+		if runSize > bestSize {
+			best = run
+			bestSize = runSize
+		}
+	}
+	return cmp.Or(best, l.literal)
+}
+
+// isJoint reports whether the source between two pieces only joins them, and is no other statement.
+func isJoint(source string) bool { return !strings.ContainsAny(source, "=;") }
+
+// Spans returns every place in the file that holds some of the decoded bytes from start to end.
+func (l *Locator) Spans(start, end int) []Span {
+	if !l.inCode {
+		return []Span{l.inJSON(start, end)}
+	}
+	if start < l.decoded {
+		l.next = 0
+		l.decoded = 0
+	}
+	for l.next < len(l.pieces) && l.decoded+l.width(l.pieces[l.next]) <= start {
+		l.decoded += l.width(l.pieces[l.next])
+		l.next++
+	}
+	var spans []Span
+	offset := l.decoded
+	for _, piece := range l.pieces[l.next:] {
+		if offset >= end {
+			break
+		}
+		if piece.Certainty != Unknown && piece.Text != "" {
+			spans = append(spans, l.inPiece(piece, max(0, start-offset), min(len(piece.Text), end-offset)))
+		}
+		offset += l.width(piece)
+	}
+	return spans
+}
+
+func (l *Locator) width(piece Piece) int {
+	if piece.Certainty == Unknown {
+		return l.holeWidth
+	}
+	return len(piece.Text)
+}
+
+// inPiece returns the whole piece if the source spells it in another way, as an escape does.
+func (l *Locator) inPiece(piece Piece, start, end int) Span {
+	at := strings.Index(l.text[piece.Span.Start:piece.Span.End], piece.Text)
+	if at < 0 {
+		return piece.Span
+	}
+	return Span{piece.Span.Start + at + start, piece.Span.Start + at + end}
+}
+
+func (l *Locator) inJSON(start, end int) Span {
+	if start < l.decoded {
+		l.raw = l.literal.Start + 1
+		l.decoded = 0
+	}
+	l.seek(start)
+	ahead := *l
+	ahead.seek(end)
+	return Span{l.raw, ahead.raw}
+}
+
+func (l *Locator) seek(offset int) {
+	for l.decoded < offset && l.raw < l.literal.End-1 {
+		raw, decoded := escapeWidths(l.text[l.raw:])
+		l.raw += raw
+		l.decoded += decoded
+	}
+}
+
+// escapeWidths measures the first byte or escape of a valid JSON string's body.
+func escapeWidths(body string) (raw, decoded int) {
+	switch {
+	case body[0] != '\\':
+		return 1, 1
+	case body[1] != 'u':
+		return 2, 1
+	}
+	var r rune
+	for _, digit := range strings.ToLower(body[2:6]) {
+		r = r<<4 | rune(strings.IndexRune("0123456789abcdef", digit))
+	}
+	if utf16.IsSurrogate(r) {
+		return 12, 4
+	}
+	return 6, utf8.RuneLen(r)
+}
