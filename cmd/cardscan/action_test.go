@@ -141,14 +141,17 @@ func (j *actionJob) expect(status int, rules ...string) string {
 	j.commit()
 	action, step := actionLoad(j.T)
 	temp := filepath.Join(j.TempDir(), "runner temp")
-	bin, script, outputs := filepath.Join(temp, "cardscan-bin"), filepath.Join(temp, "step.sh"), filepath.Join(temp, "outputs")
+	bin := filepath.Join(temp, "cardscan-bin")
+	script := filepath.Join(temp, "step.sh")
+	outputs := filepath.Join(temp, "outputs")
 	err := errors.Join(os.MkdirAll(bin, 0o755), os.Symlink(binary, filepath.Join(bin, "cardscan")),
 		os.WriteFile(script, []byte(step.Run), 0o644), os.WriteFile(outputs, nil, 0o644))
 	if err != nil {
 		j.Fatal(err)
 	}
 	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", script) // as "shell: bash" does
-	cmd.Dir, cmd.Env = j.dir, append(j.environment(action, step), "RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+outputs)
+	cmd.Dir = j.dir
+	cmd.Env = append(j.environment(action, step), "RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+outputs)
 	log, err := cmd.CombinedOutput()
 	if got := cmd.ProcessState.ExitCode(); got != status {
 		j.Fatalf("status %d (%v), want %d\n%s", got, err, status, log)
@@ -212,10 +215,12 @@ func TestActionUploadsAfterAFailedScan(t *testing.T) {
 		t.Error("the scan step must always run, and its failure must fail the job")
 	}
 	upload := action.Runs.Steps[len(action.Runs.Steps)-1]
-	if !strings.Contains(upload.Uses, "/upload-sarif@") || upload.With["sarif_file"] != "${{ steps.scan.outputs.sarif-file }}" {
+	const report = "${{ steps.scan.outputs.sarif-file }}"
+	if !strings.Contains(upload.Uses, "/upload-sarif@") || upload.With["sarif_file"] != report {
 		t.Errorf("the last step does not upload the report: %+v", upload)
 	}
-	if want := "${{ !cancelled() && inputs.upload == 'true' && steps.scan.outputs.sarif-file != '' }}"; upload.If != want {
+	const want = "${{ !cancelled() && inputs.upload == 'true' && steps.scan.outputs.sarif-file != '' }}"
+	if upload.If != want {
 		t.Errorf("the upload runs if %s, want %s", upload.If, want)
 	}
 }
@@ -255,7 +260,8 @@ func TestActionPullRequestCannotExemptItself(t *testing.T) {
 			exempt(job)
 			job.expect(1, "CARD-004")
 
-			job.baseRef, job.queueBase = "", strings.TrimSpace(job.do("git", "rev-parse", "refs/remotes/origin/main"))
+			job.baseRef = ""
+			job.queueBase = strings.TrimSpace(job.do("git", "rev-parse", "refs/remotes/origin/main"))
 			job.expect(1, "CARD-004")
 
 			job.inputs["policy-from"] = "HEAD" // the exemption does work where it is trusted

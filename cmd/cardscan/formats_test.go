@@ -65,7 +65,8 @@ type sarifReport struct {
 func faultyTree(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
-	writeFile(t, filepath.Join(dir, "a b", "agent-card.json"), cardtest.Card("URL=http://ferry.example.com/a2a", `/defaultInputModes=["x","x"]`))
+	card := cardtest.Card("URL=http://ferry.example.com/a2a", `/defaultInputModes=["x","x"]`)
+	writeFile(t, filepath.Join(dir, "a b", "agent-card.json"), card)
 	writeFile(t, filepath.Join(dir, "torn", "agent-card.json"), nil)
 	return dir
 }
@@ -74,7 +75,8 @@ func faultyTree(t *testing.T) string {
 func TestJSONReportIsStable(t *testing.T) {
 	out, status := run(t, faultyTree(t), binary, "--format", "json")
 	report := unmarshal[jsonReport](t, []byte(out))
-	got := fmt.Sprint(status, report.Version, " ", report.Verdict, report.Cards[1], report.Findings[0], len(report.Cards[0].Digest))
+	got := fmt.Sprint(status, report.Version, " ", report.Verdict,
+		report.Cards[1], report.Findings[0], len(report.Cards[0].Digest))
 	const want = "1 1 FAIL{torn/agent-card.json none  none none} " +
 		"{CARD-003 HIGH a b/agent-card.json /supportedInterfaces/0/url d583e4b85a794a5443b54efe907252d8 34 14 34 44 false} 71"
 	if got != want {
@@ -103,7 +105,8 @@ func TestSARIFMeetsGitHubsRules(t *testing.T) {
 	scan := unmarshal[sarifReport](t, []byte(out)).Runs[0]
 	var security, results []string
 	for _, rule := range scan.Tool.Driver.Rules {
-		if rule.ShortDescription.Text == "" || rule.Help.Text == "" || rule.FullDescription.Text == "" || len(rule.FullDescription.Text) > 1024 {
+		full := rule.FullDescription.Text
+		if rule.ShortDescription.Text == "" || rule.Help.Text == "" || full == "" || len(full) > 1024 {
 			t.Errorf("%s: a description is empty or too long", rule.ID)
 		}
 		if slices.Contains(rule.Properties.Tags, "security") && rule.Properties.Security != "" {
@@ -112,29 +115,34 @@ func TestSARIFMeetsGitHubsRules(t *testing.T) {
 	}
 	for _, result := range scan.Results {
 		place := result.Locations[0].PhysicalLocation
-		results = append(results, fmt.Sprint(result.RuleID[5:], " ", result.Level, " ", place.ArtifactLocation.URI[:5], place.Region))
+		folder := place.ArtifactLocation.URI[:5]
+		results = append(results, fmt.Sprint(result.RuleID[5:], " ", result.Level, " ", folder, place.Region))
 		if scan.Tool.Driver.Rules[result.RuleIndex].ID != result.RuleID || result.PartialFingerprints["cardscan/v1"] == "" {
 			t.Errorf("%+v", result)
 		}
 	}
-	const want = "unicodeCodePoints [003 008 009 010 023 025 026 027 028] [003 error a%20b{34 14 34 44} 012 error torn/{1 1 1 2} " +
+	const want = "unicodeCodePoints [003 008 009 010 023 025 026 027 028] " +
+		"[003 error a%20b{34 14 34 44} 012 error torn/{1 1 1 2} " +
 		"020 warning a%20b{6 5 6 8} 020 warning a%20b{7 5 7 8} 030 note a%20b{1 1 1 2}]"
 	if got := fmt.Sprint(scan.ColumnKind, " ", security, results); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if out := mustRun(t, t.TempDir(), binary, "--format", "sarif", "--allow-empty"); !strings.Contains(out, `"results": []`) {
+	out = mustRun(t, t.TempDir(), binary, "--format", "sarif", "--allow-empty")
+	if !strings.Contains(out, `"results": []`) {
 		t.Errorf("with no findings: %.300s", out)
 	}
 }
 
-func TestSARIFKeepsTheGravest(t *testing.T) {
+func TestSARIFKeepsTheMostSevere(t *testing.T) {
 	dir := faultyTree(t)
+	card := cardtest.Card(`/defaultInputModes=[` + strings.Repeat(`"x",`, 99) + `"x"]`)
 	for i := range 51 {
-		writeFile(t, filepath.Join(dir, fmt.Sprint(i), "agent-card.json"), cardtest.Card(`/defaultInputModes=[`+strings.Repeat(`"x",`, 99)+`"x"]`))
+		writeFile(t, filepath.Join(dir, fmt.Sprint(i), "agent-card.json"), card)
 	}
 	out, _ := run(t, dir, binary, "--format", "sarif")
 	scan := unmarshal[sarifReport](t, []byte(out)).Runs[0]
-	if said := fmt.Sprint(scan.Invocations); len(scan.Results) != 5000 || scan.Results[1].Level != "error" || !strings.Contains(said, "104 more") {
+	said := fmt.Sprint(scan.Invocations)
+	if len(scan.Results) != 5000 || scan.Results[1].Level != "error" || !strings.Contains(said, "104 more") {
 		t.Errorf("%d results; %s", len(scan.Results), said)
 	}
 }
@@ -149,8 +157,9 @@ func TestGitLabEntriesDoNotCollapse(t *testing.T) {
 			Lines struct{ Begin int }
 		}
 	}](t, []byte(out))
+	const first = "CARD-003critical{a b/agent-card.json {34}}"
 	if len(issues) != 4 || issues[1].Fingerprint == issues[2].Fingerprint || issues[0].Description == "" ||
-		fmt.Sprint(issues[0].CheckName, issues[0].Severity, issues[0].Location) != "CARD-003critical{a b/agent-card.json {34}}" {
+		fmt.Sprint(issues[0].CheckName, issues[0].Severity, issues[0].Location) != first {
 		t.Errorf("%+v", issues)
 	}
 }

@@ -16,15 +16,19 @@ func serveCommand() *cobra.Command {
 	var options server.Options
 	cmd := &cobra.Command{
 		Use:   "serve CARD",
-		Short: "Serve a card at the well-known paths",
-		Long: `Serves the file's exact bytes, so that signatures hold. It does not start on a blocking finding
-(exit status 1); a loopback endpoint is allowed while it listens on loopback. When the file
-changes it is linted again, and the last good card stays if the new one blocks.`,
+		Short: "Serve a JSON card at the well-known paths",
+		Long: `Serves the file's exact bytes, so that its signatures stay valid. It does not start on a blocking
+finding (exit status 1); a loopback endpoint is allowed while it listens on loopback. When the
+file changes it is linted again. If the new card blocks, the last good one is served until the
+card, its pin or the config is fixed. A card in code is left alone: its own program serves it.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if options.File, options.Log = args[0], cmd.OutOrStdout(); options.MaxAge == 0 {
+			options.File = args[0]
+			options.Log = cmd.OutOrStdout()
+			if options.MaxAge == 0 {
 				options.MaxAge = -1 // to the handler, zero is the default
 			}
+			signal.Ignore(syscall.SIGPIPE) // the service goes on when nobody reads its log
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			err := server.Run(ctx, options)
