@@ -65,8 +65,10 @@ func (d *Disk) checkoutAt(owner *checkout, dir string) *checkout {
 }
 
 // checkoutOf returns the checkout that holds name: the innermost submodule around it, or else the root's.
-func (d *Disk) checkoutOf(name string) *checkout {
-	dir := parent(name)
+func (d *Disk) checkoutOf(name string) *checkout { return d.checkoutInside(parent(name)) }
+
+// checkoutInside returns the checkout that holds the files of a folder.
+func (d *Disk) checkoutInside(dir string) *checkout {
 	if dir == "" || !d.top.hasSubmodules {
 		return d.top
 	}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -128,7 +130,7 @@ func (d *Disk) children(dir string) ([]string, error) {
 	if d.top == nil {
 		return names, nil
 	}
-	hidden, err := d.checkoutOf(join(dir, "any")).outsideSparse()
+	hidden, err := d.checkoutInside(dir).outsideSparse()
 	return append(names, hidden.names[dir]...), err
 }
 
@@ -145,7 +147,7 @@ func (d *Disk) readDir(dir string) ([]fs.DirEntry, error) {
 }
 
 func (d *Disk) unseen(dir string) (string, error) {
-	if d.top == nil || existsOnDisk(filepath.Join(d.native(dir), ".git")) {
+	if d.top == nil {
 		return "", nil
 	}
 	// Reading the index costs as much as the repository is large, so first look for a sign of a submodule.
@@ -154,13 +156,22 @@ func (d *Disk) unseen(dir string) (string, error) {
 		return "", nil
 	}
 	index, err := owner.index()
-	if err != nil || !index.submodules[dir] {
+	if err != nil || !index.submodules[dir] || d.checkoutAt(owner, dir) != nil {
 		return "", err
 	}
 	return notCheckedOut(dir), nil
 }
 
+// isEmptyFolder reads one name at most, since the folder may have a great many.
 func isEmptyFolder(name string) bool {
-	files, err := os.ReadDir(name)
-	return err == nil && len(files) == 0
+	if info, err := os.Lstat(name); err != nil || !info.IsDir() {
+		return false
+	}
+	dir, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = dir.Close() }()
+	_, err = dir.Readdirnames(1)
+	return errors.Is(err, io.EOF)
 }

@@ -7,7 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +30,19 @@ func (r *Repo) command(ctx context.Context, args ...string) *command {
 	c.Env = r.env
 	c.Stderr = &c.stderr
 	c.WaitDelay = time.Second // a child of git, such as ssh, may outlive it and keep its pipes open
+	return c
+}
+
+// indexCommand is a command that loads the index.
+//
+// In a large repository, half of that time goes on page faults as git's heap grows. Asking glibc for huge pages
+// saves most of them where Linux gives such pages only on request. Other systems ignore the setting.
+func (r *Repo) indexCommand(ctx context.Context, args ...string) *command {
+	const largeIndex = 2 << 20 // the size of a huge page; a smaller index gains nothing
+	c := r.command(ctx, args...)
+	if info, err := os.Stat(filepath.Join(r.gitDir, "index")); err == nil && info.Size() > largeIndex {
+		c.Env = slices.Concat([]string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"}, c.Env) // the user's own setting wins
+	}
 	return c
 }
 
@@ -144,7 +160,7 @@ func parseIndexEntry(line []byte) (e indexEntry, ok bool) {
 func (r *Repo) listIndex(ctx context.Context, each func(indexEntry), pathspec ...string) error {
 	var previous []byte
 	args := append([]string{"ls-files", "-z", "-v", "--stage", "--"}, pathspec...)
-	return r.command(ctx, args...).records(func(line []byte) {
+	return r.indexCommand(ctx, args...).records(func(line []byte) {
 		e, ok := parseIndexEntry(line)
 		if ok && !bytes.Equal(e.path, previous) { // a conflict has several lines
 			previous = append(previous[:0], e.path...)

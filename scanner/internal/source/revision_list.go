@@ -146,7 +146,7 @@ func grep(ctx context.Context, top *repoTop, search *Search) (map[string]bool, e
 		prefix = top.commit + ":"
 	}
 	hits := map[string]bool{}
-	cmd := top.repo.command(ctx, append(args, suffixPathspec(search.Suffixes)...)...)
+	cmd := top.repo.indexCommand(ctx, append(args, suffixPathspec(search.Suffixes)...)...)
 	err := cmd.records(func(name []byte) { hits[join(top.path, strings.TrimPrefix(string(name), prefix))] = true })
 	if message := cmd.stderr.String(); strings.Contains(message, "unable to read") { // git goes on, and may exit with 0
 		return nil, cmd.failure(errors.New("an object " + errMissingObject.Error()))
