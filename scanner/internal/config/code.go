@@ -85,8 +85,3 @@ func isLeftOutFile(name string) bool {
 func hasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
-
-func isSource(name string) bool {
-	return hasAnySuffix(strings.ToLower(name),
-		".py", ".go", ".java", ".yaml", ".yml", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
-}

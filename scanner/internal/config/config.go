@@ -115,7 +115,7 @@ func defaults() *Config {
 		exclude: Globs{"**/node_modules/**"},
 		code:    everyPath(),
 		pins: []pinPattern{
-			{cards: Globs{"agents/**/agent-card.json"}, template: NamedPin},
+			{cards: Globs{NamedPinCards}, template: NamedPin},
 			{cards: everyPath(), template: UniquePin},
 		},
 	}

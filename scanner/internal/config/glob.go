@@ -9,6 +9,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// MaxGlobSize is the most bytes that a glob may have.
+const MaxGlobSize = 1024
+
 // Globs are valid patterns for paths from the root.
 type Globs []string
 
@@ -67,7 +70,7 @@ func cleanGlob(glob string) (string, error) {
 		return "", errors.New(`has a backslash; separate folders with "/" on every system`)
 	case !doublestar.ValidatePattern(glob):
 		return "", errors.New("has an unclosed [ or {")
-	case len(glob) > 1024 || strings.Count(glob, "{") > 4 || strings.Count(glob, "**") > 8:
+	case len(glob) > MaxGlobSize || strings.Count(glob, "{") > 4 || strings.Count(glob, "**") > 8:
 		return "", errors.New("is past the limit of 1,024 bytes, four {…} and eight **")
 	}
 	return glob, nil

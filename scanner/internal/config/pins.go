@@ -9,13 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"cardscan/rules"
 	"cardscan/rules/safetext"
 )
 
-// The default pin patterns. The second gives every card its own pin.
+// The default pin patterns. NamedPin is for NamedPinCards, and UniquePin gives every other card its own pin.
 const (
-	NamedPin  = "pins/{name}.json"
-	UniquePin = "pins/{dir}/{stem}.pin.json"
+	NamedPinCards = "agents/**/agent-card.json"
+	NamedPin      = "pins/{name}.json"
+	UniquePin     = "pins/{dir}/{stem}.pin.json"
 )
 
 // pinPattern says where the pins of some cards are.
@@ -179,7 +181,7 @@ func holdsSourceName(name string) bool {
 		if !strings.Contains(name, ".") {
 			return false
 		}
-		if isSource(name) {
+		if language := rules.LanguageOf(name); language != "" && language != "json" {
 			return true
 		}
 	}
