@@ -18,7 +18,8 @@ func TestPositionsCountCodePoints(t *testing.T) {
 		`{"a":"\ud83d\udea2\n\u00e9 \u0067` + token[1:] + `"}`:       "1:28-1:73",
 		`{"a":"` + strings.Repeat("é", 999) + `","` + token + `":1}`: "1:1009-1:1049",
 	} {
-		card, got := rules.Parse([]byte(text)), ""
+		card := rules.Parse([]byte(text))
+		var got string
 		rules.Check(rules.Input{Card: card}, func(f rules.Finding) {
 			if excerpt := card.Excerpt(f); f.Rule == "CARD-010" && strings.Trim(excerpt.Marked, "*") == "" {
 				got = fmt.Sprintf("%d:%d-%d:%d", f.Line, f.Column, f.EndLine, f.EndColumn)
@@ -35,14 +36,24 @@ func TestLimitsAreExact(t *testing.T) {
 		return `{"a":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) + "}"
 	}
 	padded := func(size int) string { return "{}" + strings.Repeat(" ", size-2) }
-	for text, readable := range map[string]bool{nested(100): true, nested(101): false, padded(4 << 20): true, padded(4<<20 + 1): false} {
+	wide := func(values int) string { return `{"a":[` + repeated("0", values-2) + "]}" }
+	for text, readable := range map[string]bool{
+		nested(100): true, nested(101): false,
+		padded(4 << 20): true, padded(4<<20 + 1): false,
+		wide(rules.MaxCardValues): true, wide(rules.MaxCardValues + 1): false,
+	} {
 		if err := rules.Parse([]byte(text)).Err(); (err == nil) != readable {
 			t.Errorf("%d bytes: %v", len(text), err)
 		}
 	}
-	deepest := rules.Parse([]byte(nested(100)))
-	if pin, _ := rules.EncodePin(deepest, "c.json", ""); rules.ParsePin("p.json", pin).Snapshot == nil {
-		t.Error("the deepest card's pin has no snapshot")
+	for _, text := range []string{nested(100), wide(rules.MaxCardValues)} {
+		if pinOf(t, rules.Parse([]byte(text))).Snapshot == nil {
+			t.Errorf("the pin of %.20s has no snapshot", text)
+		}
+	}
+	huge := fmt.Sprintf(`{"digest":"sha256:%064d","snapshot":%s}`, 0, wide(2*rules.MaxCardValues))
+	if err := rules.ParsePin("p.json", []byte(huge)).Err; err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("a pin with too many values: %v", err)
 	}
 }
 
@@ -54,7 +65,8 @@ func TestStoredPinsOpen(t *testing.T) {
 		`{"digest": "` + digest + `", "reviewer": "ops"}`,
 		"\uFEFF" + strings.ToUpper(digest) + "\r\n",
 	} {
-		if pin := rules.ParsePin("p.json", []byte(text)); pin.Err != nil || pin.Digest != rules.Parse([]byte("{}")).Digest() {
+		pin := rules.ParsePin("p.json", []byte(text))
+		if pin.Err != nil || pin.Digest != rules.Parse([]byte("{}")).Digest() {
 			t.Errorf("%s: %+v", text, pin)
 		}
 	}

@@ -71,7 +71,14 @@ type Summary struct {
 }
 
 // Check runs the rules on one card, and passes each finding to emit, in the same order on every run.
+// A caller that only wants the summary may pass a nil emit.
 func (s *RuleSet) Check(in Input, emit func(Finding)) Summary {
+	if in.Card == nil {
+		in.Card = Unreadable("no card was given")
+	}
+	if emit == nil {
+		emit = func(Finding) {}
+	}
 	p := s.newPass(in, emit)
 	p.runAll()
 	summary := p.summary

@@ -26,3 +26,22 @@ func Quote(text string) string { return safetext.Quote(text) }
 //
 // Deprecated: use [safetext.Suggest].
 func Suggest(word string, valid []string) string { return safetext.Suggest(word, valid) }
+
+// Traits lists the card's name and public endpoints, by which it can be recognized after a move.
+//
+// Deprecated: use [Card.Name] and [Card.Endpoints].
+func (c *Card) Traits() []string {
+	if !c.IsCard() {
+		return nil
+	}
+	var traits []string
+	if name := c.tree.Root.Field("name"); name.Str() != "" && name.Known() {
+		traits = append(traits, "name "+name.Text)
+	}
+	for _, e := range endpointsOf(c.tree, nil) {
+		if e.parsed.Host != "" && e.unroutable == "" && !e.unfilled && e.URL.Known() {
+			traits = append(traits, "url "+e.Address())
+		}
+	}
+	return traits
+}

@@ -18,9 +18,13 @@ type Change struct {
 	Text  string // the place, with the old and new value; printable, with credentials masked
 }
 
-// Diff lists what changed, the most severe class first. Skills are matched by id. Neither card may have an Err.
+// Diff lists what changed, the most severe class first. Skills are matched by id.
+// If either card is not a JSON object, that is the one change.
 func Diff(old, current *Card) []Change {
 	const width = 2000
+	if old == nil || current == nil || old.tree.Root == nil || current.tree.Root == nil {
+		return []Change{{a2a.Contract.String(), "one of the cards cannot be read"}}
+	}
 	var changes []Change
 	for _, change := range a2a.Diff(old.tree.Root, current.tree.Root) {
 		changes = append(changes, Change{change.Class.String(), pair{old, current}.describe(change, width)})

@@ -67,7 +67,7 @@ func (p *Pin) readSnapshot(text, language string) {
 	p.Snapshot = held
 	if language != "" && language != "json" {
 		doc := jsontree.SourceCode("").WithRoot(fromSnapshot(held.tree.Root, jsontree.Known))
-		p.Snapshot = &Card{tree: a2a.FromCode(doc), code: &declared{language: language}, digest: held.digest}
+		p.Snapshot = &Card{tree: a2a.FromCode(doc), code: &declared{language: language}, digest: p.Digest}
 	}
 }
 

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"strings"
-	"sync"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/extract"
@@ -90,15 +89,7 @@ func fileOf(found *extract.File, language string) *File {
 	return file
 }
 
-func inCode(tree *a2a.Card, code declared) *Card {
-	digest := func() string {
-		if tree.Root == nil {
-			return ""
-		}
-		return jsontree.DigestOf([]byte(jsontree.Canonical(snapshotOf(tree.Root))))
-	}
-	return &Card{tree: tree, code: &code, digest: sync.OnceValue(digest)}
-}
+func inCode(tree *a2a.Card, code declared) *Card { return &Card{tree: tree, code: &code} }
 
 // UnreadableInCode stands for a pinned card that its source file does not give any more.
 // The cause reads like "its declaration has a syntax error". Only CARD-009 reports such a card.

@@ -30,9 +30,11 @@ type redactor struct {
 }
 
 func (c *Card) redacted() *redactor {
-	if c.redactor != nil {
-		return c.redactor
-	}
+	c.redactorOnce.Do(func() { c.redactor = c.newRedactor() })
+	return c.redactor
+}
+
+func (c *Card) newRedactor() *redactor {
 	r := &redactor{}
 	var written []secret.Match // where the leaks are in the file
 	for p := range c.passages {
@@ -56,7 +58,6 @@ func (c *Card) redacted() *redactor {
 	} else if c.tree.Root == nil {
 		r.guess = redact.BrokenJSON
 	}
-	c.redactor = r
 	return r
 }
 

@@ -1,6 +1,3 @@
-// Package rules judges one Agent Card. It does no I/O: the caller loads the card and what goes with it.
-//
-// Most programs want the scanner package, which does that loading and applies a configuration.
 package rules
 
 import (

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cardscan/rules/safetext"
 )
@@ -29,7 +30,9 @@ func builtinRules() []*Rule {
 type RuleSet struct{ rules []*Rule }
 
 // Builtin returns cardscan's own rules.
-func Builtin() *RuleSet { return &RuleSet{rules: builtinRules()} }
+func Builtin() *RuleSet { return builtin() }
+
+var builtin = sync.OnceValue(func() *RuleSet { return &RuleSet{rules: builtinRules()} })
 
 // With returns a set that also has the custom rules. Their ids and names must be new, and not of the form CARD-nnn.
 func (s *RuleSet) With(custom ...Rule) (*RuleSet, error) {

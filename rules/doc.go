@@ -1,0 +1,29 @@
+// Package rules checks A2A Agent Cards. It does no I/O, so a gateway or a registry can call it on bytes that it holds.
+//
+// # Check a card
+//
+// [Lint] checks a card's bytes against the rules, a pin and public keys:
+//
+//	keys, err := rules.ParseKeys(jwks)
+//	if err != nil {
+//		return err
+//	}
+//	report := rules.Lint(body, rules.Options{Pin: rules.ParsePin("pay.pin.json", pinFile), Keys: keys})
+//	if !report.Passed() {
+//		return fmt.Errorf("refused: %s", report.Findings[0].Text())
+//	}
+//
+// A pin is the record of a card that somebody reviewed. [EncodePin] writes one, and [Diff] says what changed since.
+//
+// # Read a card
+//
+// [Card.Name], [Card.Endpoints], [Card.Skills] and [Card.Auth] read a card of any A2A generation.
+// Get the card from [Report], from [Parse] for JSON, or from [Read] for source code and YAML.
+// A card's text is untrusted: print it through package [cardscan/rules/safetext].
+//
+// # Build a scanner
+//
+// [RuleSet.Check] also compares a card with its earlier version, and [RuleSet.CheckTree] runs the rules about several
+// cards. [Fix] and [Signer] rewrite a card. Package [cardscan/scanner] does all this for a folder or a git
+// repository, and applies its configuration.
+package rules
