@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/safetext"
@@ -40,7 +41,7 @@ func (p *pass) report(n note) {
 	if n.hint && !p.wantsHints() {
 		return
 	}
-	if p.superseded(n) {
+	if slices.ContainsFunc(n.standIns, p.supersedes) {
 		p.setAside(n)
 		return
 	}

@@ -24,15 +24,17 @@ type supersededNote struct {
 	rule *Rule
 }
 
-// supersedes reports whether another rule's findings can stand in for those of the running rule.
-// They cannot once the configuration has lowered that rule below the running one.
-func (p *pass) supersedes(other *Rule) bool {
+// supersedes reports whether another rule's finding can stand in for one of the running rule.
+// It cannot once the configuration has lowered that rule below the running one.
+func (p *pass) supersedes(s standIn) bool {
+	other := s.rule
 	return slices.Contains(p.rule.supersededBy, other) && p.level(other) >= min(other.Severity, p.level(p.rule))
 }
 
-func (p *pass) superseded(n note) bool {
+// covered reports whether a finding that is not ignored stands in for the note.
+func (p *pass) covered(n note) bool {
 	return slices.ContainsFunc(n.standIns, func(s standIn) bool {
-		return p.supersedes(s.rule) && !p.supersession.ignored[s]
+		return p.supersedes(s) && !p.supersession.ignored[s]
 	})
 }
 
@@ -62,7 +64,7 @@ func (p *pass) reportUncovered() {
 		p.supersession.waiting = nil
 		for _, n := range waiting {
 			p.rule = n.rule
-			if p.superseded(n.note) {
+			if p.covered(n.note) {
 				p.setAside(n.note)
 			} else {
 				p.reportAtMost(Med, n.note)
