@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"cardscan/rules/safetext"
 )
 
 var pinMismatch = Rule{
@@ -108,11 +110,7 @@ func (p *pass) pinCommand() string { return "cardscan pin " + p.asArgument(p.Car
 
 // asArgument names the card's file, or with an anchor one card in it, as a word of a command.
 func (p *pass) asArgument(anchor string) string {
-	card := cardID(cmp.Or(p.ShownAs, p.Path, "CARD"), anchor)
-	if strings.HasPrefix(card, "-") {
-		card = "./" + card
-	}
-	return shellWord(card)
+	return safetext.ShellWord(cardID(cmp.Or(p.ShownAs, p.Path, "CARD"), anchor))
 }
 
 func (p *pass) repinAdvice() string {

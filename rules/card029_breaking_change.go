@@ -6,11 +6,12 @@ import (
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 var breakingChange = Rule{
 	ID: "CARD-029", Name: "breaking-change", Severity: Med,
-	Summary: "Since the earlier version, something that clients rely on is gone or changed.",
+	Summary: "Since the earlier version, an agent or something that its clients rely on is gone or changed.",
 	Why: "Clients cache cards. They fail when a skill, interface, mode or capability is gone, an endpoint moved, " +
 		"or authentication or a required extension changed. " +
 		"The rule needs an earlier version, so it runs with --staged, --changed and --base.",
@@ -21,7 +22,8 @@ var breakingChange = Rule{
 		"\n// now:\n" + `"defaultInputModes": ["text/plain"]`,
 	Good: "// at the last commit:\n" + `"defaultInputModes": ["text/plain"]` +
 		"\n// now:\n" + `"defaultInputModes": ["text/plain", "image/png"]`,
-	needs: needsFile,
+	needs:   needsFile,
+	runTree: reportRemoved,
 	run: func(p *pass) {
 		if p.Earlier == nil || !p.Earlier.IsCard() || p.root == nil || p.unchanged() {
 			return
@@ -74,5 +76,19 @@ func (p *pass) hintAtVersion() {
 	}
 	if slices.ContainsFunc(a2a.Diff(earlier, p.root), func(c a2a.Change) bool { return c.Class != a2a.Signatures }) {
 		p.hint(version, "raise version", "the card changed and its version did not, so caches may keep the old one")
+	}
+}
+
+func reportRemoved(t *treePass) {
+	for _, card := range t.Removed {
+		message := "this change removes the agent"
+		if card.Name != "" {
+			message += " " + safetext.Quote(card.Name)
+		}
+		t.report(fileNote{
+			path: card.Path, cause: "removed " + card.Anchor,
+			message: message + "; its clients will fail",
+			help:    "check that no client still calls it, and remove its pin with \"cardscan pin --prune\"",
+		})
 	}
 }

@@ -1,20 +1,86 @@
 package rules
 
+import (
+	"fmt"
+	"strings"
+
+	"cardscan/rules/safetext"
+)
+
 var stalePolicy = Rule{
 	ID: "CARD-031", Name: "stale-policy", Severity: Med,
-	Summary: "A pin has no card, or an ignore has expired or matches nothing.",
-	Why: "A pin with no card may mean that the card has slipped out of the scan. An idle ignore will hide the next real finding. " +
-		"Only a scan of the whole root can tell that an ignore matches nothing. " +
-		"With --base and --policy-from, it also reports a proposed config that is invalid or would part a card from its pin.",
+	Summary: "A pin, an ignore or a config does not do what it seems to do.",
+	Why: "A pin with no card may mean that the card has slipped out of the scan, and CI never sees a pin that git " +
+		"ignores. An ignore that has expired or matches nothing will hide the next real finding; only a scan of the " +
+		"whole root can tell that it matches nothing. A config below the root is not read. With --base and " +
+		"--policy-from, the rule also reports a proposed config that would part a card from its pin, and blocks one " +
+		"with which no scan would run.",
 	Remedy: "remove it, or bring back what it was for",
-	FalseAlarms: "A pin for a card that is only ever checked from standard input: keep a copy of the card at its path. " +
-		"A card in a submodule that is not checked out: check it out.",
-	Bad:  "// .cardlint.yaml:\nignore:\n  - {rule: unsigned, reason: No key yet., until: 2020-01-31}\n// now:\n// without signatures",
+	FalseAlarms: "A pin for a card that is only ever checked from standard input: keep a copy of the card at its " +
+		"path. A submodule's own config: add it to `exclude`.",
+	Bad: "// .cardlint.yaml:\nignore:\n  - {rule: unsigned, reason: No key yet., until: 2020-01-31}\n" +
+		"// now:\n// without signatures",
 	Good: "// .cardlint.yaml:\nignore:\n  - {rule: unsigned, reason: No key yet.}\n// now:\n// without signatures",
+	runTree: func(t *treePass) {
+		for _, pin := range t.OrphanPins {
+			t.report(orphanNote(pin))
+		}
+		for _, pin := range t.GitIgnoredPins {
+			t.report(fileNote{
+				path: pin, message: "git ignores this pin, so CI and other clones do not check its card against it",
+				help: `take it out of .gitignore, or run "git add -f" on it`,
+			})
+		}
+		for _, ignore := range t.IdleIgnores {
+			t.report(idleNote(ignore))
+		}
+		for _, config := range t.UnreadConfigs {
+			t.report(fileNote{
+				path: config, message: "this config is not read; only the .cardlint.yaml at the root is",
+				help: "move its settings there, under overrides, and remove it",
+			})
+		}
+		for _, mistake := range t.Mistakes {
+			t.report(fileNote{path: mistake.Path, line: mistake.Line, message: mistake.Message})
+		}
+	},
 }
 
-// Stale is CARD-031's finding. Its subject is a line of a pin or a configuration, which the caller has judged.
-// It reports false when the rule is off.
+func orphanNote(pin OrphanPin) fileNote {
+	n := fileNote{
+		path: pin.Path, message: "this pin has no card, so it guards nothing",
+		help: `run "cardscan pin" if the card has moved, or "cardscan pin --prune" if it is gone`,
+	}
+	card := safetext.Quote(pin.Card)
+	switch {
+	case pin.Card == "":
+	case pin.CardExists:
+		n.message = "this pin guards nothing: " + card +
+			" is there, but include, exclude or pins no longer lead from it to this pin"
+		n.help = "correct the config, or remove the pin"
+	case pin.Unseen != "":
+		n.cause = n.message + "; it was for " + card // a baseline knows it whether or not the card can be seen
+		n.message = "this pin's card " + card + " was not checked: " + pin.Unseen
+		n.help = `run "git submodule update --init"`
+	default:
+		n.message += "; it was for " + card
+	}
+	return n
+}
+
+func idleNote(ignore IdleIgnore) fileNote {
+	message := fmt.Sprintf("the ignore of %s for %s", ignore.Rule, safetext.Quote(strings.Join(ignore.Cards, ", ")))
+	if ignore.ExpiredOn != "" {
+		message += " expired on " + ignore.ExpiredOn + ", so its findings count again"
+	} else {
+		message += " matches nothing, and would hide the next such finding"
+	}
+	return fileNote{path: ignore.Path, line: ignore.Line, message: message}
+}
+
+// Stale makes a finding of CARD-031. It reports false when the rule is off.
+//
+// Deprecated: use [RuleSet.CheckTree].
 func Stale(settings Settings, path string, line int, message string) (Finding, bool) {
 	level := settings.level(&stalePolicy)
 	return fileNote{path: path, line: line, message: message}.finding(&stalePolicy, level), level != Off

@@ -21,7 +21,7 @@ func builtinRules() []*Rule {
 		&misspeltField, &mixedGeneration, &misspeltBinding, &badVersion, &badMediaType,
 		&duplicateEntry, &undefinedScheme, &weakAuth, &suspectEndpoint, &hiddenText,
 		&suspectText, &signatureInvalid, &unsignedContent, &breakingChange, &unpinned,
-		&stalePolicy, &twinDrift, &pinChanged,
+		&stalePolicy, &twinDrift, &pinChanged, &uncheckedCard,
 		&requirement,
 	}
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"cardscan/rules/internal/clip"
 )
@@ -25,15 +24,4 @@ func listSome[T any](things []T, name func(T) string) string {
 		names = append(names, fmt.Sprintf("and %d more", len(things)-few))
 	}
 	return strings.Join(names, ", ")
-}
-
-// shellWord quotes text, if it needs that, so that a shell takes it as one word and expands nothing.
-func shellWord(text string) string {
-	plain := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/._-+@", r)
-	}
-	if strings.ContainsFunc(text, func(r rune) bool { return !plain(r) }) {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return text
 }

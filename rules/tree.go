@@ -3,10 +3,56 @@ package rules
 import "cmp"
 
 // Tree is what the rules about several cards read, once each card has been checked with Input.InTree.
+// Every field may be empty. Package scanner fills them in.
 type Tree struct {
 	Cards       []Summary
 	Sharers     map[string][]string        // by card id: the other cards, checked or not, that have the same pin
 	SettingsFor func(path string) Settings // nil gives every path the defaults
+
+	Removed   []RemovedCard
+	Unchecked []UncheckedFile
+
+	OrphanPins     []OrphanPin
+	GitIgnoredPins []string // the pins that no commit will hold
+	IdleIgnores    []IdleIgnore
+	UnreadConfigs  []string // configurations in folders below the root
+	Mistakes       []ConfigMistake
+}
+
+// RemovedCard is an agent that was there in the earlier version.
+type RemovedCard struct {
+	Path, Anchor string
+	Name         string // may be empty
+}
+
+// UncheckedFile is a file that holds or makes a card which no scan checks.
+type UncheckedFile struct {
+	Path string
+	Unchecked
+}
+
+// OrphanPin is a pin that no scan compares with a card.
+type OrphanPin struct {
+	Path       string
+	Card       string // the id that it records; may be empty
+	CardExists bool   // the card's file is there
+	Unseen     string // why it cannot be told whether the file is there; may be empty
+}
+
+// IdleIgnore is an entry of a configuration's ignores that has expired, or else matches nothing.
+type IdleIgnore struct {
+	Path      string
+	Line      int
+	Rule      string
+	Cards     []string
+	ExpiredOn string // may be empty
+}
+
+// ConfigMistake is something in a configuration that does not do what its author most likely meant.
+type ConfigMistake struct {
+	Path    string
+	Line    int
+	Message string
 }
 
 // CheckTree runs the rules about several cards. A finding about a card comes with its Excerpt.

@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"slices"
+
+	"cardscan/rules/internal/jsontree"
+)
+
+// DropSignatures returns the file of a JSON card without the signatures by the key kid.
+// It returns nil if the card has none by that key. The card must have no Err.
+func DropSignatures(c *Card, kid string) []byte {
+	signatures := signaturesOf(c.tree.Root)
+	doomed := map[*jsontree.Node]bool{}
+	for _, s := range signatures {
+		if keyID(s.header) == kid {
+			doomed[s.node] = true
+		}
+	}
+	switch len(doomed) {
+	case 0:
+		return nil
+	case len(signatures):
+		doomed = map[*jsontree.Node]bool{c.tree.Root.Field("signatures"): true}
+	}
+	return c.tree.Apply(jsontree.Remove(doomed))
+}
+
+// SignatureState is what some keys say about one signature of a card.
+type SignatureState struct {
+	KeyID  string // with credentials masked, and not escaped
+	Status string // SignatureVerified, SignatureInvalid, or SignatureUnchecked if no key has its id
+}
+
+// Signatures verifies each signature of a JSON card by itself. A key set may be nil.
+func (c *Card) Signatures(sets ...*Keys) []SignatureState {
+	if !c.tree.Unambiguous() || c.inCode() || !c.Signed() {
+		return nil
+	}
+	payloads := c.tree.Payloads()
+	attempts := 0
+	var states []SignatureState
+	for _, s := range signaturesOf(c.tree.Root) {
+		state := SignatureState{KeyID: c.mask(keyID(s.header)), Status: SignatureUnchecked}
+		matched := make([]bool, len(payloads))
+		for _, set := range sets {
+			if set == nil || s.header == nil {
+				continue
+			}
+			for _, key := range set.list {
+				if kid := keyID(s.header); attempts < maxAttempts && (kid == "" || key.KeyID == "" || kid == key.KeyID) {
+					attempts++
+					state.Status = SignatureInvalid
+					s.match(key, payloads, matched)
+				}
+			}
+		}
+		if slices.Contains(matched, true) {
+			state.Status = SignatureVerified
+		}
+		states = append(states, state)
+	}
+	return states
+}

@@ -1,0 +1,20 @@
+package safetext
+
+import (
+	"strings"
+	"unicode"
+)
+
+// ShellWord writes a path for a command that the user may paste: one word, which is no flag and expands to nothing else.
+func ShellWord(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+@", r)
+	}
+	if strings.ContainsFunc(path, special) {
+		path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	}
+	return Printable(path)
+}
