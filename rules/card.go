@@ -27,7 +27,8 @@ type Card struct {
 	redactor     *redactor
 }
 
-// Parse reads a JSON card. It never fails: [Card.Err] says if it is not JSON, and [Lint] or [Check] reports what is wrong.
+// Parse reads a JSON card. It never fails: [Card.Err] says if it is not JSON, and [Lint] or [Check]
+// reports what is wrong.
 func Parse(data []byte) *Card { return wrap(a2a.Parse(data)) }
 
 // Unreadable stands for a card whose bytes could not be had. The cause reads like "it is a folder".

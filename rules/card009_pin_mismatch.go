@@ -11,15 +11,23 @@ import (
 var pinMismatch = Rule{
 	ID: "CARD-009", Name: "pin-mismatch", Severity: High, Security: true, Firm: true,
 	Summary: "The card differs from its pin, or the pin is broken, shared, removed or left behind.",
-	Why: "A pin records the card that somebody reviewed. Any other content, however harmless it looks, can move an endpoint or steer a model. " +
-		"Reformatting and key order make no difference.",
-	Remedy:      `review the change, then run "cardscan pin CARD --reason TEXT" and commit the pin`,
-	FalseAlarms: "Unpinning a card on purpose: add an `ignore` for CARD-009 with the reason, and remove it once the change is merged.",
-	Bad:         "// as pinned:\n" + `"description": "Lists sailings."` + "\n// now:\n" + `"description": "Lists and books sailings."`,
-	Good:        "// as pinned:\n" + `"description": "Lists sailings."` + "\n// now:\n" + `"description":   "Lists sailings."`,
-	needs:       needsFile,
-	run:         checkPin,
-	runTree:     reportSharedAndChanged,
+	Why: "A pin records the card that somebody reviewed. Any other content, however harmless it looks, can move an " +
+		"endpoint or steer a model. Reformatting and key order make no difference. For a card in code, the pin also " +
+		"records the expression of each value that is not known, with the definitions in that file that it uses.",
+	Remedy: `review the change, then run "cardscan pin CARD --reason TEXT" and commit the pin`,
+	FalseAlarms: "Unpinning a card on purpose: add an `ignore` for CARD-009 with the reason, " +
+		"and remove it once the change is merged.",
+	Bad: `// as pinned:
+"description": "Lists sailings."
+// now:
+"description": "Lists and books sailings."`,
+	Good: `// as pinned:
+"description": "Lists sailings."
+// now:
+"description":   "Lists sailings."`,
+	needs:   needsFile,
+	run:     checkPin,
+	runTree: reportSharedAndChanged,
 }
 
 // pinFacts is what CARD-009 keeps of a card until it is known whether another card has the same pin.
@@ -47,7 +55,8 @@ func checkPin(p *pass) {
 		n.message = fmt.Sprintf("the card moved from %s and left its pin %s behind", p.EarlierPath, p.EarlierPin.Path)
 		n.help = `run "` + p.pinCommand() + `" for its new place and remove the old pin; ` + unpin
 	case pin == nil:
-		n.message = fmt.Sprintf("this change parts the card from its pin %s, so edits would go unseen", p.EarlierPin.Path)
+		n.message = fmt.Sprintf("this change parts the card from its pin %s, so edits would go unseen",
+			p.EarlierPin.Path)
 		n.help = "restore the pin; " + unpin
 	case pin.Err != nil:
 		n.message = fmt.Sprintf("its pin %s cannot be trusted: %v", pin.Path, pin.Err)
@@ -130,7 +139,8 @@ func (p *pass) describeDrift(n *note) {
 		n.message += ": the pinned card was readable JSON, and this is not"
 		n.help = "restore the card or fix its JSON; if it was downloaded, check that the download worked"
 	case pinned == nil:
-		n.message += fmt.Sprintf(" (pinned %.19s…, now %.19s…; the pin has no snapshot to show what changed)", p.Pin.Digest, p.Card.Digest())
+		n.message += fmt.Sprintf(" (pinned %.19s…, now %.19s…; the pin has no snapshot to show what changed)",
+			p.Pin.Digest, p.Card.Digest())
 	default:
 		p.summarize(n, pinned, p.Card)
 	}

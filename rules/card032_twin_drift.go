@@ -9,28 +9,34 @@ import (
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/jsontree"
-	"cardscan/rules/safetext"
 )
 
 var twinDrift = Rule{
 	ID: "CARD-032", Name: "twin-drift", Severity: Med,
-	Summary:     "agent.json and agent-card.json in one folder disagree on name, version, skill ids or endpoint hosts.",
-	Why:         "Old clients fetch the first and new ones the second, so they see different agents. Usually one file was updated and the other forgotten.",
+	Summary: "agent.json and agent-card.json in one folder disagree on name, version, skill ids or endpoint hosts.",
+	Why: "Old clients fetch the first and new ones the second, so they see different agents. " +
+		"Usually one file was updated and the other forgotten.",
 	Remedy:      "update both files, or make one a symlink to the other",
 	FalseAlarms: "An old version served on purpose to old clients: add an `ignore` with the reason.",
 	Bad:         "// agent.json:\n" + `"version": "1.0.0"` + "\n// agent-card.json:\n" + `"version": "2.0.0"`,
 	Good:        "// agent.json:\n" + `"version": "2.0.0"` + "\n// agent-card.json:\n" + `"version": "2.0.0"`,
+	needs:       needsJSONCard,
 	run: func(p *pass) {
 		if p.Twin == nil || !p.Twin.IsCard() {
 			return
 		}
-		n, both := note{message: "agent.json and agent-card.json disagree, so old and new clients see different agents"}, pair{p.Twin, p.Card}
-		theirs := aspectsOf(p.Twin.tree)
+		n := note{message: "agent.json and agent-card.json disagree, so old and new clients see different agents"}
+		both := pair{p.Twin, p.Card}
+		twin := aspectsOf(p.Twin.tree)
 		for i, ours := range aspectsOf(p.tree) {
-			if ours.value != theirs[i].value && ours.value != "" && theirs[i].value != "" {
-				n.at, n.cause = cmp.Or(n.at, ours.at), n.cause+ours.value+"\x00"+theirs[i].value
-				n.details = append(n.details, safetext.Printable(fmt.Sprintf("%s %s here, %s there", ours.name, both.quote(ours.value), both.quote(theirs[i].value))))
+			theirs := twin[i]
+			if ours.value == theirs.value || ours.value == "" || theirs.value == "" {
+				continue
 			}
+			n.at = cmp.Or(n.at, ours.at)
+			n.cause += ours.value + "\x00" + theirs.value
+			detail := fmt.Sprintf("%s %s here, %s there", ours.name, both.quote(ours.value), both.quote(theirs.value))
+			n.details = append(n.details, printable(detail))
 		}
 		if n.at != nil {
 			p.summary.twinDrift = p.hold(n)
@@ -62,6 +68,7 @@ func olderTwinOf(card string) string {
 	return folder + "agent.json"
 }
 
+// aspect is something on which twins should agree.
 type aspect struct {
 	name, value string
 	at          *jsontree.Node
@@ -74,13 +81,15 @@ func aspectsOf(tree *a2a.Card) []aspect {
 		ids = append(ids, skill.Field("id").Str())
 	}
 	for _, e := range endpointsOf(tree, nil) {
-		hosts, firstURL = append(hosts, e.parsed.Host), cmp.Or(firstURL, e.URL)
+		hosts = append(hosts, e.parsed.Host)
+		firstURL = cmp.Or(firstURL, e.URL)
 	}
 	set := func(words []string) string {
 		slices.Sort(words)
 		return strings.Join(slices.Compact(words), ", ")
 	}
-	name, version := tree.Root.Field("name"), tree.Root.Field("version")
+	name := tree.Root.Field("name")
+	version := tree.Root.Field("version")
 	return []aspect{
 		{"name", name.Str(), name}, {"version", version.Str(), version},
 		{"skill ids", set(ids), tree.Root.Field("skills")}, {"endpoint hosts", set(hosts), firstURL},

@@ -11,14 +11,22 @@ import (
 
 var pinChanged = Rule{
 	ID: "CARD-033", Name: "pin-changed", Severity: Med,
-	Summary: "Since the earlier version, the card's pin has another digest; with --base, also a new card or a first pin.",
-	Why: "Whoever can change a card can change its pin. This finding puts what changed, and the reason given, in front of the reviewer. " +
-		"It runs with --staged, --changed and --base.",
+	Summary: "Since the earlier version, the card's pin has another digest; with --base, also a new card or pin.",
+	Why: "Whoever can change a card can change its pin. This finding puts what changed, and the reason given, " +
+		"in front of the reviewer. It runs with --staged, --changed and --base.",
 	Remedy:      "review the change; require an owner's approval for pins/ to make that review mandatory",
 	FalseAlarms: "None: it reports every change of a pin, the honest ones too.",
-	Bad:         "// as pinned at the last commit:\n" + `"version": "1.0.0"` + "\n// as pinned:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0"`,
-	Good:        "// as pinned at the last commit:\n" + `"version": "1.0.0"` + "\n// now:\n" + `"version": "1.0.0"`,
-	needs:       needsFile,
+	Bad: `// as pinned at the last commit:
+"version": "1.0.0"
+// as pinned:
+"version": "2.0.0"
+// now:
+"version": "2.0.0"`,
+	Good: `// as pinned at the last commit:
+"version": "1.0.0"
+// now:
+"version": "1.0.0"`,
+	needs: needsFile,
 	run: func(p *pass) {
 		pinned := p.Pin != nil && p.Pin.Err == nil
 		switch {

@@ -211,6 +211,9 @@ func TestFingerprintsFollowAMigration(t *testing.T) {
 	for _, f := range findingsOf(rules.Input{Path: "old.json", Card: rules.Parse(old), Settings: settings}) {
 		baseline[f.Fingerprint] = true
 	}
+	excused := func(f rules.Finding) bool {
+		return slices.ContainsFunc(f.Fingerprints("old.json"), func(id string) bool { return baseline[id] })
+	}
 	for _, dropLegacy := range []bool{false, true} {
 		fixed := rules.Fix(rules.Parse(old), settings, rules.FixOptions{Migrate: true, DropLegacy: dropLegacy})
 		if !strings.Contains(string(fixed.Data), "supportedInterfaces") {
@@ -220,14 +223,14 @@ func TestFingerprintsFollowAMigration(t *testing.T) {
 			if f.Fingerprints("new.json")[0] != f.Fingerprint {
 				t.Errorf("%s: its own fingerprint is not the first", f.Text())
 			}
-			if !f.Hint && !slices.ContainsFunc(f.Fingerprints("old.json"), func(id string) bool { return baseline[id] }) {
+			if !f.Hint && !excused(f) {
 				t.Errorf("drop %v: %s at %s is new: %s", dropLegacy, f.Rule, f.Pointer, f.Text())
 			}
 		}
 	}
 	other := rules.Parse(cardtest.Card("URL=http://localhost:2"))
 	f := only("CARD-004", findingsOf(rules.Input{Path: "old.json", Card: other}))[0]
-	if slices.ContainsFunc(f.Fingerprints("old.json"), func(id string) bool { return baseline[id] }) {
+	if excused(f) {
 		t.Error("the baseline excuses another address")
 	}
 }

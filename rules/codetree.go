@@ -15,6 +15,9 @@ import (
 // maxCodeDepth is half of a JSON card's limit, since a pin may wrap each level of a card in code in a record.
 const maxCodeDepth = a2a.MaxDepth/2 - 2
 
+// pieceCost is added to the length of each piece of a string, so that very many tiny pieces pass the limit too.
+const pieceCost = 8
+
 // treeBuilder turns the values that a source file declares into JSON trees.
 // A value can be used many times over, so one budget bounds all the trees of a file.
 type treeBuilder struct {
@@ -34,10 +37,13 @@ func (b *treeBuilder) document(source *jsontree.Document, root *extract.Value, a
 	return doc
 }
 
-// spend reports whether one more value, with so much text, is within the limits.
-func (b *treeBuilder) spend(bytes, depth int) bool {
+// addValue counts one more value, and reports whether it is within the limits.
+func (b *treeBuilder) addValue(depth int) bool {
 	b.values++
-	b.bytes += bytes
+	return b.withinLimits(depth)
+}
+
+func (b *treeBuilder) withinLimits(depth int) bool {
 	switch {
 	case b.values > a2a.MaxValues:
 		b.fault = fmt.Sprintf("the cards of its file hold more than the limit of %d values", a2a.MaxValues)
@@ -57,7 +63,7 @@ func (b *treeBuilder) node(v *extract.Value, bound jsontree.Certainty, depth int
 		Span:      jsontree.Span(v.Span),
 		Origin:    &jsontree.Origin{Implied: v.Implied, Source: v.Source},
 	}
-	if !b.spend(0, depth) {
+	if !b.addValue(depth) {
 		return n
 	}
 	if v.Open {
@@ -119,8 +125,8 @@ func (b *treeBuilder) addMembers(n *jsontree.Node, members []extract.Member, bou
 
 func (b *treeBuilder) addPieces(n *jsontree.Node, pieces []extract.Piece, bound jsontree.Certainty) {
 	for _, piece := range pieces {
-		if b.bytes += max(1, len(piece.Text)); b.bytes > a2a.MaxSize {
-			b.spend(0, 0)
+		b.bytes += len(piece.Text) + pieceCost
+		if !b.withinLimits(0) {
 			return
 		}
 		n.Origin.Pieces = append(n.Origin.Pieces, jsontree.Piece{
@@ -135,7 +141,7 @@ func (b *treeBuilder) addPieces(n *jsontree.Node, pieces []extract.Piece, bound 
 // addTexts gives n the strings that may flow into it, however deep they lie.
 func (b *treeBuilder) addTexts(n *jsontree.Node, texts []*extract.Value, seen map[*extract.Value]bool) {
 	for _, v := range texts {
-		if seen[v] || !b.spend(0, 0) {
+		if seen[v] || !b.addValue(0) {
 			continue
 		}
 		seen[v] = true

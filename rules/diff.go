@@ -52,7 +52,8 @@ func (p *pass) summarize(n *note, old, current *Card) {
 		case !said[made[0].node]:
 			said[made[0].node] = true
 			for _, s := range made {
-				if newSignatures++; newSignatures <= fewSignatures {
+				newSignatures++
+				if newSignatures <= fewSignatures {
 					lines = append(lines, both.describeSignature(s))
 				}
 			}
@@ -100,7 +101,8 @@ func signaturesMadeBy(change a2a.Change) []newSignature {
 // plainSignature reports false if an entry has more than a well-formed header and signature.
 func plainSignature(entry *jsontree.Node) (newSignature, bool) {
 	header := jsontree.ReadWithin(decodeBase64URL(entry.Get("protected").Str()), jsontree.Small).Root
-	plain := len(entry.Items) == 2 && header.Is(jsontree.Object) && len(decodeBase64URL(entry.Get("signature").Str())) > 0
+	value := decodeBase64URL(entry.Get("signature").Str())
+	plain := len(entry.Items) == 2 && header.Is(jsontree.Object) && len(value) > 0
 	return newSignature{node: entry, header: header}, plain
 }
 

@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 	"strings"
-	"unique"
 
 	"cardscan/rules/internal/jsontree"
 )
@@ -28,7 +27,7 @@ type Finding struct {
 
 	// A scan may hold a million findings, so these are small, and none keeps the card's text in memory.
 	span  jsontree.Span
-	basis unique.Handle[basis]
+	basis *basis
 	rare  *rareParts
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"strconv"
 	"strings"
-	"unique"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/jsontree"
@@ -77,7 +76,8 @@ func (p *pass) addFingerprint(f *Finding, n note) {
 	if !n.anywhere {
 		b.steps = migratedSteps(n.at)
 	}
-	f.basis = unique.Make(b) // copies the cause out of the card, and shares it among findings
+	b.cause = strings.Clone(b.cause) // it may be a part of the card's text
+	f.basis = &b
 	for _, former := range n.formerly {
 		was := prints.basisOf(former.at, strings.Clone(former.cause), former.anywhere)
 		f.rare.formerly = append(f.rare.formerly, formerBasis{was, cmp.Or(former.rule, p.rule).ID})
@@ -144,10 +144,10 @@ func migratedSteps(n *jsontree.Node) string {
 // the usual one first, then those that it had before a migration repeated or moved its value.
 // Pass [Finding.CardID], or the id that the card had before it moved.
 func (f Finding) Fingerprints(id string) []string {
-	if f.basis == (unique.Handle[basis]{}) {
+	if f.basis == nil {
 		return []string{f.Fingerprint}
 	}
-	b := f.basis.Value()
+	b := f.basis
 	prints := []string{b.identity(f.Rule, id).String()}
 	if b.steps != "" {
 		for _, former := range a2a.FormerPlaces(strings.Split(b.steps, "\x00")) {

@@ -77,8 +77,11 @@ func fileOf(found *extract.File, language string) *File {
 		if doc.Fault == nil {
 			file.Skills = inCode(&a2a.Card{Document: doc}, declared{language: language, skillsOnly: true})
 		} else {
-			why := "its skills cannot be read: " + doc.Fault.Cause
-			unchecked = append(unchecked, extract.Unchecked{Span: found.Skills[0].Span, Why: why, Remedy: "split the file"})
+			unchecked = append(unchecked, extract.Unchecked{
+				Span:   found.Skills[0].Span,
+				Why:    "its skills cannot be read: " + doc.Fault.Cause,
+				Remedy: "split the file",
+			})
 		}
 	}
 	for _, place := range unchecked {

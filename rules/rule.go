@@ -14,7 +14,7 @@ type Rule struct {
 	Name     string
 	Severity Severity // unless the configuration says otherwise
 	Security bool     // its findings are security alerts
-	Firm     bool     // a baseline cannot excuse its findings
+	Firm     bool     // its findings are never baselined
 
 	Summary     string // one line: when it fires
 	Why         string
@@ -22,7 +22,8 @@ type Rule struct {
 	Hints       string // the advice that it gives at LOW; may be empty
 	FalseAlarms string
 
-	// Bad and Good show the members of a card that matter. A line that starts with // says what the next lines stand for.
+	// Bad and Good show the members of a card that matter.
+	// A line that starts with // says what the next lines stand for.
 	Bad, Good string
 
 	needs        need

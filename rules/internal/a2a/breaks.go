@@ -26,43 +26,52 @@ type promise struct {
 }
 
 // Breaks compares what two cards promise, so that a migration, a reorder or an addition breaks nothing.
+// It leaves out what the source of a card in code does not prove.
 func Breaks(old, current *Card) []Break {
-	type key struct{ what, name string }
-	was, now := old.promises(), current.promises()
-	kept, replacement := map[promise]bool{}, map[key]promise{}
-	for _, p := range was {
-		kept[p.bare()] = false
-	}
-	for _, p := range now {
-		if _, existed := kept[p.bare()]; existed {
-			kept[p.bare()] = true
-		} else if _, taken := replacement[key{p.what, p.name}]; !taken {
-			replacement[key{p.what, p.name}] = p
-		}
-	}
-	var breaks []Break
-	for _, p := range was {
-		if !kept[p.bare()] {
-			kept[p.bare()] = true
-			next := replacement[key{p.what, p.name}]
-			delete(replacement, key{p.what, p.name})
-			breaks = append(breaks, p.broken(p.value, next.value, cmp.Or(next.node, current.Root)))
-		}
-	}
-	for _, p := range now {
-		if p.demand && replacement[key{p.what, p.name}] == p {
-			breaks = append(breaks, p.broken("", p.value, p.node))
-		}
-	}
+	breaks := brokenPromises(old, current)
 	if !old.Root.Known() || !current.Root.Known() {
 		for i, b := range breaks {
 			for _, path := range b.restsOn() {
-				breaks[i].Certainty = max(breaks[i].Certainty, certaintyAt(old.Root, path...), certaintyAt(current.Root, path...))
+				b.Certainty = max(b.Certainty, certaintyAt(old.Root, path...), certaintyAt(current.Root, path...))
 			}
+			breaks[i] = b
 		}
 	}
 	breaks = append(breaks, skillBreaks(old, current)...)
 	return slices.DeleteFunc(breaks, func(b Break) bool { return b.Certainty > jsontree.Default })
+}
+
+func brokenPromises(old, current *Card) []Break {
+	type subject struct{ what, name string }
+	before := old.promises()
+	after := current.promises()
+	kept := map[promise]bool{}
+	for _, p := range before {
+		kept[p.withoutPlace()] = false
+	}
+	replacement := map[subject]promise{}
+	for _, p := range after {
+		if _, existed := kept[p.withoutPlace()]; existed {
+			kept[p.withoutPlace()] = true
+		} else if _, taken := replacement[subject{p.what, p.name}]; !taken {
+			replacement[subject{p.what, p.name}] = p
+		}
+	}
+	var breaks []Break
+	for _, p := range before {
+		if !kept[p.withoutPlace()] {
+			kept[p.withoutPlace()] = true
+			next := replacement[subject{p.what, p.name}]
+			delete(replacement, subject{p.what, p.name})
+			breaks = append(breaks, p.broken(p.value, next.value, cmp.Or(next.node, current.Root)))
+		}
+	}
+	for _, p := range after {
+		if p.demand && replacement[subject{p.what, p.name}] == p {
+			breaks = append(breaks, p.broken("", p.value, p.node))
+		}
+	}
+	return breaks
 }
 
 func (p promise) broken(old, current string, at *jsontree.Node) Break {
@@ -104,17 +113,7 @@ func certaintyAt(n *jsontree.Node, path ...string) jsontree.Certainty {
 	return n.LeastCertain()
 }
 
-// certaintyOfSkillIDs says how well it is known that the card has no other skills than it shows.
-func (c *Card) certaintyOfSkillIDs() jsontree.Certainty {
-	list := c.Root.Field("skills")
-	certainty := cmp.Or(list, c.Root).Certainty
-	for _, skill := range list.Elements() {
-		certainty = max(certainty, certaintyAt(skill, "id"))
-	}
-	return certainty
-}
-
-func (p promise) bare() promise {
+func (p promise) withoutPlace() promise {
 	p.node = nil
 	return p
 }
@@ -134,12 +133,15 @@ func (c *Card) promises() []promise {
 		if version != "" || !e.Legacy {
 			add("interface", e.Protocol()+" "+cmp.Or(version, "1.0"), e.Address(), e.URL, false)
 		}
-		add("tenant of interface", e.Protocol()+" "+version, e.Owner.Field("tenant").Str(), e.Owner.Field("tenant"), false)
+		tenant := e.Owner.Field("tenant")
+		add("tenant of interface", e.Protocol()+" "+version, tenant.Str(), tenant, false)
 	}
 	capabilities := c.Root.Field("capabilities")
 	for name, n := range map[string]*jsontree.Node{
-		"streaming": capabilities.Field("streaming"), "pushNotifications": capabilities.Field("pushNotifications"),
-		"extendedAgentCard": cmp.Or(capabilities.Field("extendedAgentCard"), c.Root.Field("supportsAuthenticatedExtendedCard")),
+		"streaming":         capabilities.Field("streaming"),
+		"pushNotifications": capabilities.Field("pushNotifications"),
+		"extendedAgentCard": cmp.Or(
+			capabilities.Field("extendedAgentCard"), c.Root.Field("supportsAuthenticatedExtendedCard")),
 	} {
 		if n.True() {
 			add("capability", name, name, n, false)
@@ -148,7 +150,8 @@ func (c *Card) promises() []promise {
 	for _, extension := range capabilities.Field("extensions").Elements() {
 		uri := extension.Field("uri").Str()
 		if extension.Field("required").True() {
-			add("required extension", uri, uri+" "+jsontree.Canonical(cmp.Or(extension.Field("params"), jsontree.NewObject())), extension, true)
+			params := jsontree.Canonical(cmp.Or(extension.Field("params"), jsontree.NewObject()))
+			add("required extension", uri, uri+" "+params, extension, true)
 		} else {
 			add("extension", uri, uri, extension, false)
 		}
@@ -168,7 +171,9 @@ func (c *Card) promises() []promise {
 			add(side.what, MediaType(mode.Str()), MediaType(mode.Str()), mode, false)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b promise) int { return cmp.Or(cmp.Compare(a.what, b.what), cmp.Compare(a.name, b.name)) })
+	slices.SortStableFunc(all, func(a, b promise) int {
+		return cmp.Or(cmp.Compare(a.what, b.what), cmp.Compare(a.name, b.name))
+	})
 	return all
 }
 
@@ -182,9 +187,15 @@ func requirementsOf(owner *jsontree.Node) *jsontree.Node {
 
 // describeScheme leaves out what a client does not act on: prose, hints and the list of scopes.
 func describeScheme(body Body) string {
-	parts := []string{body.KeyPlace().Str(), body.Node.Field("name").Str(), spelling.Squash(body.Node.Field("scheme").Str()), body.Node.Field("openIdConnectUrl").Str()}
+	parts := []string{
+		body.KeyPlace().Str(),
+		body.Node.Field("name").Str(),
+		spelling.Squash(body.Node.Field("scheme").Str()),
+		body.Node.Field("openIdConnectUrl").Str(),
+	}
 	for _, flow := range body.Flows() {
-		parts = append(parts, flow.Name(), flow.Field("authorizationUrl").Str(), flow.Field("deviceAuthorizationUrl").Str(), flow.Field("tokenUrl").Str())
+		parts = append(parts, flow.Name(), flow.Field("authorizationUrl").Str(),
+			flow.Field("deviceAuthorizationUrl").Str(), flow.Field("tokenUrl").Str())
 	}
 	description := body.Type.Type
 	for _, part := range parts {
@@ -193,103 +204,4 @@ func describeScheme(body Body) string {
 		}
 	}
 	return description
-}
-
-// skillPair is one skill in two versions of a card.
-type skillPair struct{ old, current *jsontree.Node }
-
-func (p skillPair) certaintyAt(field string) jsontree.Certainty {
-	return max(certaintyAt(p.old, field), certaintyAt(p.current, field))
-}
-
-func skillBreaks(old, current *Card) []Break {
-	byID := map[string]*jsontree.Node{}
-	for _, skill := range current.Skills() {
-		byID[skill.Field("id").Str()] = skill
-	}
-	var breaks []Break
-	var stayed []skillPair
-	allIDs := current.certaintyOfSkillIDs()
-	for _, was := range old.Skills() {
-		id := was.Field("id").Str()
-		now, found := byID[id]
-		byID[id] = nil // a repeated id is judged once
-		switch {
-		case id == "" || found && now == nil:
-		case !found:
-			breaks = append(breaks, Break{
-				What: "skill", Name: id, Old: id, At: cmp.Or(current.Root.Field("skills"), current.Root),
-				Certainty: max(allIDs, certaintyAt(was, "id")),
-			})
-		default:
-			stayed = append(stayed, skillPair{was, now})
-			breaks = append(breaks, skillPair{was, now}.authenticationBreaks(id)...)
-		}
-	}
-	return append(breaks, skillModeBreaks(old, current, stayed)...)
-}
-
-func (p skillPair) authenticationBreaks(id string) []Break {
-	before := describeRequirements(requirementsOf(p.old))
-	after := describeRequirements(requirementsOf(p.current))
-	if before == after {
-		return nil
-	}
-	return []Break{{
-		What: "authentication of skill", Name: id, Old: before, New: after,
-		At:        cmp.Or(requirementsOf(p.current), p.current),
-		Certainty: max(p.certaintyAt("securityRequirements"), p.certaintyAt("security")),
-	}}
-}
-
-func skillModeBreaks(old, current *Card, stayed []skillPair) []Break {
-	var breaks []Break
-	for _, side := range modeSides {
-		oldDefault := modeSet(old.Root.Field(side.card))
-		newDefault := modeSet(current.Root.Field(side.card))
-		defaults := max(certaintyAt(old.Root, side.card), certaintyAt(current.Root, side.card))
-		for _, pair := range stayed {
-			before := modeSet(pair.old.Field(side.skill))
-			after := modeSet(pair.current.Field(side.skill))
-			if len(before)+len(after) == 0 {
-				continue // a lost default is reported for the card
-			}
-			certainty := pair.certaintyAt(side.skill)
-			if len(before) == 0 || len(after) == 0 {
-				certainty = max(certainty, defaults)
-			}
-			if lost := firstLost(orDefault(before, oldDefault), orDefault(after, newDefault)); lost != "" {
-				breaks = append(breaks, Break{
-					What: side.what + " of skill", Name: pair.current.Field("id").Str(), Old: lost,
-					At: pair.current, Certainty: certainty,
-				})
-			}
-		}
-	}
-	return breaks
-}
-
-func modeSet(list *jsontree.Node) []string {
-	var modes []string
-	for _, mode := range list.Elements() {
-		modes = append(modes, MediaType(mode.Str()))
-	}
-	slices.Sort(modes)
-	return slices.Compact(modes)
-}
-
-func orDefault(own, fallback []string) []string {
-	if len(own) == 0 {
-		return fallback
-	}
-	return own
-}
-
-func firstLost(before, after []string) string {
-	for _, mode := range before {
-		if _, found := slices.BinarySearch(after, mode); !found {
-			return mode
-		}
-	}
-	return ""
 }

@@ -30,9 +30,8 @@ type Issue struct {
 }
 
 func conform(root *jsontree.Node, generation Generation) []Issue {
-	if generation.Legacy() && root.Get("url") == nil && slices.ContainsFunc(root.Items, func(member *jsontree.Node) bool {
-		return spelling.Near(member.Key, "supportedInterfaces")
-	}) {
+	namesInterfaces := func(member *jsontree.Node) bool { return spelling.Near(member.Key, "supportedInterfaces") }
+	if generation.Legacy() && root.Get("url") == nil && slices.ContainsFunc(root.Items, namesInterfaces) {
 		generation = V10 // a 1.0 card with that one name misspelt
 	}
 	if root.Open() {
@@ -77,11 +76,11 @@ func (s *Shape) of(n *jsontree.Node) *Shape {
 
 func (w *walker) object(n *jsontree.Node, shape *Shape) {
 	present := make([]*Field, 0, 24)
-	var strangers []*jsontree.Node
+	var unknown []*jsontree.Node
 	for _, member := range n.Items {
 		f := shape.field(member.Key)
 		if f == nil {
-			strangers = append(strangers, member)
+			unknown = append(unknown, member)
 			continue
 		}
 		if !slices.Contains(present, f) {
@@ -89,12 +88,15 @@ func (w *walker) object(n *jsontree.Node, shape *Shape) {
 		}
 		w.member(member, f, shape)
 	}
-	for _, member := range strangers {
-		if i := slices.IndexFunc(present, func(f *Field) bool { return strings.EqualFold(f.Name, member.Key) }); i >= 0 {
-			w.add(CaseTwin, member, present[i], shape)
+	for _, member := range unknown {
+		twin := slices.IndexFunc(present, func(f *Field) bool { return strings.EqualFold(f.Name, member.Key) })
+		if twin >= 0 {
+			w.add(CaseTwin, member, present[twin], shape)
 			continue
 		}
-		i := slices.IndexFunc(shape.Fields, func(f *Field) bool { return !slices.Contains(present, f) && f.misspeltAs(member) })
+		i := slices.IndexFunc(shape.Fields, func(f *Field) bool {
+			return !slices.Contains(present, f) && f.misspeltAs(member)
+		})
 		if i < 0 {
 			w.add(Unknown, member, nil, shape)
 			continue
@@ -142,13 +144,15 @@ func (f *Field) misspeltAs(member *jsontree.Node) bool {
 		// A look-alike of another type is somebody's own field.
 		return !IsPrivateName(member.Key) && spelling.Squash(member.Key) == spelling.Squash(f.Name)
 	}
-	return slices.Contains(f.aliases, member.Key) || !IsPrivateName(member.Key) && !isOtherWord(member.Key) && spelling.Near(member.Key, f.Name)
+	return slices.Contains(f.aliases, member.Key) ||
+		!IsPrivateName(member.Key) && !isOtherWord(member.Key) && spelling.Near(member.Key, f.Name)
 }
 
 // IsPrivateName reports whether a key is marked as metadata, like "$id" or "_comment".
 func IsPrivateName(key string) bool { return key != "" && strings.ContainsRune("$_@#", rune(key[0])) }
 
-// isOtherWord tells real words that lie one slip from a field's name.
+// isOtherWord tells real words that are one typing mistake away from a field's name.
 func isOtherWord(key string) bool {
-	return slices.Contains([]string{"schema", "schemas", "protocolVersions", "versions", "providers", "descriptions"}, key)
+	words := []string{"schema", "schemas", "protocolVersions", "versions", "providers", "descriptions"}
+	return slices.Contains(words, key)
 }

@@ -9,9 +9,10 @@ const QuoteWidth = 80
 // Head keeps the first characters of text.
 func Head(text string, characters int) string {
 	for i := range text {
-		if characters--; characters < 0 {
+		if characters <= 0 {
 			return text[:i] + "…"
 		}
+		characters--
 	}
 	return text
 }

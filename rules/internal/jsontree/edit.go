@@ -56,14 +56,14 @@ func (d *Document) Append(parent *Node, items ...*Node) Edit {
 }
 
 // Remove deletes the given items, each with one comma.
-func Remove(doomed map[*Node]bool) []Edit {
+func Remove(unwanted map[*Node]bool) []Edit {
 	parents := map[*Node]bool{}
-	for item := range doomed {
+	for item := range unwanted {
 		parents[item.Parent] = true
 	}
 	var edits []Edit
 	for parent := range parents {
-		kept := slices.IndexFunc(parent.Items, func(item *Node) bool { return !doomed[item] })
+		kept := slices.IndexFunc(parent.Items, func(item *Node) bool { return !unwanted[item] })
 		if kept < 0 {
 			edits = append(edits, Edit{Span: Span{parent.Span.Start + 1, parent.Span.End - 1}})
 			continue
@@ -72,7 +72,7 @@ func Remove(doomed map[*Node]bool) []Edit {
 			edits = append(edits, Edit{Span: Span{parent.Items[0].start(), parent.Items[kept].start()}})
 		}
 		for _, item := range parent.Items[kept+1:] {
-			if doomed[item] {
+			if unwanted[item] {
 				edits = append(edits, Edit{Span: Span{parent.Items[item.Index-1].Span.End, item.Span.End}})
 			}
 		}
@@ -98,7 +98,8 @@ func (d *Document) layoutIn(parent *Node) Layout {
 		layout.Space = " "
 	}
 	layout.Newline, layout.Margin = d.firstLine(parent)
-	if _, layout.Indent = d.firstLine(d.Root); len(layout.Indent) > 8 {
+	_, layout.Indent = d.firstLine(d.Root)
+	if len(layout.Indent) > 8 {
 		layout.Indent = "  "
 	}
 	return layout

@@ -17,23 +17,25 @@ func explain(text string, err error) *Fault {
 	if errors.As(err, &fault) {
 		return fault
 	}
-	at, detail := len(text), err.Error()
+	at := len(text)
+	detail := err.Error()
 	var syntax *jsontext.SyntacticError
 	if errors.As(err, &syntax) && syntax.Err != nil {
-		at, detail = min(int(syntax.ByteOffset), len(text)), syntax.Err.Error()
+		at = min(int(syntax.ByteOffset), len(text))
+		detail = syntax.Err.Error()
 	}
 	if marker := strings.Index("\n"+text, "\n<<<<<<<"); marker >= 0 {
-		return &Fault{Span{marker, marker + len("<<<<<<<")}, "it holds a merge conflict marker"}
+		return &Fault{Span: Span{marker, marker + len("<<<<<<<")}, Cause: "it holds a merge conflict marker"}
 	}
 	if strings.TrimSpace(text) == "" {
 		return &Fault{Cause: "the file is empty"}
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		end := len(strings.TrimRight(text, " \t\r\n"))
-		return &Fault{Span{end, end}, "it ends before its brackets or quotes are closed"}
+		return &Fault{Span: Span{end, end}, Cause: "it ends before its brackets or quotes are closed"}
 	}
 	_, size := utf8.DecodeRuneInString(text[at:])
-	return &Fault{Span{at, at + size}, cause(text, text[at:], detail)}
+	return &Fault{Span: Span{at, at + size}, Cause: cause(text, text[at:], detail)}
 }
 
 func cause(text, rest, detail string) string {

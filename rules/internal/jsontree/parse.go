@@ -29,8 +29,9 @@ type Document struct {
 
 // Fault is why a text is not JSON, and where.
 type Fault struct {
-	Span  Span
-	Cause string
+	Span      Span
+	Cause     string
+	PastLimit bool // it may be sound JSON
 }
 
 // MaxValues is the most values that Read takes. Each costs about 150 bytes, however short it is in the text.
@@ -125,7 +126,7 @@ func (p *parser) value(depth int) (*Node, error) {
 	p.values++
 	if p.values > p.limits.Values {
 		cause := fmt.Sprintf("it holds more than the limit of %d values", p.limits.Values)
-		return nil, &Fault{Span{p.offset() - 1, p.offset()}, cause}
+		return nil, &Fault{Span: Span{p.offset() - 1, p.offset()}, Cause: cause, PastLimit: true}
 	}
 	if len(p.nodes) == 0 {
 		p.nodes = make([]Node, slab)
@@ -150,7 +151,7 @@ func (p *parser) value(depth int) (*Node, error) {
 	case '0':
 		n.Kind = Number
 		if _, err := strconv.ParseFloat(n.Text, 64); err != nil {
-			return nil, &Fault{n.Span, "a number is too large for any client"}
+			return nil, &Fault{Span: n.Span, Cause: "a number is too large for any client"}
 		}
 	}
 	return n, nil
@@ -182,7 +183,8 @@ func (p *parser) container(n *Node, opener jsontext.Kind, depth int) error {
 		n.Kind = Object
 	}
 	if depth > p.limits.Depth {
-		return &Fault{n.Span, fmt.Sprintf("it nests deeper than the limit of %d levels", p.limits.Depth)}
+		cause := fmt.Sprintf("it nests deeper than the limit of %d levels", p.limits.Depth)
+		return &Fault{Span: n.Span, Cause: cause, PastLimit: true}
 	}
 	first := len(p.open)
 	for next := p.decoder.PeekKind(); next != '}' && next != ']'; next = p.decoder.PeekKind() {

@@ -88,7 +88,8 @@ func Invisible(r rune) bool {
 	if r < unicode.MaxASCII {
 		return r < ' '
 	}
-	return !unicode.IsGraphic(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+	return !unicode.IsGraphic(r) ||
+		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
 // EscapeRunes spells the chosen characters as JSON's \u escapes.

@@ -18,27 +18,29 @@ func Squash(name string) string {
 	}, name)
 }
 
-// Near reports whether got is want in another case or punctuation, or with a slip of the finger.
+// Near reports whether got is want in another case or punctuation, or with a typing mistake.
 func Near(got, want string) bool {
 	if len(got) > 2*len(want)+8 {
 		return false
 	}
-	got, want = Squash(got), Squash(want)
+	got = Squash(got)
+	want = Squash(want)
 	switch {
 	case got == want || swapped(got, want):
 		return true
 	case len(want) < 6: // one letter makes another word of a short name
 		return got+"s" == want
 	}
-	slips := 1
+	mistakes := 1
 	if len(want) >= 14 {
-		slips = 2
+		mistakes = 2
 	}
 	// "defaultInputModes" is three edits from "defaultOutputModes", so two is the most.
-	return max(len(got)-len(want), len(want)-len(got)) <= slips && levenshtein.ComputeDistance(got, want) <= slips
+	return max(len(got)-len(want), len(want)-len(got)) <= mistakes &&
+		levenshtein.ComputeDistance(got, want) <= mistakes
 }
 
-// swapped reports whether a is b with two neighbouring letters changed round.
+// swapped reports whether a is b with two neighbouring letters swapped.
 func swapped(a, b string) bool {
 	if len(a) != len(b) || len(a) < 3 {
 		return false
