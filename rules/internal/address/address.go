@@ -27,27 +27,24 @@ func Parse(raw string) Address {
 	var a Address
 	rest := strings.TrimSpace(raw)
 	scheme, after, absolute := strings.Cut(rest, "://")
-	if absolute = absolute && !strings.ContainsAny(scheme, "/?#"); absolute {
-		a.Scheme, rest = strings.ToLower(scheme), after
+	absolute = absolute && !strings.ContainsAny(scheme, "/?#")
+	if absolute {
+		a.Scheme = strings.ToLower(scheme)
+		rest = after
 	}
 	if a.Scheme == "dns" { // gRPC's own form, dns:///host:port
-		a.Scheme, absolute = "", false
+		a.Scheme = ""
+		absolute = false
 		_, rest, _ = strings.Cut(rest, "/")
 	}
 	authority := rest
 	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
-		authority, a.Path = rest[:end], rest[end:]
-		a.Path, _, _ = strings.Cut(a.Path, "?")
+		authority = rest[:end]
+		a.Path, _, _ = strings.Cut(rest[end:], "?")
 	}
 	authority = authority[strings.LastIndexByte(authority, '@')+1:]
-	host := authority
-	if colon := strings.LastIndexByte(authority, ':'); colon > strings.LastIndexAny(authority, "]}") {
-		host, a.Port = authority[:colon], authority[colon+1:]
-	} else if before, port, found := strings.Cut(authority, ":$"); found && !isTemplate(before) {
-		host, a.Port = before, "$"+port
-	} else if before, port, found := strings.Cut(authority, ":{"); found && !isTemplate(before) {
-		host, a.Port = before, "{"+port
-	}
+	host, port := splitPort(authority)
+	a.Port = port
 
 	if isTemplate(host) || isTemplate(a.Scheme) {
 		a.Template = true
@@ -68,6 +65,19 @@ func Parse(raw string) Address {
 	return a
 }
 
+// splitPort also knows a port that is a template, such as ${PORT:-80}.
+func splitPort(authority string) (host, port string) {
+	if colon := strings.LastIndexByte(authority, ':'); colon > strings.LastIndexAny(authority, "]}") {
+		return authority[:colon], authority[colon+1:]
+	}
+	for _, start := range [...]string{":$", ":{"} {
+		if colon := strings.Index(authority, start); colon >= 0 && !isTemplate(authority[:colon]) {
+			return authority[:colon], authority[colon+1:]
+		}
+	}
+	return authority, ""
+}
+
 func (a *Address) setHost(host string) {
 	if decoded, err := url.PathUnescape(host); err == nil {
 		host = decoded
@@ -76,12 +86,14 @@ func (a *Address) setHost(host string) {
 	if inner, bracketed := strings.CutPrefix(host, "["); bracketed {
 		inner, closed := strings.CutSuffix(inner, "]")
 		if ip, err := netip.ParseAddr(inner); err == nil && closed && ip.Is6() {
-			a.Host, a.IP = inner, ip.WithZone("").Unmap()
+			a.Host = inner
+			a.IP = ip.WithZone("").Unmap()
 		}
 		return
 	}
 	a.Host = host
-	if a.IP = parseIPv4(host); !a.IP.IsValid() && strings.Contains(host, ":") {
+	a.IP = parseIPv4(host)
+	if !a.IP.IsValid() && strings.Contains(host, ":") {
 		a.IP, _ = netip.ParseAddr(host) // brackets forgotten
 	}
 }
@@ -130,13 +142,15 @@ func isPort(text string) bool {
 func isHostName(host string) bool {
 	last := ""
 	for last = range strings.SplitSeq(host, ".") {
-		if last == "" || strings.ContainsFunc(last, func(r rune) bool {
-			return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r <= unicode.MaxASCII
-		}) {
+		if last == "" || strings.ContainsFunc(last, isBadInHostName) {
 			return false
 		}
 	}
 	return strings.Trim(last, "0123456789") != "" // else it is a bad IPv4 address
+}
+
+func isBadInHostName(r rune) bool {
+	return r <= unicode.MaxASCII && r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
 // parseIPv4 takes every spelling that inet_aton and browsers do: 127.1, 0x7f000001, 0177.0.0.1.
@@ -147,12 +161,14 @@ func parseIPv4(host string) netip.Addr {
 	parts := strings.Split(host, ".")
 	var value uint64
 	for i, part := range parts {
-		bits, base := 8, 10
+		bits := 8
+		base := 10
 		if i == len(parts)-1 {
 			bits = 32 - 8*i
 		}
 		if digits, hex := strings.CutPrefix(part, "0x"); hex {
-			part, base = "0"+digits, 16
+			part = "0" + digits
+			base = 16
 		} else if strings.HasPrefix(part, "0") {
 			base = 8
 		}
@@ -178,5 +194,6 @@ func isTemplate(text string) bool {
 		return true
 	}
 	label, _, _ := strings.Cut(text, ".")
-	return strings.Contains(label, "_") && strings.ContainsFunc(label, unicode.IsUpper) && !strings.ContainsFunc(label, unicode.IsLower)
+	capitals := strings.ContainsFunc(label, unicode.IsUpper) && !strings.ContainsFunc(label, unicode.IsLower)
+	return capitals && strings.Contains(label, "_")
 }

@@ -14,12 +14,15 @@ func (a Address) under(domains ...string) bool {
 }
 
 func (a Address) within(prefixes ...string) bool {
-	return a.IP.IsValid() && slices.ContainsFunc(prefixes, func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(a.IP) })
+	return a.IP.IsValid() && slices.ContainsFunc(prefixes, func(prefix string) bool {
+		return netip.MustParsePrefix(prefix).Contains(a.IP)
+	})
 }
 
 // Unroutable says what the host is if no client on the internet can reach it, else "".
 func (a Address) Unroutable() string {
-	if bytes := a.IP.As16(); a.within("::/96", "64:ff9b::/96") && !a.within("::/120") {
+	if a.within("::/96", "64:ff9b::/96") && !a.within("::/120") {
+		bytes := a.IP.As16()
 		a.IP = netip.AddrFrom4([4]byte(bytes[12:])) // an IPv4 address in an IPv6 one
 	}
 	switch {
@@ -39,12 +42,60 @@ func (a Address) Unroutable() string {
 		return "a multicast or reserved address"
 	case a.IP.IsValid() || !isHostName(a.Host):
 		return ""
-	case a.under("local", "internal", "svc", "home.arpa"):
-		return "a name on a private network"
+	case a.under("local", "internal", "intranet", "private", "corp", "home", "lan", "svc", "home.arpa"):
+		return "a name on a private network" // most are from RFC 6762, appendix G
 	case !strings.Contains(a.Host, "."):
 		return "a name with no domain"
 	}
 	return ""
+}
+
+// SpecialPurpose says what IANA has set the address aside for, if neither Unroutable nor Reserved covers it.
+func (a Address) SpecialPurpose() string {
+	switch {
+	case !a.IP.IsValid():
+		return ""
+	case a.within("198.18.0.0/15", "2001:2::/48"):
+		return "benchmarks"
+	case a.within("192.88.99.0/24", "2002::/16", "2001::/32", "64:ff9b:1::/48", "64:ff9b::/96"):
+		return "translation between IPv4 and IPv6"
+	case a.within("100::/63"):
+		return "traffic that is discarded"
+	case a.within("192.0.0.0/24", "192.31.196.0/24", "192.52.193.0/24", "192.175.48.0/24",
+		"2001::/23", "2620:4f:8000::/48", "5f00::/16"):
+		return "network protocols"
+	}
+	return ""
+}
+
+// Alias returns the address that a wildcard DNS name stands for, as 127.0.0.1.nip.io does for 127.0.0.1.
+func (a Address) Alias() (Address, bool) {
+	if a.under("vcap.me", "lacolhost.com", "localho.st", "localhost.direct") {
+		return Parse("https://127.0.0.1"), true
+	}
+	if !a.under("nip.io", "sslip.io", "xip.io", "traefik.me", "backname.io", "nip.direct", "local-ip.sh") {
+		return Address{}, false
+	}
+	labels := strings.Split(a.Host, ".")
+	labels = labels[:len(labels)-2]
+	if len(labels) == 0 {
+		return Address{}, false
+	}
+	last := labels[len(labels)-1]
+	words := strings.Split(strings.Join(labels, "-"), "-")
+	spellings := []string{
+		strings.Join(words[max(0, len(words)-4):], "."), // app.10.0.0.1 and app-10-0-0-1
+		"[" + strings.ReplaceAll(last, "-", ":") + "]",  // fd00--1
+	}
+	if hex := words[len(words)-1]; len(hex) == 8 {
+		spellings = append(spellings, "0x"+hex) // app-0a000001
+	}
+	for _, host := range spellings {
+		if target := Parse("https://" + host); target.IP.IsValid() {
+			return target, true
+		}
+	}
+	return Address{}, false
 }
 
 // Placeholder reports whether the host is one that people leave in from a sample.
@@ -53,29 +104,35 @@ func (a Address) Placeholder() bool {
 		return true
 	}
 	for label := range strings.SplitSeq(a.Host, ".") {
-		if strings.HasPrefix(label, "your-") || strings.HasPrefix(label, "your_") || strings.HasPrefix(label, "replace-") ||
-			slices.Contains([]string{
-				"yourdomain", "yourcompany", "yourhost", "yourserver", "yoursite", "yourapp", "youragent", "yourorg",
-				"changeme", "change-me", "replaceme", "placeholder",
-			}, label) {
+		if isPlaceholderLabel(label) {
 			return true
 		}
 	}
 	return false
 }
 
-// Reserved reports whether the host is set aside for documentation and tests (RFC 2606, 5737, 3849).
+func isPlaceholderLabel(label string) bool {
+	switch label {
+	case "yourdomain", "yourcompany", "yourhost", "yourserver", "yoursite", "yourapp", "youragent", "yourorg",
+		"changeme", "change-me", "replaceme", "placeholder":
+		return true
+	}
+	return strings.HasPrefix(label, "your-") || strings.HasPrefix(label, "your_") || strings.HasPrefix(label, "replace-")
+}
+
+// Reserved reports whether the host is set aside for documentation and tests (RFC 2606, 5737, 3849, 9637).
 func (a Address) Reserved() bool {
 	return a.under("example.com", "example.org", "example.net", "example", "test", "invalid") ||
-		a.within("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32")
+		a.within("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20")
 }
 
 // Tunnel reports whether the host forwards to somebody's development machine.
 func (a Address) Tunnel() bool {
 	return a.under(
 		"ngrok.io", "ngrok.app", "ngrok.dev", "ngrok-free.app", "ngrok-free.dev", "trycloudflare.com", "loca.lt",
-		"localtunnel.me", "localhost.run", "lhr.life", "serveo.net", "serveousercontent.com", "devtunnels.ms", "app.github.dev",
-		"pinggy.link", "tunnelmole.net", "pagekite.me", "share.zrok.io", "gradio.live", "bore.pub", "localtest.me", "lvh.me",
+		"localtunnel.me", "localhost.run", "lhr.life", "serveo.net", "serveousercontent.com", "devtunnels.ms",
+		"app.github.dev", "pinggy.link", "tunnelmole.net", "pagekite.me", "share.zrok.io", "gradio.live", "bore.pub",
+		"localtest.me", "lvh.me",
 	)
 }
 
@@ -85,21 +142,4 @@ func (a Address) CodeHost() bool {
 		"github.com", "gist.github.com", "raw.githubusercontent.com", "gist.githubusercontent.com",
 		"gitlab.com", "bitbucket.org", "codeberg.org", "gitee.com",
 	}, strings.TrimPrefix(a.Host, "www."))
-}
-
-// CardFile reports whether the path is that of a card.
-func (a Address) CardFile() bool {
-	file := strings.ToLower(a.Path[strings.LastIndexByte(a.Path, '/')+1:])
-	return slices.Contains([]string{"agent.json", "agent-card.json", "agent_card.json", "agentcard.json"}, file)
-}
-
-// Method returns the A2A method that the path ends in, if any. Clients add that part themselves.
-func (a Address) Method() string {
-	path := strings.TrimRight(a.Path, "/")
-	for _, method := range [...]string{"/message:send", "/message:stream", "/message/send", "/message/stream", "/tasks/send", "/tasks/sendSubscribe"} {
-		if strings.HasSuffix(path, method) {
-			return method[1:]
-		}
-	}
-	return ""
 }

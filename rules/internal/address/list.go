@@ -25,7 +25,8 @@ func ParsePattern(text string) (Pattern, error) {
 		return Pattern{prefix: netip.PrefixFrom(ip, ip.BitLen())}, nil
 	}
 	if !isHostName(strings.ReplaceAll(text, "*", "x")) {
-		return Pattern{}, errors.New("not a host name, *.domain, IP address or CIDR range (leave out scheme, port and path)")
+		return Pattern{}, errors.New(
+			"not a host name, *.domain, IP address or CIDR range (leave out scheme, port and path)")
 	}
 	return Pattern{glob: text}, nil
 }

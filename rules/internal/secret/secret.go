@@ -29,7 +29,8 @@ func Find(text string) []Match {
 	matches := findPlain(plain)
 	for i, m := range matches {
 		_, size := utf8.DecodeRuneInString(text[origin[m.End-1]:])
-		matches[i].Start, matches[i].End = int(origin[m.Start]), int(origin[m.End-1])+size
+		matches[i].Start = int(origin[m.Start])
+		matches[i].End = int(origin[m.End-1]) + size
 	}
 	return matches
 }
@@ -57,7 +58,8 @@ func unmask(text string) (plain string, origin []int32) {
 				r = rune(narrow[0])
 			}
 		}
-		out, origin = append(out, byte(r)), append(origin, int32(i))
+		out = append(out, byte(r))
+		origin = append(origin, int32(i))
 	}
 	return string(out), origin
 }
@@ -82,7 +84,7 @@ func findPlain(text string) []Match {
 // shortestWord is how many bytes without a space every format needs.
 const shortestWord = 16
 
-// hasLongWord is the gate that prose seldom passes.
+// hasLongWord is a quick test that rules out most prose.
 func hasLongWord(text string) bool {
 	for start := 0; start+shortestWord <= len(text); {
 		space := strings.LastIndexByte(text[start:start+shortestWord], ' ')
@@ -142,64 +144,4 @@ func toStandardBase64(r rune) rune {
 		return '/'
 	}
 	return r
-}
-
-// Under judges a value by the name of its field, given in lower case without punctuation.
-// A security scheme has no use for a secret, so there more names count, and less is asked of the value.
-func Under(name, value string, inScheme bool) (Match, bool) {
-	endsIn := func(suffixes ...string) bool {
-		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
-	}
-	telling := endsIn("secret", "password", "passwd", "passphrase", "apikey", "secretkey", "privatekey", "accesskey",
-		"accesstoken", "authtoken", "apitoken", "refreshtoken", "bearertoken")
-	possible := inScheme && (endsIn("value", "token", "key", "credential", "credentials", "authorization", "pwd", "pass", "bearer") || name == "default")
-	if !telling && !possible {
-		return Match{}, false
-	}
-	match := Match{"a credential", 0, len(value)}
-	if scheme, rest, found := strings.Cut(value, " "); found && slices.Contains([]string{"bearer", "basic", "token", "apikey"}, strings.ToLower(scheme)) {
-		match.Start, value, telling = len(scheme)+1, rest, false
-		name = "" // "Bearer authentication" is prose
-	}
-	switch {
-	case placeholder(value) || !shaped(value):
-		return Match{}, false
-	case !inScheme:
-		return match, randomAndPrivate(value)
-	case telling || name == "value":
-		return match, true
-	}
-	typed := len(value) >= 8 && len(value) < 42 && count(value, unicode.IsDigit) >= 3 && count(value, unicode.IsLetter) >= 3 // like abc12345
-	return match, randomAndNoAddress(value) || typed && !publishable(value)
-}
-
-// InAddress is Find for a field that holds an address, where user:password@host may have no scheme before it.
-func InAddress(text string) []Match {
-	const scheme = "https://"
-	user, _, _ := strings.Cut(text, ":")
-	if !strings.Contains(text, "@") || strings.Contains(text, "://") || slices.Contains([]string{"mailto", "sip", "xmpp", "acct"}, strings.ToLower(user)) {
-		return Find(text)
-	}
-	matches := Find(scheme + text)
-	for i := range matches {
-		matches[i].Start, matches[i].End = matches[i].Start-len(scheme), matches[i].End-len(scheme)
-	}
-	return matches
-}
-
-var loose = lazy(`(?i)(?:value|secret|passw(?:or)?d|passphrase|pwd|token|key|credentials?|authorization)\\?["'”’]?\s*[:=]?\s*["'“‘\[]+\s*((?:\\.|[^"\\\r\n])+)` +
-	`|(?:secret|passw(?:or)?d|token|key|value)["']?\s*[:=]\s*([^\s"'{\[&]+)|:(?:\\?/){2}([^\s/"]+)@|([\w+/\\.=-]{20,})`)
-
-// Suspects finds, generously, whatever could be a credential in a file that is not JSON, where position proves nothing.
-func Suspects(text string) []Match {
-	var matches []Match
-	for _, at := range loose().FindAllStringSubmatchIndex(text, -1) {
-		for group := 2; group < len(at); group += 2 {
-			start, end := at[group], at[group+1]
-			if start >= 0 && (group < len(at)-2 || random(text[start:end])) {
-				matches = append(matches, Match{Start: start, End: end})
-			}
-		}
-	}
-	return matches
 }

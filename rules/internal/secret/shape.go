@@ -37,7 +37,8 @@ func enclosed(value string) bool {
 // variableName knows API_KEY, $TOKEN and $api_key.
 func variableName(value string) bool {
 	name, dollar := strings.CutPrefix(value, "$")
-	if strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isForeign := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if strings.ContainsFunc(name, isForeign) {
 		return false
 	}
 	digits := count(name, unicode.IsDigit)
@@ -66,24 +67,54 @@ func varied(value string) bool {
 
 // random reports whether some stretch of a value reads as generated rather than as words.
 func random(value string) bool {
-	switches, longest, run := 0, 0, 0
+	var switches, longest, run int
 	var last rune
 	for _, r := range value {
+		newWord := unicode.IsUpper(r) && (run > 1 || unicode.IsLower(last)) && !unicode.IsDigit(last)
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			run = -1
-		case run > 0 && (unicode.IsDigit(r) != unicode.IsDigit(last) || unicode.IsUpper(r) && (run > 1 || unicode.IsLower(last)) && !unicode.IsDigit(last)):
+		case run > 0 && (unicode.IsDigit(r) != unicode.IsDigit(last) || newWord):
 			switches++
 		}
-		run, last = run+1, r
+		run++
+		last = r
 		longest = max(longest, run)
 	}
-	lettersOnly := !strings.ContainsFunc(value, unicode.IsDigit)
-	if lettersOnly { // camelCase switches too, but seldom
-		return longest >= 12 && switches*4 >= min(len(value), 64) && strings.ContainsFunc(value, unicode.IsLower) && varied(value)
+	if !strings.ContainsFunc(value, unicode.IsDigit) { // camelCase switches too, but seldom
+		often := switches*4 >= min(len(value), 64)
+		return longest >= 12 && often && strings.ContainsFunc(value, unicode.IsLower) && varied(value)
 	}
 	return len(value) >= 12 && longest >= 8 && (switches >= 3 || longest >= 16) && varied(value)
 }
+
+// isToken judges a value that has a provider's prefix. People choose passwords from words, but no provider does.
+func isToken(value string) bool { return varied(value) && !madeOfWords(value) }
+
+func isRandomToken(value string) bool { return random(value) && !madeOfWords(value) }
+
+// madeOfWords reports whether a value is an identifier, such as hf_AutoModelForCausalLM: nearly all of it is
+// words of a usual length that can be pronounced, with few of the letters that are rare in English.
+func madeOfWords(value string) bool {
+	if end := strings.IndexAny(value, "_-."); end >= 0 && end < len("glagent-") {
+		value = value[end+1:] // the prefix says nothing
+	}
+	var words, inWords int
+	for _, word := range wordPattern().FindAllString(value, -1) {
+		if len(word) <= 16 && strings.ContainsAny(word, "aeiouyAEIOU") && !unpronounceable().MatchString(word) {
+			words++
+			inWords += len(word)
+		}
+	}
+	all := count(value, unicode.IsLetter) + count(value, unicode.IsDigit)
+	rare := count(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune("jkqvwxyz", r) })
+	return words >= 3 && inWords*100 >= all*85 && inWords*2 >= words*9 && rare*100 <= all*12
+}
+
+var (
+	wordPattern     = lazy(`[A-Za-z][a-z]{2,}`)
+	unpronounceable = lazy(`(?i)[^aeiouy]{5}|[aeiou]{4}|q[^u]|^[^aeiouy][^aeiouyhlrcktpwmnq]`)
+)
 
 // randomAndPrivate leaves out the keys that are published by design.
 func randomAndPrivate(value string) bool { return random(value) && !publishable(value) }
@@ -100,10 +131,17 @@ func randomAndNoAddress(value string) bool {
 }
 
 var vocabulary = []string{
-	"pass", "password", "passwd", "pwd", "secret", "token", "key", "api", "apikey", "client", "access", "auth", "authorization",
-	"bearer", "basic", "oauth", "oauth2", "jwt", "header", "query", "cookie", "value", "string", "none", "null", "true", "false",
-	"required", "optional", "todo", "tbd", "test", "demo", "my", "the", "a", "n", "x", "user", "username", "id", "env", "not", "no",
-	"credentials", "hidden", "unset", "empty", "public", "goes", "from", "vault", "provided", "on", "request", "accesstoken", "clientsecret",
+	"pass", "password", "passwd", "pwd", "secret", "token", "key", "api", "apikey", "client", "access", "auth",
+	"authorization", "bearer", "basic", "oauth", "oauth2", "jwt", "header", "query", "cookie", "value", "string",
+	"none", "null", "true", "false", "required", "optional", "todo", "tbd", "test", "demo", "my", "the", "a", "n", "x",
+	"user", "username", "id", "env", "not", "no", "credentials", "hidden", "unset", "empty", "public", "goes", "from",
+	"vault", "provided", "on", "request", "accesstoken", "clientsecret",
+}
+
+// references start a value that says where a credential is kept.
+var references = []string{
+	"x-", "/", "./", "~/", "#/", "env:", "env.", "process.env", "os.environ", "secrets.", "vault:", "file:", "arn:",
+	"ref:", "urn:", "projects/",
 }
 
 // notAWord rules out a value made of the words that people use to talk about credentials.
@@ -115,19 +153,18 @@ func notAWord(value string) bool {
 // password tells user:password@host from host:port/path@more.
 func password(value string) bool {
 	afterDigits := strings.TrimLeft(value, "0123456789")
-	return notAWord(value) && (afterDigits == value || afterDigits == "" || !strings.ContainsAny(afterDigits[:1], "/?#,"))
+	isPort := afterDigits != value && afterDigits != "" && strings.ContainsAny(afterDigits[:1], "/?#,")
+	return !isPort && notAWord(value)
 }
 
 // shaped reports whether a value in a credential's place could be one: not prose, a name or a reference.
 func shaped(value string) bool {
-	if len(value) < 6 || strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsSpace(r) }) {
+	if len(value) < 6 || !isASCII(value) || strings.ContainsFunc(value, unicode.IsSpace) {
 		return false
 	}
 	lower := strings.ToLower(value)
-	for _, reference := range [...]string{"x-", "/", "./", "~/", "#/", "env:", "env.", "process.env", "os.environ", "secrets.", "vault:", "file:", "arn:", "ref:", "urn:", "projects/"} {
-		if strings.HasPrefix(lower, reference) {
-			return false
-		}
+	if slices.ContainsFunc(references, func(start string) bool { return strings.HasPrefix(lower, start) }) {
+		return false
 	}
 	return !strings.Contains(value, "://") && notAWord(value)
 }
