@@ -4,12 +4,13 @@ import "cardscan/rules/internal/a2a"
 
 var noProtocolVersion = Rule{
 	ID: "CARD-002", Name: "no-protocol-version", Severity: Med,
-	Summary:      "An interface, or a 0.2 or 0.3 card, has no protocolVersion.",
-	Why:          "Clients must guess what the server speaks: the Python SDK assumes 1.0, and the Go SDK finds no usable interface.",
+	Summary: "An interface, or a 0.2 or 0.3 card, has no protocolVersion.",
+	Why: "Clients must guess what the server speaks. For an interface, the Python SDK assumes 1.0, " +
+		"and the Go SDK cannot use it.",
 	Remedy:       `add "protocolVersion" with the A2A version that the server speaks`,
 	FalseAlarms:  "The field became required in A2A 0.2.5, so an earlier 0.2 card was right without it.",
-	Bad:          `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC"}]`,
-	Good:         `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Bad:          ferryInterface + `"protocolBinding": "JSONRPC"}]`,
+	Good:         soundInterfaces,
 	supersededBy: []*Rule{&noInterfaces, &wrongType},
 	ownsField:    func(f *a2a.Field) bool { return f.Name == "protocolVersion" },
 	run: func(p *pass) {

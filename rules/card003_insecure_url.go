@@ -12,19 +12,23 @@ import (
 
 var insecureURL = Rule{
 	ID: "CARD-003", Name: "insecure-url", Severity: High, Security: true,
-	Summary: "An endpoint is missing, relative, malformed or not TLS, or a token, authorization, OpenID or jku URL is not https.",
-	Why: "Clients cannot call a broken address, and over plain HTTP anyone on the path can read and alter tasks and credentials. " +
-		"A gRPC host:port and wss:// are fine.",
+	Summary: "An endpoint is missing, relative, malformed or not TLS, " +
+		"or a token, authorization, OpenID or jku URL is not https.",
+	Why: "Clients cannot call a broken address, and over plain HTTP anyone on the path can read and alter tasks and " +
+		"credentials. A gRPC host:port and wss:// are fine.",
 	Remedy:       "use an absolute https:// URL",
 	FalseAlarms:  "A service mesh that adds TLS itself: list the host under `allow-hosts`.",
-	Bad:          `"supportedInterfaces": [{"url": "http://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
-	Good:         `"supportedInterfaces": [{"url": "ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
+	Bad:          interfaceAt + `"http://ferry.example.com/a2a", ` + speaksJSONRPC,
+	Good:         interfaceAt + `"ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
 	supersededBy: []*Rule{&noInterfaces, &unroutableURL, &wrongType, &suspectEndpoint},
 	ownsField:    func(f *a2a.Field) bool { return f.Name == "url" && f.Need == a2a.Essential },
 	run: func(p *pass) {
 		p.reportMissing("clients have no address to call", p.noEndpointAtAll()...)
-		if url := p.root.Get("url"); p.tree.Generation == a2a.Dual && url.Is(jsontree.String) && strings.TrimSpace(url.Text) == "" {
-			p.flag(url, "url is empty; clients older than 1.0 have no address to call")
+		url := p.root.Get("url")
+		if p.tree.Generation == a2a.Dual && url.Is(jsontree.String) && strings.TrimSpace(url.Text) == "" {
+			p.report(note{
+				at: url, about: spots(url), message: "url is empty; clients older than 1.0 have no address to call",
+			})
 		}
 		for _, e := range p.endpoints {
 			fault := e.fault()
@@ -32,6 +36,7 @@ var insecureURL = Rule{
 				continue
 			}
 			n := e.noteOnScheme(p.quote(e.URL.Text) + " " + fault)
+			n.about = p.spotsOfAddress(e)
 			if e.unroutable != "" {
 				n.standIns = []standIn{{&unroutableURL, e.firstURL}}
 			} else if e.unfilled {
@@ -44,9 +49,18 @@ var insecureURL = Rule{
 		}
 		for _, s := range p.signatures {
 			p.requireHTTPS(s.protected, "jku", s.header.Get("jku").Str())
-			p.requireHTTPS(s.node.Field("header").Get("jku"), "jku", s.node.Field("header").Get("jku").Str())
+			unprotected := s.node.Field("header").Get("jku")
+			p.requireHTTPS(unprotected, "jku", unprotected.Str())
 		}
 	},
+}
+
+// spotsOfAddress returns the endpoint's URL, and the top-level one if that repeats it.
+func (p *pass) spotsOfAddress(e endpoint) []spot {
+	if top := (a2a.Endpoint{URL: p.root.Field("url")}); top.URL != e.URL && top.Address() == e.Address() {
+		return spots(e.URL, top.URL)
+	}
+	return spots(e.URL)
 }
 
 func (e endpoint) fault() string {
@@ -74,7 +88,8 @@ func (p *pass) authURLs() []*jsontree.Node {
 		for _, body := range scheme.Bodies {
 			urls = append(urls, body.Node.Field("openIdConnectUrl"), body.Node.Field("oauth2MetadataUrl"))
 			for _, flow := range body.Flows() {
-				urls = append(urls, flow.Field("authorizationUrl"), flow.Field("deviceAuthorizationUrl"), flow.Field("tokenUrl"), flow.Field("refreshUrl"))
+				urls = append(urls, flow.Field("authorizationUrl"), flow.Field("deviceAuthorizationUrl"),
+					flow.Field("tokenUrl"), flow.Field("refreshUrl"))
 			}
 		}
 	}
@@ -86,11 +101,12 @@ func (p *pass) requireHTTPS(at *jsontree.Node, name, url string) {
 		return
 	}
 	a := address.Parse(url)
-	if (a.Scheme == "https" || a.Scheme == "http" && a.Matches(p.AllowHosts)) && a.Flaw == "" || !p.first(name+" "+url) {
+	safe := a.Scheme == "https" || a.Scheme == "http" && a.Matches(p.AllowHosts)
+	if safe && a.Flaw == "" || !p.first(name+" "+url) {
 		return
 	}
-	n := note{at: at, cause: name + url, anywhere: true,
-		message: fmt.Sprintf("%s %s is not an https URL; credentials or keys can be read or swapped on the way", name, p.quote(url))}
+	n := note{at: at, cause: name + url, anywhere: true, message: fmt.Sprintf(
+		"%s %s is not an https URL; credentials or keys can be read or swapped on the way", name, p.quote(url))}
 	if !at.Known() { // in code, where a token URL is often built from a base that is not known
 		e := newEndpoint(a2a.Endpoint{URL: at}, p.AllowHosts)
 		if e.hasHoles() && (e.parsed.Scheme != "http" || e.allowed) {

@@ -13,7 +13,7 @@ var unsigned = Rule{
 	Remedy:       `sign it with "cardscan sign", or set unsigned: LOW under rules`,
 	FalseAlarms:  "A card that is signed at deployment, or whose clients check no signatures: set `unsigned: LOW`.",
 	Bad:          "// without signatures",
-	Good:         `"signatures": [{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsxIiwidHlwIjoiSk9TRSJ9", "signature": "c2lnbmF0dXJl"}]`,
+	Good:         soundSignatures,
 	needs:        needsJSONCard,
 	supersededBy: []*Rule{&wrongType, &signatureInvalid},
 	run: func(p *pass) {
@@ -30,7 +30,8 @@ var unsigned = Rule{
 		}
 		if len(list.Elements()) > 0 {
 			n.message = "the card has " + p.quote(list.Key) + ` where it needs "signatures"; clients find no signature`
-			n.help, n.edits = `rename it to "signatures"`, []jsontree.Edit{jsontree.Rename(list, "signatures")}
+			n.help = `rename it to "signatures"`
+			n.edits = []jsontree.Edit{jsontree.Rename(list, "signatures")}
 		}
 		p.report(n)
 	},

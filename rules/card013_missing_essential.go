@@ -7,28 +7,42 @@ import (
 
 var missingEssential = Rule{
 	ID: "CARD-013", Name: "missing-essential", Severity: High,
-	Summary:      "The card has no name, an interface no binding, a skill no id or name, or a security scheme lacks what it needs to work.",
+	Summary: "The card has no name, an interface no binding, a skill no id or name, " +
+		"or a security scheme lacks what it needs to work.",
 	Why:          "Clients cannot name, call or authenticate to the agent without these, and most refuse the whole card.",
 	Remedy:       "add the field",
 	FalseAlarms:  "None known.",
-	Bad:          `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "transport": "JSONRPC", "protocolVersion": "1.0"}]`,
-	Good:         `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Bad:          ferryInterface + `"transport": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Good:         soundInterfaces,
 	supersededBy: []*Rule{&wrongType},
 	ownsField:    func(f *a2a.Field) bool { return f.Need == a2a.Essential },
 	run: func(p *pass) {
 		p.reportMissing("clients cannot work without it")
 		for _, scheme := range p.schemes {
-			if len(scheme.Bodies) == 0 && scheme.Node.Field("type").Empty() {
-				p.report(note{at: scheme.Node, cause: "type", help: "say which kind it is: " + p.schemeKinds(),
-					message: p.label(scheme.Node) + " does not say what kind of scheme it is; clients cannot authenticate with it"})
-			}
-			for _, body := range scheme.Bodies[:min(1, len(scheme.Bodies))] {
-				if flows := body.Node.Field("flows"); body.Type.Type == "oauth2" && flows.Is(jsontree.Object) && len(body.Flows()) == 0 {
-					p.flag(flows, "%s names no OAuth flow; clients cannot get a token", p.label(flows))
-				}
-			}
+			p.checkSchemeIsUsable(scheme)
 		}
 	},
+}
+
+func (p *pass) checkSchemeIsUsable(scheme a2a.Scheme) {
+	if len(scheme.Bodies) == 0 {
+		if scheme.Node.Field("type").Empty() {
+			p.report(note{
+				at: scheme.Node, about: spots(scheme.Node), cause: "type",
+				help: "say which kind it is: " + p.schemeKinds(),
+				message: p.label(scheme.Node) +
+					" does not say what kind of scheme it is; clients cannot authenticate with it",
+			})
+		}
+		return
+	}
+	body := scheme.Bodies[0]
+	flows := body.Node.Field("flows")
+	if body.Type.Type == "oauth2" && flows.Is(jsontree.Object) && len(body.Flows()) == 0 {
+		p.report(note{
+			at: flows, about: spots(flows), message: p.label(flows) + " names no OAuth flow; clients cannot get a token",
+		})
+	}
 }
 
 // schemeKinds lists the kinds of scheme as the card's generation spells them.

@@ -20,21 +20,11 @@ var wrongType = Rule{
 	supersededBy: []*Rule{&mixedGeneration},
 	run: func(p *pass) {
 		for _, issue := range p.tree.Issues {
-			switch n := issue.Node; issue.Problem {
+			switch issue.Problem {
 			case a2a.WrongType:
-				found := note{at: n, proof: byShape, edits: p.retype(n, issue.Shape), help: "make it " + issue.Shape.Kind.String(),
-					message: fmt.Sprintf("%s is %s where the spec has %s; typed clients fail on the card", p.label(n), n.Kind, issue.Shape.Kind)}
-				if p.inLooseAuthentication(n) {
-					found.standIns = []standIn{{&mixedGeneration, p.root.Get("authentication")}}
-				}
-				p.report(found)
+				p.reportWrongType(issue.Node, issue.Shape.Kind)
 			case a2a.BadChoice:
-				found := note{at: n, help: "use one of " + strings.Join(issue.Shape.Enum, ", "),
-					message: fmt.Sprintf("%s is %s, which clients do not know", p.label(n), p.quote(n.Text))}
-				if plain := strings.ToLower(strings.TrimSpace(n.Text)); slices.Contains(issue.Shape.Enum, plain) {
-					found.edits = p.replaceWith(n, plain)
-				}
-				p.report(found)
+				p.reportBadChoice(issue.Node, issue.Shape.Enum)
 			default:
 			}
 		}
@@ -44,36 +34,72 @@ var wrongType = Rule{
 	},
 }
 
-// retype mends the wrong types that have one reading.
-func (p *pass) retype(n *jsontree.Node, want *a2a.Shape) []jsontree.Edit {
-	var value *jsontree.Node
-	switch word := strings.ToLower(strings.TrimSpace(n.Str())); {
-	case want.Kind == jsontree.Bool && (word == "true" || word == "false"):
-		value = jsontree.NewLiteral(jsontree.Bool, word)
-	case want.Kind == jsontree.String && n.Kind == jsontree.Number && strings.HasSuffix(strings.ToLower(n.Name()), "version"):
-		value = jsontree.NewString(n.Text)
-	default:
+func (p *pass) reportWrongType(value *jsontree.Node, want jsontree.Kind) {
+	n := note{
+		at: value, about: spots(value), proof: byShape, edits: p.retype(value, want), help: "make it " + want.String(),
+		message: fmt.Sprintf("%s is %s where the spec has %s; typed clients fail on the card",
+			p.label(value), value.Kind, want),
+	}
+	if p.inLooseAuthentication(value) {
+		n.standIns = []standIn{{&mixedGeneration, p.root.Get("authentication")}}
+	}
+	p.report(n)
+}
+
+func (p *pass) reportBadChoice(value *jsontree.Node, choices []string) {
+	n := note{
+		at: value, about: spots(value), help: "use one of " + strings.Join(choices, ", "),
+		message: fmt.Sprintf("%s is %s, which clients do not know", p.label(value), p.quote(value.Text)),
+	}
+	if plain := strings.ToLower(strings.TrimSpace(value.Text)); slices.Contains(choices, plain) {
+		n.edits = p.replaceWith(value, plain)
+	}
+	p.report(n)
+}
+
+// retype fixes the wrong types that have one reading.
+func (p *pass) retype(n *jsontree.Node, want jsontree.Kind) []jsontree.Edit {
+	word := strings.ToLower(strings.TrimSpace(n.Str()))
+	if want == jsontree.Bool && (word == "true" || word == "false") {
+		return []jsontree.Edit{p.tree.Replace(n, jsontree.NewLiteral(jsontree.Bool, word))}
+	}
+	if want != jsontree.String || n.Kind != jsontree.Number {
 		return nil
 	}
-	return []jsontree.Edit{p.tree.Replace(n, value)}
+	// A version of A2A that does not exist is only a hint as text, so that fix would hide the fault.
+	version, _ := a2a.VersionOf(n)
+	if n.Name() == "version" || n.Name() == "protocolVersion" && isKnownVersion(version) {
+		return p.replaceWith(n, n.Text)
+	}
+	return nil
 }
 
 func (p *pass) checkSchemeType(scheme a2a.Scheme) {
 	name := scheme.Node.Field("type")
+	n := note{at: name}
 	switch bodies := scheme.Bodies; {
 	case len(bodies) == 0 && name.Str() != "":
-		p.report(note{at: name, help: "use one of " + p.schemeKinds(),
-			message: fmt.Sprintf("%s is no type of security scheme; clients fail on the card", p.quote(name.Text))})
+		n.message = p.quote(name.Text) + " is no type of security scheme; clients fail on the card"
+		n.help = "use one of " + p.schemeKinds()
 	case len(bodies) == 0:
+		return
 	case bodies[0].Form == a2a.Typed && name.Text != bodies[0].Type.Type:
-		p.report(note{at: name, edits: p.replaceWith(name, bodies[0].Type.Type), help: fmt.Sprintf("write %q", bodies[0].Type.Type),
-			message: fmt.Sprintf("%s is a near miss of the scheme type %q; clients fail on the card", p.quote(name.Text), bodies[0].Type.Type)})
+		meant := bodies[0].Type.Type
+		n.message = fmt.Sprintf("%s is a near miss of the scheme type %q; clients fail on the card",
+			p.quote(name.Text), meant)
+		n.help = fmt.Sprintf("write %q", meant)
+		n.edits = p.replaceWith(name, meant)
 	case len(bodies) > 1 && bodies[1].Form == a2a.Wrapped:
-		p.report(note{at: scheme.Node, help: "declare one scheme for each kind",
-			message: p.label(scheme.Node) + " is two kinds of scheme at once; clients fail on the card"})
+		n.at = scheme.Node
+		n.message = p.label(n.at) + " is two kinds of scheme at once; clients fail on the card"
+		n.help = "declare one scheme for each kind"
 	case bodies[0].Form == a2a.Wrapped && len(bodies[0].Flows()) > 1:
-		flows := bodies[0].Node.Field("flows")
-		p.report(note{at: flows, help: "declare one scheme for each flow",
-			message: p.label(flows) + " has several flows where 1.0 allows one; clients fail on the card or keep only one"})
+		n.at = bodies[0].Node.Field("flows")
+		n.message = p.label(n.at) + " has several flows where 1.0 allows one; clients fail on the card or keep only one"
+		n.help = "declare one scheme for each flow"
+	default:
+		return
 	}
+	n.about = spots(n.at)
+	p.report(n)
 }

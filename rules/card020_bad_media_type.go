@@ -23,26 +23,59 @@ var badMediaType = Rule{
 			lists = append(lists, skill.Field("inputModes"), skill.Field("outputModes"))
 		}
 		for _, list := range lists {
-			for _, mode := range list.Elements() {
-				if mode.Kind != jsontree.String || isMediaType(mode.Text) || mode.Text == "text" && !p.wantsHints() {
-					continue
-				}
-				n := note{at: mode, hint: mode.Text == "text", message: p.quote(mode.Text) + " is not a media type; clients cannot match it"}
-				if meant := a2a.MediaType(mode.Text); meant != mode.Text {
-					n.edits, n.help = p.replaceWith(mode, meant), fmt.Sprintf("write %q", meant)
-				}
-				p.report(n)
-			}
+			p.checkModes(list)
 		}
 	},
+}
+
+func (p *pass) checkModes(list *jsontree.Node) {
+	var listed map[string]bool // the modes that the list has once it is fixed
+	for _, mode := range list.Elements() {
+		if mode.Kind != jsontree.String || isMediaType(mode.Text) || mode.Text == "text" && !p.wantsHints() {
+			continue
+		}
+		if listed == nil {
+			listed = map[string]bool{}
+			for _, other := range list.Items {
+				listed[strings.ToLower(other.Str())] = true
+			}
+		}
+		n := note{
+			at: mode, hint: mode.Text == "text",
+			message: p.quote(mode.Text) + " is not a media type; clients cannot match it",
+		}
+		switch meant := a2a.MediaType(mode.Text); {
+		case meant == mode.Text:
+		case listed[meant]:
+			n.edits = []jsontree.Edit{removeElement(mode)}
+			n.help = fmt.Sprintf("remove it, since the list has %q", meant)
+		default:
+			listed[meant] = true
+			n.edits = p.replaceWith(mode, meant)
+			n.help = fmt.Sprintf("write %q", meant)
+		}
+		p.report(n)
+	}
+}
+
+// removeElement deletes an element, with one comma, from a list that has others. Unlike jsontree.Remove,
+// it does not go through the list, which may be long.
+func removeElement(n *jsontree.Node) jsontree.Edit {
+	siblings := n.Parent.Items
+	if n.Index == 0 {
+		return jsontree.Edit{Span: jsontree.Span{Start: n.Span.Start, End: siblings[1].Span.Start}}
+	}
+	return jsontree.Edit{Span: jsontree.Span{Start: siblings[n.Index-1].Span.End, End: n.Span.End}}
 }
 
 // isMediaType takes type/subtype with any parameters, and * for either part.
 func isMediaType(mode string) bool {
 	mode, _, _ = strings.Cut(mode, ";")
 	kind, subtype, _ := strings.Cut(strings.TrimRight(mode, " "), "/")
-	return kind != "" && subtype != "" && !strings.ContainsFunc(kind, outsideToken) && !strings.ContainsFunc(subtype, outsideToken)
+	return isToken(kind) && isToken(subtype)
 }
+
+func isToken(text string) bool { return text != "" && !strings.ContainsFunc(text, outsideToken) }
 
 func outsideToken(r rune) bool {
 	return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && !strings.ContainsRune("!#$&^_.+-*", r)

@@ -2,22 +2,28 @@ package rules
 
 import "cardscan/rules/internal/jsontree"
 
+const (
+	bookSkill = `"skills": [{"id": "book", "name": "Book", "description": "Books a crossing.", "tags": ["ferry"]},` +
+		"\n"
+	cancelSkill = `"name": "Cancel", "description": "Cancels a booking.", "tags": ["ferry"]}]`
+)
+
 var duplicateEntry = Rule{
 	ID: "CARD-021", Name: "duplicate-entry", Severity: Med,
-	Summary:     "Two skills share an id, or two interfaces are the same.",
-	Why:         "Clients look skills up by id and get only one of the two. A repeated interface is usually a copy that was meant to be edited.",
+	Summary: "Two skills share an id, or two interfaces are the same.",
+	Why: "Clients look skills up by id and get only one of the two. " +
+		"A repeated interface is usually a copy that was meant to be edited.",
 	Remedy:      "remove one of them, or give it its own id or address",
 	FalseAlarms: "None known. The top-level url may repeat an interface.",
-	Bad: `"skills": [{"id": "book", "name": "Book", "description": "Books a crossing.", "tags": ["ferry"]},` + "\n" +
-		`           {"id": "book", "name": "Cancel", "description": "Cancels a booking.", "tags": ["ferry"]}]`,
-	Good: `"skills": [{"id": "book", "name": "Book", "description": "Books a crossing.", "tags": ["ferry"]},` + "\n" +
-		`           {"id": "cancel", "name": "Cancel", "description": "Cancels a booking.", "tags": ["ferry"]}]`,
+	Bad:         bookSkill + `           {"id": "book", ` + cancelSkill,
+	Good:        bookSkill + `           {"id": "cancel", ` + cancelSkill,
 	run: func(p *pass) {
 		ids := map[string]*jsontree.Node{}
 		for _, skill := range p.tree.Skills() {
 			id := skill.Field("id")
 			if earlier := ids[id.Str()]; earlier != nil {
-				p.reportRepeat(id, earlier, "two skills have the id "+p.quote(id.Text)+"; clients find only one of them")
+				p.reportRepeat(id, earlier,
+					"two skills have the id "+p.quote(id.Text)+"; clients find only one of them")
 			} else if id.Str() != "" {
 				ids[id.Str()] = id
 			}

@@ -20,7 +20,8 @@ var undefinedScheme = Rule{
 		`"securityRequirements": [{"schemes": {"bearer": {"list": []}}}]`,
 	supersededBy: []*Rule{&wrongType},
 	run: func(p *pass) {
-		required, scopes := map[string]bool{}, p.declaredScopes()
+		required := map[string]bool{}
+		scopes := p.declaredScopes()
 		for _, list := range p.tree.RequirementLists() {
 			for _, requirement := range list.Items {
 				for _, demand := range a2a.Demands(requirement) {
@@ -33,7 +34,9 @@ var undefinedScheme = Rule{
 			if !required[scheme.Node.Key] && p.wantsHints() && !p.root.Open() {
 				n := hintNote(scheme.Node, "name it in a security requirement",
 					"nothing requires the scheme %s, so clients will not use it", p.quote(scheme.Node.Key))
-				n.given = []*jsontree.Node{p.root.Field("securityRequirements"), p.root.Field("security"), p.root.Field("skills")}
+				n.given = []*jsontree.Node{
+					p.root.Field("securityRequirements"), p.root.Field("security"), p.root.Field("skills"),
+				}
 				p.report(n)
 			}
 		}
@@ -52,8 +55,9 @@ func (p *pass) undeclared(name string) bool {
 func (p *pass) checkDemand(demand *jsontree.Node, declared, seen bool, scopes map[string]bool) {
 	schemes := p.root.Field("securitySchemes")
 	if !declared && !seen {
-		n := note{at: demand, span: demand.KeySpan, cause: "scheme " + demand.Key, anywhere: true,
-			message: fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate", p.quote(demand.Key))}
+		n := note{at: demand, span: demand.KeySpan, cause: "scheme " + demand.Key, anywhere: true}
+		n.message = fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate",
+			p.quote(demand.Key))
 		if !schemes.Empty() && schemes.Kind != jsontree.Object {
 			n.standIns = append(n.standIns, standIn{&wrongType, schemes})
 		}
@@ -61,13 +65,15 @@ func (p *pass) checkDemand(demand *jsontree.Node, declared, seen bool, scopes ma
 			n.standIns = append(n.standIns, standIn{&wrongType, demand})
 		}
 		if len(schemes.Members()) > 0 {
-			n.help = "declare it, or use one of " + listSome(schemes.Items, func(scheme *jsontree.Node) string { return p.quote(scheme.Key) })
+			names := listSome(schemes.Items, func(scheme *jsontree.Node) string { return p.quote(scheme.Key) })
+			n.help = "declare it, or use one of " + names
 		}
 		p.report(n)
 	}
 	for _, scope := range a2a.Scopes(demand) {
 		if scopes != nil && schemes.Get(demand.Key).Known() && !scopes[scope.Str()] && p.first(scope.Str()) {
-			p.hint(scope, "add it to the flow's scopes", "no flow of the scheme declares the scope %s", p.quote(scope.Str()))
+			p.hint(scope, "add it to the flow's scopes",
+				"no flow of the scheme declares the scope %s", p.quote(scope.Str()))
 		}
 	}
 }

@@ -1,6 +1,11 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/jsontree"
+)
 
 var weakAuth = Rule{
 	ID: "CARD-023", Name: "weak-auth", Severity: Med, Security: true,
@@ -15,14 +20,9 @@ var weakAuth = Rule{
 	run: func(p *pass) {
 		for _, scheme := range p.schemes {
 			for _, body := range scheme.Bodies {
-				if place := body.KeyPlace(); body.Type.Type == "apiKey" && strings.EqualFold(strings.TrimSpace(place.Str()), "query") && p.first("key "+scheme.Node.Key) {
-					p.flag(place, "the API key goes in the query, so it ends up in logs and browser histories")
-				}
+				p.checkKeyPlace(scheme, body)
 				for _, flow := range body.Flows() {
-					harm, weak := weakFlows[flow.Name()]
-					if cause := flow.Name() + flow.Field("tokenUrl").Str() + flow.Field("authorizationUrl").Str(); weak && p.first(cause) {
-						p.report(note{at: flow, proof: byShape, cause: cause, anywhere: true, message: "the OAuth " + flow.Name() + " flow " + harm})
-					}
+					p.checkFlow(flow)
 				}
 			}
 		}
@@ -35,7 +35,26 @@ var weakAuth = Rule{
 	},
 }
 
-var weakFlows = map[string]string{
-	"implicit": "puts tokens in URLs, where they leak",
-	"password": "hands the user's password to the client",
+func (p *pass) checkKeyPlace(scheme a2a.Scheme, body a2a.Body) {
+	place := body.KeyPlace()
+	inQuery := strings.EqualFold(strings.TrimSpace(place.Str()), "query")
+	if body.Type.Type == "apiKey" && inQuery && p.first("key "+scheme.Node.Key) {
+		p.flag(place, "the API key goes in the query, so it ends up in logs and browser histories")
+	}
+}
+
+func (p *pass) checkFlow(flow *jsontree.Node) {
+	var message string
+	switch flow.Name() {
+	case "implicit":
+		message = "the OAuth implicit flow puts tokens in URLs, where they leak"
+	case "password":
+		message = "the OAuth password flow hands the user's password to the client"
+	default:
+		return
+	}
+	cause := flow.Name() + flow.Field("tokenUrl").Str() + flow.Field("authorizationUrl").Str()
+	if p.first(cause) {
+		p.report(note{at: flow, proof: byShape, cause: cause, anywhere: true, message: message})
+	}
 }

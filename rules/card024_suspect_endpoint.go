@@ -8,38 +8,89 @@ import (
 
 var suspectEndpoint = Rule{
 	ID: "CARD-024", Name: "suspect-endpoint", Severity: Med,
-	Summary:     "An endpoint is a placeholder, an unfilled template, a development tunnel, a card file, a code-hosting page or a method's path.",
-	Why:         "The URL looks well formed, but no agent answers there, or none for long.",
-	Remedy:      "use the base address at which the agent takes A2A calls",
-	Hints:       "example.com and other names that are reserved for documentation.",
-	FalseAlarms: "A template that is filled in at deployment: add an `ignore`, and scan the result too.",
-	Bad:         `"supportedInterfaces": [{"url": "${AGENT_URL}/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
-	Good:        `"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Summary: "An endpoint is a placeholder, a development address, or no A2A endpoint.",
+	Why: "The URL looks well formed, but no agent answers there, or none for long. The rule knows unfilled " +
+		"templates, tunnels, IANA's special-purpose addresses, names such as 127.0.0.1.nip.io, code-hosting pages, " +
+		"the paths of cards, of methods and of MCP servers, and a scheme that the binding cannot use.",
+	Remedy: "use the base address at which the agent takes A2A calls",
+	Hints: "example.com, and other names and addresses that are reserved for documentation; " +
+		"a gRPC address that is written as a URL.",
+	FalseAlarms: "A template that is filled in at deployment: add an `ignore`, and scan the result too. " +
+		"A server that takes both MCP and A2A calls at one path: add an `ignore`.",
+	Bad:  interfaceAt + `"${AGENT_URL}/a2a", ` + speaksJSONRPC,
+	Good: soundInterfaces,
 	run: func(p *pass) {
 		for _, e := range p.endpoints {
-			if doubt := e.doubt(); doubt != "" && p.first(e.Address()) {
-				p.report(e.noteOnAddress(p.quote(e.URL.Text) + " " + doubt))
-			} else if doubt == "" && p.wantsHints() && e.parsed.Reserved() && !e.allowed && p.first(e.Address()) {
-				p.hint(e.URL, "", "%s is reserved for documentation; no agent answers there", p.Card.show(e.parsed.Host))
+			switch doubt := e.doubt(); {
+			case doubt == "" && p.wantsHints():
+				p.hintAtEndpoint(e)
+			case doubt != "" && p.first(e.Address()):
+				n := e.noteOnAddress(p.quote(e.URL.Text) + " " + doubt)
+				n.about = p.spotsOfAddress(e)
+				p.report(n)
 			}
 		}
 	},
 }
 
+func (p *pass) hintAtEndpoint(e endpoint) {
+	if e.parsed.Reserved() && !e.allowed && p.first("reserved "+e.Address()) {
+		p.hint(e.URL, "", "%s is reserved for documentation; no agent answers there", p.Card.show(e.parsed.Host))
+	}
+	if e.Protocol() == a2a.GRPC && e.parsed.Scheme != "" && p.first("gRPC "+e.Address()) {
+		p.hint(e.URL, "write it as host:port",
+			"the gRPC address is a URL; the spec allows that, but the Go SDK dials only host:port")
+	}
+}
+
 func (e endpoint) doubt() string {
-	switch a := e.parsed; {
+	a := e.parsed
+	switch {
 	case e.unfilled:
 		return "is a placeholder or an unfilled template; no client can call it"
 	case strings.Contains(a.Path, "${") || strings.Contains(a.Path, "{{"):
 		return "has an unfilled template in its path; calls to it fail"
-	case a.Tunnel() && !e.allowed:
-		return "is a development tunnel; it will close, and somebody else may get the name"
 	case a.CodeHost():
 		return "is a page of a code-hosting site; no agent answers there"
 	case a.CardFile():
 		return "is the address of a card, not of the agent; calls to it fail"
-	case a.Method() != "" && a2a.CoreBinding(e.Protocol()) != "":
+	}
+	if doubt := e.doubtAboutHost(); doubt != "" || a2a.CoreBinding(e.Protocol()) == "" {
+		return doubt // nothing is known of a custom binding's paths and schemes
+	}
+	switch {
+	case a.Method() != "":
 		return "ends in the method " + a.Method() + "; clients expect the base address, and add the method themselves"
+	case a.OtherService() != "":
+		return "is the usual path of " + a.OtherService() + ", which does not take A2A calls"
+	case !e.schemeFitsBinding() && e.fault() == "":
+		return "has a scheme that " + e.Protocol() + " cannot use; calls to it fail"
 	}
 	return ""
+}
+
+func (e endpoint) doubtAboutHost() string {
+	if e.allowed || e.unroutable != "" {
+		return ""
+	}
+	if e.parsed.Tunnel() {
+		return "is a development tunnel; it will close, and somebody else may get the name"
+	}
+	if purpose := e.parsed.SpecialPurpose(); purpose != "" {
+		return "has an address that IANA reserves for " + purpose + "; no agent answers there"
+	}
+	if target, ok := e.parsed.Alias(); ok && (target.Unroutable() != "" || target.SpecialPurpose() != "") {
+		return "is a name for " + target.IP.String() + "; clients on the internet cannot reach it"
+	}
+	return ""
+}
+
+func (e endpoint) schemeFitsBinding() bool {
+	switch e.parsed.Scheme {
+	case "", "https", "http", urlHole:
+		return true
+	case "grpc", "grpcs":
+		return e.Protocol() == a2a.GRPC
+	}
+	return e.hasHoles() || !e.Binding.Known()
 }

@@ -7,14 +7,16 @@ var signatureInvalid = Rule{
 	Summary: "Keys are configured for the card, and no signature verifies with them.",
 	Why: "The card was changed after signing, was signed by somebody else, or has lost its signature. " +
 		"Only configured keys count: never jku, and never a key inside the card.",
-	Remedy:      `get the card from its publisher again, or sign your own with "cardscan sign"`,
-	FalseAlarms: "The publisher has a new key: get it from them by another route than the card, and add it to the key set.",
-	Bad:         "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.1"`,
-	Good:        "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0"`,
-	needs:       needsJSONFile,
+	Remedy: `get the card from its publisher again, or sign your own with "cardscan sign"`,
+	FalseAlarms: "The publisher has a new key: get it from them by another route than the card, " +
+		"and add it to the key set.",
+	Bad:   signedExample + `"version": "2.0.1"`,
+	Good:  signedExample + `"version": "2.0.0"`,
+	needs: needsJSONFile,
 	run: func(p *pass) {
 		if v := p.verification(); v.failure != "" {
-			p.report(note{at: cmp.Or(p.root.Field("signatures"), p.root), cause: p.Card.Digest() + v.failure, message: v.failure})
+			at := cmp.Or(p.root.Field("signatures"), p.root)
+			p.report(note{at: at, cause: p.Card.Digest() + v.failure, message: v.failure})
 		}
 	},
 }

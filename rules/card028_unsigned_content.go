@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"cardscan/rules/internal/a2a"
@@ -10,29 +11,115 @@ import (
 var unsignedContent = Rule{
 	ID: "CARD-028", Name: "unsigned-content", Severity: High, Security: true,
 	Summary: "A signature verifies, but leaves out an endpoint, a security scheme or text.",
-	Why: "The JS and Python SDKs sign only the 1.0 fields that they know, and still say \"verified\" after somebody adds a top-level url. " +
-		"Anyone could have written what is left out. Fields that only repeat signed ones do not count.",
-	Remedy:      `remove what is not signed, or have the whole card signed, as "cardscan sign" does`,
-	Hints:       "Only requirements with no scopes, numbers, flags or empty values are left out; the signature verifies, but not in every official SDK.",
-	FalseAlarms: "Fields that the publisher's own server adds after signing. Pin the card, and add an `ignore` with the reason.",
-	Bad:         "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0",` + "\n" + `"url": "https://other.example.com/a2a"`,
-	Good:        "// as signed:\n" + `"version": "2.0.0"` + "\n// now:\n" + `"version": "2.0.0",` + "\n" + `"url": "https://ferry.example.com/a2a"`,
-	needs:       needsJSONFile,
+	Why: "The JS and Python SDKs sign only the 1.0 fields that they know, and still say \"verified\" after somebody " +
+		"adds a top-level url. Anyone could have written what is left out. Fields that only repeat signed ones do " +
+		"not count.",
+	Remedy: `remove what is not signed, or have the whole card signed, as "cardscan sign" does`,
+	Hints: "Only requirements with no scopes, numbers, flags or empty values are left out. An official SDK signs " +
+		"another form of the card, and so will reject the signature; this is MED when that SDK is under `clients`.",
+	FalseAlarms: "Fields that the publisher's own server adds after signing. " +
+		"Pin the card, and add an `ignore` with the reason.",
+	Bad:   signedExample + `"version": "2.0.0",` + "\n" + `"url": "https://other.example.com/a2a"`,
+	Good:  signedExample + `"version": "2.0.0",` + "\n" + `"url": "https://ferry.example.com/a2a"`,
+	needs: needsJSONFile,
 	run: func(p *pass) {
 		v := p.verification()
-		list := func(left []*jsontree.Node) (names, values string) {
-			return listSome(left, p.label), jsontree.Canonical(jsontree.NewArray(left...))
-		}
 		if left := v.gaps[a2a.MajorGap]; len(left) > 0 {
-			names, values := list(left)
-			p.report(note{at: left[0], all: left, cause: values, message: "the signature does not cover " + names + "; anyone could have written that"})
+			p.report(p.noteOnGap(left, "; anyone could have written that"))
 		} else if left := v.gaps[a2a.MinorGap]; len(left) > 0 {
-			names, values := list(left)
-			p.report(note{at: left[0], all: left, cause: values, hint: true, message: "the signature does not cover " + names + ", which could be added or removed unseen"})
+			n := p.noteOnGap(left, ", which could be added or removed unseen")
+			n.hint = true
+			p.report(n)
 		}
-		if len(v.rejecters) > 0 {
-			p.hint(p.root.Field("signatures"), "sign a card that has no empty values and no fields outside 1.0",
-				"the signature verifies here, but not in every official SDK: not in %s", strings.Join(v.rejecters, " or "))
+		if len(v.rejected) > 0 {
+			p.reportRejectedForms(v)
+		}
+		if v.status == SignatureUnchecked && len(p.signatures) == 1 && len(p.Clients) > 1 && p.tree.Unambiguous() {
+			p.checkRequiredSDKsAgree()
 		}
 	},
+}
+
+func (p *pass) noteOnGap(left []*jsontree.Node, ending string) note {
+	return note{
+		at: left[0], all: left, cause: jsontree.Canonical(jsontree.NewArray(left...)),
+		message: "the signature does not cover " + listSome(left, p.label) + ending,
+	}
+}
+
+const signPlainCard = "sign a card that has only ASCII text, no empty or default values, and no fields outside 1.0"
+
+// reportRejectedForms gives one finding for the SDKs that the configuration requires, and one hint for the others.
+func (p *pass) reportRejectedForms(v *verification) {
+	for _, required := range []bool{true, false} {
+		var names, reasons []string
+		for _, form := range v.rejected {
+			if p.requiresAny([]a2a.SDK{form.SDK}) == required {
+				names = append(names, string(form.SDK))
+				reasons = append(reasons, printable(p.Card.explainForm(form, v.signed)))
+			}
+		}
+		if len(names) == 0 {
+			continue
+		}
+		n := hintNote(p.root.Field("signatures"), signPlainCard,
+			"the signature verifies here, but not in every official SDK: not in %s", strings.Join(names, " or "))
+		n.details = reasons
+		if required {
+			n.hint = false
+			n.cause = "required " + strings.Join(names, " ")
+			p.reportAtMost(Med, n)
+		} else {
+			p.report(n)
+		}
+	}
+}
+
+// checkRequiredSDKsAgree needs no key: one signature cannot be over two different forms.
+func (p *pass) checkRequiredSDKsAgree() {
+	forms := slices.DeleteFunc(p.tree.Payloads(), func(form a2a.Payload) bool {
+		return !p.requiresAny([]a2a.SDK{form.SDK})
+	})
+	for _, form := range forms {
+		if first := forms[0]; form.Bytes != first.Bytes {
+			p.reportAtMost(Med, note{
+				at: p.root.Field("signatures"), cause: "forms differ", help: signPlainCard,
+				message: nameSDKs([]a2a.SDK{first.SDK, form.SDK}) +
+					" sign different forms of the card, so one of them will reject its signature",
+				details: []string{printable(p.Card.explainForm(form, first))},
+			})
+			return
+		}
+	}
+}
+
+// explainForm says why an SDK's form of the card is not the signed one.
+func (c *Card) explainForm(form, signed a2a.Payload) string {
+	subject := nameSDKs([]a2a.SDK{form.SDK})
+	if dropped := form.LeftOutBeyond(signed); len(dropped) > 0 {
+		return subject + " drops " + listSome(dropped, c.label)
+	}
+	if kept := signed.LeftOutBeyond(form); len(kept) > 0 {
+		return subject + " keeps " + listSome(kept, c.label)
+	}
+	if form.SDK == a2a.PythonSDK {
+		return subject + ` departs from RFC 8785: it escapes non-ASCII text, and writes 1 as 1.0`
+	}
+	return subject + " follows RFC 8785, and the signer did not"
+}
+
+func nameSDKs(sdks []a2a.SDK) string {
+	if len(sdks) == 1 {
+		return "the " + string(sdks[0]) + " SDK"
+	}
+	return "the " + string(sdks[0]) + " and " + string(sdks[1]) + " SDKs"
+}
+
+// requiresAny reports whether the configuration lists the 1.0 client of one of the SDKs.
+func (s Settings) requiresAny(sdks []a2a.SDK) bool {
+	return slices.ContainsFunc(s.Clients, func(id string) bool {
+		return slices.ContainsFunc(sdks, func(sdk a2a.SDK) bool {
+			return strings.HasPrefix(id, strings.ToLower(string(sdk))+"-1.0")
+		})
+	})
 }

@@ -122,6 +122,7 @@ type pass struct {
 	marked       map[markedText]bool // in code
 	fingerprints fingerprinter
 	supersession supersession
+	clients      clientFacts
 
 	// What several rules need, worked out once.
 	endpoints  []endpoint

@@ -24,7 +24,8 @@ type Call struct {
 	// What it calls, when it does. Wire is the protocol that it speaks: "1.0" or "0.3".
 	URL, Binding, Wire string
 
-	// Why it fails. If it calls: that it speaks the wrong protocol, cannot use the address, or loses the authentication.
+	// Why it fails. If it calls: that it speaks the wrong protocol, cannot use the address,
+	// or does not see the authentication.
 	Problems []Problem
 }
 

@@ -55,7 +55,7 @@ func (c *Card) describeMissing(owner *jsontree.Node, name string) (message, help
 	case name == "preferredTransport":
 		return message, `add "preferredTransport" with the binding of url, which is usually "JSONRPC"`
 	case name == "supportedInterfaces" && owner.Get("url") != nil:
-		return message, `run "cardscan fix --migrate"`
+		return message, c.howToMigrate()
 	case name == "url" && owner.Get("supportedInterfaces") != nil:
 		return message, `if the server speaks A2A 0.3 too, add "url", "preferredTransport" and "protocolVersion" for it`
 	}
@@ -90,13 +90,13 @@ func (c *Card) describeSecurity(cause clients.Cause) (message, help string) {
 	case clients.SeveralKinds:
 		return place + " is several kinds of scheme at once", "declare one scheme for each kind"
 	case clients.NoFlow:
-		return place + " has nothing in the form of a known OAuth flow", "add authorizationCode or clientCredentials"
+		return place + " has no known OAuth flow", "add authorizationCode or clientCredentials"
 	case clients.SeveralFlows:
 		return place + " has several flows", `declare one scheme for each flow, as "cardscan fix --migrate" does`
 	case clients.UnknownFlow:
 		return "the OAuth flow is " + c.quote(cause.Node.Key), "offer authorizationCode or clientCredentials"
 	case clients.OldAuthentication:
-		return `the authentication is only in "authentication", from A2A 0.1`, "declare securitySchemes and require them"
+		return `the schemes are only in "authentication", from A2A 0.1`, "declare securitySchemes and require them"
 	case clients.UnreadRequirements:
 		return fmt.Sprintf("the requirements are only in %s, not in %q", place, cause.Name),
 			fmt.Sprintf("write them in %q too", cause.Name)

@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clients"
 	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/safetext"
 )
@@ -21,31 +20,28 @@ type FixOptions struct {
 
 // Fixed is the outcome of Fix. Its text is printable.
 type Fixed struct {
-	Data []byte   // the new file; nil when nothing changed
-	Done []string // what was mended
-	Left []string // what could not be, and why
+	Data     []byte   // the new file; nil when nothing changed
+	Done     []string // what was fixed
+	Left     []string // what could not be, and why
+	Gained   []string // after a migration, the clients that call the card with no problem, and did not before
+	Warnings []string // after a migration, the clients that it gives a problem or, with DropLegacy, loses
 }
 
 // Fix applies the fixes that have one right answer, and leaves every other byte alone. The card must have no Err.
-// Fixing its result changes nothing more.
+// Fixing its result changes nothing more. Only DropLegacy can lose a client that could call the card.
 func Fix(c *Card, settings Settings, options FixOptions) Fixed {
 	if c.inCode() {
 		return Fixed{Left: []string{"the card is in code, which cardscan does not edit"}}
 	}
 	f := fixer{settings: settings, options: options, card: c}
-	f.mend()
+	f.fixFindings()
 	if options.Migrate {
-		before := f.survey(f.card)
-		f.convert(a2a.Migrate, "added the 1.0 shape")
-		if options.DropLegacy {
-			f.convert(a2a.DropLegacy, "removed the fields that only older clients read")
-		}
-		if id := f.survey(f.card).gained(before); id != "" {
-			f.Left = append(f.Left, "1.0 asks for more than the old card says; a scan now reports "+id)
-		}
+		f.migrate(c)
 	}
-	for _, m := range f.survey(f.card).mends {
-		f.Left = append(f.Left, fmt.Sprintf("line %d: mending this would bring out another finding, so mend it by hand: %s", m.Line, m.Message))
+	for _, left := range f.review(f.card).fixes {
+		f.Left = append(f.Left, fmt.Sprintf(
+			"line %d: fixing this would cause another finding or lose a client, so fix it by hand: %s",
+			left.Line, left.Message))
 	}
 	if f.card != c {
 		f.Data = f.card.tree.Apply(nil)
@@ -55,15 +51,16 @@ func Fix(c *Card, settings Settings, options FixOptions) Fixed {
 
 type fixer struct {
 	Fixed
-	settings Settings
-	options  FixOptions
-	card     *Card
-	last     survey
+	settings   Settings
+	options    FixOptions
+	card       *Card
+	lastReview review
 }
 
-type mend struct {
+// fix is a finding with its edits.
+type fix struct {
 	Finding
-	kind  string // mends of one kind are made or left together
+	kind  string // fixes of one kind are made or left together
 	edits []jsontree.Edit
 }
 
@@ -83,98 +80,93 @@ func (f Finding) byteEdits() []jsontree.Edit {
 	return edits
 }
 
-// survey is what the rules say about one state of the card.
-type survey struct {
-	of     *Card
-	counts map[string]int // of findings that are not hints, by rule
-	mends  []mend
+// review is what the rules and the clients say about one state of the card.
+type review struct {
+	of       *Card
+	counts   map[string]int // of findings that are not hints, by rule
+	fixes    []fix
+	verdicts []clients.Verdict
 }
 
-func (f *fixer) survey(c *Card) survey {
-	if f.last.of == c {
-		return f.last
+func (f *fixer) review(c *Card) review {
+	if f.lastReview.of == c {
+		return f.lastReview
 	}
-	s := survey{of: c, counts: map[string]int{}}
+	r := review{of: c, counts: map[string]int{}}
 	p := Builtin().newPass(Input{Card: c, Settings: f.settings}, func(finding Finding) {
 		if !finding.Hint {
-			s.counts[finding.Rule]++
+			r.counts[finding.Rule]++
 		}
 		if finding.Fixable && (f.options.Skip == nil || !f.options.Skip(finding)) {
-			s.mends = append(s.mends, mend{finding, finding.fixKind(), finding.byteEdits()})
+			r.fixes = append(r.fixes, fix{finding, finding.fixKind(), finding.byteEdits()})
 		}
 	})
 	p.fixableOnly = true
 	p.runAll()
-	f.last = s
-	return s
+	r.verdicts = p.verdicts()
+	f.lastReview = r
+	return r
 }
 
-// gained names a rule that has more findings than before, if any.
-func (s survey) gained(before survey) string {
-	for _, id := range slices.Sorted(maps.Keys(s.counts)) {
-		if s.counts[id] > before.counts[id] {
+// newFinding names a rule that has more findings than before, if any.
+func (r review) newFinding(before review) string {
+	for _, id := range slices.Sorted(maps.Keys(r.counts)) {
+		if r.counts[id] > before.counts[id] {
 			return id
 		}
 	}
 	return ""
 }
 
-// mend makes every fix that adds no finding: all at once if it can, else one kind at a time.
-func (f *fixer) mend() {
-	for progress := true; progress; {
-		before := f.survey(f.card)
+// fixFindings makes every fix that adds no finding and loses no client: all at once if it can, else one kind at a time.
+func (f *fixer) fixFindings() {
+	const maxKinds = 40
+	for {
+		before := f.review(f.card)
+		if len(before.fixes) == 0 {
+			return
+		}
 		kinds := []string{""}
-		for _, m := range before.mends {
-			if len(kinds) < 40 && !slices.Contains(kinds, m.kind) {
-				kinds = append(kinds, m.kind)
+		for _, one := range before.fixes {
+			if len(kinds) < maxKinds && !slices.Contains(kinds, one.kind) {
+				kinds = append(kinds, one.kind)
 			}
 		}
-		progress = len(before.mends) > 0 && slices.ContainsFunc(kinds, func(kind string) bool { return f.attempt(before, kind) })
+		if !slices.ContainsFunc(kinds, func(kind string) bool { return f.attempt(before, kind) }) {
+			return
+		}
 	}
 }
 
-// attempt makes the mends of one kind, or with "" all of them and those that they bring out.
-func (f *fixer) attempt(before survey, kind string) bool {
+// attempt makes the fixes of one kind, or with "" all of them and those that follow from them.
+func (f *fixer) attempt(before review, kind string) bool {
 	const maxRounds = 8
-	c, after := f.card, before
+	after := before
 	var done []string
 	for range maxRounds {
 		var edits []jsontree.Edit
-		for _, m := range after.mends {
-			if kind == "" || m.kind == kind {
-				edits, done = append(edits, m.edits...), append(done, fmt.Sprintf("line %d: %s %s", m.Line, m.Rule, m.Message))
+		for _, one := range after.fixes {
+			if kind == "" || one.kind == kind {
+				edits = append(edits, one.edits...)
+				done = append(done, fmt.Sprintf("line %d: %s %s", one.Line, one.Rule, one.Message))
 			}
 		}
 		if len(edits) == 0 {
 			break
 		}
-		if c = Parse(c.tree.Apply(edits)); c.Err() != nil {
+		edited := Parse(after.of.tree.Apply(edits))
+		if edited.Err() != nil {
 			return false
 		}
-		after = f.survey(c)
+		after = f.review(edited)
 	}
-	if c.tree.Text == f.card.tree.Text || after.gained(before) != "" {
+	worse := after.newFinding(before) != "" || len(lostClients(before.verdicts, after.verdicts)) > 0
+	if worse || after.of.tree.Text == f.card.tree.Text {
 		return false
 	}
-	f.card, f.Done = c, append(f.Done, done...)
+	f.card = after.of
+	f.Done = append(f.Done, done...)
 	return true
-}
-
-func (f *fixer) convert(conversion func(*a2a.Card) ([]byte, []a2a.Leftover), done string) {
-	data, left := conversion(f.card.tree)
-	for _, l := range left {
-		f.Left = append(f.Left, safetext.Printable(f.card.label(l.Node)+": "+l.Why))
-	}
-	if bytes.Equal(data, f.card.tree.Apply(nil)) {
-		return
-	}
-	converted := Parse(data)
-	if err := converted.Err(); err != nil {
-		f.Left = append(f.Left, "the converted card could not be read: "+err.Error())
-		return
-	}
-	f.card, f.Done = converted, append(f.Done, done)
-	f.mend()
 }
 
 // Listing is the card's text for a diff: credentials masked, and every line printable.

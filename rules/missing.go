@@ -27,12 +27,12 @@ func (p *pass) reportMissing(harm string, rootStandIns ...standIn) {
 		}
 		value := issue.Node
 		name := issue.Field.Name
-		n := note{at: value, proof: byShape}
+		n := note{at: value, about: spots(value), proof: byShape}
 		switch {
 		case issue.Problem == a2a.Misspelt:
 			n.at = value.Parent
 			n.cause = name
-			n.edits = []jsontree.Edit{jsontree.Rename(value, name)}
+			n.edits = renameIfSound(value, name)
 			n.help = fmt.Sprintf("rename it to %q", spellFor(value, name))
 			n.message = fmt.Sprintf("%s has %s where it needs %q; %s",
 				p.label(value.Parent), p.quote(value.Key), spellFor(value, name), harm)
@@ -43,6 +43,7 @@ func (p *pass) reportMissing(harm string, rootStandIns ...standIn) {
 			}
 		default:
 			n.cause = name
+			n.about = []spot{{value, name}}
 			n.message = fmt.Sprintf("%s has no %q; %s", p.label(value), name, harm)
 			if value == p.root {
 				n.standIns = rootStandIns
@@ -50,6 +51,16 @@ func (p *pass) reportMissing(harm string, rootStandIns ...standIn) {
 		}
 		p.report(n)
 	}
+}
+
+// renameIfSound is the edit that corrects a key. There is none for a binding that no client knows:
+// under the right key that is only a hint, so the fix would hide a fault and not remove it.
+func renameIfSound(member *jsontree.Node, name string) []jsontree.Edit {
+	isBinding := name == "protocolBinding" || name == "transport" || name == "preferredTransport"
+	if isBinding && a2a.CoreBinding(member.Str()) == "" && !isURI(member.Str()) {
+		return nil
+	}
+	return []jsontree.Edit{jsontree.Rename(member, name)}
 }
 
 // lacksField reports whether an issue leaves a required field without a value.

@@ -19,6 +19,7 @@ type note struct {
 	hint    bool
 	edits   []jsontree.Edit
 	related []relatedValue
+	about   []spot // what it says is wrong, so that the message can name the clients that this affects
 
 	cause    string          // what the fingerprint follows, when that is not the value of at
 	anywhere bool            // the cause may stand in several places, so the fingerprint follows none
@@ -50,7 +51,14 @@ func (p *pass) report(n note) {
 
 func (p *pass) reportAtMost(limit Severity, n note) {
 	f, ok := p.finding(limit, n)
-	if ok && (p.noteIfIgnored(f, n) || !p.repeats(f)) {
+	if !ok {
+		return
+	}
+	ignored := p.noteIfIgnored(f, n)
+	if !ignored {
+		p.noteExplained(f, n)
+	}
+	if ignored || !p.repeats(f) {
 		p.emit(f)
 	}
 }
@@ -122,7 +130,7 @@ func (p *pass) finding(limit Severity, n note) (Finding, bool) {
 		return f, true
 	}
 	f.Pointer = p.Card.mask(n.at.Pointer())
-	f.Message = printable(p.Card.mask(n.message))
+	f.Message = printable(p.Card.mask(n.message)) + p.clientsNotice(n.about)
 	f.Details = n.details
 	f.Help = p.rule.Remedy
 	if n.help != "" {

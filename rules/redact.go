@@ -96,13 +96,22 @@ func credentialsIn(p passage) []secret.Match {
 		return matches
 	}
 	// Text that only flows into a field may be the name under which its value is looked up.
-	if match, found := secret.Under(squashed(holder.Key), text, !p.flows && inScheme(holder)); found {
+	match, found := secret.Under(squashed(holder.Key), text, !p.flows && inScheme(holder))
+	if !found && strings.EqualFold(holder.Key, "value") {
+		match, found = secret.Under(squashed(nameOfPair(holder.Parent)), text, false)
+	}
+	if found {
 		if len(matches) == 1 {
 			match.Name = matches[0].Name
 		}
 		return []secret.Match{match}
 	}
 	return matches
+}
+
+// nameOfPair returns the name of a header or a variable that is written as {"name": …, "value": …}.
+func nameOfPair(pair *jsontree.Node) string {
+	return cmp.Or(pair.Get("name"), pair.Get("Name"), pair.Get("key"), pair.Get("Key"), pair.Get("header")).Str()
 }
 
 func isPrivateKeyPart(n *jsontree.Node) bool {

@@ -29,7 +29,7 @@ func NewSigner(data []byte, kid string) (*Signer, error) {
 		return nil, errors.New("it is a public key; signing takes the private one")
 	}
 	if len(algorithms) == 0 {
-		return nil, errors.New("it cannot sign cards: use P-256, P-384, P-521, Ed25519, or RSA of 2048 bits or more")
+		return nil, errors.New("it cannot sign cards: " + usableKeys)
 	}
 	return &Signer{jose.JSONWebKey{Key: key.Key, KeyID: kid, Algorithm: string(algorithms[0]), Use: "sig"}}, nil
 }
@@ -40,7 +40,9 @@ func privateKey(doc *jsontree.Document, kid string) (key jose.JSONWebKey, err er
 		if err != nil {
 			return key, err
 		}
-		i := slices.IndexFunc(entries, func(entry *jsontree.Node) bool { return len(entries) == 1 || entry.Get("kid").Str() == kid })
+		i := slices.IndexFunc(entries, func(entry *jsontree.Node) bool {
+			return len(entries) == 1 || entry.Get("kid").Str() == kid
+		})
 		if i < 0 || key.UnmarshalJSON([]byte(jsontree.Compact(entries[i]))) != nil {
 			return key, fmt.Errorf("it holds no valid JSON Web Key for the kid %s", safetext.Quote(kid))
 		}
@@ -89,7 +91,9 @@ func (s *Signer) Sign(c *Card) (data []byte, warnings []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	older := slices.DeleteFunc(signaturesOf(tree.Root), func(old signature) bool { return keyID(old.header) != s.key.KeyID })
+	older := slices.DeleteFunc(signaturesOf(tree.Root), func(old signature) bool {
+		return keyID(old.header) != s.key.KeyID
+	})
 	var edits []jsontree.Edit
 	switch {
 	case list == nil:
@@ -105,14 +109,16 @@ func (s *Signer) Sign(c *Card) (data []byte, warnings []string, err error) {
 		}
 		edits = append(jsontree.Remove(doomed), tree.Replace(older[0].node, entry))
 	}
-	if data = tree.Apply(edits); len(data) > MaxCardSize {
+	data = tree.Apply(edits)
+	if len(data) > MaxCardSize {
 		return nil, nil, errors.New("with a signature it would be larger than the limit of a card")
 	}
 	return data, sdkWarnings(c, payloads), nil
 }
 
 func (s *Signer) entry(payload string) (*jsontree.Node, error) {
-	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(s.key.Algorithm), Key: s.key}, new(jose.SignerOptions).WithType("JOSE"))
+	key := jose.SigningKey{Algorithm: jose.SignatureAlgorithm(s.key.Algorithm), Key: s.key}
+	signer, err := jose.NewSigner(key, new(jose.SignerOptions).WithType("JOSE"))
 	if err != nil {
 		return nil, err
 	}
@@ -121,8 +127,14 @@ func (s *Signer) entry(payload string) (*jsontree.Node, error) {
 		return nil, err
 	}
 	detached, err := jws.DetachedCompactSerialize()
+	if err != nil {
+		return nil, err
+	}
 	protected, value, _ := strings.Cut(detached, "..")
-	return jsontree.NewObject(jsontree.NewString(protected).As("protected"), jsontree.NewString(value).As("signature")), err
+	return jsontree.NewObject(
+		jsontree.NewString(protected).As("protected"),
+		jsontree.NewString(value).As("signature"),
+	), nil
 }
 
 func sdkWarnings(c *Card, payloads []a2a.Payload) []string {
@@ -133,21 +145,37 @@ func sdkWarnings(c *Card, payloads []a2a.Payload) []string {
 			rfc8785 = payload.Bytes
 			continue
 		}
-		var remedies []string
-		if idle := slices.DeleteFunc(slices.Clone(payload.LeftOut), isAuthentication); len(idle) > 0 {
-			remedies = append(remedies, "remove "+listSome(idle, c.label))
+		remedies := c.remediesFor(payload.LeftOut)
+		if payload.SDK == a2a.PythonSDK && payload.Bytes != rfc8785 {
+			remedies = append(remedies,
+				"for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
 		}
-		if needed := slices.DeleteFunc(slices.Clone(payload.LeftOut), func(n *jsontree.Node) bool { return !isAuthentication(n) }); len(needed) > 0 {
-			remedies = append(remedies, "it drops "+listSome(needed, c.label)+
-				", which clients need, so give each requirement a scope and each scheme a description")
-		}
-		if payload.SDK == "Python" && payload.Bytes != rfc8785 {
-			remedies = append(remedies, "for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
-		}
-		warnings = append(warnings, safetext.Printable("the "+payload.SDK+" SDK will not verify it: "+strings.Join(remedies, "; ")))
+		warning := nameSDKs([]a2a.SDK{payload.SDK}) + " will not verify it: " + strings.Join(remedies, "; ")
+		warnings = append(warnings, safetext.Printable(warning))
 		rfc8785 = payload.Bytes
 	}
 	return warnings
+}
+
+// remediesFor says what to do about the values that an SDK leaves out of its form.
+func (c *Card) remediesFor(leftOut []*jsontree.Node) []string {
+	var needless, needed []*jsontree.Node
+	for _, n := range leftOut {
+		if isAuthentication(n) {
+			needed = append(needed, n)
+		} else {
+			needless = append(needless, n)
+		}
+	}
+	var remedies []string
+	if len(needless) > 0 {
+		remedies = append(remedies, "remove "+listSome(needless, c.label))
+	}
+	if len(needed) > 0 {
+		remedies = append(remedies, "it drops "+listSome(needed, c.label)+
+			", which clients need, so give each requirement a scope and each scheme a description")
+	}
+	return remedies
 }
 
 // isAuthentication reports whether a value is, or holds, a 1.0 requirement or a scheme.
@@ -156,12 +184,13 @@ func isAuthentication(n *jsontree.Node) bool {
 	return slices.Contains(holders, n.Parent.Key) || slices.Contains(holders, n.Key) && !n.Empty()
 }
 
-// AddPublicKey returns a key set with the signer's public key in it, in place of any with the same kid. The set may be empty.
-// displaced reports whether that kid was another key's.
+// AddPublicKey returns a key set with the signer's public key in it, in place of any with the same kid.
+// The set may be empty. displaced reports whether that kid was another key's.
 func (s *Signer) AddPublicKey(set []byte) (added []byte, displaced bool, err error) {
 	var entries []*jsontree.Node
 	if len(set) > 0 {
-		if entries, err = publicEntries(set); err != nil {
+		entries, err = publicEntries(set)
+		if err != nil {
 			return nil, false, err
 		}
 	}
@@ -176,5 +205,6 @@ func (s *Signer) AddPublicKey(set []byte) (added []byte, displaced bool, err err
 		displaced = displaced || sameName && material(entry) != material(public)
 		return sameName
 	})
-	return []byte(indented.Render(jsontree.NewObject(jsontree.NewArray(append(entries, public)...).As("keys"))) + "\n"), displaced, nil
+	file := jsontree.NewObject(jsontree.NewArray(append(entries, public)...).As("keys"))
+	return []byte(indented.Render(file) + "\n"), displaced, nil
 }

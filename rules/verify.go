@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"crypto/ed25519"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -46,10 +47,11 @@ func keyID(header *jsontree.Node) string {
 
 // verification is what a card's best signature proves.
 type verification struct {
-	status    string
-	failure   string // CARD-027's message
-	gaps      map[a2a.Gap][]*jsontree.Node
-	rejecters []string // the official SDKs that sign another form
+	status   string
+	failure  string // CARD-027's message
+	gaps     map[a2a.Gap][]*jsontree.Node
+	signed   a2a.Payload   // the most complete form that verifies
+	rejected []a2a.Payload // the forms of the official SDKs that do not verify
 }
 
 func (p *pass) verification() *verification {
@@ -69,55 +71,82 @@ func (p *pass) verify() *verification {
 	case p.Keys == nil:
 		return &verification{status: SignatureNone}
 	case !p.tree.Unambiguous():
-		return &verification{status: SignatureInvalid, failure: "the card must be signed, and no signature can vouch for a file that is not unambiguous JSON"}
+		return invalid("the card must be signed, and no signature can vouch for a file that is not unambiguous JSON")
 	case !p.Card.Signed():
 		return &verification{status: SignatureNone, failure: "the card must be signed, and has no signature"}
 	}
 	payloads := p.tree.Payloads()
-	matched, attempts := make([]bool, len(payloads)), 0
-	for _, s := range p.signatures {
-		for _, key := range p.Keys.list {
-			if kid := keyID(s.header); s.header != nil && (kid == "" || key.KeyID == "" || kid == key.KeyID) && attempts < maxAttempts {
-				attempts++
-				s.match(key, payloads, matched)
-			}
-		}
+	matched, tried := p.matchPayloads(payloads)
+	if !tried {
+		kids := listSome(p.signatures, func(s signature) string { return p.quote(keyID(s.header)) })
+		return invalid("no signature is by a configured key: the card names " + kids)
 	}
-	switch {
-	case attempts == 0:
-		return &verification{status: SignatureInvalid, failure: "no signature is by a configured key: the card names " +
-			listSome(p.signatures, func(s signature) string { return p.quote(keyID(s.header)) })}
-	case !slices.Contains(matched, true):
-		return &verification{status: SignatureInvalid, failure: "no signature verifies: the card was changed after signing, or another key signed it"}
+	best := slices.Index(matched, true)
+	if best < 0 {
+		return invalid("no signature verifies: the card was changed after signing, or another key signed it")
 	}
-	v := &verification{status: SignatureVerified, gaps: p.tree.Gaps(payloads[slices.Index(matched, true)])}
+	v := &verification{status: SignatureVerified, signed: payloads[best], gaps: p.tree.Gaps(payloads[best])}
 	if len(v.gaps) > 0 {
 		v.status = SignaturePartial
 	}
 	for i, payload := range payloads {
 		if payload.SDK != "" && !matched[i] {
-			v.rejecters = append(v.rejecters, payload.SDK)
+			v.rejected = append(v.rejected, payload)
 		}
 	}
 	return v
 }
 
+func invalid(failure string) *verification {
+	return &verification{status: SignatureInvalid, failure: failure}
+}
+
+// matchPayloads marks the forms of the card that a configured key has signed. tried is false if no key is named.
+func (p *pass) matchPayloads(payloads []a2a.Payload) (matched []bool, tried bool) {
+	matched = make([]bool, len(payloads))
+	attempts := 0
+	for _, s := range p.signatures {
+		kid := keyID(s.header)
+		for _, key := range p.Keys.list {
+			named := kid == "" || key.KeyID == "" || kid == key.KeyID
+			if s.header != nil && named && attempts < maxAttempts {
+				attempts++
+				s.match(key, payloads, matched)
+			}
+		}
+	}
+	return matched, attempts > 0
+}
+
 // match marks the payloads that the key signed in s.
 func (s signature) match(key jose.JSONWebKey, payloads []a2a.Payload, matched []bool) {
-	value := s.node.Field("signature").Str()
-	if decodeBase64URL(value) == nil {
-		return
-	}
-	detached := strings.TrimRight(s.protected.Text, "=") + ".." + strings.TrimRight(value, "=")
 	verdicts := map[string]bool{} // most forms of a plain card are the same bytes
 	for i, payload := range payloads {
 		if _, tried := verdicts[payload.Bytes]; !tried {
-			jws, err := jose.ParseDetached(detached, []byte(payload.Bytes), algorithmsOf(key))
-			if err == nil {
-				_, err = jws.Verify(key.Key)
-			}
-			verdicts[payload.Bytes] = err == nil
+			verdicts[payload.Bytes] = s.verifies(key, []byte(payload.Bytes))
 		}
 		matched[i] = matched[i] || verdicts[payload.Bytes]
 	}
+}
+
+// algorithmEd25519 is the name that RFC 9864 gives to EdDSA with this curve. go-jose knows only the older one.
+const algorithmEd25519 = "Ed25519"
+
+func (s signature) verifies(key jose.JSONWebKey, payload []byte) bool {
+	protected := strings.TrimRight(s.protected.Text, "=")
+	value := strings.TrimRight(s.node.Field("signature").Str(), "=")
+	if decodeBase64URL(value) == nil {
+		return false
+	}
+	if s.header.Get("alg").Str() == algorithmEd25519 {
+		public, fits := key.Key.(ed25519.PublicKey)
+		extended := s.header.Get("crit") != nil || s.header.Get("b64") != nil // these change what is signed
+		signed := protected + "." + base64.RawURLEncoding.EncodeToString(payload)
+		return fits && !extended && ed25519.Verify(public, []byte(signed), decodeBase64URL(value))
+	}
+	jws, err := jose.ParseDetached(protected+".."+value, payload, algorithmsOf(key))
+	if err == nil {
+		_, err = jws.Verify(key.Key)
+	}
+	return err == nil
 }

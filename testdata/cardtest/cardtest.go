@@ -28,9 +28,9 @@ const sound = `{
 }`
 
 var shorthands = map[string][]string{
-	"@0.3":  {"-/supportedInterfaces", `/url="https://ferry.example.com/a2a"`, `/protocolVersion="0.3.0"`},
-	"@0.2":  {"@0.3", `/protocolVersion="0.2.6"`},
-	"@0.1":  {"@0.3", "-/protocolVersion", `/authentication={"schemes":["bearer"]}`},
+	"@0.3":  {"@0.2", `/protocolVersion="0.3.0"`, "/preferredTransport=JSONRPC"},
+	"@0.2":  {"-/supportedInterfaces", `/url="https://ferry.example.com/a2a"`, `/protocolVersion="0.2.6"`},
+	"@0.1":  {"@0.2", "-/protocolVersion", `/authentication={"schemes":["bearer"]}`},
 	"@dual": {`/url="https://ferry.example.com/a2a"`, `/protocolVersion="1.0"`},
 	"@bare": {"-/signatures"},
 }

@@ -67,7 +67,9 @@ func FromDocument(doc *jsontree.Document) *Card {
 		doc.Root = nil
 		doc.Duplicates = nil
 	}
-	c.Generation = generationOf(doc.Root)
+	if OtherFormat(doc.Root) == "" {
+		c.Generation = generationOf(doc.Root)
+	}
 	if c.Generation != None {
 		c.Issues = conform(doc.Root, c.Generation)
 	}

@@ -29,11 +29,16 @@ func (c *Card) Endpoints() []Endpoint {
 	var endpoints []Endpoint
 	for _, item := range c.Root.Field("supportedInterfaces").Elements() {
 		if item.Is(jsontree.Object) {
-			endpoints = append(endpoints, Endpoint{item, item.Field("url"), item.Field("protocolBinding"), item.Field("protocolVersion"), false})
+			endpoints = append(endpoints, Endpoint{
+				Owner: item, URL: item.Field("url"),
+				Binding: item.Field("protocolBinding"), Version: item.Field("protocolVersion"),
+			})
 		}
 	}
 	version := c.Root.Field("protocolVersion")
-	if url := c.Root.Field("url"); url != nil && (url.Kind != jsontree.Null || c.Generation.Legacy()) || c.Generation.Legacy() && len(endpoints) == 0 {
+	url := c.Root.Field("url")
+	given := url != nil && url.Kind != jsontree.Null
+	if given || c.Generation.Legacy() && (url != nil || len(endpoints) == 0) {
 		endpoints = append(endpoints, Endpoint{c.Root, url, c.Root.Field("preferredTransport"), version, true})
 	}
 	for _, item := range c.Root.Field("additionalInterfaces").Elements() {

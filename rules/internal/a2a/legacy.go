@@ -3,6 +3,7 @@ package a2a
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"cardscan/rules/internal/jsontree"
 )
@@ -10,10 +11,10 @@ import (
 // LegacyField is a member that only clients older than 1.0 read.
 type LegacyField struct {
 	Node     *jsontree.Node
-	Repeated bool // the 1.0 shape says the same
+	Repeated bool // the 1.0 shape says the same, so the member can be dropped and needs no signature
 }
 
-// LegacyFields lists a 1.0 or dual card's old members. They are dropped by `fix`, and need no signature, only when Repeated.
+// LegacyFields lists the old members of a 1.0 or dual card.
 func (c *Card) LegacyFields() []LegacyField {
 	if c.Generation < Dual {
 		return nil
@@ -25,18 +26,21 @@ func (c *Card) LegacyFields() []LegacyField {
 		}
 	}
 	root := c.Root
-	top, additional, versions := c.repeatedEndpoints()
-	add(root.Get("url"), top)
-	add(root.Get("preferredTransport"), top && (root.Get("url") != nil || c.offers(root.Get("preferredTransport").Str())))
-	add(root.Get("additionalInterfaces"), additional && root.Get("additionalInterfaces").Is(jsontree.Array))
+	repeated := c.repeatedEndpoints()
+	add(root.Get("url"), repeated.top)
+	transport := root.Get("preferredTransport")
+	add(transport, repeated.top && (root.Get("url") != nil || c.offers(transport.Str())))
+	additional := root.Get("additionalInterfaces")
+	add(additional, repeated.additional && additional.Is(jsontree.Array))
 	version, ok := VersionOf(root.Get("protocolVersion"))
-	add(root.Get("protocolVersion"), top && ok && versions[version.String()])
+	add(root.Get("protocolVersion"), repeated.top && ok && repeated.versions[version.String()])
 	if old := root.Get("supportsAuthenticatedExtendedCard"); old != nil {
 		add(old, old.Is(jsontree.Bool) && old.True() == root.Get("capabilities").Get("extendedAgentCard").True())
 	}
 	for _, owner := range append([]*jsontree.Node{root}, c.Skills()...) {
 		if old := owner.Get("security"); old != nil {
-			add(old, convertible(old) && describeRequirements(old) == describeRequirements(owner.Get("securityRequirements")))
+			current := owner.Get("securityRequirements")
+			add(old, convertible(old) && describeRequirements(old) == describeRequirements(current))
 		}
 	}
 	for _, scheme := range c.Schemes() {
@@ -57,35 +61,118 @@ func (c *Card) LegacyFields() []LegacyField {
 }
 
 func (c *Card) offers(binding string) bool {
-	return slices.ContainsFunc(c.Endpoints(), func(e Endpoint) bool { return !e.Legacy && e.Binding.Str() == binding && binding != "" })
+	return binding != "" && slices.ContainsFunc(c.Endpoints(), func(e Endpoint) bool {
+		return !e.Legacy && e.Binding.Str() == binding
+	})
 }
 
-// repeatedEndpoints reports whether supportedInterfaces holds the top-level url and every additional interface.
-func (c *Card) repeatedEndpoints() (top, additional bool, versions map[string]bool) {
+// repetition says which of the old endpoints supportedInterfaces holds.
+type repetition struct {
+	top, additional bool            // the top-level url; every additional interface
+	versions        map[string]bool // those that the interfaces speak
+}
+
+func (c *Card) repeatedEndpoints() repetition {
 	type offer struct{ url, binding, version string }
 	offered := map[offer]bool{}
-	top, additional, versions = true, true, map[string]bool{}
+	repeated := repetition{top: true, additional: true, versions: map[string]bool{}}
 	for _, e := range c.Endpoints() {
 		key := offer{e.URL.Str(), e.Binding.Str(), e.Speaks()}
 		switch {
 		case !e.Legacy:
-			versions[key.version], offered[key], offered[offer{key.url, key.binding, ""}] = true, true, true
+			repeated.versions[key.version] = true
+			offered[key] = true
+			offered[offer{key.url, key.binding, ""}] = true
 		case e.Owner == c.Root:
 			key.binding = cmp.Or(key.binding, JSONRPC)
-			top = offered[key]
+			repeated.top = offered[key]
 		default:
-			additional = additional && offered[key] && len(e.Owner.Items) == 2
+			repeated.additional = repeated.additional && offered[key] && len(e.Owner.Items) == 2
 		}
 	}
-	return top, additional, versions
+	return repeated
 }
 
-// convertible reports whether a list of requirements holds nothing but names and scopes.
-func convertible(list *jsontree.Node) bool {
-	return list.Is(jsontree.Array) && !slices.ContainsFunc(list.Items, func(requirement *jsontree.Node) bool {
-		return !requirement.Is(jsontree.Object) || Nested(requirement) && len(requirement.Items) > 1 ||
-			slices.ContainsFunc(Demands(requirement), func(demand *jsontree.Node) bool {
-				return !demand.Is(jsontree.Array) && (!demand.Is(jsontree.Object) || len(demand.Items) > 1 || len(demand.Items) == 1 && !demand.Get("list").Is(jsontree.Array))
+// DropLegacy returns the file without the old fields that its 1.0 shape carries on.
+func DropLegacy(c *Card) ([]byte, []Leftover) {
+	if c.Generation < Dual {
+		return c.Apply(nil), nil
+	}
+	var left []Leftover
+	doomed := map[*jsontree.Node]bool{}
+	split := c.splitSchemes()
+	fields := c.LegacyFields()
+	// The old endpoint's fields only make sense together.
+	ofEndpoint := func(n *jsontree.Node) bool {
+		names := []string{"url", "protocolVersion", "preferredTransport", "additionalInterfaces"}
+		return n.Parent == c.Root && slices.Contains(names, n.Key)
+	}
+	endpointStays := slices.ContainsFunc(fields, func(field LegacyField) bool {
+		return ofEndpoint(field.Node) && !field.Repeated
+	})
+	for _, field := range fields {
+		switch {
+		case field.Repeated && ofEndpoint(field.Node) && endpointStays:
+		case field.Repeated || split[field.Node.Parent] || isWidened(field.Node):
+			doomed[field.Node] = true
+		default:
+			left = append(left, Leftover{field.Node, "the 1.0 shape does not say the same, so it stays"})
+		}
+	}
+	if gone := c.Root.Get("capabilities").Get("stateTransitionHistory"); gone != nil {
+		doomed[gone] = true
+	}
+	if old := c.Root.Get("authentication"); old != nil {
+		if c.CarriesAuthentication(old) {
+			doomed[old] = true
+		} else {
+			left = append(left, Leftover{old, "it says more than securitySchemes does, so it stays"})
+		}
+	}
+	return c.Apply(jsontree.Remove(doomed)), left
+}
+
+// splitSchemes finds the dual OAuth schemes with several old flows, each of which is also a 1.0 scheme.
+func (c *Card) splitSchemes() map[*jsontree.Node]bool {
+	wrappers := map[string]bool{}
+	for _, scheme := range c.Schemes() {
+		if body, ok := scheme.In(Wrapped); ok {
+			wrappers[jsontree.Canonical(jsontree.NewObject(body.Node.As(body.Type.Wrapper)))] = true
+		}
+	}
+	split := map[*jsontree.Node]bool{}
+	for _, scheme := range c.Schemes() {
+		if body, ok := scheme.In(Typed); ok && len(scheme.Bodies) > 1 && len(body.Flows()) > 1 {
+			split[scheme.Node] = !slices.ContainsFunc(body.Flows(), func(flow *jsontree.Node) bool {
+				return !wrappers[jsontree.Canonical(jsontree.NewObject(body.wrappedWith(flow)))]
 			})
+		}
+	}
+	return split
+}
+
+// isWidened reports whether a member is a "security" whose alternatives are all in securityRequirements.
+func isWidened(old *jsontree.Node) bool {
+	return old.Key == "security" && convertible(old) && Includes(old.Parent.Get("securityRequirements"), old)
+}
+
+// CarriesAuthentication reports whether securitySchemes says all that 0.1's "authentication" does.
+func (c *Card) CarriesAuthentication(old *jsontree.Node) bool {
+	saysMore := func(member *jsontree.Node) bool { return member.Key != "schemes" && !member.Empty() }
+	isUndeclared := func(item *jsontree.Node) bool {
+		name := strings.ToLower(item.Str())
+		return !isAnonymous(name) && c.Root.Get("securitySchemes").Get(name) == nil
+	}
+	return old.Empty() || old.Get("schemes").Is(jsontree.Array) &&
+		!slices.ContainsFunc(old.Items, saysMore) && !slices.ContainsFunc(old.Get("schemes").Items, isUndeclared)
+}
+
+// AsksForCredentials reports whether 0.1's "authentication" names a scheme.
+func AsksForCredentials(old *jsontree.Node) bool {
+	return slices.ContainsFunc(old.Get("schemes").Elements(), func(item *jsontree.Node) bool {
+		return !isAnonymous(strings.ToLower(item.Str()))
 	})
 }
+
+// isAnonymous reports whether a 0.1 scheme name stands for no authentication.
+func isAnonymous(name string) bool { return name == "none" || name == "public" }

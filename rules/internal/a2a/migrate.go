@@ -16,29 +16,20 @@ type Leftover struct {
 
 // Migrate returns the file with the 1.0 shape added beside the old fields.
 func Migrate(c *Card) ([]byte, []Leftover) {
-	m := migration{Card: c}
-	if c.Generation.Legacy() && !m.interfaces() {
+	m := migration{Card: c, splitOld: map[string][]string{}, splitNew: map[string][]string{}}
+	if c.Generation.Legacy() && !m.addInterfaces() {
 		return c.Apply(nil), m.left
 	}
+	m.addPreferredTransport()
 	if c.Generation == V01 {
-		m.authentication()
-		for _, name := range [...]string{"defaultInputModes", "defaultOutputModes"} {
-			if c.Root.Field(name) == nil { // 0.1 took text for granted
-				m.edits = append(m.edits, c.Append(c.Root, jsontree.NewArray(jsontree.NewString("text/plain")).As(name)))
-			}
-		}
+		m.convertAuthentication()
+		m.addDefaultModes()
 	} else if old := c.Root.Get("authentication"); !old.Empty() && c.Root.Get("securitySchemes") == nil {
 		m.leave(old, "clients of this card's generation never read authentication; declare securitySchemes by hand")
 	}
-	m.requirements(m.schemes())
-	capabilities := c.Root.Get("capabilities")
-	if old := c.Root.Get("supportsAuthenticatedExtendedCard"); old.Is(jsontree.Bool) && capabilities.Field("extendedAgentCard") == nil {
-		if capabilities.Is(jsontree.Object) {
-			m.edits = append(m.edits, c.Append(capabilities, old.As("extendedAgentCard")))
-		} else {
-			m.leave(old, "capabilities is not an object, so extendedAgentCard has no place")
-		}
-	}
+	m.convertSchemes()
+	m.convertRequirements()
+	m.addExtendedCard()
 	return c.Apply(m.edits), m.left
 }
 
@@ -46,17 +37,27 @@ type migration struct {
 	*Card
 	edits []jsontree.Edit
 	left  []Leftover
+
+	// The schemes that were split off from a scheme, by its name: those that "security" must also offer,
+	// and those that "securityRequirements" must.
+	splitOld, splitNew map[string][]string
 }
+
+func (m *migration) edit(edits ...jsontree.Edit) { m.edits = append(m.edits, edits...) }
 
 func (m *migration) leave(n *jsontree.Node, why string) { m.left = append(m.left, Leftover{n, why}) }
 
-func (m *migration) interfaces() bool {
-	url, claimed := m.Root.Get("url"), m.Root.Field("protocolVersion")
+// assumedVersion is what the SDKs take a card with no protocolVersion for. Python cannot call anything older.
+const assumedVersion = "0.3"
+
+func (m *migration) addInterfaces() bool {
+	url := m.Root.Get("url")
 	if url.Str() == "" || m.Root.Field("supportedInterfaces") != nil {
 		m.leave(cmp.Or(url, m.Root), "the card has no url to make an interface from")
 		return false
 	}
-	version := m.Generation.String()
+	version := assumedVersion
+	claimed := m.Root.Field("protocolVersion")
 	switch v, ok := VersionOf(claimed); {
 	case ok:
 		version = v.String()
@@ -64,110 +65,198 @@ func (m *migration) interfaces() bool {
 		m.leave(claimed, "protocolVersion is not a version, so what the server speaks is unknown")
 		return false
 	default:
-		m.leave(m.Root, "it names no protocolVersion, so its interfaces say "+version+", from its shape; check that against the server")
+		m.leave(m.Root, "it names no protocolVersion, so its interfaces say "+version+
+			", as clients assume; check that against the server")
 	}
-	list, seen := jsontree.NewArray(), map[[2]string]bool{}
+	type offer struct{ url, binding string }
+	list := jsontree.NewArray()
+	seen := map[offer]bool{}
 	for _, e := range m.Endpoints() {
-		key := [2]string{e.URL.Str(), e.Protocol()}
+		key := offer{e.URL.Str(), e.Protocol()}
 		switch {
-		case key[0] == "" || key[1] == "":
+		case key.url == "" || key.binding == "":
 			m.leave(e.Owner, "the interface lacks a url or a transport")
 		case !seen[key]:
 			seen[key] = true
 			list.Items = append(list.Items, jsontree.NewObject(
-				e.URL.As("url"), jsontree.NewString(key[1]).As("protocolBinding"), jsontree.NewString(version).As("protocolVersion")))
+				e.URL.As("url"),
+				jsontree.NewString(key.binding).As("protocolBinding"),
+				jsontree.NewString(version).As("protocolVersion")))
 		}
 	}
-	m.edits = append(m.edits, m.InsertAfter(url, list.As("supportedInterfaces")))
+	m.edit(m.InsertAfter(url, list.As("supportedInterfaces")))
 	return true
 }
 
-// authentication converts 0.1's list of scheme names. Only HTTP schemes say enough to be converted.
-func (m *migration) authentication() {
+// addPreferredTransport writes out the default, which the Go SDK lacks.
+func (m *migration) addPreferredTransport() {
+	if m.Root.Get("url").Str() == "" || !m.Root.Field("preferredTransport").Empty() {
+		return
+	}
+	if m.Generation.Legacy() || m.repeatedEndpoints().top {
+		m.edit(m.SetPreferredTransport(JSONRPC))
+	}
+}
+
+// SetPreferredTransport is the edit that gives a card with a url that field, or a new value for it.
+func (c *Card) SetPreferredTransport(binding string) jsontree.Edit {
+	value := jsontree.NewString(binding)
+	if given := c.Root.Field("preferredTransport"); given != nil {
+		return c.Replace(given, value)
+	}
+	return c.InsertAfter(c.Root.Field("url"), value.As("preferredTransport"))
+}
+
+// addDefaultModes writes out what 0.1 took for granted.
+func (m *migration) addDefaultModes() {
+	for _, name := range [...]string{"defaultInputModes", "defaultOutputModes"} {
+		if m.Root.Field(name) == nil {
+			m.edit(m.Append(m.Root, jsontree.NewArray(jsontree.NewString("text/plain")).As(name)))
+		}
+	}
+}
+
+func (m *migration) addExtendedCard() {
+	capabilities := m.Root.Get("capabilities")
+	old := m.Root.Get("supportsAuthenticatedExtendedCard")
+	switch {
+	case !old.Is(jsontree.Bool) || capabilities.Field("extendedAgentCard") != nil:
+	case capabilities.Is(jsontree.Object):
+		m.edit(m.Append(capabilities, old.As("extendedAgentCard")))
+	default:
+		m.leave(old, "capabilities is not an object, so extendedAgentCard has no place")
+	}
+}
+
+// convertAuthentication converts 0.1's list of scheme names. Only HTTP schemes say enough to be converted.
+func (m *migration) convertAuthentication() {
 	old := m.Root.Get("authentication")
-	if old.Empty() || m.Root.Get("securitySchemes") != nil || m.Root.Get("security") != nil || m.Root.Get("securityRequirements") != nil {
+	later := cmp.Or(m.Root.Get("securitySchemes"), m.Root.Get("security"), m.Root.Get("securityRequirements"))
+	if old.Empty() || later != nil {
 		return
 	}
 	if !old.Get("schemes").Is(jsontree.Array) {
 		m.leave(old, "authentication has no list of schemes")
 		return
 	}
-	schemes, requirements, seen := jsontree.NewObject(), jsontree.NewArray(), map[string]bool{}
+	var schemes, requirements []*jsontree.Node
+	seen := map[string]bool{}
 	for _, item := range old.Get("schemes").Items {
 		name := strings.ToLower(item.Str())
 		switch {
 		case seen[name]:
 		case name == "bearer" || name == "basic":
 			scheme := jsontree.NewString(name).As("scheme")
-			schemes.Items = append(schemes.Items,
-				jsontree.NewObject(jsontree.NewString("http").As("type"), scheme, jsontree.NewObject(scheme).As("httpAuthSecurityScheme")).As(name))
-			requirements.Items = append(requirements.Items, jsontree.NewObject(jsontree.NewArray().As(name)))
+			wrapper := jsontree.NewObject(scheme).As("httpAuthSecurityScheme")
+			schemes = append(schemes, jsontree.NewObject(jsontree.NewString("http").As("type"), scheme, wrapper).As(name))
+			requirements = append(requirements, jsontree.NewObject(jsontree.NewArray().As(name)))
 		case isAnonymous(name):
-			requirements.Items = append(requirements.Items, jsontree.NewObject())
+			requirements = append(requirements, jsontree.NewObject())
 		default:
 			m.leave(item, "0.1 gives too little of this scheme to convert it; declare it in securitySchemes by hand")
 		}
 		seen[name] = true
 	}
-	if len(schemes.Items) > 0 {
-		m.edits = append(m.edits, m.InsertAfter(old,
-			schemes.As("securitySchemes"), requirements.As("security"), nestRequirements(requirements.Items).As("securityRequirements")))
+	if len(schemes) > 0 {
+		m.edit(m.InsertAfter(old,
+			jsontree.NewObject(schemes...).As("securitySchemes"),
+			jsontree.NewArray(requirements...).As("security"),
+			nestRequirements(requirements).As("securityRequirements")))
 	}
 }
 
-// schemes wraps the type-style schemes. 1.0 allows one flow a scheme, so each further flow gets a scheme
-// of its own; the result maps a scheme's name to those new names.
-func (m *migration) schemes() map[string][]string {
-	split, added := map[string][]string{}, map[string]bool{}
+// convertSchemes wraps the type-style schemes. Each further flow moves to a scheme of its own, in both forms:
+// 1.0 allows one flow a scheme, and the 1.0 clients that read the 0.3 form refuse several there too.
+func (m *migration) convertSchemes() {
+	added := map[string]bool{}
+	alreadySplit := m.splitSchemes()
 	for _, scheme := range m.Schemes() {
-		if _, done := scheme.In(Wrapped); done {
-			continue
-		}
-		body, ok := scheme.In(Typed)
-		if !ok {
+		body, typed := scheme.In(Typed)
+		_, wrapped := scheme.In(Wrapped)
+		switch {
+		case alreadySplit[scheme.Node]:
+			m.finishSplit(scheme.Node, body)
+		case wrapped:
+		case !typed:
 			m.leave(scheme.Node, "the scheme is of no type that 1.0 has")
-			continue
-		}
-		flows := body.Flows()
-		m.edits = append(m.edits, m.Append(scheme.Node, body.wrappedWith(flows[:min(1, len(flows))]...)))
-		for _, flow := range flows[min(1, len(flows)):] {
-			name := scheme.Node.Key + "-" + flow.Name()
-			for added[name] || scheme.Node.Parent.Get(name) != nil {
-				name += "-2"
-			}
-			wrapped := body.wrappedWith(flow)
-			twin := jsontree.NewObject(slices.Concat([]*jsontree.Node{scheme.Node.Field("type")}, wrapped.Items, []*jsontree.Node{wrapped})...)
-			m.edits = append(m.edits, m.InsertAfter(scheme.Node, twin.As(name)))
-			added[name], split[scheme.Node.Key] = true, append(split[scheme.Node.Key], name)
+		case len(body.Flows()) > 1:
+			m.split(scheme.Node, body, added)
+		default:
+			m.edit(m.Append(scheme.Node, body.wrappedWith(body.Flows()...)))
 		}
 	}
-	return split
 }
 
-func (m *migration) requirements(split map[string][]string) {
+func (m *migration) split(scheme *jsontree.Node, body Body, added map[string]bool) {
+	flows := body.Flows()
+	m.edit(m.Append(scheme, body.wrappedWith(flows[0])))
+	m.removeFlows(flows[1:])
+	for _, flow := range flows[1:] {
+		name := scheme.Key + "-" + flow.Name()
+		for added[name] || scheme.Parent.Get(name) != nil {
+			name += "-2"
+		}
+		added[name] = true
+		wrapper := body.wrappedWith(flow)
+		members := slices.Concat([]*jsontree.Node{scheme.Field("type")}, wrapper.Items, []*jsontree.Node{wrapper})
+		m.edit(m.InsertAfter(scheme, jsontree.NewObject(members...).As(name)))
+		m.splitOld[scheme.Key] = append(m.splitOld[scheme.Key], name)
+		m.splitNew[scheme.Key] = append(m.splitNew[scheme.Key], name)
+	}
+}
+
+// finishSplit is for a scheme whose further flows have schemes of their own, and are still in its 0.3 form too.
+func (m *migration) finishSplit(scheme *jsontree.Node, body Body) {
+	further := body.Flows()[1:]
+	var names []string
+	for _, flow := range further {
+		names = append(names, scheme.Key+"-"+flow.Name())
+	}
+	if !slices.ContainsFunc(names, func(name string) bool { return scheme.Parent.Get(name) == nil }) {
+		m.removeFlows(further)
+		m.splitOld[scheme.Key] = names
+	}
+}
+
+func (m *migration) removeFlows(flows []*jsontree.Node) {
+	doomed := map[*jsontree.Node]bool{}
+	for _, flow := range flows {
+		doomed[flow] = true
+	}
+	m.edit(jsontree.Remove(doomed)...)
+}
+
+func (m *migration) convertRequirements() {
 	for _, list := range m.RequirementLists() {
 		old := list.Key == "security"
-		if len(list.Items) == 0 || old && list.Parent.Field("securityRequirements") != nil {
-			continue
-		}
-		if !convertible(list) {
+		lacksNew := old && list.Parent.Field("securityRequirements") == nil
+		switch {
+		case len(list.Items) == 0:
+		case !convertible(list):
 			m.leave(list, "a requirement is not a map from scheme names to scope lists")
-			continue
-		}
-		var further []*jsontree.Node
-		for _, requirement := range list.Items {
-			further = append(further, expand(Demands(requirement), split)[1:]...)
-		}
-		if old {
-			m.edits = append(m.edits, m.InsertAfter(list, nestRequirements(slices.Concat(list.Items, further)).As("securityRequirements")))
-		} else {
-			m.edits = append(m.edits, m.Append(list, nestRequirements(further).Items...))
+		case old:
+			further := furtherRequirements(list, m.splitOld)
+			m.edit(m.Append(list, flattenRequirements(further).Items...))
+			if lacksNew {
+				nested := nestRequirements(slices.Concat(list.Items, further))
+				m.edit(m.InsertAfter(list, nested.As("securityRequirements")))
+			}
+		default:
+			m.edit(m.Append(list, nestRequirements(furtherRequirements(list, m.splitNew)).Items...))
 		}
 	}
 }
 
-// expand returns a requirement, and then again for each other choice among the schemes that were split.
-func expand(demands []*jsontree.Node, split map[string][]string) []*jsontree.Node {
+// furtherRequirements repeats each requirement of a list for each other choice among the schemes that were split.
+func furtherRequirements(list *jsontree.Node, split map[string][]string) []*jsontree.Node {
+	var further []*jsontree.Node
+	for _, requirement := range list.Items {
+		further = append(further, alternativesTo(Demands(requirement), split)...)
+	}
+	return further
+}
+
+func alternativesTo(demands []*jsontree.Node, split map[string][]string) []*jsontree.Node {
 	const most = 64 // the choices multiply
 	alternatives := []*jsontree.Node{jsontree.NewObject(demands...)}
 	for i, demand := range demands {
@@ -181,21 +270,5 @@ func expand(demands []*jsontree.Node, split map[string][]string) []*jsontree.Nod
 			}
 		}
 	}
-	return alternatives
-}
-
-func nestRequirements(requirements []*jsontree.Node) *jsontree.Node {
-	list := jsontree.NewArray()
-	for _, requirement := range requirements {
-		list.Items = append(list.Items, nestRequirement(requirement))
-	}
-	return list
-}
-
-func nestRequirement(requirement *jsontree.Node) *jsontree.Node {
-	schemes := jsontree.NewObject()
-	for _, demand := range Demands(requirement) {
-		schemes.Items = append(schemes.Items, jsontree.NewObject(jsontree.NewArray(Scopes(demand)...).As("list")).As(demand.Key))
-	}
-	return jsontree.NewObject(schemes.As("schemes"))
+	return alternatives[1:]
 }

@@ -9,16 +9,26 @@ import (
 	"cardscan/rules/internal/jsontree"
 )
 
+// SDK names an official SDK whose current release signs and verifies cards.
+type SDK string
+
+// The SDKs.
+const (
+	GoSDK     SDK = "Go"
+	JSSDK     SDK = "JS"
+	PythonSDK SDK = "Python"
+)
+
 // Payload is the card as one kind of signer serializes it (A2A §8.4). Signers disagree on what to drop.
 type Payload struct {
-	SDK     string // the current official SDK that signs and verifies this form, if any
+	SDK     SDK // the one that signs and verifies this form, if any
 	Bytes   string
 	LeftOut []*jsontree.Node // the outermost values that it drops
 }
 
 // policy is what a signer drops.
 type policy struct {
-	sdk        string
+	sdk        SDK
 	generation Generation // the shape that it knows; None keeps everything
 	unknown    bool       // drops fields outside that shape
 	empties    bool       // drops every empty value, however deep
@@ -28,13 +38,26 @@ type policy struct {
 
 // policies go from the most complete form down.
 var policies = []policy{
-	{sdk: "Go", encode: jsontree.Canonical},
-	{generation: V10, encode: jsontree.Canonical}, // the spec, which is silent on unknown fields
+	{sdk: GoSDK, encode: jsontree.Canonical},
+	// The spec, which is silent on unknown fields.
+	{generation: V10, encode: jsontree.Canonical},
 	{generation: V10, unknown: true, encode: jsontree.Canonical},
-	{sdk: "JS", generation: V10, unknown: true, empties: true, encode: jsontree.Canonical},
-	{sdk: "Python", generation: V10, unknown: true, empties: true, encode: func(n *jsontree.Node) string { return pythonJSON(n, true) }},
-	{generation: V03, unknown: true, empties: true, encode: func(n *jsontree.Node) string { return pythonJSON(n, false) }}, // Python 0.3
-	{generation: V10, unknown: true, empties: true, schemes: true, encode: jsontree.Canonical},                             // JS, given a card in its in-memory form
+	{sdk: JSSDK, generation: V10, unknown: true, empties: true, encode: jsontree.Canonical},
+	{sdk: PythonSDK, generation: V10, unknown: true, empties: true, encode: python10JSON},
+	{generation: V03, unknown: true, empties: true, encode: python03JSON},
+	// JS, given a card in its in-memory form.
+	{generation: V10, unknown: true, empties: true, schemes: true, encode: jsontree.Canonical},
+}
+
+// LeftOutBeyond lists the values that this form drops and another keeps, whole or in part.
+func (p Payload) LeftOutBeyond(other Payload) []*jsontree.Node {
+	dropped := map[*jsontree.Node]bool{}
+	for _, n := range other.LeftOut {
+		dropped[n] = true
+	}
+	return slices.DeleteFunc(slices.Clone(p.LeftOut), func(n *jsontree.Node) bool {
+		return slices.ContainsFunc(n.Trail(), func(step *jsontree.Node) bool { return dropped[step] })
+	})
 }
 
 // Payloads returns every known form of the card, the whole card first.
@@ -58,7 +81,8 @@ func (p *projection) value(n *jsontree.Node, shape *Shape) *jsontree.Node {
 	if shape != nil {
 		shape = p.shapeOf(n, shape)
 	}
-	kept, mark := *n, len(p.leftOut)
+	kept := *n
+	mark := len(p.leftOut)
 	kept.Items = nil
 	for _, item := range n.Items {
 		if n.Parent == nil && item.Key == "signatures" {
@@ -102,7 +126,9 @@ func (p *projection) item(item *jsontree.Node, owner *Shape) *jsontree.Node {
 		return p.value(item, nil)
 	case f != nil && p.generation == V03 && isPythonDefault(item):
 		return nil // its absence says the same
-	case f == nil, p.schemes && f.Name == "securitySchemes", p.generation == V10 && f.Need == Optional && isDefault(item, f):
+	case f == nil,
+		p.schemes && f.Name == "securitySchemes",
+		p.generation == V10 && f.Need == Optional && isDefault(item, f):
 		p.leftOut = append(p.leftOut, item)
 		return nil
 	}
@@ -132,6 +158,9 @@ func isPythonDefault(n *jsontree.Node) bool {
 	}
 	return n.Key == "preferredTransport" && n.Str() == JSONRPC
 }
+
+func python10JSON(n *jsontree.Node) string { return pythonJSON(n, true) }
+func python03JSON(n *jsontree.Node) string { return pythonJSON(n, false) }
 
 // pythonJSON is json.dumps with sorted keys: ASCII only, and Python's spelling of floats.
 // Protobuf holds every number as a float; pydantic keeps integers.
@@ -178,9 +207,11 @@ const (
 
 // Gaps sorts what a payload leaves out.
 func (c *Card) Gaps(payload Payload) map[Gap][]*jsontree.Node {
-	repeated, foreign := map[*jsontree.Node]bool{}, map[*jsontree.Node]bool{}
+	repeated := map[*jsontree.Node]bool{}
+	foreign := map[*jsontree.Node]bool{}
 	for _, field := range c.LegacyFields() {
-		repeated[field.Node], foreign[field.Node] = field.Repeated, true
+		repeated[field.Node] = field.Repeated
+		foreign[field.Node] = true
 	}
 	for _, issue := range c.Issues {
 		if issue.Problem == Unknown || issue.Problem == Misspelt || issue.Problem == CaseTwin {

@@ -153,7 +153,8 @@ func (b Body) wrappedWith(flows ...*jsontree.Node) *jsontree.Node {
 		switch {
 		case member.Key == "flows" && len(flows) > 0:
 			others := slices.DeleteFunc(slices.Clone(member.Members()), func(m *jsontree.Node) bool {
-				return m.Key == "flow" && b.Form == Cased || b.Type.wrapped.field("flows").Shape.field(m.Name()) != nil
+				isFlow := b.Type.wrapped.field("flows").Shape.field(m.Name()) != nil
+				return isFlow || m.Key == "flow" && b.Form == Cased
 			})
 			member = jsontree.NewObject(slices.Concat(flows, others)...).As("flows")
 		case b.Form == Typed:
@@ -164,74 +165,38 @@ func (b Body) wrappedWith(flows ...*jsontree.Node) *jsontree.Node {
 	return body.As(b.Type.Wrapper)
 }
 
-// RequirementLists returns the security and securityRequirements members of the card and of its skills.
-func (c *Card) RequirementLists() []*jsontree.Node {
-	if c.Generation == None {
-		return nil
-	}
-	var lists []*jsontree.Node
-	for _, owner := range append([]*jsontree.Node{c.Root}, c.Skills()...) {
-		for _, name := range [...]string{"securityRequirements", "security"} {
-			if list := owner.Field(name); list.Is(jsontree.Array) {
-				lists = append(lists, list)
-			}
+// typedMembers writes a wrapped body as the members of a scheme in the 0.3 form.
+func (b Body) typedMembers() []*jsontree.Node {
+	members := []*jsontree.Node{jsontree.NewString(b.Type.Type).As("type")}
+	for _, member := range b.fields() {
+		if member.Key == "location" {
+			member = member.As("in")
 		}
+		members = append(members, member)
 	}
-	return lists
+	return members
 }
 
-// Nested reports whether a requirement is in the 1.0 form, with its names under "schemes".
-func Nested(requirement *jsontree.Node) bool {
-	schemes := requirement.Get("schemes")
-	return schemes.Is(jsontree.Object) || schemes.Is(jsontree.Opaque)
-}
-
-// Demands lists the schemes that one requirement names, in either generation's form. Each one's Key is the name.
-func Demands(requirement *jsontree.Node) []*jsontree.Node {
-	if Nested(requirement) {
-		return requirement.Get("schemes").Members()
+// FormsAgree reports whether the 0.3 form of a scheme that has both asks for the same as its wrapper.
+// A field that only one of them has, and the words that describe a scheme or a scope, make no difference.
+func (s Scheme) FormsAgree() bool {
+	typed, _ := s.In(Typed)
+	wrapped, _ := s.In(Wrapped)
+	if typed.Type != wrapped.Type {
+		return false
 	}
-	return requirement.Members()
-}
-
-// Scopes lists the scopes of a demand.
-func Scopes(demand *jsontree.Node) []*jsontree.Node {
-	if demand.Is(jsontree.Object) {
-		return demand.Field("list").Elements()
+	old, current := typed.Flows(), wrapped.Flows()
+	if len(old) == 1 && len(current) == 1 {
+		return old[0].Name() == current[0].Name() && !conflictIn(old[0], current[0], "tokenUrl", "authorizationUrl")
 	}
-	return demand.Elements()
+	return !conflict(typed.KeyPlace(), wrapped.KeyPlace()) &&
+		!conflictIn(typed.Node, wrapped.Node, "name", "scheme", "openIdConnectUrl")
 }
 
-// Bare reports whether a requirement has scope lists that 1.0 clients cannot read.
-func Bare(requirement *jsontree.Node) bool {
-	return slices.ContainsFunc(Demands(requirement), func(demand *jsontree.Node) bool { return demand.Is(jsontree.Array) })
+func conflictIn(a, b *jsontree.Node, fields ...string) bool {
+	return slices.ContainsFunc(fields, func(name string) bool { return conflict(a.Field(name), b.Field(name)) })
 }
 
-// describeRequirements gives a list of requirements a text that is the same in every form and order.
-func describeRequirements(list *jsontree.Node) string {
-	return joinSorted(alternativesOf(list), " or ")
-}
-
-func alternativesOf(list *jsontree.Node) []string {
-	var alternatives []string
-	for _, requirement := range list.Elements() {
-		var demands []string
-		for _, demand := range Demands(requirement) {
-			var scopes []string
-			for _, scope := range Scopes(demand) {
-				scopes = append(scopes, jsontree.Compact(scope))
-			}
-			demands = append(demands, jsontree.Compact(jsontree.NewString(demand.Key))+"["+joinSorted(scopes, ",")+"]")
-		}
-		if len(demands) == 0 {
-			demands = []string{"anonymous"}
-		}
-		alternatives = append(alternatives, joinSorted(demands, " and "))
-	}
-	return alternatives
-}
-
-func joinSorted(words []string, separator string) string {
-	slices.Sort(words)
-	return strings.Join(slices.Compact(words), separator)
+func conflict(a, b *jsontree.Node) bool {
+	return a.Str() != "" && b.Str() != "" && !strings.EqualFold(a.Text, b.Text)
 }

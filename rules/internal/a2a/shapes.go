@@ -76,11 +76,15 @@ func object(name string, fields ...*Field) *Shape {
 func listOf(elem *Shape) *Shape { return &Shape{Kind: jsontree.Array, Elem: elem} }
 func mapOf(elem *Shape) *Shape  { return &Shape{Kind: jsontree.Object, Elem: elem} }
 
-func optional(name string, s *Shape) *Field { return &Field{Name: name, Shape: s} }
-func explicit(name string, s *Shape) *Field { return &Field{Name: name, Shape: s, explicit: true} }
-func required(name string, s *Shape) *Field { return &Field{Name: name, Shape: s, Need: Required} }
-func essential(name string, s *Shape, aliases ...string) *Field {
-	return &Field{Name: name, Shape: s, Need: Essential, aliases: aliases}
+func optional(name string, s *Shape) *Field  { return &Field{Name: name, Shape: s} }
+func explicit(name string, s *Shape) *Field  { return &Field{Name: name, Shape: s, explicit: true} }
+func required(name string, s *Shape) *Field  { return &Field{Name: name, Shape: s, Need: Required} }
+func essential(name string, s *Shape) *Field { return &Field{Name: name, Shape: s, Need: Essential} }
+
+// oftenCalled adds the other names that people give the field.
+func (f *Field) oftenCalled(aliases ...string) *Field {
+	f.aliases = aliases
+	return f
 }
 
 var (
@@ -101,38 +105,53 @@ var shapes = sync.OnceValue(func() map[Generation]*Shape {
 })
 
 func shape01() *Shape {
+	provider := object("the provider",
+		required("organization", text).oftenCalled("name", "org", "company", "organizationName"),
+		optional("url", text))
+	capabilities := object("capabilities",
+		explicit("streaming", flag).oftenCalled("supportsStreaming"),
+		explicit("pushNotifications", flag).oftenCalled("supportsPushNotifications"),
+		optional("stateTransitionHistory", flag))
+	authentication := object("authentication", required("schemes", texts), optional("credentials", text))
+	skill := object("the skill",
+		essential("id", text), essential("name", text), optional("description", text), optional("tags", texts),
+		optional("examples", texts), optional("inputModes", texts), optional("outputModes", texts))
+	signature := object("the signature",
+		required("protected", text), required("signature", text), optional("header", anything))
 	return object("the card",
 		essential("name", text), optional("description", text), essential("url", text), required("version", text),
-		optional("documentationUrl", text),
-		optional("provider", object("the provider", required("organization", text), optional("url", text))),
-		required("capabilities", object("capabilities",
-			explicit("streaming", flag), explicit("pushNotifications", flag), optional("stateTransitionHistory", flag))),
-		optional("authentication", object("authentication", required("schemes", texts), optional("credentials", text))),
+		optional("documentationUrl", text).oftenCalled("docsUrl"),
+		optional("provider", provider),
+		required("capabilities", capabilities),
+		optional("authentication", authentication),
 		optional("defaultInputModes", texts), optional("defaultOutputModes", texts),
-		required("skills", listOf(object("the skill",
-			essential("id", text), essential("name", text), optional("description", text), optional("tags", texts),
-			optional("examples", texts), optional("inputModes", texts), optional("outputModes", texts)))),
+		required("skills", listOf(skill)),
 		// These came later, but today's clients read them on a card of any age.
 		optional("protocolVersion", text),
 		optional("securitySchemes", mapOf(&Shape{Kind: jsontree.Object, pick: schemeShape})),
 		optional("security", listOf(&Shape{Kind: jsontree.Object, pick: requirementShape})),
-		optional("signatures", listOf(object("the signature",
-			required("protected", text), required("signature", text), optional("header", anything)))),
+		optional("signatures", listOf(signature)),
 	)
 }
 
 func shape02(v01 *Shape) *Shape {
+	additional := object("the interface",
+		essential("url", text), essential("transport", text).oftenCalled("protocolBinding"))
+	extension := object("the extension",
+		required("uri", text), optional("description", text), optional("required", flag), optional("params", anything))
+	provider := v01.field("provider").Shape.with(required("url", text).oftenCalled("website", "homepage"))
+	skill := v01.field("skills").Shape.Elem.with(required("description", text), required("tags", texts))
 	return v01.without("authentication").with(
-		required("description", text), required("protocolVersion", text), explicit("iconUrl", text),
+		required("description", text), required("protocolVersion", text),
+		explicit("iconUrl", text).oftenCalled("logoUrl"),
 		required("defaultInputModes", texts), required("defaultOutputModes", texts),
 		optional("preferredTransport", text),
-		optional("additionalInterfaces", listOf(object("the interface",
-			essential("url", text), essential("transport", text, "protocolBinding")))),
-		optional("provider", v01.field("provider").Shape.with(required("url", text))),
-		required("capabilities", v01.field("capabilities").Shape.with(optional("extensions", listOf(object("the extension",
-			required("uri", text), optional("description", text), optional("required", flag), optional("params", anything)))))),
-		required("skills", listOf(v01.field("skills").Shape.Elem.with(required("description", text), required("tags", texts)))),
-		optional("supportsAuthenticatedExtendedCard", flag),
+		optional("additionalInterfaces", listOf(additional)),
+		optional("provider", provider),
+		required("capabilities", v01.field("capabilities").Shape.with(optional("extensions", listOf(extension)))),
+		required("skills", listOf(skill)),
+		optional("supportsAuthenticatedExtendedCard", flag).oftenCalled(
+			"supportsExtendedAgentCard", "supportsExtendedCard", "supportsAuthenticatedExtendedAgentCard"),
 	)
 }
 
@@ -142,19 +161,22 @@ func shape03(v02 *Shape) *Shape {
 
 // legacyFields are the card's own 0.3 fields that 1.0 dropped.
 var legacyFields = []string{
-	"url", "protocolVersion", "preferredTransport", "additionalInterfaces", "security", "supportsAuthenticatedExtendedCard",
+	"url", "protocolVersion", "preferredTransport", "additionalInterfaces", "security",
+	"supportsAuthenticatedExtendedCard",
 }
 
 func shape10(v03 *Shape) *Shape {
 	requirements := optional("securityRequirements", v03.field("security").Shape)
 	capabilities := v03.field("capabilities").Shape.without("stateTransitionHistory")
 	extension := capabilities.field("extensions").Shape.Elem.with(optional("uri", text))
+	extendedCard := explicit("extendedAgentCard", flag).oftenCalled(
+		"supportsExtendedAgentCard", "supportsAuthenticatedExtendedCard", "authenticatedExtendedCard", "extendedCard")
 	return v03.without(legacyFields...).with(
 		essential("supportedInterfaces", listOf(object("the interface",
-			essential("url", text), essential("protocolBinding", text, "transport", "binding"),
+			essential("url", text), essential("protocolBinding", text).oftenCalled("transport", "binding"),
 			required("protocolVersion", text), optional("tenant", text)))),
-		explicit("documentationUrl", text),
-		required("capabilities", capabilities.with(explicit("extendedAgentCard", flag), optional("extensions", listOf(extension)))),
+		explicit("documentationUrl", text).oftenCalled("docsUrl"),
+		required("capabilities", capabilities.with(extendedCard, optional("extensions", listOf(extension)))),
 		required("skills", listOf(v03.field("skills").Shape.Elem.without("security").with(requirements))),
 		requirements,
 	)
@@ -189,7 +211,8 @@ var SchemeTypes = sync.OnceValue(func() []*SchemeType {
 		return shape
 	}
 	flows03 := object("flows",
-		optional("authorizationCode", flow("authorizationUrl", "tokenUrl")), optional("clientCredentials", flow("tokenUrl")),
+		optional("authorizationCode", flow("authorizationUrl", "tokenUrl")),
+		optional("clientCredentials", flow("tokenUrl")),
 		optional("implicit", flow("authorizationUrl")), optional("password", flow("tokenUrl")))
 	flows10 := flows03.with(
 		optional("authorizationCode", flow("authorizationUrl", "tokenUrl").with(optional("pkceRequired", flag))),
@@ -202,8 +225,8 @@ var SchemeTypes = sync.OnceValue(func() []*SchemeType {
 		return &SchemeType{name, wrapper, base.with(fields...).with(essential("type", text)), base.with(fields...)}
 	}
 	apiKey := both("apiKey", "apiKeySecurityScheme", essential("name", text))
-	apiKey.typed = apiKey.typed.with(essential("in", keyPlace, "location"))
-	apiKey.wrapped = apiKey.wrapped.with(essential("location", keyPlace, "in"))
+	apiKey.typed = apiKey.typed.with(essential("in", keyPlace).oftenCalled("location"))
+	apiKey.wrapped = apiKey.wrapped.with(essential("location", keyPlace).oftenCalled("in"))
 	oauth := both("oauth2", "oauth2SecurityScheme", optional("oauth2MetadataUrl", text))
 	oauth.typed = oauth.typed.with(essential("flows", flows03))
 	oauth.wrapped = oauth.wrapped.with(essential("flows", flows10))
@@ -241,7 +264,8 @@ func schemeShape(scheme *jsontree.Node) *Shape {
 	}
 	for _, f := range t.typed.Fields { // beside a wrapper they are only a copy for old clients
 		shape := f.Shape
-		if old := scheme.Get(f.Name); old != nil && jsontree.Equal(old, scheme.Get(t.Wrapper).Get(wrappedName(f.Name))) {
+		old := scheme.Get(f.Name)
+		if old != nil && jsontree.Equal(old, scheme.Get(t.Wrapper).Get(wrappedName(f.Name))) {
 			shape = &Shape{Kind: old.Kind} // a fault in both is one fault
 		}
 		wrapped = wrapped.with(optional(f.Name, shape))

@@ -124,7 +124,7 @@ func (t *trial) decode(n *jsontree.Node, want *shape) {
 	case want.fields != nil:
 		t.decodeObject(n, want)
 	case want.elem != nil:
-		t.undecided = t.undecided || isOpen(n) && t.mayRefuse(want.elem)
+		t.undecided = t.undecided || n.Open() && t.mayRefuse(want.elem)
 		for _, item := range n.Items {
 			t.decode(item, want.elem)
 		}
@@ -174,10 +174,10 @@ func (t *trial) decodeObject(n *jsontree.Node, want *shape) {
 			t.decodeMember(member, &want.fields[i])
 		}
 	}
-	if set > 1 && want.choice.several != 0 {
+	if set > 1 && want.choice.several != "" {
 		t.refuse(Cause{Fault: want.choice.several, Node: n})
 	}
-	if set == 0 && want.choice.none != 0 {
+	if set == 0 && want.choice.none != "" {
 		t.refuseAbsence(Cause{Fault: want.choice.none, Node: n})
 	}
 	for i := range want.fields {
@@ -206,7 +206,7 @@ func (t *trial) decodeUnion(scheme *jsontree.Node, u *union) {
 	name := t.decoder.keys.find(scheme, "type")
 	i := indexOf(u.types, name.Str())
 	switch {
-	case isUnknown(name), name == nil && isOpen(scheme):
+	case isUnknown(name), name == nil && scheme.Open():
 		t.undecided = true
 	case i >= 0:
 		t.decode(scheme, u.types[i].shape)

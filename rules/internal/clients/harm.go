@@ -52,11 +52,11 @@ func (t *trial) checkProtocol(o offer, wire string) {
 			}
 		case wireOf(e.Speaks()) == wire:
 			return
-		case e.Speaks() != "" && (mismatch.Fault == 0 || e.Owner == o.owner):
+		case e.Speaks() != "" && (mismatch.Fault == "" || e.Owner == o.owner):
 			mismatch = Cause{WrongWire, e.Version, wire}
 		}
 	}
-	if mismatch.Fault != 0 {
+	if mismatch.Fault != "" {
 		t.harm(mismatch)
 	}
 }
@@ -74,7 +74,7 @@ func wireOf(version string) string {
 
 func (t *trial) checkAuthentication() {
 	root := t.card.Root
-	if isOpen(root) {
+	if root.Open() || root.Get("securitySchemes").Is(jsontree.Opaque) {
 		return
 	}
 	schemes := t.card.Schemes()
@@ -91,7 +91,7 @@ func (t *trial) checkAuthentication() {
 }
 
 func (t *trial) checkScheme(scheme a2a.Scheme) {
-	if isOpen(scheme.Node) || isUnknown(scheme.Node.Get("type")) {
+	if scheme.Node.Open() || isUnknown(scheme.Node.Get("type")) {
 		return
 	}
 	i := slices.IndexFunc(scheme.Bodies, func(body a2a.Body) bool {
@@ -103,7 +103,8 @@ func (t *trial) checkScheme(scheme a2a.Scheme) {
 	switch name := scheme.Node.Get("type"); {
 	case i >= 0:
 		lacks := func(flow *jsontree.Node) bool { return slices.Contains(t.auth.lacksFlows, flow.Name()) }
-		if flows := scheme.Bodies[i].Flows(); len(flows) > 0 && len(slices.DeleteFunc(slices.Clone(flows), lacks)) == 0 {
+		flows := scheme.Bodies[i].Flows()
+		if len(flows) > 0 && len(slices.DeleteFunc(slices.Clone(flows), lacks)) == 0 {
 			t.harm(Cause{Fault: UnknownFlow, Node: flows[0]})
 		}
 	case t.auth.typed && name.Str() != "":
@@ -121,17 +122,17 @@ func (t *trial) checkRequirements(owner *jsontree.Node) {
 	var readAs string
 	for _, name := range t.auth.lists {
 		list := t.decoder.keys.find(owner, name)
-		if read == nil && list != nil && (!list.Empty() || !t.auth.skipsEmptyList || isUnknown(list)) {
+		if read == nil && list != nil && (!list.Empty() || !t.auth.skipsEmptyList) {
 			read = list
 			readAs = name
 		}
 	}
-	if isOpen(owner) || isUnknown(read) || isOpen(read) {
+	if owner.Open() || read.Open() {
 		return
 	}
 	if len(read.Elements()) == 0 {
 		for _, name := range [...]string{"securityRequirements", "security"} {
-			if list := owner.Field(name); slices.ContainsFunc(list.Elements(), namesScheme) {
+			if list := owner.Field(name); slices.ContainsFunc(list.Elements(), a2a.NamesScheme) {
 				t.harm(Cause{UnreadRequirements, list, t.auth.lists[0]})
 			}
 		}
@@ -140,7 +141,7 @@ func (t *trial) checkRequirements(owner *jsontree.Node) {
 	wantsNested := readAs == "securityRequirements" || t.auth.nestedOnly
 	for _, requirement := range read.Items {
 		switch nested := a2a.Nested(requirement); {
-		case !namesScheme(requirement):
+		case !a2a.NamesScheme(requirement), requirement.Open(), requirement.Get("schemes").Open() && !nested:
 		case !nested && readAs == "security" && wantsNested:
 			// The client chose this way of reading because of the first scheme's form.
 			t.harm(Cause{Fault: NoType, Node: firstScheme(t.card.Root, read)})
@@ -159,5 +160,4 @@ func firstScheme(card, otherwise *jsontree.Node) *jsontree.Node {
 	return otherwise
 }
 
-func namesScheme(requirement *jsontree.Node) bool { return len(a2a.Demands(requirement)) > 0 }
-func hasBareScopes(demand *jsontree.Node) bool    { return len(demand.Elements()) > 0 }
+func hasBareScopes(demand *jsontree.Node) bool { return len(demand.Elements()) > 0 }

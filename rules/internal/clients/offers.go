@@ -99,7 +99,8 @@ func (t *trial) offers(offers []offer) (_ []offer, ok bool) {
 		}
 		return offers, ok
 	}
-	main := offer{card, t.setting(card, "url"), t.setting(card, "preferredTransport"), t.setting(card, "protocolVersion")}
+	binding := t.setting(card, "preferredTransport")
+	main := offer{card, t.setting(card, "url"), binding, t.setting(card, "protocolVersion")}
 	if t.source.kind == urlAlone {
 		main.binding = setting{text: a2a.JSONRPC}
 		return append(offers, main), true
@@ -128,12 +129,13 @@ func (t *trial) offers(offers []offer) (_ []offer, ok bool) {
 }
 
 func (t *trial) isAssumed(s setting, when absence) bool {
-	return !isUnknown(s.node) && when.covers(s.node)
+	mayBeGiven := s.node == nil && t.card.Root.Open()
+	return !mayBeGiven && when.covers(s.node)
 }
 
 func (t *trial) interfaceList(name string) (items []*jsontree.Node, ok bool) {
 	list := t.find(t.card.Root, name)
-	if isUnknown(list) || isOpen(list) {
+	if list.Open() {
 		t.moreOffers = true
 	} else if t.source.crashesOnWrongTypes && !isNull(list) && !isList(list) {
 		t.stop(Cause{WrongType, list, jsontree.Array.String()})
@@ -179,7 +181,8 @@ func (t *trial) best(p *picker, offers []offer) (best offer, highest rating) {
 		if o.isUnknown(o.binding) {
 			t.undecided = true
 		}
-		if !p.has(o.binding.text) || highest.rank > 0 && p.firstBindingOnly && !p.same(o.binding.text, best.binding.text) {
+		laterBinding := highest.rank > 0 && !p.same(o.binding.text, best.binding.text)
+		if !p.has(o.binding.text) || laterBinding && p.firstBindingOnly {
 			continue
 		}
 		r := p.rate(o.version)
@@ -196,7 +199,7 @@ func (t *trial) best(p *picker, offers []offer) (best offer, highest rating) {
 
 // isUnknown reports whether a value of a card in code is not known, or may be among those that are not listed.
 func (o offer) isUnknown(s setting) bool {
-	return isUnknown(s.node) || s.node == nil && s.name != "" && (isUnknown(o.owner) || isOpen(o.owner))
+	return isUnknown(s.node) || s.node == nil && s.name != "" && o.owner.Open()
 }
 
 func (p *picker) same(a, b string) bool { return a == b || p.anyLetterCase && strings.EqualFold(a, b) }
@@ -207,7 +210,7 @@ func (p *picker) has(binding string) bool {
 
 // explainNoTransport names the offers that came closest: those that only an address or a version rules out.
 func (t *trial) explainNoTransport(p *picker, offers, refused []offer) {
-	if t.undecided || t.moreOffers || len(offers) == 0 && isOpen(t.card.Root) {
+	if t.undecided || t.moreOffers || len(offers) == 0 && t.card.Root.Open() {
 		t.undecided = true
 		return
 	}

@@ -37,7 +37,7 @@ type field struct {
 	unless string // the field is not read if its object has this member
 }
 
-// choice limits how many fields of an object are set. Its two faults name the cause; zero allows that case.
+// choice limits how many fields of an object are set. Its two faults name the cause; an empty one allows that case.
 type choice struct {
 	none, several Fault
 	closed        bool // every member counts, and one that is no field is refused

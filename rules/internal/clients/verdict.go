@@ -38,6 +38,9 @@ type Verdict struct {
 	Problems []Problem
 }
 
+// OK reports whether the client calls the card with no problem.
+func (v Verdict) OK() bool { return v.Status == Calls && len(v.Problems) == 0 }
+
 // Problem is a cause with what it does to one client.
 type Problem struct {
 	Cause
@@ -51,33 +54,33 @@ type Cause struct {
 	Name  string
 }
 
-// Fault is a kind of cause.
-type Fault uint8
+// Fault is a kind of cause. Fingerprints are made from its value, so that must not change.
+type Fault string
 
 // The faults. Each says what Node is, and Name where it has one.
 const (
-	NotJSON            Fault = iota + 1
-	ByteOrderMark            // the card
-	UTF16                    // the card
-	Missing                  // the object, in which Name is absent or empty
-	WrongType                // the value; Name is the type wanted
-	UnknownValue             // the string; Name lists the values known
-	NoType                   // the scheme, which lacks the 0.3 form
-	NoWrapper                // the scheme, which lacks the 1.0 form
-	UnknownType              // the scheme's type
-	SeveralKinds             // the scheme
-	NoFlow                   // the flows
-	SeveralFlows             // the flows
-	UnknownFlow              // the flow
-	UnusedBinding            // the binding
-	UnusedVersion            // the version
-	BadAddress               // the URL
-	WrongBinding             // the binding; Name is the one that the client uses
-	WrongWire                // the version; Name is the one that the client speaks
-	OldAuthentication        // the "authentication" of A2A 0.1
-	UnreadRequirements       // the list; Name is the one that the client reads
-	RequirementForm          // the list, which has the other generation's form
-	BareScopes               // the list
+	NotJSON            Fault = "not-json"            // nothing
+	ByteOrderMark      Fault = "byte-order-mark"     // the card
+	UTF16              Fault = "utf-16"              // the card
+	Missing            Fault = "missing"             // the object, in which Name is absent or empty
+	WrongType          Fault = "wrong-type"          // the value; Name is the type wanted
+	UnknownValue       Fault = "unknown-value"       // the string; Name lists the values known
+	NoType             Fault = "no-type"             // the scheme, which lacks the 0.3 form
+	NoWrapper          Fault = "no-wrapper"          // the scheme, which lacks the 1.0 form
+	UnknownType        Fault = "unknown-type"        // the scheme's type
+	SeveralKinds       Fault = "several-kinds"       // the scheme
+	NoFlow             Fault = "no-flow"             // the flows
+	SeveralFlows       Fault = "several-flows"       // the flows
+	UnknownFlow        Fault = "unknown-flow"        // the flow
+	UnusedBinding      Fault = "unused-binding"      // the binding
+	UnusedVersion      Fault = "unused-version"      // the version
+	BadAddress         Fault = "bad-address"         // the URL
+	WrongBinding       Fault = "wrong-binding"       // the binding; Name is the one that the client uses
+	WrongWire          Fault = "wrong-wire"          // the version; Name is the one that the client speaks
+	OldAuthentication  Fault = "old-authentication"  // the "authentication" of A2A 0.1
+	UnreadRequirements Fault = "unread-requirements" // the list; Name is the one that the client reads
+	RequirementForm    Fault = "requirement-form"    // the list, which has the other generation's form
+	BareScopes         Fault = "bare-scopes"         // the list
 )
 
 // encoding is how a card's text is stored.
@@ -118,7 +121,7 @@ func (t *trial) refuse(cause Cause) {
 
 // refuseAbsence is refuse for something that an object lacks, unless code may add it.
 func (t *trial) refuseAbsence(cause Cause) {
-	if isOpen(cause.Node) {
+	if cause.Node.Open() {
 		t.undecided = true
 	} else {
 		t.refuse(cause)
@@ -156,7 +159,8 @@ func Judge(card *a2a.Card) []Verdict {
 // Judge predicts what the client does with a card.
 func (c *Client) Judge(card *a2a.Card) Verdict {
 	if card.Root == nil {
-		return Verdict{Client: c, Status: c.statusWithoutObject(card), Problems: []Problem{{Cause{Fault: NotJSON}, true}}}
+		problem := Problem{Cause{Fault: NotJSON}, true}
+		return Verdict{Client: c, Status: c.statusWithoutObject(card), Problems: []Problem{problem}}
 	}
 	t := trial{card: card}
 	chosen, wire := t.connect(c)
@@ -232,5 +236,8 @@ func (c *Client) statusWithoutObject(card *a2a.Card) Status {
 	return Unreadable
 }
 
-func isUnknown(*jsontree.Node) bool { return false }
-func isOpen(*jsontree.Node) bool    { return false }
+// isUnknown reports whether code gives a value that cannot be read: all of it, or a part of a string.
+// A default counts as the value.
+func isUnknown(n *jsontree.Node) bool {
+	return n.Is(jsontree.Opaque) || isText(n) && n.Certainty == jsontree.Partial
+}

@@ -1,0 +1,70 @@
+package rules
+
+import (
+	"slices"
+
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clients"
+)
+
+var noClient = Rule{
+	ID: "CARD-035", Name: "no-client", Severity: Med,
+	Summary: "No official client can call the card, and no other finding says why.",
+	Why: "A card can be valid and still of no use: the Python, JS, Go, .NET and Java SDKs each find nothing in it " +
+		"to call. A custom binding that is a URI, or gRPC alone, is fine.",
+	Remedy:      `offer a JSONRPC interface; "cardscan clients" shows what stops each client`,
+	Hints:       "A client of the card's own generation cannot call it, and no other finding names that client.",
+	FalseAlarms: "An agent that is only called by clients of your own: name its binding with a URI.",
+	Bad:         ferryInterface + `"protocolBinding": "HTTP", "protocolVersion": "1.0"}]`,
+	Good:        soundInterfaces,
+	run: func(p *pass) {
+		if !clients.AnyMayCall(p.tree) && !slices.ContainsFunc(p.endpoints, needsOwnClient) && p.reportNoClient() {
+			return
+		}
+		if p.wantsHints() {
+			p.hintAtFailingClients()
+		}
+	},
+}
+
+// needsOwnClient reports whether the binding is one that a caller turns on by hand.
+func needsOwnClient(e endpoint) bool { return e.Protocol() == a2a.GRPC || isURI(e.Protocol()) }
+
+// reportNoClient names what is left to fix for the client that is closest to calling.
+// It reports false if the other findings are enough to win a client.
+func (p *pass) reportNoClient() bool {
+	enough := p.level(p.rule)
+	var fewest []clients.Problem
+	for _, v := range p.verdicts() {
+		unexplained := slices.DeleteFunc(slices.Clone(v.Problems), func(problem clients.Problem) bool {
+			return p.clients.explained[spotOfCause(problem.Cause)] >= enough
+		})
+		if len(unexplained) == 0 {
+			return false
+		}
+		if v.Client.MadeFor(p.tree.Generation) && (fewest == nil || len(unexplained) < len(fewest)) {
+			fewest = unexplained
+		}
+	}
+	p.report(p.noteOnCause(fewest[0].Cause, "no official client can call the agent"))
+	return true
+}
+
+func (p *pass) hintAtFailingClients() {
+	var failing []clients.Verdict
+	for _, v := range p.verdicts() {
+		mentioned := slices.ContainsFunc(v.Problems, func(problem clients.Problem) bool {
+			return p.clients.explained[spotOfCause(problem.Cause)] > 0
+		})
+		coveredBy036 := p.requires(v.Client) && p.level(&requiredClient) != Off
+		if v.Status.Fails() && v.Client.MadeFor(p.tree.Generation) && !mentioned && !coveredBy036 {
+			failing = append(failing, v)
+		}
+	}
+	for _, cause := range groupByCause(failing) {
+		n := p.noteOnCause(cause.Cause, cause.effect())
+		n.hint = true
+		n.cause = "hint " + n.cause
+		p.report(n)
+	}
+}
