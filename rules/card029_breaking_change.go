@@ -13,7 +13,7 @@ var breakingChange = Rule{
 	ID: "CARD-029", Name: "breaking-change", Severity: Med,
 	Summary: "Since the earlier version, an agent or something that its clients rely on is gone or changed.",
 	Why: "Clients cache cards. They fail when a skill, interface, mode or capability is gone, an endpoint moved, " +
-		"or authentication or a required extension changed. " +
+		"authentication or a required extension changed, or an official client can no longer call the card. " +
 		"The rule needs an earlier version, so it runs with --staged, --changed and --base.",
 	Remedy:      "keep the old offer beside the new until clients have moved, and raise version",
 	Hints:       "The content changed and `version` did not.",
@@ -30,6 +30,9 @@ var breakingChange = Rule{
 		}
 		for _, b := range a2a.Breaks(p.Earlier.tree, p.tree) {
 			p.reportBreak(b)
+		}
+		if p.Card.IsCard() {
+			p.reportLostClients()
 		}
 		if p.wantsHints() {
 			p.hintAtVersion()

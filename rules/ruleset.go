@@ -21,8 +21,8 @@ func builtinRules() []*Rule {
 		&misspeltField, &mixedGeneration, &misspeltBinding, &badVersion, &badMediaType,
 		&duplicateEntry, &undefinedScheme, &weakAuth, &suspectEndpoint, &hiddenText,
 		&suspectText, &signatureInvalid, &unsignedContent, &breakingChange, &unpinned,
-		&stalePolicy, &twinDrift, &pinChanged, &uncheckedCard,
-		&requirement,
+		&stalePolicy, &twinDrift, &pinChanged, &uncheckedCard, &noClient,
+		&requiredClient, &requirement, &badLink, &copiedPrompt,
 	}
 }
 
