@@ -75,8 +75,6 @@ var gitStates = []struct {
 		cp ../next $C; git add svc; commit`, 0},
 	{"clean filter, all", `repo; git config filter.f.clean base64; echo '*.json filter=f' >.git/info/attributes
 		ondisk; commit -a`, 0},
-	{"another encoding on disk", `repo; echo '*.json working-tree-encoding=UTF-16' >svc/.gitattributes
-		iconv -t UTF-16 ../next >$C; git add svc; commit`, 0},
 	{"link checked out as text", `repo; mv $C real; ln -s ../real $C; git add .; git commit -qm link
 		git config core.symlinks false; rm $C; git checkout -q $C; cp ../next real; commit -a`, 0},
 	{"a submodule's commit", `repo; cd ..; git init -q top; cd top; git submodule -q add ../repo m

@@ -156,7 +156,7 @@ func (r *Repo) configuredFilters(ctx context.Context) (map[string]bool, error) {
 	err := list.records(func(key []byte) {
 		configured[string(key[len("filter."):bytes.LastIndexByte(key, '.')])] = true
 	})
-	if exitedWith(err, 1) { // there is none
+	if answeredNo(err) { // there is none
 		return nil, nil
 	}
 	return configured, err

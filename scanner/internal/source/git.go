@@ -109,9 +109,10 @@ func (c *command) failure(err error) error {
 	return fmt.Errorf("git %s failed: %s (%s)", c.Args[1], message, withoutPath(err).Error())
 }
 
-func exitedWith(err error, code int) bool {
+// answeredNo reports whether git exited with status 1, which is how it says that it found nothing.
+func answeredNo(err error) bool {
 	exit, exited := errors.AsType[*exec.ExitError](err)
-	return exited && exit.ExitCode() == code
+	return exited && exit.ExitCode() == 1
 }
 
 // The modes that git gives its entries.

@@ -38,7 +38,7 @@ func (c *checkout) findIgnored(ctx context.Context, names []string, ignored map[
 	err := check.records(func(name []byte) {
 		ignored[join(c.dir, strings.TrimPrefix(string(name), "./"))] = true
 	})
-	if exitedWith(err, 1) { // none is ignored
+	if answeredNo(err) { // none is ignored
 		return nil
 	}
 	if err != nil {

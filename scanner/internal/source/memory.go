@@ -37,8 +37,6 @@ func (t fileTree) stat(name string) (entry, error) {
 	return entry{}, fs.ErrNotExist
 }
 
-func (t fileTree) children(dir string) ([]string, error) { return slices.Clone(t.names[dir]), nil }
-
 type memory struct{ fileTree }
 
 // Memory is a source of the given files, by path.
@@ -80,6 +78,8 @@ func (m memory) List(ctx context.Context, query Query, found func(File)) error {
 	}
 	return nil
 }
+
+func (m memory) children(dir string) ([]string, error) { return slices.Clone(m.names[dir]), nil }
 
 func (memory) unseen(string) (string, error) { return "", nil }
 func (memory) root() string                  { return "" }

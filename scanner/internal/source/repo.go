@@ -109,7 +109,7 @@ func (r *Repo) Close() {
 // HeadCommit is the commit that is checked out, or "" before the first commit.
 func (r *Repo) HeadCommit(ctx context.Context) (string, error) {
 	hash, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
-	if exitedWith(err, 1) {
+	if answeredNo(err) {
 		return "", nil
 	}
 	return hash, err
@@ -118,7 +118,7 @@ func (r *Repo) HeadCommit(ctx context.Context) (string, error) {
 // Commit resolves a revision.
 func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
 	hash, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if exitedWith(err, 1) {
+	if answeredNo(err) {
 		return "", fmt.Errorf("unknown revision %q; in a shallow clone, fetch it first (fetch-depth: 0)", revision)
 	}
 	return hash, err
@@ -131,7 +131,7 @@ func (r *Repo) MergeBase(ctx context.Context, revision string) (string, error) {
 		return "", err
 	}
 	base, err := r.git(ctx, "merge-base", commit, "HEAD")
-	if exitedWith(err, 1) {
+	if answeredNo(err) {
 		const remedy = `in a shallow clone, run "git fetch --unshallow" or set fetch-depth: 0`
 		return "", fmt.Errorf("%q and HEAD have no merge base; %s", revision, remedy)
 	}

@@ -151,7 +151,7 @@ func grep(ctx context.Context, top *repoTop, search *Search) (map[string]bool, e
 	if message := cmd.stderr.String(); strings.Contains(message, "unable to read") { // git goes on, and may exit with 0
 		return nil, cmd.failure(errors.New("an object " + errMissingObject.Error()))
 	}
-	if exitedWith(err, 1) { // no file matches
+	if answeredNo(err) { // no file matches
 		return nil, nil
 	}
 	return hits, err
