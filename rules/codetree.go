@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/extract"
@@ -61,7 +62,7 @@ func (b *treeBuilder) node(v *extract.Value, bound jsontree.Certainty, depth int
 		Kind:      kindOf(v),
 		Certainty: max(certaintyOf(v.Certainty), bound),
 		Span:      jsontree.Span(v.Span),
-		Origin:    &jsontree.Origin{Implied: v.Implied, Source: v.Source},
+		Origin:    &jsontree.Origin{Implied: v.Implied, Source: sync.OnceValue(v.Source)},
 	}
 	if !b.addValue(depth) {
 		return n

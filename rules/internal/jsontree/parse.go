@@ -125,7 +125,7 @@ func (p *parser) offset() int { return int(p.decoder.InputOffset()) }
 func (p *parser) value(depth int) (*Node, error) {
 	p.values++
 	if p.values > p.limits.Values {
-		cause := fmt.Sprintf("it holds more than the limit of %d values", p.limits.Values)
+		cause := fmt.Sprintf("it holds more than the limit of %d values", min(p.limits.Values, MaxValues))
 		return nil, &Fault{Span: Span{p.offset() - 1, p.offset()}, Cause: cause, PastLimit: true}
 	}
 	if len(p.nodes) == 0 {

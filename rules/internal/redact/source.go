@@ -40,7 +40,7 @@ func findInSource(code string) []secret.Match {
 	for _, at := range assignments().FindAllStringSubmatchIndex(code, -1) {
 		start := max(at[4], at[6])
 		value := code[start:max(at[5], at[7])]
-		if bare := at[6] >= 0; bare && isReference(value) {
+		if bare := at[6] >= 0; bare && !isBareValue(code[at[3]:start], value) {
 			continue
 		}
 		if match, found := secret.Under(spelling.Squash(code[at[2]:at[3]]), value, true); found {
@@ -55,9 +55,10 @@ func findInSource(code string) []secret.Match {
 	return matches
 }
 
-// isReference tells settings.api_key and get_secret from a value that is written without quotes.
-func isReference(word string) bool {
-	return strings.ContainsAny(word, "._") && !strings.ContainsAny(word, "0123456789")
+// isBareValue tells a value that is written without quotes from the next argument, or from settings.api_key.
+func isBareValue(link, word string) bool {
+	isName := strings.ContainsAny(word, "._") && !strings.ContainsAny(word, "0123456789")
+	return strings.ContainsAny(link, ":=") && !isName
 }
 
 // looksGenerated reports whether letters and digits alternate more often than they do in a name.
