@@ -11,6 +11,7 @@ import (
 const (
 	searchBatch  = 256      // files handed to a worker at a time
 	searchBuffer = 64 << 10 // bytes read at a time
+	longestWord  = 1 << 10
 )
 
 // diskSearch searches files on every core while they are still being listed.
@@ -90,7 +91,7 @@ func (s *diskSearch) matches(file File, buffer []byte) (bool, error) {
 	return s.search.matches(s.disk, file.Path)
 }
 
-// matchesPlainFile is the quick way, for a regular file that fits the buffer, as nearly all do.
+// matchesPlainFile is the quick way, for a regular file of any size.
 // It calls the system directly: an os.File costs about as much again as reading a small file.
 func (s *diskSearch) matchesPlainFile(name string, buffer []byte) (matched, searched bool) {
 	file, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC|noFollow, 0)
@@ -98,15 +99,19 @@ func (s *diskSearch) matchesPlainFile(name string, buffer []byte) (matched, sear
 		return false, false
 	}
 	defer func() { _ = syscall.Close(file) }()
-	for size := 0; size < len(buffer); {
+	for size := 0; s.ctx.Err() == nil; {
 		n, err := syscall.Read(file, buffer[size:])
 		if err != nil {
-			return false, false
-		}
-		if n == 0 {
-			return s.search.holdsWord(buffer[:size]), true
+			break
 		}
 		size += n
+		if n > 0 && size < len(buffer) {
+			continue
+		}
+		if matched := s.search.holdsWord(buffer[:size]); matched || n == 0 {
+			return matched, true
+		}
+		size = copy(buffer, buffer[size-longestWord:]) // a word may lie across two reads
 	}
 	return false, false
 }

@@ -26,16 +26,16 @@ const earlySuffix = ".json"
 
 // Index reads the index that git has chosen for this process, and compares it with a commit ("" for none).
 func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
+	base, err := r.orEmptyTree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
 	ix := &Index{Revision: r.Revision(ctx, commit), Base: r.Revision(ctx, commit)}
 	ix.startEarlyListing(ctx)
 
 	var warming sync.WaitGroup
 	warming.Go(func() { _, _ = ix.Base.folder("") }) // a failure shows again when a file is read
-	args := []string{"--cached", "--ignore-submodules=none"}
-	if commit != "" {
-		args = append(args, commit)
-	}
-	raw, err := r.diff(ctx, args...)
+	raw, err := r.diff(ctx, "--cached", "--ignore-submodules=none", base)
 	warming.Wait()
 	if err == nil {
 		ix.stage(raw)

@@ -24,8 +24,8 @@ type Query struct {
 // Search selects the files that have one of the suffixes and hold one of the words.
 // A file that is there but cannot be searched is selected too, so that reading it tells why.
 type Search struct {
-	Suffixes []string // in lower case, and matched in any case
-	Words    []string
+	Suffixes []string               // in lower case, and matched in any case
+	Words    []string               // each at most 1 KiB
 	Skip     func(path string) bool // called from several goroutines; may be nil
 }
 

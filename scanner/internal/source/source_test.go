@@ -10,10 +10,11 @@ import (
 	"time"
 )
 
+// In a/long.py, the word lies across the end of the search's buffer.
 const sampleTree = `repo r
 put a/card.json one; put a/deep/CARD.JSON two; put b/card.json three; put b/notes.txt AgentCard
 put a/server.py 'card = AgentCard()'; put a/util.py nothing; put b/Main.PY 'x = agent_card'; put tests/t.py AgentCard
-{ head -c 70000 /dev/zero | tr '\0' ' '; echo AgentCard; } >a/long.py
+{ head -c 65530 /dev/zero | tr '\0' ' '; echo AgentCard; } >a/long.py
 ln -s ../b/notes.txt a/linked.py; ln -s nowhere a/dangling.py; ln -s a shortcut; ln -s ../a/card.json b/link.json
 commit
 `
