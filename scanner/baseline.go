@@ -1,156 +1,250 @@
 package scanner
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
+	"context"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
 
-const (
-	baselineName    = ".cardlint-baseline.json"
-	maxBaselineSize = 64 << 20
-)
-
-type baselineEntry struct {
-	Rule        string `json:"rule"`
-	Path        string `json:"path"`
-	Fingerprint string `json:"fingerprint"`
-}
-
-type baselineFile struct {
-	Version int             `json:"version"`
-	Entries []baselineEntry `json:"entries"`
-}
-
-// baseline is the findings that were accepted.
-type baseline map[baselineEntry]bool
-
-func entryOf(f rules.Finding) baselineEntry {
-	return baselineEntry{f.Rule, strings.ToValidUTF8(f.Path, "\uFFFD"), f.Fingerprint}
-}
-
-func (b baseline) excuses(f rules.Finding) bool { return b[entryOf(f)] && !isFirm(f.Rule) }
-
-func isFirm(id string) bool {
-	rule, _ := rules.Lookup(id) // ids come from the rules
-	return rule.Firm
-}
-
-func readBaseline(from source.Source) (baseline, error) {
-	data, err := source.Read(from, baselineName, maxBaselineSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var file baselineFile
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(data, &file); err != nil {
-		if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
-			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(0, syntax.Offset-1)], []byte{'\n'}), err)
-		}
-		return nil, fmt.Errorf(`%w; restore it, or delete it and run "cardscan baseline"`, err)
-	}
-	if file.Version != 1 {
-		return nil, fmt.Errorf("it has format version %d, and this cardscan reads version 1", file.Version)
-	}
-	accepted := make(baseline, len(file.Entries))
-	for _, entry := range file.Entries {
-		accepted[entry] = true
-	}
-	return accepted, nil
-}
-
-// encode gives each entry one line, so that merges seldom conflict.
-func (b baseline) encode() ([]byte, error) {
-	var lines []string
-	for _, entry := range slices.SortedFunc(maps.Keys(b), func(a, b baselineEntry) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Fingerprint, b.Fingerprint))
-	}) {
-		line, err := json.Marshal(entry)
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, "\n    "+string(line))
-	}
-	data := []byte("{\n  \"version\": 1,\n  \"entries\": [" + strings.Join(lines, ",") + "\n  ]\n}\n")
-	if len(data) > maxBaselineSize {
-		return nil, fmt.Errorf("%d findings are more than a baseline of %d MiB holds", len(b), maxBaselineSize>>20)
-	}
-	return data, nil
+// BaselineResult says what is in the baseline after it was written.
+type BaselineResult struct {
+	Path                   string
+	Accepted, New, Dropped int             // entries
+	Refused                []rules.Finding // reported findings of the rules that a baseline never accepts
 }
 
 // Baseline accepts the findings that a scan of the whole root reports today, so that only new ones count.
-// With prune it accepts nothing new, and drops the entries whose findings are gone. It says what it did on log.
-func Baseline(options Options, prune bool, log io.Writer) error {
-	options.Paths = nil
-	w, err := open(options)
-	if err != nil {
-		return err
-	}
-	defer w.close()
-	w.scope = scope{whole: true}
-	reported := w.report
-	w.report = rules.Low // an entry for a silent finding is not gone
+// It also drops what PruneBaseline drops.
+func (s *Session) Baseline(ctx context.Context) (*BaselineResult, error) {
+	return s.rewriteBaseline(ctx, true)
+}
 
-	var mu sync.Mutex
-	next, firm := baseline{}, baseline{}
-	w.observe = func(f rules.Finding) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch entry := entryOf(f); {
-		case isFirm(f.Rule) && f.Severity >= reported:
-			firm[entry] = true
-		case !isFirm(f.Rule) && (w.baseline[entry] || !prune && f.Severity >= reported):
-			next[entry] = true
+// PruneBaseline drops the entries whose findings are gone, and accepts nothing.
+// It keeps the entries of a card that it could not look at, and those of a rule that is off.
+func (s *Session) PruneBaseline(ctx context.Context) (*BaselineResult, error) {
+	return s.rewriteBaseline(ctx, false)
+}
+
+// MergeBaseline resolves git's conflict markers in the baseline. It keeps the entries of both sides, and adds none.
+func (s *Session) MergeBaseline(ctx context.Context) (*BaselineResult, error) {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	merged, err := policy.MergeBaseline(s.disk(ctx))
+	if err != nil {
+		return nil, s.fileError(policy.BaselineName, err)
+	}
+	return s.writeBaseline(ctx, merged, merged)
+}
+
+func (s *Session) rewriteBaseline(ctx context.Context, accept bool) (*BaselineResult, error) {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	options := s.options
+	options.NoBaseline = false
+	options.StdinPath = ""
+	j, err := s.with(options).start(ctx, []string{s.paths.Root}, wholePolicy)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	p := j.now.policy
+	if !accept && p.Baseline == nil {
+		return nil, fmt.Errorf("there is no %s to prune", s.paths.Show(policy.BaselineName))
+	}
+	j.now.policy = p.WithoutBaseline()
+	outcomes, err := j.judge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if accept && !options.onlyAffected() && !slices.ContainsFunc(outcomes, (*outcome).isCard) {
+		return nil, ErrNoCards
+	}
+	entries, refused, err := j.nextBaseline(p, outcomes, accept)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.writeBaseline(ctx, p.Baseline, policy.NewBaseline(entries))
+	if err != nil {
+		return nil, err
+	}
+	result.Refused = refused
+	return result, nil
+}
+
+// nextBaseline returns the entries that stay or are added, and the findings that cannot be accepted.
+func (j *job) nextBaseline(
+	p *policy.Policy, outcomes []*outcome, accept bool,
+) (entries []policy.Entry, refused []rules.Finding, err error) {
+	fates, err := j.fatesOfBaselined(p.Baseline, outcomes)
+	if err != nil {
+		return nil, nil, err
+	}
+	moves := p.Baseline.Moves(fates.gone, countFindings(outcomes))
+	for _, o := range outcomes {
+		for _, f := range o.Findings {
+			reported := f.Severity >= p.Report
+			if !p.MayBaseline(f.Rule) {
+				if reported {
+					refused = append(refused, f)
+				}
+				continue
+			}
+			entry, known := p.Baseline.Find(f, f.CardID())
+			if !known {
+				entry = policy.EntryOf(f)
+				_, known = moves.Find(f, "")
+			}
+			if known || accept && reported {
+				entries = append(entries, entry)
+			}
 		}
 	}
-	result, err := w.scan()
-	switch {
-	case err != nil:
-		return err
-	case len(result.Cards) == 0 && !prune:
-		return errNoCards
-	case prune && w.baseline == nil:
-		return fmt.Errorf("there is no %s to prune", w.show(baselineName))
+	for _, entry := range p.Baseline.Entries() {
+		off := p.SettingsFor(reader.ParseID(entry.Card)).Levels[entry.Rule] == rules.Off
+		if fates.unseen[entry.Card] || off && !slices.Contains(fates.gone, entry.Card) {
+			entries = append(entries, entry)
+		}
 	}
-	data, err := next.encode()
+	return entries, refused, nil
+}
+
+func (s *Session) writeBaseline(ctx context.Context, old, next policy.Baseline) (*BaselineResult, error) {
+	data, err := next.Encode()
 	if err == nil {
-		err = w.disk.Write(baselineName, data)
+		err = s.disk(ctx).Write(policy.BaselineName, data)
 	}
 	if err != nil {
-		return w.fileError(baselineName, err)
+		return nil, s.fileError(policy.BaselineName, err)
 	}
+	result := &BaselineResult{Path: policy.BaselineName}
+	for _, entry := range next.Entries() {
+		result.Accepted++
+		if _, known := old[entry.Card][entry.Fingerprint]; !known {
+			result.New++
+		}
+	}
+	result.Dropped = len(old.Entries()) + result.New - result.Accepted
+	return result, nil
+}
 
-	added := 0
-	for entry := range next {
-		if !w.baseline[entry] {
-			added++
+// baselinedFates sorts the ids in a baseline that a scan did not judge in full.
+type baselinedFates struct {
+	gone   []string        // there is no such card
+	unseen map[string]bool // the card may be there, but it was not looked at or could not be read
+}
+
+func (j *job) fatesOfBaselined(baseline policy.Baseline, outcomes []*outcome) (baselinedFates, error) {
+	judged := map[string]*outcome{}
+	for _, o := range outcomes {
+		if baseline[o.id.String()] != nil && o.isCard() {
+			judged[o.id.String()] = o
 		}
 	}
-	out := journal{log: log}
-	out.say("%s: %s accepted (%d new, %d dropped)", w.show(baselineName), count(len(next), "finding"), added, len(w.baseline)+added-len(next))
-	for _, f := range result.Findings {
-		if firm[entryOf(f)] {
-			out.say("not accepted: %s:%d: %s %s; mend it, or add an ignore with the reason", w.show(f.Path), f.Line, f.Rule, f.Message)
+	fates := baselinedFates{unseen: map[string]bool{}}
+	for _, card := range slices.Sorted(maps.Keys(baseline)) {
+		if o := judged[card]; o != nil {
+			fates.unseen[card] = o.unreadable && !onlyUnreadable(baseline[card])
+			continue
+		}
+		id := reader.ParseID(card)
+		gone, err := j.now.isGone(id)
+		if err != nil {
+			return baselinedFates{}, err
+		}
+		if gone {
+			fates.gone = append(fates.gone, card)
+		} else {
+			fates.unseen[card] = !j.seesAll() || !j.now.looksAtFile(id)
 		}
 	}
-	return out.end()
+	return fates, nil
+}
+
+// onlyUnreadable reports whether all that was accepted of a card is that it cannot be read.
+// A scan can tell whether that still holds.
+func onlyUnreadable(entries map[string]policy.Entry) bool {
+	for _, entry := range entries {
+		if entry.Rule != "CARD-012" {
+			return false
+		}
+	}
+	return true
+}
+
+// looksAtFile reports whether a whole scan gives all the findings of a file that it does not judge as a card:
+// a pin, a configuration, or a file with an unchecked card.
+func (s *snapshot) looksAtFile(id reader.ID) bool {
+	c := s.policy.Config
+	if id.Anchor != "" || s.policy.IsCard(id.Path) || c.Excludes(id.Path) {
+		return false
+	}
+	return s.policy.IsPolicyFile(id.Path) || c.MayBePin(id.Path) || s.target(id.Path).interest >= pinnedOrNamedCards
+}
+
+// isGone reports whether it is certain that there is no such card.
+func (s *snapshot) isGone(id reader.ID) (bool, error) {
+	exists, err := source.Exists(s.files, id.Path)
+	if err != nil {
+		return false, err
+	}
+	if !exists {
+		why, err := source.Unseen(s.files, id.Path)
+		return why == "", err
+	}
+	if id.Anchor == "" {
+		return false, nil
+	}
+	c, err := s.read(target{path: id.Path, files: s.files, local: id.Path})
+	declared := slices.ContainsFunc(c.strays, func(e entry) bool { return e.id == id })
+	return !declared && c.trouble == "", err
+}
+
+func countFindings(outcomes []*outcome) int {
+	count := 0
+	for _, o := range outcomes {
+		count += len(o.Findings)
+	}
+	return count
+}
+
+// acceptMoved takes out the findings that the baseline accepted under a card's earlier id.
+func (j *job) acceptMoved(outcomes []*outcome) error {
+	p := j.now.policy
+	findings := countFindings(outcomes)
+	if len(p.Baseline) == 0 || findings == 0 {
+		return nil
+	}
+	fates, err := j.fatesOfBaselined(p.Baseline, outcomes)
+	if err != nil || len(fates.gone) == 0 {
+		return err
+	}
+	moves := p.Baseline.Moves(fates.gone, findings)
+	for _, o := range outcomes {
+		origin := ""
+		if j.history != nil {
+			origin = j.history.origins[o.id].String()
+		}
+		before := len(o.Findings)
+		o.Findings = slices.DeleteFunc(o.Findings, func(f rules.Finding) bool {
+			if !p.MayBaseline(f.Rule) {
+				return false
+			}
+			_, accepted := moves.Find(f, origin)
+			return accepted
+		})
+		o.Baselined += before - len(o.Findings)
+	}
+	return nil
 }

@@ -1,88 +1,114 @@
 package scanner
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/source"
 )
 
-// FixOptions are the flags of the fix command.
+// FixOptions says how far Session.Fix goes.
 type FixOptions struct {
 	Migrate    bool // add the 1.0 shape to older cards
 	DropLegacy bool // migrate, then remove the old fields
 	Force      bool // edit signed cards too
-	Diff       bool // print the changes and write nothing
+	Diff       bool // make patches, and write nothing
 }
 
-// Fix applies, in place, the fixes that have one right answer, and says what it did and left on log.
-// With FixOptions.Diff the patch goes to patch and no file changes.
-func Fix(options Options, fix FixOptions, patch, log io.Writer) error {
-	w, err := open(options)
+// FixedCard says what Session.Fix did with one card.
+type FixedCard struct {
+	Card string
+	rules.Fixed
+	Err error // why the card could not be fixed or written
+
+	Changed bool // the file was written, or Patch has what would be
+	InCode  bool // the card was left alone, because it is declared in a source file
+	Signed  bool // so it was left alone, or with FixOptions.Force its signature no longer holds
+
+	Patch    string // with FixOptions.Diff; printable, with credentials masked
+	Output   []byte // for standard input: the card to print in its place, changed or not
+	StalePin string // the path of the card's pin, if the change has made that stale
+}
+
+// Fix applies the fixes that have one right answer to the cards under the paths, in place.
+// It returns the cards of which there is something to say. One that fails does not stop the others.
+func (s *Session) Fix(ctx context.Context, options FixOptions, paths ...string) ([]FixedCard, error) {
+	unlock, err := s.lock(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer w.close()
-	out, changed := journal{log: log}, 0
-	err = w.eachCard(&out, func(t target, card *rules.Card) error {
-		if err := card.Err(); err != nil {
-			return fmt.Errorf("cannot be fixed: %w", err)
+	defer unlock()
+	j, err := s.start(ctx, paths, configOnly)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	var results []FixedCard
+	err = j.eachCard(ctx, func(t target, e entry) error {
+		result := FixedCard{Card: e.id.String(), InCode: e.id.Anchor != "", Signed: e.card.Signed()}
+		if t.inMemory {
+			result.Output, _ = t.bytes() // if that fails, the card has an Err
 		}
-		fixed := rules.Fix(card, w.settingsFor(t.path), rules.FixOptions{
-			Migrate: fix.Migrate || fix.DropLegacy, DropLegacy: fix.DropLegacy, Skip: w.newJudge(t.path).excuses,
-		})
-		name := w.show(t.path)
-		switch {
-		case fixed.Data == nil && len(fixed.Left) > 0:
-			out.say("unchanged %s", name)
-		case fixed.Data == nil:
-		case card.Signed() && !fix.Force:
-			out.say("skipped %s: it is signed, and an edit would break the signature; use --force, then sign it again", name)
-			return nil
-		case fix.Diff:
-			changed++
-			if _, err := io.WriteString(patch, unifiedDiff(name, card, rules.Parse(fixed.Data))); err != nil {
-				return err
-			}
-		default:
-			changed++
-			if err := w.saveFixed(t, card, fixed, &out); err != nil {
-				return err
-			}
+		if !result.InCode {
+			result.Err = j.fix(t, e, options, &result)
 		}
-		for _, left := range fixed.Left {
-			out.say("  left: %s", left)
+		if result.Err != nil || result.InCode || t.inMemory || result.Data != nil || len(result.Left) > 0 {
+			results = append(results, result)
 		}
 		return nil
 	})
-	if err == nil && changed == 0 && len(out.failures) == 0 {
-		out.say("no card was changed")
-	}
-	return cmp.Or(err, out.end())
+	return results, err
 }
 
-func (w *workspace) saveFixed(t target, old *rules.Card, fixed rules.Fixed, out *journal) error {
-	if err := t.rewrite(fixed.Data); err != nil {
-		return err
+func (j *job) fix(t target, e entry, options FixOptions, result *FixedCard) (err error) {
+	if err := e.card.Err(); err != nil {
+		return fmt.Errorf("cannot be fixed: %w", err)
 	}
-	out.say("fixed %s", w.show(t.path))
-	for _, done := range fixed.Done[:min(len(fixed.Done), maxShown)] {
-		out.say("  %s", done)
+	p := j.now.policy
+	result.Fixed = rules.Fix(e.card, p.SettingsFor(e.id), rules.FixOptions{
+		Migrate: options.Migrate || options.DropLegacy, DropLegacy: options.DropLegacy, Skip: p.Filter(e.id).Ignores,
+	})
+	if result.Data == nil || result.Signed && !options.Force {
+		return nil
 	}
-	if more := len(fixed.Done) - maxShown; more > 0 {
-		out.say("  and %d more", more)
+	fixed := rules.Parse(result.Data)
+	switch {
+	case options.Diff:
+		name := filepath.ToSlash(j.paths.Show(t.path))
+		result.Patch = udiff.Unified("a/"+name, "b/"+name, e.card.Listing(), fixed.Listing())
+		result.Changed = true
+		return nil
+	case t.inMemory:
+		result.Output = result.Data
+	default:
+		if err := t.rewrite(result.Data); err != nil {
+			return err
+		}
 	}
-	if old.Signed() {
-		out.say(`  its signature no longer holds; run "cardscan sign"`)
-	}
-	return w.sayIfStale(t, old, fixed.Data, out)
+	result.Changed = true
+	result.StalePin, err = j.stalePin(e, fixed)
+	return err
 }
 
-func unifiedDiff(name string, old, current *rules.Card) string {
-	name = filepath.ToSlash(name)
-	return udiff.Unified("a/"+name, "b/"+name, old.Listing(), current.Listing())
+// rewrite replaces a card's file.
+func (t target) rewrite(data []byte) error {
+	disk, onDisk := t.files.(*source.Disk)
+	if !onDisk {
+		return errors.New("it is not a file that can be rewritten")
+	}
+	return disk.Write(t.local, data)
+}
+
+// stalePin returns the path of the card's pin, if that matched the card and does not match its new version.
+func (j *job) stalePin(old entry, rewritten *rules.Card) (string, error) {
+	pin, err := j.now.pins.Of(old.id)
+	if pin.Matches(old.card) && !pin.Matches(rewritten) {
+		return pin.Path, nil
+	}
+	return "", err
 }

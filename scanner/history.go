@@ -1,259 +1,227 @@
 package scanner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"cardscan/rules"
-	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/changes"
+	"cardscan/scanner/internal/pins"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
 
-// history is the earlier version of the tree, and what the change from it does to each card.
-type history struct {
-	files   source.Source
-	config  *config.Config
-	changed map[string]source.Change
-
-	configChanged bool   // the change brings the config that is in force
-	proposed      []byte // the config that it brings, when --policy-from keeps that out of force
-	proposes      bool
-	affected      map[string]bool   // the cards that the change bears on
-	origins       map[string]string // where a moved card was
-	dropped       map[string]bool   // pinned cards that live on where scans do not look
-	vacated       map[string]bool   // the pins of cards that are gone
+// pendingChange is what git says about a change, before any card is read.
+type pendingChange struct {
+	before source.Source
+	paths  []source.Change
+	index  *source.Index // nil unless the change is the staged one
 }
 
-func (w *workspace) openHistory() (err error) {
-	commit, err := w.repo.HeadCommit(context.TODO())
+// openChange compares the index or the disk with HEAD, or with the merge base of HEAD and Options.Base.
+func (s *Session) openChange(ctx context.Context) (*pendingChange, error) {
+	commit, err := s.baseCommit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !s.options.Staged {
+		paths, err := s.repo.Changes(ctx, commit)
+		return &pendingChange{before: s.repo.Revision(ctx, commit), paths: paths}, err
+	}
+	index, err := s.repo.Index(ctx, commit)
+	if err != nil {
+		index.Close()
+		return nil, err
+	}
+	return &pendingChange{before: index.Base, paths: index.Changes, index: index}, nil
+}
+
+func (s *Session) baseCommit(ctx context.Context) (string, error) {
+	if s.options.Base != "" {
+		return s.repo.MergeBase(ctx, s.options.Base)
+	}
+	return s.repo.HeadCommit(ctx)
+}
+
+// history is the earlier version of the root, and what the change from it does to each card.
+type history struct {
+	before, now *snapshot
+	changed     map[string]source.Change // by path, as git lists them
+	merged      []mergedBranch           // the other parents, if the change is a merge
+
+	configChanged bool        // the change brings the configuration that is in force
+	oldPlaces     *pins.Store // today's files, read by the earlier pin patterns; nil unless those still count
+
+	touched  map[string]bool // the changed paths, and the links that lead to them
+	affected map[string]bool // those, and the files whose cards' pin, twin, keys or settings changed
+
+	fates     []changes.Change
+	origins   map[reader.ID]reader.ID // where each moved card was
+	movedAway map[reader.ID]bool      // the values of origins
+	added     map[reader.ID]bool
+	dropped   map[string][]string // by file, the anchors of the pinned cards that scans stop checking
+	leftScope map[string]bool     // the files to which a card has moved from inside the scope
+	unseen    map[string]string   // the files of pinned cards in a changed submodule that cannot be read, and why
+	freedPins []string            // the pins of the cards that moved or are gone
+}
+
+// traceHistory works out which files the change affects, and what became of the cards in them.
+func (s *Session) traceHistory(ctx context.Context, j *job, change *pendingChange) (*history, error) {
+	h := &history{
+		now: j.now, changed: map[string]source.Change{}, touched: map[string]bool{}, affected: map[string]bool{},
+		origins: map[reader.ID]reader.ID{}, movedAway: map[reader.ID]bool{}, added: map[reader.ID]bool{},
+		dropped: map[string][]string{}, leftScope: map[string]bool{}, unseen: map[string]string{},
+	}
+	for _, path := range change.paths {
+		h.changed[path.Path] = path
+	}
+	if j.scope.listing != nil {
+		if err := cmp.Or(h.addUntracked(j.scope.listing), j.fallBackToCode()); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.loadEarlierConfig(ctx, h, change.before); err != nil {
+		return nil, err
+	}
+	if err := h.findAffected(ctx, j.scope.named, j.index != nil); err != nil {
+		return nil, err
+	}
+	if err := h.compare(ctx); err != nil {
+		return nil, err
+	}
+	if len(h.affected) > 0 && j.index != nil && s.options.Base == "" {
+		var err error
+		if h.merged, err = s.mergedBranches(ctx, h); err != nil {
+			return nil, err
+		}
+	}
+	return h, h.recordFates(&j.scope)
+}
+
+// addUntracked completes the changes on disk. A file that left the index and not the disk is there on both sides.
+func (h *history) addUntracked(disk *listing) error {
+	return disk.each(func(file source.File) {
+		if !file.Untracked {
+			return
+		}
+		tracked, wasTracked := h.changed[file.Path]
+		h.changed[file.Path] = source.Change{Path: file.Path, Added: !wasTracked, Link: file.Link || tracked.Link}
+	})
+}
+
+// loadEarlierConfig finds where the cards and pins were, so that a new configuration cannot part them unseen.
+func (s *Session) loadEarlierConfig(ctx context.Context, h *history, files source.Source) error {
+	current := h.now.policy
+	edited, err := h.touchesAny(current.ConfigFiles())
 	if err != nil {
 		return err
 	}
-	if w.Base != "" {
-		if commit, err = w.repo.MergeBase(context.TODO(), w.Base); err != nil {
-			return err
-		}
+	h.before = newSnapshot(ctx, files, current, h.now.code)
+	if !edited && s.options.PolicyFrom == "" {
+		return nil
 	}
-	base := w.repo.Revision(context.TODO(), commit)
-	var changes []source.Change
-	if w.Staged {
-		var index *source.Index
-		if index, err = w.repo.Index(context.TODO(), commit); err != nil {
-			return err
-		}
-		base = index.Base
-		w.files, changes = index, index.Changes
-	} else {
-		changes, err = w.repo.Changes(context.TODO(), commit)
+	earlier := s.lenientConfig(files)
+	if earlier == nil { // the commit that fixes a broken configuration must pass
+		h.configChanged = edited
+		return ctx.Err()
 	}
-	w.history = &history{
-		files: base, changed: map[string]source.Change{},
-		affected: map[string]bool{}, origins: map[string]string{}, dropped: map[string]bool{}, vacated: map[string]bool{},
+	if earlier.SameConfig(current) {
+		return nil
 	}
-	for _, change := range changes {
-		w.history.record(change)
+	h.before = newSnapshot(ctx, files, earlier, codeModeOf(earlier, s.options))
+	h.configChanged = s.options.PolicyFrom == ""
+	if own := s.lenientConfig(h.now.files); !h.configChanged && own != nil {
+		h.configChanged = own.SameConfig(current)
 	}
-	return err
+	if !h.configChanged { // the policy's revision has changed it, and this branch still has its pins where they were
+		h.oldPlaces = pins.NewStore(h.now.files, earlier.Config)
+	}
+	return nil
 }
 
-// record merges a path that is listed twice, as one that left the index but not the disk is.
-func (h *history) record(change source.Change) {
-	if other, seen := h.changed[change.Path]; seen {
-		change.Added, change.Deleted, change.Link = change.Added && other.Added, change.Deleted && other.Deleted, change.Link || other.Link
-	}
-	h.changed[change.Path] = change
+// lenientConfig returns the configuration that files hold, or nil if it is broken.
+func (s *Session) lenientConfig(files source.Source) *policy.Policy {
+	options := s.policyOptions(configOnly)
+	options.OptionalConfig = true
+	p, _ := policy.Load(files, s.paths, options)
+	return p
 }
 
 // touches reports whether the change alters what reading a path gives, through links too.
-func (w *workspace) touches(path string) (bool, error) {
-	if path == "" {
+func (h *history) touches(path string) (bool, error) {
+	if !filepath.IsLocal(path) {
 		return false, nil
 	}
-	trail, err := source.Trail(w.files, path)
-	return slices.ContainsFunc(trail, w.history.has), err
+	trail, err := source.Trail(h.now.files, path)
+	return slices.ContainsFunc(trail, func(step string) bool {
+		_, changed := h.changed[step]
+		return changed
+	}), err
 }
 
-func (h *history) has(path string) bool {
-	_, changed := h.changed[path]
-	return changed
+func (h *history) touchesAny(paths []string) (bool, error) {
+	for _, path := range paths {
+		if touched, err := h.touches(path); touched || err != nil {
+			return touched, err
+		}
+	}
+	return false, nil
 }
 
-func (h *history) pinInQuestion(pin string) bool {
-	return h.configChanged || h.has(pin) || h.vacated[pin]
-}
-
-func (w *workspace) traceHistory() error {
-	if err := w.loadEarlierConfig(); err != nil {
-		return err
+// adjust returns the cards of a file that are to be judged, and the others. The receiver may be nil.
+//
+// A pinned card that scans stop checking is judged one last time. A lost card that has moved is judged where it is now.
+func (h *history) adjust(file string, c contents) (judged, strays []entry) {
+	if h == nil {
+		return append(c.checked, c.lost...), c.strays
 	}
-	files, err := w.everything()
-	if err != nil {
-		return err
-	}
-	for _, file := range files {
-		if file.Untracked {
-			w.history.record(source.Change{Path: file.Path, Added: true, Link: file.Link})
+	judged = c.checked
+	for _, e := range c.lost {
+		if !h.movedAway[e.id] {
+			judged = append(judged, e)
 		}
 	}
-	if err := w.traceMoves(files); err != nil {
-		return err
-	}
-	return w.findAffected(files)
-}
-
-// loadEarlierConfig finds where the cards and pins were, so that a new config cannot part them unseen.
-func (w *workspace) loadEarlierConfig() error {
-	h := w.history
-	h.config = w.config
-	if !filepath.IsLocal(w.configPath) {
-		return nil
-	}
-	before, err := readIfAny(h.files, w.configPath)
-	now := w.configText
-	if w.PolicyFrom != "" && err == nil {
-		now, err = readIfAny(w.files, w.configPath)
-	}
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(before, now) {
-		h.configChanged = bytes.Equal(now, w.configText)
-		h.proposes, h.proposed = !h.configChanged, now
-	}
-	if !bytes.Equal(before, w.configText) {
-		if earlier, err := config.Parse(w.configPath, before); err == nil { // the commit that mends a config must pass
-			h.config = earlier
+	for _, e := range c.strays {
+		if slices.Contains(h.dropped[file], e.id.Anchor) {
+			judged = append(judged, e)
+		} else {
+			strays = append(strays, e)
 		}
 	}
-	return nil
-}
-
-// readIfAny takes a config that is missing or refused for an empty one.
-func readIfAny(files source.Source, path string) ([]byte, error) {
-	data, err := source.Read(files, path, config.MaxSize)
-	if errors.Is(err, fs.ErrNotExist) || errors.As(err, new(source.Refusal)) {
-		return nil, nil
-	}
-	return data, err
-}
-
-// outrun reports whether the revision of --policy-from has changed the config since the change's base.
-func (w *workspace) outrun() bool {
-	return w.history != nil && w.history.config != w.config && !w.history.configChanged
-}
-
-// findAffected picks the cards that changed, and those whose pin, twin, keys, baseline entries or config did.
-func (w *workspace) findAffected(files []source.File) error {
-	h := w.history
-	reached, err := w.changedThroughLinks(files)
-	if err != nil {
-		return err
-	}
-	rebased, err := w.baselineChanges()
-	if err != nil {
-		return err
-	}
-	keysChanged := map[string]bool{}
-	for name := range w.keys {
-		if path := cmp.Or(name, w.keysPath); w.PolicyFrom == "" && filepath.IsLocal(path) {
-			if keysChanged[name], err = w.touches(path); err != nil {
-				return err
-			}
+	for _, anchor := range h.dropped[file] {
+		if anchor != "" && !slices.ContainsFunc(judged, func(e entry) bool { return e.id.Anchor == anchor }) {
+			judged = append(judged, c.standIn(reader.ID{Path: file, Anchor: anchor}))
 		}
 	}
-	cards := slices.DeleteFunc(slices.Clone(files), func(file source.File) bool { return !w.isCard(file.Path) })
-	for _, t := range w.scope.named {
-		cards = append(cards, source.File{Path: t.path})
-	}
-	for _, card := range cards {
-		pin, _ := w.pinOf(card.Path)
-		affected := h.configChanged || rebased[card.Path] || keysChanged[""] || keysChanged[w.config.KeysFor(card.Path)]
-		paths := []string{card.Path, pin, config.TwinOf(card.Path)}
-		if w.outrun() {
-			earlierPin, _ := h.config.PinFor(card.Path)
-			paths = append(paths, earlierPin)
-		}
-		for _, path := range paths {
-			if !affected {
-				if affected, err = reached(path); err != nil {
-					return err
-				}
-			}
-		}
-		if affected {
-			h.affected[card.Path] = true
-		}
-	}
-	return nil
-}
-
-// changedThroughLinks returns a test like touches that follows only the paths which may lead through a link.
-func (w *workspace) changedThroughLinks(files []source.File) (func(string) (bool, error), error) {
-	links, anywhere := map[string]bool{}, false
-	for _, file := range files {
-		if file.Link {
-			links[file.Path] = true
-		}
-	}
-	for _, change := range w.history.changed {
-		anywhere = anywhere || change.Link
-	}
-	for _, dir := range w.config.PinFolders() {
-		trail, err := source.Trail(w.files, dir)
-		if err != nil {
-			return nil, err
-		}
-		anywhere = anywhere || len(trail) > 2
-	}
-	return func(path string) (bool, error) {
-		if anywhere || links[path] {
-			return w.touches(path)
-		}
-		return w.history.has(path), nil
-	}, nil
-}
-
-// baselineChanges lists the files whose baseline entries the change adds or removes.
-func (w *workspace) baselineChanges() (map[string]bool, error) {
-	if touched, err := w.touches(baselineName); !touched || err != nil || w.PolicyFrom != "" || w.NoBaseline {
-		return nil, err
-	}
-	earlier, _ := readBaseline(w.history.files) // a broken one excused nothing
-	paths := map[string]bool{}
-	for _, pair := range [...][2]baseline{{earlier, w.baseline}, {w.baseline, earlier}} {
-		for entry := range pair[0] {
-			if !pair[1][entry] {
-				paths[entry.Path] = true
-			}
-		}
-	}
-	return paths, nil
+	return judged, strays
 }
 
 // addEarlier gives the rules a card's earlier version and pin.
-func (w *workspace) addEarlier(in *rules.Input) (err error) {
-	h := w.history
-	if h == nil || in.Path == stdinName || !h.affected[in.Path] && w.StdinPath == "" || !filepath.IsLocal(in.Path) {
+func (h *history) addEarlier(in *rules.Input, id reader.ID) (err error) {
+	if !filepath.IsLocal(id.Path) {
 		return nil
 	}
-	in.EarlierPath, in.Dropped = h.origins[in.Path], h.dropped[in.Path]
-	if in.Earlier, err = readCard(h.files, cmp.Or(in.EarlierPath, in.Path)); err != nil || w.pinned != nil {
+	was, moved := h.origins[id]
+	if moved {
+		in.EarlierPath = was.String()
+	} else {
+		was = id
+	}
+	in.Added = h.added[id]
+	in.Dropped = slices.Contains(h.dropped[id.Path], id.Anchor)
+	if in.Earlier, err = h.before.card(was); err != nil {
 		return err
 	}
-	for _, card := range [...]string{in.EarlierPath, in.Path} {
-		if card != "" && in.EarlierPin == nil && err == nil {
-			in.EarlierPin, err = h.pinOf(card)
+	if in.EarlierPin, err = h.before.pins.Of(was); err != nil {
+		return err
+	}
+	if in.EarlierPin == nil && moved {
+		if in.EarlierPin, err = h.before.pins.Of(id); err != nil {
+			return err
 		}
 	}
-	return err
-}
-
-func (h *history) pinOf(card string) (*rules.Pin, error) {
-	path, _ := h.config.PinFor(card)
-	return readPin(h.files, path)
+	return h.forgetMerged(in, was, id)
 }

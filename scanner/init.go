@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -12,37 +13,43 @@ import (
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
 
 // Init writes a .cardlint.yaml that fits the cards under the root, and prints the verdict and the next step on log.
 // It never overwrites one.
 func Init(options Options, log io.Writer) error {
-	w, err := locate(Options{Dir: options.Dir})
+	return logged(Options{Dir: options.Dir, AllowEmpty: true}, log, initialize)
+}
+
+func initialize(ctx context.Context, s *Session, out *journal) error {
+	unlock, err := s.lock(ctx)
 	if err != nil {
 		return err
 	}
-	defer w.close()
-	if exists, err := source.Exists(w.files, config.Name); exists || err != nil {
-		return cmp.Or(err, fmt.Errorf("%s is already there; edit it, or delete it and run init again", w.show(config.Name)))
+	defer unlock()
+	disk := s.disk(ctx)
+	if exists, err := source.Exists(disk, config.Name); exists || err != nil {
+		return cmp.Or(err, fmt.Errorf("%s is already there; edit it, or delete it and run init again", s.paths.Show(config.Name)))
 	}
-	if err := w.loadConfig(w.files); err != nil {
-		return err
-	}
-	found, err := w.survey()
+	p, err := s.loadPolicy(ctx, disk, configOnly)
 	if err != nil {
 		return err
 	}
-	if err := w.disk.Write(config.Name, []byte(found.config())); err != nil {
-		return w.fileError(config.Name, err)
-	}
-	result, err := Scan(Options{Dir: w.root, AllowEmpty: true})
+	found, err := newSnapshot(ctx, disk, p, codeOff).survey()
 	if err != nil {
 		return err
 	}
-	out := journal{log: log}
-	out.say("wrote %s", w.show(config.Name))
-	out.say("%s: %s in %s", result.Verdict, count(len(result.Findings), "finding"), count(len(result.Cards), "card"))
+	if err := disk.Write(config.Name, []byte(found.config())); err != nil {
+		return s.fileError(config.Name, err)
+	}
+	result, err := s.Scan(ctx, s.paths.Root)
+	if err != nil {
+		return err
+	}
+	out.say("wrote %s", s.Local(config.Name))
+	out.say("%s: %d findings in %d cards", result.Verdict, len(result.Findings), len(result.Cards))
 	switch {
 	case len(result.Cards) == 0:
 		out.say(`next: make a card with "cardscan new", or add your cards' names to include`)
@@ -51,7 +58,7 @@ func Init(options Options, log io.Writer) error {
 	default:
 		out.say(`next: "cardscan" lists the findings, "cardscan fix" mends some and "cardscan baseline" accepts the rest; then "cardscan install" adds the git hook`)
 	}
-	return out.end()
+	return nil
 }
 
 // survey is what init learns from the JSON files under the root.
@@ -64,21 +71,21 @@ type survey struct {
 	localHosts     map[string]bool
 }
 
-func (w *workspace) survey() (*survey, error) {
-	files, err := w.everything()
+func (w *snapshot) survey() (*survey, error) {
+	files, err := w.documents.all()
 	if err != nil {
 		return nil, err
 	}
 	s, pins := &survey{oldest: "1.0", owners: map[string]string{}, localHosts: map[string]bool{}}, map[string]bool{}
 	for _, file := range files {
-		if w.config.Excludes(file.Path) {
+		if w.policy.Config.Excludes(file.Path) {
 			continue
 		}
-		card, err := readCard(w.files, file.Path)
+		card, err := reader.JSON(w.files, file.Path)
 		if err != nil {
 			return nil, err
 		}
-		switch usual := w.isCard(file.Path); {
+		switch usual := w.policy.IsCard(file.Path); {
 		case card == nil:
 			continue
 		case !usual && !card.IsCard():
@@ -87,8 +94,8 @@ func (w *workspace) survey() (*survey, error) {
 		case !usual:
 			s.strays = append(s.strays, file.Path)
 		}
-		pin, _ := w.config.PinFor(file.Path)
-		pinned, err := readPin(w.files, pin)
+		pin, _ := w.policy.Config.PinFor(file.Path)
+		pinned, err := w.pins.Read(pin)
 		if err != nil {
 			return nil, err
 		}

@@ -1,104 +1,127 @@
 package scanner
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
 )
 
-// maxShown is how many findings one rule shows for one card.
-const maxShown = 100
+// outcome is all that is kept of a card once it is judged, or of another file that has findings.
+type outcome struct {
+	policy.Filtered
+	id reader.ID
 
-// tally is a file's findings after the policy.
-type tally struct {
-	findings           []rules.Finding
-	omitted            []Omission
-	usedIgnores        []int
-	ignored, baselined int
+	// The rest is zero for a file that is not a card.
+	summary    rules.Summary
+	generation string
+	language   string
+	line       int
+	digest     string
+	outline    *Outline
+	unreadable bool
 }
 
-// judge applies the ignores, the baseline and the report level to one file's findings as they come.
-type judge struct {
-	tally
-	w       *workspace
-	ignores []int
-	counts  map[Omission]int // by rule and level
+func (o *outcome) isCard() bool { return o.generation != "" }
+
+// judged is what one file adds to a scan.
+type judged struct {
+	outcomes  []*outcome
+	unchecked []rules.UncheckedFile
 }
 
-func (w *workspace) newJudge(path string) *judge { return &judge{w: w, ignores: w.ignoresFor(path)} }
-
-// floor is the lowest level that matters. An ignore of a silent finding is still in use.
-func (j *judge) floor() rules.Severity {
-	if len(j.ignores) > 0 {
-		return rules.Low
+// judgeFile reads a file, and runs the rules on each of its cards.
+func (j *job) judgeFile(t target) (judged, error) {
+	c, err := j.now.read(t)
+	if err != nil {
+		return judged{}, err
 	}
-	return j.w.report
+	var result judged
+	cards, strays := j.history.adjust(t.path, c)
+	for _, e := range cards {
+		in, err := j.inputFor(t, e)
+		if err != nil {
+			return judged{}, err
+		}
+		in.InTree = true
+		result.outcomes = append(result.outcomes, j.judgeCard(e.id, in))
+	}
+	if c.skills != nil {
+		id := reader.ID{Path: t.path}
+		in := rules.Input{Path: t.path, Card: c.skills, Settings: j.now.policy.SettingsFor(id)}
+		result.outcomes = append(result.outcomes, &outcome{id: id, Filtered: j.judgeCard(id, in).Filtered})
+	}
+	if slices.ContainsFunc(strays, func(e entry) bool { return e.id.Anchor == "" && e.card.IsCard() }) {
+		c.unchecked = append(c.unchecked, strayJSON)
+	}
+	for _, place := range c.unchecked {
+		result.unchecked = append(result.unchecked, rules.UncheckedFile{Path: t.path, Unchecked: place})
+	}
+	return result, nil
 }
 
-func (j *judge) excuses(f rules.Finding) bool {
-	excused := false
-	for _, i := range j.ignores {
-		if j.w.config.Ignores[i].Covers(f) {
-			if excused = true; !slices.Contains(j.usedIgnores, i) {
-				j.usedIgnores = append(j.usedIgnores, i)
-			}
+// inputFor loads what the rules compare a card with.
+func (j *job) inputFor(t target, e entry) (in rules.Input, err error) {
+	p := j.now.policy
+	in = rules.Input{Path: t.path, Card: e.card, Settings: p.SettingsFor(e.id), Keys: p.KeysFor(t.path)}
+	if t.path == stdinName {
+		in.Pin = j.pinned
+		return in, nil
+	}
+	if in.Pin, err = j.pinOf(e.id); err != nil {
+		return in, err
+	}
+	if in.Pin != nil || j.history != nil {
+		in.ShownAs = j.paths.Local(t.path)
+	}
+	if twin := config.TwinOf(t.local); twin != "" {
+		if in.Twin, err = reader.JSON(t.files, twin); err != nil {
+			return in, err
 		}
 	}
-	return excused
+	if j.history != nil && (j.history.affected[t.path] || t.inMemory) {
+		err = j.history.addEarlier(&in, e.id)
+	}
+	if j.pinned != nil {
+		in.EarlierPin = nil
+	}
+	in.ReportAdditions = j.options.Base != "" && j.pinned == nil
+	return in, err
 }
 
-func (j *judge) consider(f rules.Finding) {
-	excused := j.excuses(f)
-	if !excused && j.w.observe != nil {
-		j.w.observe(f)
+func (j *job) pinOf(card reader.ID) (*rules.Pin, error) {
+	if j.pinned != nil {
+		return j.pinned, nil
 	}
-	switch {
-	case f.Severity < j.w.report:
-	case excused:
-		j.ignored++
-	case j.w.baseline.excuses(f):
-		j.baselined++
-	default:
-		if j.counts == nil {
-			j.counts = map[Omission]int{}
-		}
-		key := Omission{Path: f.Path, Rule: f.Rule, Severity: f.Severity}
-		if j.counts[key]++; j.counts[key] <= maxShown {
-			j.findings = append(j.findings, f)
-		}
+	pin, err := j.now.pins.Of(card)
+	if pin == nil && err == nil && j.history != nil && j.history.oldPlaces != nil {
+		return j.history.oldPlaces.Of(card)
 	}
+	return pin, err
 }
 
-// finish sorts the findings, keeps each rule's gravest, and gives those that block their excerpts.
-func (j *judge) finish(card *rules.Card) tally {
-	if len(j.findings) == 0 {
-		return j.tally
-	}
-	slices.SortStableFunc(j.findings, compareFindings)
-	shown, last := map[string]int{}, map[string]int{}
-	var groups []Omission
-	kept := j.findings[:0]
-	for _, f := range j.findings {
-		key := Omission{Path: f.Path, Rule: f.Rule, Severity: f.Severity}
-		if !slices.Contains(groups, key) {
-			groups = append(groups, key)
-		}
-		if shown[f.Rule]++; shown[f.Rule] > maxShown {
-			continue
-		}
-		if f.Severity >= j.w.block {
-			f.Excerpt = card.Excerpt(f)
-		}
-		j.counts[key]--
-		last[f.Rule], kept = len(kept), append(kept, f)
-	}
-	for _, group := range groups {
-		if group.Count = j.counts[group]; group.Count > 0 {
-			j.omitted = append(j.omitted, group)
-			kept[last[group.Rule]].Message += fmt.Sprintf(" (and %d more %s %s in this card)", group.Count, group.Severity, group.Rule)
+// judgeCard runs the rules, and applies the policy to their findings.
+func (j *job) judgeCard(id reader.ID, in rules.Input) *outcome {
+	p, card := j.now.policy, in.Card
+	filter := p.Filter(id)
+	in.Floor = filter.Floor()
+	in.Ignored = filter.Ignores
+
+	o := &outcome{id: id, generation: card.Generation(), language: card.Language(), line: cmp.Or(card.Line(), 1)}
+	o.unreadable = card.Err() != nil && !card.IsCard()
+	o.summary = p.Config.Rules.Check(in, filter.Add)
+	o.Filtered = filter.Finish()
+	for i, f := range o.Findings {
+		if f.Severity >= p.Block && f.Excerpt == nil {
+			o.Findings[i].Excerpt = card.Excerpt(f)
 		}
 	}
-	j.findings = kept
-	return j.tally
+	if j.options.Digests {
+		o.digest = card.Digest()
+		o.outline = outlineOf(card)
+	}
+	return o
 }

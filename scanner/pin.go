@@ -1,129 +1,241 @@
 package scanner
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/source"
 )
 
-// Pin records the selected cards as reviewed, and says what changed on log. Changing a pin needs a reason.
-// A card that is refused does not stop the others; the error names each.
-func Pin(options Options, reason string, log io.Writer) error {
-	w, err := open(options)
+// PinnedCard says what Session.Pin did with one card. Its paths are from the root.
+type PinnedCard struct {
+	Card, Pin string
+	Written   bool  // false if the pin was current, or if there is an Err
+	Err       error // why the card was not pinned
+
+	MovedFrom string         // the id under which the card was pinned before; that pin has been removed
+	Differs   bool           // the card is not the one that was pinned before
+	Changes   []rules.Change // how it differs; none if the old pin cannot tell
+	OldPinErr error          // why the old pin cannot be trusted
+
+	// What the user should know of a pin that was written.
+	NoSnapshot bool            // the card holds a credential or is too large
+	NotScanned bool            // no scan finds the card, so nothing checks the pin
+	GitIgnores bool            // no commit will hold the pin; set for a current pin too
+	Blocking   []rules.Finding // a pin records a card, and does not approve it
+}
+
+// Pin records the cards under the paths as reviewed. Changing a pin needs a reason.
+// A card that has moved takes its pin along. A card that is refused does not stop the others.
+//
+// With Options.Staged it pins the cards that the next commit affects, as they are staged.
+// The pins are written to the disk in either case.
+func (s *Session) Pin(ctx context.Context, reason string, paths ...string) ([]PinnedCard, error) {
+	unlock, err := s.lock(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer w.close()
-	p := pinner{workspace: w, reason: strings.TrimSpace(reason), out: journal{log: log}, claims: map[string][]string{}}
-	for _, t := range w.scope.named { // these may be cards that no listing has
-		pin, _ := w.pinOf(t.path)
-		p.claims[pin] = append(p.claims[pin], t.path)
+	defer unlock()
+	j, err := s.start(ctx, paths, wholePolicy)
+	if err != nil {
+		return nil, err
 	}
-	if err := w.eachCard(&p.out, p.pin); err != nil {
-		return err
+	defer j.close()
+	p := pinner{job: j, disk: s.disk(ctx), reason: strings.TrimSpace(reason), claims: map[string][]string{}}
+	p.onDisk = j.now
+	if j.index != nil {
+		p.onDisk = newSnapshot(ctx, p.disk, j.now.policy, j.now.code)
 	}
-	if p.current > 0 {
-		p.out.say("%s already current", count(p.current, "pin"))
+	if err := p.findWork(ctx); err != nil {
+		return nil, err
 	}
-	return p.out.end()
+	if err := p.findMoves(); err != nil {
+		return nil, err
+	}
+	results := make([]PinnedCard, len(p.work))
+	for i, w := range p.work {
+		results[i] = PinnedCard{Card: w.id.String(), Pin: p.onDisk.pins.Path(w.id)}
+		results[i].Err = ctx.Err()
+		if results[i].Err == nil {
+			results[i].Err = p.pin(w, &results[i])
+		}
+	}
+	return results, s.markGitIgnored(ctx, p.onDisk.files, results)
 }
 
 type pinner struct {
-	*workspace
-	reason  string
-	out     journal
-	claims  map[string][]string
-	current int
+	job    *job
+	onDisk *snapshot // where the pins are read; the cards may come from the index
+	disk   *source.Disk
+	reason string
+
+	work   []pinWork
+	claims map[string][]string // by pin, the ids of the cards in work that would have it
 }
 
-func (p *pinner) pin(t target, card *rules.Card) error {
-	if err := card.Err(); err != nil {
-		return fmt.Errorf("cannot be pinned: %w", err)
+// pinWork is a card to be pinned.
+type pinWork struct {
+	id     reader.ID
+	target target
+	card   *rules.Card // nil if its pin is current: most cards need no more than that
+	old    *rules.Pin  // at the card's place, or else at the place from which it has moved
+}
+
+func (p *pinner) findWork(ctx context.Context) error {
+	return p.job.eachCard(ctx, func(t target, e entry) error {
+		if !e.card.IsCard() && e.card.Err() == nil && !t.named && path.Base(t.path) == "agent.json" {
+			return nil // another tool's file
+		}
+		w := pinWork{id: e.id, target: t, card: e.card}
+		var err error
+		if t.path != stdinName {
+			w.old, err = p.onDisk.pins.Of(e.id)
+		}
+		if w.old.Matches(e.card) && (w.old.CardPath == "" || w.old.CardPath == e.id.String()) {
+			w = pinWork{id: e.id, target: t}
+		}
+		pin := p.onDisk.pins.Path(e.id)
+		p.claims[pin] = append(p.claims[pin], e.id.String())
+		p.work = append(p.work, w)
+		return err
+	})
+}
+
+func (p *pinner) pin(w pinWork, result *PinnedCard) error {
+	if w.card != nil && w.card.Err() != nil {
+		return fmt.Errorf("cannot be pinned: %w", w.card.Err())
 	}
-	if !card.IsCard() && !t.named && path.Base(t.path) == "agent.json" { // another tool's file
-		return nil
+	if err := p.checkPlace(w, result.Pin); err != nil || w.card == nil {
+		return err
 	}
-	name, err := p.placeFor(t.path)
+	reason := p.reason
+	if w.old != nil && w.old.Path != result.Pin {
+		result.MovedFrom = cmp.Or(w.old.CardPath, w.old.Path)
+	}
+	switch {
+	case w.old == nil:
+	case w.old.Matches(w.card) && w.old.Path == result.Pin:
+		// The card has moved within one pin's reach, or the pin records a wrong path. Only the first is put right.
+		gone, err := p.onDisk.isGone(reader.ParseID(w.old.CardPath))
+		if !gone || err != nil {
+			return err
+		}
+		result.MovedFrom = w.old.CardPath
+		reason = w.old.Reason
+	case w.old.Matches(w.card):
+		reason = cmp.Or(reason, w.old.Reason)
+	default:
+		result.Differs = true
+		result.OldPinErr = w.old.Err
+		if w.old.Snapshot != nil {
+			result.Changes = rules.Diff(w.old.Snapshot, w.card)
+		}
+		if reason == "" {
+			return ErrNeedsReason
+		}
+	}
+	return p.write(w, reason, result)
+}
+
+// checkPlace refuses a pin that would not be the card's alone.
+func (p *pinner) checkPlace(w pinWork, pin string) error {
+	if pin == "" || w.id.Path == stdinName {
+		return errors.New("it has no place for a pin: it is outside the root, or no entry of pins matches it")
+	}
+	show := p.job.paths.Show
+	sharer, err := p.sharerOf(w, pin)
 	if err != nil {
 		return err
 	}
-	old, err := readPin(p.files, name)
-	switch {
-	case err != nil:
-		return err
-	case old != nil && old.Err == nil && old.Digest == card.Digest():
-		p.current++
+	if sharer != "" {
+		return fmt.Errorf("it would share the pin %s with %s; use a pin pattern such as pins/{dir}/{stem}.pin.json",
+			show(pin), show(sharer))
+	}
+	if w.card == nil {
 		return nil
-	case old != nil && p.reason == "":
-		p.out.say("%s differs from its pin %s", p.show(t.path), p.show(name))
-		p.sayChanges(old, card)
-		return errors.New(`changing its pin needs --reason TEXT`)
 	}
-	data, hasSnapshot := rules.EncodePin(card, t.path, p.reason)
-	if err := p.disk.Write(name, data); err != nil {
-		return p.fileError(name, err)
+	occupant, err := reader.JSON(p.onDisk.files, pin)
+	if occupant != nil && occupant.IsCard() {
+		return fmt.Errorf("its pin would overwrite the card %s", show(pin))
 	}
-	p.out.say("pinned %s in %s", p.show(t.path), p.show(name))
-	if old != nil {
-		p.sayChanges(old, card)
-	}
-	if !hasSnapshot {
-		p.out.say("  the pin has no snapshot, as the card holds a credential or is too large")
-	}
-	if !p.isCard(t.path) {
-		p.out.say("  warning: scans do not find this card, so nothing checks the pin; add it to include")
-	}
-	return p.warnOfFindings(t)
+	return err
 }
 
-// placeFor returns the path of a card's pin, if that is the card's alone.
-func (p *pinner) placeFor(card string) (string, error) {
-	name, _ := p.pinOf(card)
-	if name == "" {
-		return "", errors.New("it has no place for a pin: it is outside the root, or no entry of pins matches it")
-	}
-	sharers, err := p.cardsOf(name, card)
-	for _, other := range p.claims[name] {
-		if other != card {
-			sharers = append(sharers, other)
+// sharerOf returns the id of another card that has the same pin, or "".
+func (p *pinner) sharerOf(w pinWork, pin string) (string, error) {
+	for _, other := range p.claims[pin] {
+		if other != w.id.String() {
+			return other, nil
 		}
 	}
-	if len(sharers) > 0 {
-		return "", fmt.Errorf("it would share the pin %s with %s; use a pin pattern such as pins/{dir}/{stem}.pin.json", p.show(name), p.show(sharers[0]))
-	}
-	if occupant, _ := readCard(p.files, name); occupant != nil && occupant.IsCard() {
-		return "", fmt.Errorf("its pin would overwrite the card %s", p.show(name))
-	}
-	return name, err
-}
-
-func (p *pinner) sayChanges(old *rules.Pin, card *rules.Card) {
-	switch {
-	case old.Err != nil:
-		p.out.say("  the old pin cannot be trusted: %v", old.Err)
-	case old.Snapshot == nil:
-		p.out.say("  the old pin has no snapshot to show what changed")
-	default:
-		for _, change := range rules.Diff(old.Snapshot, card) {
-			p.out.say("  %s: %s", change.Class, change.Text)
+	if w.old != nil && w.old.Path == pin && w.id.Anchor != "" { // cards in code are in no listing
+		recorded := reader.ParseID(w.old.CardPath)
+		if recorded != w.id && p.onDisk.pins.Path(recorded) == pin {
+			if gone, err := p.onDisk.isGone(recorded); !gone || err != nil {
+				return w.old.CardPath, err
+			}
 		}
 	}
+	owners, err := p.onDisk.owners()
+	if err != nil {
+		return "", err
+	}
+	others, err := owners.Others(pin, w.id)
+	if len(others) == 0 {
+		return "", err
+	}
+	return others[0], nil
 }
 
-// warnOfFindings reminds the user that a pin records a card and does not approve it.
-func (p *pinner) warnOfFindings(t target) error {
-	judged, err := p.lint(t, nil)
-	if judged == nil {
+func (p *pinner) write(w pinWork, reason string, result *PinnedCard) error {
+	data, hasSnapshot := rules.EncodePin(w.card, w.id.String(), reason)
+	if err := p.disk.Write(result.Pin, data); err != nil {
+		return fmt.Errorf("%s: %w", p.job.paths.Show(result.Pin), err)
+	}
+	result.Written = true
+	result.NoSnapshot = !hasSnapshot
+	interest := p.onDisk.target(w.id.Path).interest
+	result.NotScanned = interest == noInterest || w.id.Anchor == "" && interest != cardFile
+	if w.old != nil && w.old.Path != result.Pin {
+		if err := p.disk.Remove(w.old.Path); err != nil {
+			return fmt.Errorf("its old pin %s: %w", p.job.paths.Show(w.old.Path), err)
+		}
+	}
+
+	in, err := p.job.inputFor(w.target, entry{w.id, w.card})
+	if err != nil {
 		return err
 	}
-	for _, f := range judged.findings {
-		if f.Severity >= p.block {
-			p.out.say("  warning: it still blocks, at line %d: %s %s %s", f.Line, f.Severity, f.Rule, f.Message)
+	in.Pin = rules.ParsePin(result.Pin, data)
+	in.Dropped = false
+	result.Blocking = slices.DeleteFunc(p.job.judgeCard(w.id, in).Findings, func(f rules.Finding) bool {
+		return f.Severity < p.job.now.policy.Block
+	})
+	return nil
+}
+
+func (s *Session) markGitIgnored(ctx context.Context, files source.Source, results []PinnedCard) error {
+	if s.repo == nil {
+		return nil
+	}
+	byPath := map[string]*PinnedCard{}
+	var paths []string
+	for i, result := range results {
+		if result.Err == nil {
+			paths = append(paths, source.Unlinked(files, result.Pin))
+			byPath[paths[len(paths)-1]] = &results[i]
 		}
 	}
-	return nil
+	ignored, err := s.repo.Ignored(ctx, paths)
+	for _, path := range ignored {
+		byPath[path].GitIgnores = true
+	}
+	return err
 }

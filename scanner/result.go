@@ -1,11 +1,11 @@
 package scanner
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/workdir"
 )
 
 // The verdicts.
@@ -22,20 +22,42 @@ type Result struct {
 	Cards    []CardResult    // by path
 	Findings []rules.Finding // by path, level, rule and position; those that block have an Excerpt
 	Omitted  []Omission
+	Rules    []rules.Rule // every rule in force, custom ones included
 
 	Ignored, Baselined int      // findings that would have been reported
 	Notes              []string // printable advice about the run
 
-	root, dir string
+	paths workdir.Paths
 }
 
-// CardResult is what a scan learnt of one file.
+// CardResult is what a scan learnt of one card.
 type CardResult struct {
 	Path       string
-	Generation string // "1.0", "dual", "0.3", "0.2", "0.1" or "none"
+	Generation string // rules.Generation10 and so on
 	Digest     string // empty for an unreadable card, and unless Options.Digests is set
-	Pin        string // "match", "mismatch" or "none"
-	Signature  string // "none", "unchecked", "verified", "partial" or "invalid"
+	Pin        string // rules.PinNone and so on
+	Signature  string // rules.SignatureNone and so on
+
+	ID       string   // the path, with #ANCHOR for a card in code
+	Language string   // as rules.LanguageOf names it
+	Line     int      // where the card starts
+	Outline  *Outline // nil unless Options.Digests is set
+}
+
+// Outline says which agent a card is for. Its text has credentials masked, but is not escaped.
+type Outline struct {
+	Name    *string  // nil unless it is wholly known
+	Skills  []string // the ids, in order; nil unless they are wholly known
+	Unknown []string // the JSON pointers of the values that are not wholly known
+}
+
+func outlineOf(card *rules.Card) *Outline {
+	outline := &Outline{Unknown: card.Unknown()}
+	outline.Skills, _ = card.SkillIDs()
+	if name, known := card.Name(); known {
+		outline.Name = &name
+	}
+	return outline
 }
 
 // Omission counts the findings past the 100 that one rule shows for one card.
@@ -46,42 +68,67 @@ type Omission struct {
 }
 
 // Local returns a path of the result as it is reached from Options.Dir.
-func (r *Result) Local(path string) string { return localPath(r.root, r.dir, path) }
+func (r *Result) Local(path string) string { return localPath(r.paths, path) }
 
-func localPath(root, dir, path string) string {
-	if root == dir || path == stdinName {
-		return filepath.FromSlash(path)
+func localPath(paths workdir.Paths, path string) string {
+	if path == stdinName {
+		return path
 	}
-	absolute := filepath.Join(root, filepath.FromSlash(path))
-	if relative, err := filepath.Rel(dir, absolute); err == nil {
-		return relative
-	}
-	return absolute
+	return paths.Local(path)
 }
 
-func (w *workspace) result(outcomes []*outcome, stale []rules.Finding) *Result {
-	r := &Result{Verdict: Pass, Block: w.block, Cards: make([]CardResult, 0, len(outcomes)), root: w.root, dir: w.dir}
-	count := len(stale)
+// newResult empties the outcomes, which are in order of path, so that no finding is held twice.
+func newResult(p *policy.Policy, paths workdir.Paths, outcomes []*outcome) *Result {
+	count := 0
 	for _, o := range outcomes {
-		count += len(o.findings)
+		count += len(o.Findings)
 	}
-	r.Findings = append(make([]rules.Finding, 0, count), stale...)
-	for _, o := range outcomes {
-		r.Cards, r.Findings, r.Omitted = append(r.Cards, o.card), append(r.Findings, o.findings...), append(r.Omitted, o.omitted...)
-		r.Ignored, r.Baselined, o.findings = r.Ignored+o.ignored, r.Baselined+o.baselined, nil
+	r := &Result{
+		Block: p.Block, Rules: p.Config.Rules.Rules(), paths: paths,
+		Cards: make([]CardResult, 0, len(outcomes)), Findings: make([]rules.Finding, 0, count),
 	}
-	if len(stale) > 0 { // the rest is in order already
-		slices.SortStableFunc(r.Findings, compareFindings)
+	for i, o := range outcomes {
+		r.add(o)
+		outcomes[i] = nil
 	}
-	if slices.ContainsFunc(r.Findings, func(f rules.Finding) bool { return f.Severity >= w.block }) {
-		r.Verdict = Fail
-	} else if len(r.Findings) > 0 {
-		r.Verdict = Warn
-	}
+	r.settle()
 	return r
 }
 
-func compareFindings(a, b rules.Finding) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule),
-		cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+func (r *Result) add(o *outcome) {
+	if o.isCard() {
+		r.Cards = append(r.Cards, CardResult{
+			Path: o.id.Path, Generation: o.generation, Digest: o.digest,
+			Pin: o.summary.Pin, Signature: o.summary.Signature,
+			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline,
+		})
+	}
+	r.Findings = append(r.Findings, o.Findings...)
+	for _, omission := range o.Omitted {
+		r.Omitted = append(r.Omitted, Omission(omission))
+	}
+	r.Ignored += o.Ignored
+	r.Baselined += o.Baselined
 }
+
+// settle puts the findings in order and gives the verdict.
+func (r *Result) settle() {
+	for rest := r.Findings; len(rest) > 0; { // only those of a file with several cards are out of order
+		end := slices.IndexFunc(rest, func(f rules.Finding) bool { return f.Path != rest[0].Path })
+		if end < 0 {
+			end = len(rest)
+		}
+		slices.SortStableFunc(rest[:end], policy.CompareFindings)
+		rest = rest[end:]
+	}
+	switch {
+	case slices.ContainsFunc(r.Findings, r.blocks):
+		r.Verdict = Fail
+	case len(r.Findings) > 0:
+		r.Verdict = Warn
+	default:
+		r.Verdict = Pass
+	}
+}
+
+func (r *Result) blocks(f rules.Finding) bool { return f.Severity >= r.Block }

@@ -1,116 +1,133 @@
-// Package scanner finds the Agent Cards in a tree, lints them against its .cardlint.yaml, and compares them with their pins.
-//
-// Scan and Lint judge. Pin, Fix, Sign, Init, Baseline and Diff do the work of the commands of those names.
-// Nothing here opens a network connection.
 package scanner
 
 import (
-	"errors"
-	"io"
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
 	"sync"
 
 	"cardscan/rules"
-	"cardscan/scanner/internal/config"
-	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
 )
 
-// Options says what to scan. The zero value scans the current folder; each field is the flag of the same name.
-type Options struct {
-	Dir   string   // what relative paths start from; "" is the current folder
-	Paths []string // files, folders, or "-" for Stdin
-
-	Stdin     io.Reader
-	StdinPath string
-
-	Staged, Changed  bool
-	Base, PolicyFrom string // git revisions
-
-	Config, JWKS, Pinned string // files
-
-	Block, Report rules.Severity // zero leaves them to the configuration
-	AllowHosts    []string       // in addition to those of the configuration
-
-	AllowEmpty, NoBaseline bool
-
-	Digests  bool           // fill in CardResult.Digest, which takes time
-	Progress func(done int) // called after each card, from several goroutines; may be nil
-}
-
-var errNoCards = errors.New(`no card was found; name a file, run "cardscan init" to look for cards under other names, or pass --allow-empty`)
-
-// warmUp has the rules build their tables while git is being asked for the root.
-var warmUp = sync.OnceFunc(func() {
-	go rules.Check(rules.Input{Card: rules.Parse([]byte(`{"supportedInterfaces": [], "name": "Plans your route."}`))}, func(rules.Finding) {})
-})
-
-// Scan lints the cards that the options select. An error means that there is no verdict.
-func Scan(options Options) (*Result, error) {
-	warmUp()
-	w, err := open(options)
+// scan takes the job's cards through every stage: the rules of one card, those of several, and the baseline's moves.
+func (j *job) scan(ctx context.Context) (*Result, error) {
+	outcomes, err := j.judge(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer w.close()
-	result, err := w.scan()
-	switch {
-	case err != nil:
+	if err := j.acceptMoved(outcomes); err != nil {
 		return nil, err
-	case len(result.Cards) == 0 && !options.AllowEmpty && !options.Staged && !options.Changed:
-		return nil, errNoCards
-	case options.Pinned != "" && len(result.Cards) != 1:
-		return nil, errors.New("--pinned checks one card against one pin; name the card")
-	case options.Staged && result.Verdict == Fail:
-		result.Notes = append(result.Notes, w.adviseAdding(result)...)
 	}
+	notes := j.notes(outcomes)
+	result := newResult(j.now.policy, j.paths, outcomes)
+	result.Notes = notes
 	return result, nil
 }
 
-// Lint judges one card in memory, as a gateway or registry would; it touches no file.
-// path selects the overrides and ignores of cardlint, which is the text of a .cardlint.yaml and may be nil.
-func Lint(path string, card, cardlint []byte) (*Result, error) {
-	settings, err := config.Parse(config.Name, cardlint)
+// judge returns the outcomes in order of path.
+func (j *job) judge(ctx context.Context) ([]*outcome, error) {
+	all, err := j.judgeFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(settings.Keys) > 0 {
-		return nil, errors.New("keys name files, which Lint does not read; use Scan, or rules.Check with rules.ParseKeys")
-	}
-	w := &workspace{Options: Options{Digests: true}, files: source.Empty(), policy: policy{config: settings}}
-	w.setLevels()
-	judged, err := w.lint(target{path: path, local: path, files: w.files, named: true, read: func() ([]byte, error) { return card, nil }}, nil)
+	sortOutcomes(all.outcomes)
+	tree, err := j.describeTree(ctx, all)
 	if err != nil {
 		return nil, err
 	}
-	return w.result([]*outcome{judged}, nil), nil
+	outcomes := j.judgeTree(tree, all.outcomes)
+	// Which ignores are idle is known only now, since the rules about several cards use them too.
+	return j.judgeTree(rules.Tree{IdleIgnores: j.idleIgnores(outcomes)}, outcomes), ctx.Err()
 }
 
-// ReadCard reads a file, and refuses one that is larger than a card may be or is not a regular file.
-func ReadCard(name string) ([]byte, error) { return source.ReadFile(name, rules.MaxCardSize) }
-
-// WriteReport writes by rename, so that an interrupted run leaves the old file or the new one.
-// A path that starts under the current root cannot be led out of it by a symlink.
-func WriteReport(name string, data []byte) error {
-	w, err := locate(Options{})
-	if err != nil {
-		return err
+// judgeFiles judges the files in parallel, while they are still being found.
+func (j *job) judgeFiles(ctx context.Context) (judged, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	queue := make(chan *target, j.queueLength())
+	var mu sync.Mutex
+	var all judged
+	work := func() {
+		for t := range queue {
+			if ctx.Err() != nil {
+				continue
+			}
+			file, err := j.judgeFile(*t)
+			if err != nil {
+				cancel(err)
+			}
+			mu.Lock()
+			all.outcomes = append(all.outcomes, file.outcomes...)
+			all.unchecked = append(all.unchecked, file.unchecked...)
+			done := len(all.outcomes)
+			mu.Unlock()
+			if j.options.Progress != nil {
+				j.options.Progress(done)
+			}
+		}
 	}
-	defer w.close()
-	return w.writeNamed(name, data)
+	// One core is left to the listing until it ends: in a large repository it is what takes longest.
+	var workers sync.WaitGroup
+	for range max(1, runtime.GOMAXPROCS(0)-1) {
+		workers.Go(work)
+	}
+	err := j.findTargets(ctx, func(t target) { queue <- &t })
+	close(queue)
+	work()
+	workers.Wait()
+	return all, cmp.Or(context.Cause(ctx), err)
 }
 
-func (w *workspace) scan() (*Result, error) {
-	outcomes, err := w.lintAll()
-	if err != nil {
-		return nil, err
+// queueLength is long enough that the listing does not wait for the rules.
+func (j *job) queueLength() int {
+	if j.scope.listing == nil {
+		return 1 << 8
 	}
-	if err := w.relintSharers(outcomes); err != nil {
-		return nil, err
+	return 1 << 17
+}
+
+func sortOutcomes(outcomes []*outcome) {
+	slices.SortFunc(outcomes, func(a, b *outcome) int {
+		return cmp.Or(cmp.Compare(a.id.Path, b.id.Path), cmp.Compare(a.line, b.line), cmp.Compare(a.id.Anchor, b.id.Anchor))
+	})
+}
+
+// judgeTree runs the rules about several cards, and adds their findings to the outcomes.
+func (j *job) judgeTree(tree rules.Tree, outcomes []*outcome) []*outcome {
+	p := j.now.policy
+	tree.SettingsFor = func(path string) rules.Settings { return p.SettingsFor(reader.ID{Path: path}) }
+	filters := map[reader.ID]*policy.Filter{}
+	p.Config.Rules.CheckTree(tree, func(f rules.Finding) {
+		id := idOf(f)
+		if filters[id] == nil {
+			filters[id] = p.Filter(id)
+		}
+		if f.Severity < p.Block {
+			f.Excerpt = nil
+		}
+		filters[id].Add(f)
+	})
+
+	summaries := tree.Cards // in the order of the outcomes; CheckTree may have changed them
+	for _, o := range outcomes {
+		if o.isCard() && len(summaries) > 0 {
+			o.summary = summaries[0]
+			summaries = summaries[1:]
+		}
+		if filter, found := filters[o.id]; found {
+			o.Merge(filter.Finish())
+			delete(filters, o.id)
+		}
 	}
-	stale, err := w.stalePolicy(outcomes)
-	if err != nil {
-		return nil, err
+	if len(filters) == 0 {
+		return outcomes
 	}
-	result := w.result(outcomes, stale)
-	result.Notes = w.unchecked(outcomes)
-	return result, nil
+	for id, filter := range filters {
+		outcomes = append(outcomes, &outcome{id: id, Filtered: filter.Finish()})
+	}
+	sortOutcomes(outcomes)
+	return outcomes
 }

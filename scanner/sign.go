@@ -1,91 +1,181 @@
 package scanner
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/source"
 )
 
-// SignOptions are the flags of the sign command.
+// SignOptions says what Session.Sign does. It needs a Key with its KeyID, or Drop, or both.
 type SignOptions struct {
 	Key     string // a file with a PEM or JWK private key
 	KeyID   string
 	JWKSOut string // a key set to add the public key to; may be empty
+	Drop    string // the id of a key whose signature is removed; may be empty
 }
 
-// Sign adds a signature over the whole card to the one file in options.Paths, and says on log which SDKs will not verify it.
-func Sign(options Options, sign SignOptions, log io.Writer) error {
-	w, err := locate(options)
+// SignResult says what Session.Sign did.
+type SignResult struct {
+	Cards        []SignedCard
+	KeyPublished bool // the public key was written to SignOptions.JWKSOut
+	KeyDisplaced bool // it took the place of another key with its id, whose signatures no longer verify
+}
+
+// SignedCard says what Session.Sign did with one card.
+type SignedCard struct {
+	Card    string
+	Err     error // why the card is as it was
+	InCode  bool  // the card was left alone, because it is declared in a source file
+	Signed  bool
+	Dropped bool // it had a signature by SignOptions.Drop
+
+	Warnings []string               // which official SDKs will not verify the new signature, and why; printable
+	Others   []rules.SignatureState // its other signatures that fail, or for which no key is at hand
+	StalePin string                 // the path of the card's pin, if the change has made that stale
+}
+
+// Sign adds a signature over the whole card to each JSON card under the paths, in place of any by the same key id.
+// A card that fails does not stop the others.
+func (s *Session) Sign(ctx context.Context, options SignOptions, paths ...string) (*SignResult, error) {
+	signer, err := s.readSigner(options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer w.close()
-	// Not the whole policy: the key set that it names may be the one about to be written.
-	if err := w.loadConfig(w.files); err != nil {
-		return err
+	unlock, err := s.lock(ctx, options.JWKSOut)
+	if err != nil {
+		return nil, err
 	}
-	if err := w.resolveScope(); err != nil {
-		return err
+	defer unlock()
+	j, err := s.start(ctx, paths, configOnly) // the key set that the policy names may be the one about to be written
+	if err != nil {
+		return nil, err
 	}
-	if len(w.Paths) != 1 || len(w.scope.named) != 1 || sign.KeyID == "" {
-		return errors.New("sign takes one card file, a key and a kid")
+	defer j.close()
+	run := signing{session: s, job: j, options: options, signer: signer, keySets: map[string]*rules.Keys{}}
+	err = j.eachCard(ctx, func(t target, e entry) error {
+		result := SignedCard{Card: e.id.String(), InCode: e.id.Anchor != ""}
+		if !result.InCode {
+			result.Err = run.sign(ctx, t, e, &result)
+		}
+		run.result.Cards = append(run.result.Cards, result)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	key, err := source.ReadFile(w.absolute(sign.Key), rules.MaxKeysSize)
+	return &run.result, nil
+}
+
+// readSigner returns nil if the options only drop a signature.
+func (s *Session) readSigner(options SignOptions) (*rules.Signer, error) {
+	switch {
+	case options.Key == "" && options.KeyID == "" && options.JWKSOut == "" && options.Drop != "":
+		return nil, nil
+	case options.Key == "" || options.KeyID == "":
+		return nil, errors.New("signing takes a key and its id")
+	case options.KeyID == options.Drop:
+		return nil, errors.New("the signature to drop is the one to add")
+	}
+	key, err := source.ReadFile(s.paths.Absolute(options.Key), rules.MaxKeysSize)
 	var signer *rules.Signer
 	if err == nil {
-		signer, err = rules.NewSigner(key, sign.KeyID)
+		signer, err = rules.NewSigner(key, options.KeyID)
 	}
-	if err != nil && (len(sign.Key) > 255 || strings.ContainsAny(sign.Key, "{\n")) {
-		return errors.New("--key takes the name of a file, not the key itself")
-	} else if err != nil {
-		return fmt.Errorf("the key %s: %w", rules.Printable(sign.Key), err)
+	switch {
+	case err == nil:
+		return signer, nil
+	case len(options.Key) > 255 || strings.ContainsAny(options.Key, "{\n"): // it must not be printed
+		return nil, errors.New("the key is given by the name of a file, not as the key itself")
 	}
-
-	out := journal{log: log}
-	err = w.eachCard(&out, func(t target, card *rules.Card) error {
-		data, warnings, err := signer.Sign(card)
-		if err != nil {
-			return fmt.Errorf("cannot be signed: %w", err)
-		}
-		if sign.JWKSOut != "" {
-			if err := w.publish(signer, sign.JWKSOut, &out); err != nil {
-				return fmt.Errorf("not signed, as --jwks-out failed: %w", err)
-			}
-		}
-		if err := t.rewrite(data); err != nil {
-			return err
-		}
-		out.say("signed %s with the key %s", w.show(t.path), rules.Quote(sign.KeyID))
-		for _, warning := range warnings {
-			out.say("  warning: %s", warning)
-		}
-		return w.sayIfStale(t, card, data, &out)
-	})
-	return cmp.Or(err, out.end())
+	return nil, fmt.Errorf("the key %s: %w", safetext.Printable(options.Key), err)
 }
 
-// publish adds the public key to a key set, and keeps the other keys in it.
-func (w *workspace) publish(signer *rules.Signer, name string, out *journal) error {
-	_, set, err := w.readNamed(w.files, name, rules.MaxKeysSize)
+type signing struct {
+	session *Session
+	job     *job
+	options SignOptions
+	signer  *rules.Signer // may be nil
+
+	result    SignResult
+	published *rules.Keys            // the set at SignOptions.JWKSOut, as it was written
+	keySets   map[string]*rules.Keys // those of the configuration, by path; nil if one cannot be read
+}
+
+func (r *signing) sign(ctx context.Context, t target, e entry, result *SignedCard) (err error) {
+	if err := e.card.Err(); err != nil {
+		return fmt.Errorf("cannot be signed: %w", err)
+	}
+	card := e.card
+	var data []byte
+	if r.options.Drop != "" {
+		data = rules.DropSignatures(card, r.options.Drop)
+	}
+	dropped := data != nil
+	if dropped {
+		card = rules.Parse(data)
+	}
+	if r.signer != nil {
+		if data, result.Warnings, err = r.signer.Sign(card); err != nil {
+			return fmt.Errorf("cannot be signed: %w", err)
+		}
+		if err := r.publish(ctx); err != nil {
+			return fmt.Errorf("not signed, because the public key could not be added: %w", err)
+		}
+	}
+	if data == nil {
+		return nil
+	}
+	if err := t.rewrite(data); err != nil {
+		return err
+	}
+	result.Signed = r.signer != nil
+	result.Dropped = dropped
+	card = rules.Parse(data)
+	result.Others = slices.DeleteFunc(card.Signatures(r.published, r.keysFor(t.path)), func(s rules.SignatureState) bool {
+		return s.Status == rules.SignatureVerified || result.Signed && s.KeyID == r.options.KeyID
+	})
+	result.StalePin, err = r.job.stalePin(e, card)
+	return err
+}
+
+// publish adds the public key to its key set, once, and keeps the other keys in it.
+func (r *signing) publish(ctx context.Context) error {
+	name := r.options.JWKSOut
+	if name == "" || r.result.KeyPublished {
+		return nil
+	}
+	set, err := r.job.paths.Read(r.job.now.files, name, rules.MaxKeysSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
 	}
-	set, displaced, err := signer.AddPublicKey(set)
-	if err == nil {
-		err = w.writeNamed(name, set)
-	}
+	set, displaced, err := r.signer.AddPublicKey(set)
 	if err != nil {
+		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
+	}
+	if err := r.session.writeNamed(ctx, name, set); err != nil {
 		return err
 	}
-	out.say("wrote the public key to %s", name)
-	if displaced {
-		out.say("  warning: it takes the place of another key with that kid, whose signatures no longer verify")
+	r.result.KeyPublished = true
+	r.result.KeyDisplaced = displaced
+	r.published, err = rules.ParseKeys(set)
+	return err
+}
+
+// keysFor returns nil if the card has no key set that can be read. That only leaves its signatures unchecked.
+func (r *signing) keysFor(card string) *rules.Keys {
+	path := r.job.now.policy.KeySetOf(card)
+	keys, known := r.keySets[path]
+	if !known && path != "" {
+		data, _ := source.Read(r.job.now.files, path, rules.MaxKeysSize)
+		keys, _ = rules.ParseKeys(data)
+		r.keySets[path] = keys
 	}
-	return nil
+	return keys
 }

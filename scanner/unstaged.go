@@ -3,89 +3,74 @@ package scanner
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/source"
 )
 
-// unstaged reports whether the file on disk is not what the index has.
-func (w *workspace) unstaged(path string) bool {
-	if !w.Staged || path == "" || !filepath.IsLocal(path) {
+// differsOnDisk reports whether the disk has a file, and it is not what the index has.
+func differsOnDisk(index, disk source.Source, path string) bool {
+	if !filepath.IsLocal(path) {
 		return false
 	}
-	staged, stagedErr := source.Read(w.files, path, rules.MaxPinSize)
-	onDisk, diskErr := source.Read(w.disk, path, rules.MaxPinSize)
+	staged, stagedErr := source.Read(index, path, rules.MaxPinSize)
+	onDisk, diskErr := source.Read(disk, path, rules.MaxPinSize)
 	return diskErr == nil && (stagedErr != nil || !bytes.Equal(staged, onDisk))
 }
 
-// withRemedy adds the likely remedy to an error about a file that was not read from the disk.
-func (w *workspace) withRemedy(path string, err error) error {
-	if w.PolicyFrom != "" && filepath.IsLocal(path) {
-		return fmt.Errorf("%w (this is the copy at %s; judge a change that mends it with --policy-from HEAD)", err, rules.Printable(w.PolicyFrom))
-	}
-	if w.unstaged(path) {
-		return fmt.Errorf(`%w (this is the index; the copy on disk differs, so "git add" it)`, err)
-	}
-	return err
-}
-
-// adviseAdding says which files to stage, if the copies on disk would block less.
-func (w *workspace) adviseAdding(staged *Result) []string {
-	const mostCards = 200 // advice is not worth a second scan of a large commit
-	involved := []string{w.configPath, baselineName}
-	options := w.Options
-	options.Staged, options.Changed, options.Paths, options.Progress = false, false, nil, nil
-	if options.Base == "" {
-		options.Base, _ = w.repo.HeadCommit(context.TODO())
-	}
-	failing := map[string]int{}
+// adviseStaging says which files to stage, if the copies on disk would block less.
+func (s *Session) adviseStaging(ctx context.Context, j *job, staged *Result) []string {
+	const mostFiles = 200 // advice is not worth a second scan of a large commit
+	disk, p := s.disk(ctx), j.now.policy
+	involved := p.Files()
+	blocking := map[string]int{} // by file
+	var rescan []string
 	for _, f := range staged.Findings {
-		if f.Severity < w.block || len(failing) == mostCards {
+		if !staged.blocks(f) || len(blocking) == mostFiles {
 			continue
 		}
-		if failing[f.Path]++; failing[f.Path] == 1 {
-			pin, _ := w.pinOf(f.Path)
-			involved = append(involved, f.Path, pin, config.TwinOf(f.Path), w.config.KeysFor(f.Path))
-			if exists, _ := source.Exists(w.disk, f.Path); exists && f.Rule != "CARD-031" {
-				options.Paths = append(options.Paths, filepath.Join(w.root, filepath.FromSlash(f.Path)))
-			}
+		blocking[f.Path]++
+		involved = append(involved, f.Path, j.now.pins.Path(idOf(f)), config.TwinOf(f.Path))
+		isCard := slices.ContainsFunc(staged.Cards, func(card CardResult) bool { return card.Path == f.Path })
+		if exists, _ := source.Exists(disk, f.Path); exists && isCard {
+			rescan = append(rescan, filepath.Join(s.paths.Root, filepath.FromSlash(f.Path)))
 		}
 	}
 	slices.Sort(involved)
-	involved = slices.DeleteFunc(slices.Compact(involved), func(path string) bool { return !w.unstaged(path) })
-	if len(involved) == 0 || len(options.Paths) == 0 {
+	unstaged := slices.DeleteFunc(slices.Compact(involved), func(path string) bool {
+		return !differsOnDisk(j.now.files, disk, path)
+	})
+	if len(unstaged) == 0 || len(rescan) == 0 || !s.diskBlocksLess(ctx, rescan, blocking) {
 		return nil
 	}
-	onDisk, err := Scan(options)
-	if err != nil {
-		return nil
+	for i, path := range unstaged {
+		unstaged[i] = safetext.ShellWord(s.paths.Local(path))
 	}
-	for _, f := range onDisk.Findings {
-		if f.Severity >= onDisk.Block {
-			failing[f.Path]--
-		}
-	}
-	if !slices.ContainsFunc(onDisk.Cards, func(card CardResult) bool { return failing[card.Path] > 0 }) {
-		return nil
-	}
-	for i, path := range involved {
-		involved[i] = shellWord(w.show(path))
-	}
-	return []string{"what is staged was judged, and the copies on disk do better; run: git add " + strings.Join(involved, " ")}
+	return []string{"what is staged was judged, and the copies on disk do better; run: git add " + strings.Join(unstaged, " ")}
 }
 
-// shellWord quotes a file name in a command that the user may paste.
-func shellWord(word string) string {
-	if strings.HasPrefix(word, "-") {
-		word = "./" + word
+// diskBlocksLess reports whether any of the files has fewer blocking findings on disk than it has in the index.
+func (s *Session) diskBlocksLess(ctx context.Context, files []string, blocking map[string]int) bool {
+	options := s.options
+	options.Staged = false
+	options.Changed = false
+	options.Progress = nil
+	if options.Base == "" {
+		options.Base, _ = s.repo.HeadCommit(ctx) // before the first commit there is nothing to compare with
 	}
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-/") == "" {
-		return word
+	onDisk, err := s.with(options).Scan(ctx, files...)
+	if err != nil {
+		return false
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	for _, f := range onDisk.Findings {
+		if onDisk.blocks(f) {
+			blocking[f.Path]--
+		}
+	}
+	return slices.ContainsFunc(onDisk.Cards, func(card CardResult) bool { return blocking[card.Path] > 0 })
 }

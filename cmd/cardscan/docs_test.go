@@ -70,7 +70,7 @@ func runExample(t *testing.T, example string) []string {
 		switch heading {
 		case ".cardlint.yaml":
 			writeFile(t, filepath.Join(dir, heading), []byte(body))
-		case "agent.json":
+		case "agent.json", "agent-card.prod.json":
 			writeFile(t, filepath.Join(dir, heading), exampleCard(body, signed))
 		default:
 			writeFile(t, file, exampleCard(body, signed))

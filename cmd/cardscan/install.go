@@ -95,7 +95,7 @@ func changeHooks(
 		return nil, errors.New("interrupted; nothing was changed")
 	}
 	if err != nil {
-		return nil, err
+		return nil, instructions{err}
 	}
 	for _, change := range result.Changes {
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), change); err != nil {

@@ -1,14 +1,12 @@
-// Command cardscan lints A2A Agent Cards, as a git hook and across a repository.
+// Command cardscan checks A2A Agent Cards, as a git hook and across a repository.
 package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
-	"strings"
 
-	"cardscan/rules"
+	"github.com/spf13/cobra"
 )
 
 // errFound ends a command that has said what it found with exit status 1. Any other error is status 2: no verdict.
@@ -24,21 +22,49 @@ func main() {
 }
 
 func execute() (status int) {
-	root := scanCommand()
-	root.AddCommand(
-		installCommand(), uninstallCommand(), initCommand(), pinCommand(), diffCommand(), baselineCommand(), fixCommand(),
-		signCommand(), newCommand(), serveCommand(), rulesCommand(), explainCommand(), versionCommand(), completionCommand(),
-	)
-	switch err := root.Execute(); {
+	switch err := rootCommand().Execute(); {
 	case errors.Is(err, errFound):
 		return 1
 	case err != nil:
-		prefix := "cardscan: "
-		for line := range strings.SplitSeq(err.Error(), "\n") {
-			fmt.Fprintln(os.Stderr, rules.PrintableLine(prefix+line))
-			prefix = ""
-		}
+		printError(os.Stderr, err)
 		return 2
 	}
 	return 0
+}
+
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := scanCommand()
+	addGroup := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	addGroup("Set up",
+		initCommand(),
+		baselineCommand(),
+		pinCommand(),
+		installCommand(),
+		uninstallCommand(),
+	)
+	addGroup("Look at cards",
+		showCommand(),
+		diffCommand(),
+	)
+	addGroup("Change and publish cards",
+		fixCommand(),
+		newCommand(),
+		signCommand(),
+		serveCommand(),
+	)
+	addGroup("Help",
+		rulesCommand(),
+		explainCommand(),
+		versionCommand(),
+		completionCommand(),
+	)
+	root.SetHelpCommandGroupID("Help")
+	return root
 }

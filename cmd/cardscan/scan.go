@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cardscan/rules"
+	"cardscan/rules/safetext"
 	"cardscan/scanner"
 	"cardscan/scanner/report"
 )
@@ -26,11 +27,12 @@ func scanCommand() *cobra.Command {
 	var f scanFlags
 	cmd := &cobra.Command{
 		Use:   "cardscan [PATH...]",
-		Short: "Lint A2A Agent Cards and compare them with their pins",
+		Short: "Check A2A Agent Cards and compare them with their pins",
 		Long: `cardscan finds the A2A Agent Cards under each PATH (by default ./...), checks them offline
 and compares them with their pins. HIGH findings block, MED ones are reported and LOW ones
-are silent; .cardlint.yaml can change that. A file that you name is linted whatever it is
-called, and - is standard input.
+are silent; .cardlint.yaml can change that. A file that you name is checked whatever it is
+called, and - is standard input. Cards in source code are checked once "cardscan init" has
+turned that on.
 
 Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 		Example: `  cardscan ./...                                  check every card
@@ -46,13 +48,14 @@ Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 		RunE:          f.run,
 	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf(`%s; see "%s --help"`, rules.Printable(err.Error()), cmd.CommandPath())
+		return fmt.Errorf(`%s; see "%s --help"`, safetext.Printable(err.Error()), cmd.CommandPath())
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	addStagedFlag(flags, &f.Staged)
 	flags.StringVar(&f.Base, "base", "", "also compare each card with its version at the merge base of `REV` and HEAD")
-	flags.BoolVar(&f.Changed, "changed", false, "lint only the cards that the change since --base (or HEAD) bears on")
+	flags.BoolVar(&f.Changed, "changed", false, "check only the cards that the change since --base (or HEAD) affects")
+	addCodeFlag(cmd, &f.Options)
 	flags.StringVar(&f.PolicyFrom, "policy-from", "", "take the config, baseline and keys from `REV`")
 	flags.StringVar(&f.format, "format", "text", "`FORMAT` of the report: text, json, sarif, github or gitlab")
 	flags.StringVar(&f.output, "output", "", "write the report to `FILE`, and text to the terminal")
@@ -69,12 +72,9 @@ Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 	return cmd
 }
 
-func addConfigFlag(cmd *cobra.Command, options *scanner.Options) {
-	cmd.Flags().StringVar(&options.Config, "config", "", "read the settings from `FILE`, not from .cardlint.yaml at the root")
-}
-
 func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
-	f.Paths, f.Stdin = args, cmd.InOrStdin()
+	f.Paths = args
+	f.Stdin = cmd.InOrStdin()
 	if f.printDigest {
 		return printDigest(cmd, f.Options)
 	}
@@ -85,6 +85,9 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 	progress := showProgress(&f.Options)
 	result, err := scanner.Scan(f.Options)
 	progress.clear()
+	if errors.Is(err, scanner.ErrNoCards) && !errors.As(err, new(*scanner.PolicyError)) {
+		return errors.New(withAdvice(err) + "; --allow-empty passes with none")
+	}
 	if err != nil {
 		return suggestCommand(cmd, args, err)
 	}
@@ -100,7 +103,8 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 // prepare refuses bad flags before any work is done.
 func (f *scanFlags) prepare(cmd *cobra.Command) (format report.Options, err error) {
 	for _, name := range [...]string{"base", "policy-from", "config", "jwks", "pinned", "stdin-path", "output"} {
-		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" { // an unset variable must not switch a check off
+		// An unset shell variable must not switch a check off.
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
 			return format, fmt.Errorf("--%s is empty", name)
 		}
 	}
@@ -138,7 +142,8 @@ func (f *scanFlags) write(cmd *cobra.Command, result *scanner.Result, format rep
 		}
 		format.Format = "text"
 	}
-	if f.Staged && format.Format == "text" && result.Verdict == scanner.Pass { // a hook with nothing to say
+	nothingToSay := result.Verdict == scanner.Pass && len(result.Notes) == 0
+	if f.Staged && format.Format == "text" && nothingToSay {
 		return nil
 	}
 	return report.Write(cmd.OutOrStdout(), result, format)

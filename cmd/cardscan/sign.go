@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cardscan/rules"
+	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
 
@@ -12,23 +14,88 @@ func signCommand() *cobra.Command {
 	var options scanner.Options
 	var sign scanner.SignOptions
 	cmd := &cobra.Command{
-		Use:   "sign CARD --key FILE --kid ID",
+		Use:   "sign PATH... --key FILE --kid ID",
 		Short: "Add a signature over the whole card",
-		Long: `Signs with an EC, Ed25519 or RSA private key in PEM or JWK form, and replaces an older signature
-with the same kid. It says which official SDKs would not verify the result, and why.`,
+		Long: `Signs each JSON card with an EC, Ed25519 or RSA private key in PEM or JWK form, and replaces an
+older signature with the same kid. It says which official SDKs would not verify the result, and
+warns of another signature that no longer verifies. --drop removes one, with or without signing.`,
 		Example: `  openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out ~/card-key.pem
-  cardscan sign agent-card.json --key ~/card-key.pem --kid 2027-01 --jwks-out jwks.json`,
-		Args: cobra.ExactArgs(1),
+  cardscan sign agent-card.json --key ~/card-key.pem --kid 2027-01 --jwks-out jwks.json
+  cardscan sign agents --drop 2026-01`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if options.Paths = args; sign.Key == "" || sign.KeyID == "" {
-				return errors.New("sign needs --key FILE and --kid ID")
+			options.Paths = args
+			onlyDrops := sign == scanner.SignOptions{Drop: sign.Drop} && sign.Drop != ""
+			if !onlyDrops && (sign.Key == "" || sign.KeyID == "") {
+				return errors.New("sign needs --key FILE and --kid ID, or --drop ID")
 			}
-			return scanner.Sign(options, sign, cmd.OutOrStdout())
+			return withSession(cmd, options, func(session *scanner.Session, p *printer) error {
+				result, err := session.Sign(cmd.Context(), sign)
+				if err != nil {
+					return err
+				}
+				return saySigned(p, result, sign)
+			})
 		},
 	}
-	cmd.Flags().StringVar(&sign.Key, "key", "", "the `FILE` with the private key")
-	cmd.Flags().StringVar(&sign.KeyID, "kid", "", "the `ID` by which verifiers find the public key")
-	cmd.Flags().StringVar(&sign.JWKSOut, "jwks-out", "", "add the public key to the key set in `FILE`")
+	flags := cmd.Flags()
+	flags.StringVar(&sign.Key, "key", "", "the `FILE` with the private key")
+	flags.StringVar(&sign.KeyID, "kid", "", "the `ID` by which verifiers find the public key")
+	flags.StringVar(&sign.JWKSOut, "jwks-out", "", "add the public key to the key set in `FILE`")
+	flags.StringVar(&sign.Drop, "drop", "", "remove the signature by the key `ID`")
 	addConfigFlag(cmd, &options)
 	return cmd
+}
+
+func saySigned(p *printer, result *scanner.SignResult, sign scanner.SignOptions) error {
+	if result.KeyPublished {
+		p.say("wrote the public key to %s", sign.JWKSOut)
+	}
+	if result.KeyDisplaced {
+		p.say("  warning: it takes the place of another key with that kid, whose signatures no longer verify")
+	}
+	var inCode []string
+	changed := false
+	for _, card := range result.Cards {
+		switch {
+		case card.Err != nil:
+			p.fail(card.Card, card.Err)
+		case card.InCode:
+			inCode = append(inCode, card.Card)
+		case card.Signed || card.Dropped:
+			changed = true
+			saySignatures(p, card, sign)
+		}
+	}
+	p.sayLeftInCode(inCode, "which only its server can sign")
+	switch {
+	case changed || len(p.failures) > 0:
+		return nil
+	case sign.Key == "":
+		return errors.New("no card has a signature by the key " + safetext.Quote(sign.Drop))
+	}
+	return errors.New("no card was signed")
+}
+
+func saySignatures(p *printer, card scanner.SignedCard, sign scanner.SignOptions) {
+	name := p.local(card.Card)
+	if card.Signed {
+		p.say("signed %s with the key %s", name, safetext.Quote(sign.KeyID))
+	}
+	if card.Dropped {
+		p.say("dropped the signature by the key %s from %s", safetext.Quote(sign.Drop), name)
+	}
+	for _, warning := range card.Warnings {
+		p.say("  warning: %s", warning)
+	}
+	for _, other := range card.Others {
+		kid := safetext.Quote(other.KeyID)
+		if other.Status == rules.SignatureInvalid {
+			p.say("  warning: the signature by the key %s no longer verifies; sign again with that key, "+
+				"or remove it with --drop %s", kid, safetext.ShellWord(other.KeyID))
+		} else {
+			p.say("  the signature by the key %s was not checked, as no key set here has that key", kid)
+		}
+	}
+	p.sayStalePin(card.Card, card.StalePin)
 }

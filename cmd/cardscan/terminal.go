@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"cardscan/rules"
+	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
 
@@ -27,7 +27,7 @@ func wantsColor(when string) (bool, error) {
 	case "auto":
 		return os.Getenv("NO_COLOR") == "" && isTerminal(os.Stdout), nil
 	}
-	return false, fmt.Errorf("--color: unknown value %s; use auto, always or never", rules.Quote(when))
+	return false, fmt.Errorf("--color: unknown value %s; use auto, always or never", safetext.Quote(when))
 }
 
 // progress counts the cards on a terminal once a scan has run for two seconds.
@@ -43,7 +43,8 @@ func showProgress(options *scanner.Options) *progress {
 	if isTerminal(os.Stderr) && !slices.Contains(options.Paths, "-") {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.timer, options.Progress = time.AfterFunc(2*time.Second, p.draw), p.count
+		p.timer = time.AfterFunc(2*time.Second, p.draw)
+		options.Progress = p.count
 	}
 	return p
 }
@@ -67,7 +68,8 @@ func (p *progress) draw() {
 func (p *progress) clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.timer = nil; p.shown {
+	p.timer = nil
+	if p.shown {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
 }

@@ -1,0 +1,314 @@
+package scanner
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/source"
+)
+
+// findAffected picks the files that changed, and those whose link target, twin, pin, keys, baseline entries or
+// configuration did. In the index it lists the root only if the change can reach past its own files.
+func (h *history) findAffected(ctx context.Context, named []target, inIndex bool) error {
+	for path := range h.changed {
+		h.touched[path] = true
+	}
+	reaches := !inIndex || len(named) > 0
+	if !reaches {
+		var err error
+		if reaches, err = h.mayReachOtherFiles(); err != nil {
+			return err
+		}
+	}
+	if reaches {
+		if err := h.followLinks(named, inIndex); err != nil {
+			return err
+		}
+	}
+	for path := range h.touched {
+		h.affected[path] = true
+		if twin := config.TwinOf(path); twin != "" {
+			h.affected[twin] = true
+		}
+	}
+	if !reaches {
+		return nil
+	}
+	return cmp.Or(h.findByBaseline(), h.findByPinAndKeys(named), h.findCodeCards(ctx), h.findUnseen())
+}
+
+// fewChanges is how many changed files are cheaper to read than the root is to list.
+const fewChanges = 16
+
+// mayReachOtherFiles reports whether a changed file is a link, a pin or a part of the policy, or could be what a
+// linked card leads to.
+func (h *history) mayReachOtherFiles() (bool, error) {
+	if h.configChanged || len(h.changed) > fewChanges {
+		return true, nil
+	}
+	p := h.now.policy
+	for path, change := range h.changed {
+		if change.Link || change.Submodule || p.IsCard(path) || p.IsPolicyFile(path) || p.Config.MayBePin(path) {
+			return true, nil
+		}
+	}
+	return h.anyChangeHolds(func(_ string, data []byte) bool { return mayBeDocument(data) || reader.MayHoldCard(data) })
+}
+
+// mayBeDocument reports whether data starts like a JSON object or a bare digest, in any encoding that a card may have.
+func mayBeDocument(data []byte) bool {
+	start := bytes.TrimLeft(data, "\xef\xbb\xbf\xff\xfe\x00 \t\r\n\"")
+	return bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(bytes.ToLower(start[:min(len(start), 7)]), []byte("sha256:"))
+}
+
+// anyChangeHolds tests the changed files, as they are and as they were. A file that cannot be read is a match.
+func (h *history) anyChangeHolds(test func(path string, data []byte) bool) (bool, error) {
+	for path := range h.changed {
+		for _, files := range [...]source.Source{h.now.files, h.before.files} {
+			data, readErr := source.Read(files, path, rules.MaxCardSize)
+			refusal, err := reader.RefusalOf(readErr)
+			if err != nil || refusal != "" || readErr == nil && test(path, data) {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
+// followLinks adds the links that lead to a changed file.
+func (h *history) followLinks(named []target, inIndex bool) error {
+	isLink := func(file source.File) bool { return file.Link }
+	links, err := h.now.documents.paths(isLink)
+	if err != nil {
+		return err
+	}
+	for _, t := range named {
+		links = append(links, t.path)
+	}
+	if inIndex { // its usual listing has only JSON files
+		matter, err := h.sourceLinksMatter()
+		if err == nil && matter {
+			var more []string
+			more, err = h.now.sources.paths(isLink)
+			links = append(links, more...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, link := range links {
+		touched, err := h.touches(link)
+		if err != nil {
+			return err
+		}
+		if touched {
+			h.touched[link] = true
+		}
+	}
+	return nil
+}
+
+// sourceLinksMatter reports whether a linked source file could have a finding that its target does not have.
+func (h *history) sourceLinksMatter() (bool, error) {
+	if h.now.code == codeOff {
+		return false, nil
+	}
+	files, err := h.now.documents.all()
+	c := h.now.policy.Config
+	hasPins := slices.ContainsFunc(files, func(file source.File) bool { return c.MayBeCodePin(file.Path) })
+	if err != nil || !hasPins && h.now.code != codeChecked {
+		return false, err
+	}
+	if len(h.changed) > fewChanges || h.changesLink() {
+		return true, nil
+	}
+	return h.anyChangeHolds(func(path string, data []byte) bool {
+		interest := h.now.target(path).interest
+		return interest != cardFile && (hasPins || interest != allCards) && reader.MayHoldCard(data)
+	})
+}
+
+func (h *history) changesLink() bool {
+	for _, change := range h.changed {
+		if change.Link {
+			return true
+		}
+	}
+	return false
+}
+
+// findByBaseline adds the files whose baseline entries the change adds or removes.
+func (h *history) findByBaseline() error {
+	touched, err := h.touches(policy.BaselineName)
+	if !touched || err != nil {
+		return err
+	}
+	earlier, _ := policy.ReadBaseline(h.before.files) // a broken one accepted nothing
+	current, _ := policy.ReadBaseline(h.now.files)
+	for _, id := range policy.ChangedCards(earlier, current) {
+		h.affected[reader.ParseID(id).Path] = true
+	}
+	return nil
+}
+
+// pinTest returns a test of whether the change touches a pin. It follows links only if one may be on the way.
+func (h *history) pinTest() (test func(pin string) (bool, error), mayTouchAny bool, err error) {
+	linked := h.changesLink()
+	for _, dir := range h.now.policy.Config.PinFolders() {
+		trail, err := source.Trail(h.now.files, dir)
+		if err != nil {
+			return nil, false, err
+		}
+		linked = linked || len(trail) > 2
+	}
+	for _, change := range h.changed {
+		linked = linked || change.Submodule
+	}
+	if linked {
+		return h.touches, true, nil
+	}
+	for path := range h.touched {
+		mayTouchAny = mayTouchAny || h.now.policy.Config.MayBePin(path) || h.before.policy.Config.MayBePin(path)
+	}
+	return func(pin string) (bool, error) { return h.touched[pin], nil }, mayTouchAny, nil
+}
+
+// findByPinAndKeys adds the JSON cards whose pin, key set or configuration changed.
+func (h *history) findByPinAndKeys(named []target) error {
+	p := h.now.policy
+	changedKeys := map[string]bool{}
+	for _, path := range p.Files() {
+		touched, err := h.touches(path)
+		if err != nil {
+			return err
+		}
+		if touched && path != policy.BaselineName {
+			changedKeys[path] = true
+		}
+	}
+	touchesPin, mayTouchPins, err := h.pinTest()
+	if err != nil || !mayTouchPins && !h.configChanged && len(changedKeys) == 0 {
+		return err
+	}
+	cards, err := h.now.documents.paths(func(file source.File) bool {
+		return p.IsCard(file.Path) || h.configChanged && h.before.policy.IsCard(file.Path)
+	})
+	if err != nil {
+		return err
+	}
+	for _, t := range named {
+		cards = append(cards, t.path)
+	}
+	for _, card := range cards {
+		affected := h.configChanged || changedKeys[p.KeySetOf(card)]
+		for _, version := range [...]*snapshot{h.now, h.before} {
+			if !affected {
+				if affected, err = touchesPin(version.pins.Path(reader.ID{Path: card})); err != nil {
+					return err
+				}
+			}
+		}
+		if affected {
+			h.affected[card] = true
+		}
+	}
+	return nil
+}
+
+// findCodeCards adds the source files whose cards' pin or configuration changed.
+func (h *history) findCodeCards(ctx context.Context) error {
+	touchesPin, _, err := h.pinTest()
+	if err != nil {
+		return err
+	}
+	pins := slices.Sorted(maps.Keys(h.touched))
+	listed, err := h.now.documents.paths(func(file source.File) bool {
+		return h.now.policy.Config.MayBeCodePin(file.Path) || h.before.policy.Config.MayBeCodePin(file.Path)
+	})
+	if err != nil {
+		return err
+	}
+	for _, pin := range listed {
+		touched, err := touchesPin(pin)
+		if err != nil {
+			return err
+		}
+		if touched || h.configChanged {
+			pins = append(pins, pin)
+		}
+	}
+	for _, version := range [...]*snapshot{h.now, h.before} {
+		files, err := version.pinnedSources(pins)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			h.affected[file] = true
+		}
+	}
+
+	search := h.now.search(func(string) bool { return true })
+	if !h.configChanged || search == nil {
+		return nil
+	}
+	query := source.Query{Suffixes: []string{".json"}, Search: search}
+	return h.now.files.List(ctx, query, func(file source.File) {
+		if file.Matched {
+			h.affected[file.Path] = true
+		}
+	})
+}
+
+// findUnseen adds the pinned cards in a submodule that has changed and cannot be read. Their pins say where they are.
+func (h *history) findUnseen() error {
+	hidden, err := h.unseenSubmodules()
+	if err != nil || len(hidden) == 0 {
+		return err
+	}
+	pins, err := h.now.listedPins()
+	if err != nil {
+		return err
+	}
+	for _, path := range pins {
+		pin, err := h.now.pins.Read(path)
+		if err != nil {
+			return err
+		}
+		if pin == nil {
+			continue
+		}
+		file := reader.ParseID(pin.CardPath).Path
+		for dir, why := range hidden {
+			if isUnder(dir, file) {
+				h.affected[file] = true
+				h.unseen[file] = why
+			}
+		}
+	}
+	return nil
+}
+
+// unseenSubmodules gives the reason for each changed submodule whose new files cannot be read.
+func (h *history) unseenSubmodules() (map[string]string, error) {
+	hidden := map[string]string{}
+	for path, change := range h.changed {
+		if !change.Submodule {
+			continue
+		}
+		why, err := source.Unseen(h.now.files, path)
+		if err != nil {
+			return nil, err
+		}
+		if why != "" {
+			hidden[path] = why
+		}
+	}
+	return hidden, nil
+}

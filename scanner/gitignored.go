@@ -1,0 +1,102 @@
+package scanner
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/pins"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/source"
+)
+
+// addIgnoredPins lays over the index the pins of changed files that git ignores.
+// Such a pin can never be staged, so without this the hook would take its card for one with no pin.
+func (s *Session) addIgnoredPins(ctx context.Context, index *snapshot, changed []source.Change) (*snapshot, error) {
+	disk := s.disk(ctx)
+	onDisk := pins.NewStore(disk, index.policy.Config)
+	var unstaged []string
+	for _, change := range changed {
+		if change.Deleted {
+			continue
+		}
+		paths, err := pinPaths(onDisk, index.target(change.Path))
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			if existsOnlyIn(disk, index.files, path) {
+				unstaged = append(unstaged, path)
+			}
+		}
+	}
+	if len(unstaged) == 0 {
+		return index, nil
+	}
+	ignored, err := s.repo.Ignored(ctx, unstaged)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, path := range ignored {
+		deletedByChange := slices.ContainsFunc(changed, func(c source.Change) bool { return c.Path == path })
+		if !deletedByChange {
+			files[path], _ = source.Read(disk, path, rules.MaxPinSize) // an empty pin blocks, as a broken one should
+		}
+	}
+	overlaid := newSnapshot(ctx, source.Overlay(source.Memory(files), index.files), index.policy, index.code)
+	overlaid.ignoredPins = ignored
+	return overlaid, nil
+}
+
+// pinPaths lists where the pins of a file's cards are or would be.
+func pinPaths(store *pins.Store, t target) ([]string, error) {
+	if t.interest == noInterest {
+		return nil, nil
+	}
+	if !rules.IsSource(t.path) {
+		return []string{store.Path(reader.ID{Path: t.path})}, nil
+	}
+	anchors, err := store.Anchors(t.path)
+	var paths []string
+	for _, anchor := range anchors {
+		paths = append(paths, store.Path(reader.ID{Path: t.path, Anchor: anchor}))
+	}
+	return paths, err
+}
+
+// existsOnlyIn takes an error for "no": the scan meets it again when it reads the pin.
+func existsOnlyIn(disk, index source.Source, path string) bool {
+	onDisk, _ := source.Exists(disk, path)
+	if path == "" || !onDisk {
+		return false
+	}
+	inIndex, err := source.Exists(index, path)
+	return !inIndex && err == nil
+}
+
+// gitIgnoredPins finds the pins of the cards that git ignores, and that CI and other clones therefore never see.
+func (j *job) gitIgnoredPins(ctx context.Context, cards []*outcome) ([]string, error) {
+	if j.scope.listing == nil || j.repo == nil {
+		return j.now.ignoredPins, nil
+	}
+	unlisted := map[string]bool{}
+	for _, o := range cards {
+		if filepath.IsLocal(o.summary.PinPath) && j.pinned == nil {
+			unlisted[o.summary.PinPath] = true
+		}
+	}
+	if err := j.scope.listing.each(func(file source.File) { delete(unlisted, file.Path) }); err != nil {
+		return nil, err
+	}
+	if len(unlisted) == 0 {
+		return nil, nil
+	}
+	var paths []string
+	for path := range unlisted {
+		paths = append(paths, source.Unlinked(j.now.files, path))
+	}
+	slices.Sort(paths)
+	return j.repo.Ignored(ctx, paths)
+}

@@ -1,0 +1,127 @@
+// Package pins knows where the pins of one version of a repository are, and whose they are.
+package pins
+
+import (
+	"path"
+	"sync"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/source"
+)
+
+// Store reads the pins of a source. It is safe for concurrent use.
+type Store struct {
+	files  source.Source
+	config *config.Config
+
+	mu      sync.Mutex
+	folders map[string][]string // the names in the folders that Anchors has looked into
+}
+
+// NewStore returns the pins in files, at the places that the configuration gives.
+func NewStore(files source.Source, c *config.Config) *Store {
+	return &Store{files: files, config: c, folders: map[string][]string{}}
+}
+
+// Path is where the card's pin is or would be. It is "" if the card can have none.
+func (s *Store) Path(card reader.ID) string {
+	pin, _ := s.config.PinOf(card.Path, card.Anchor)
+	return pin
+}
+
+// Of returns the card's pin, or nil if it has none.
+func (s *Store) Of(card reader.ID) (*rules.Pin, error) { return s.Read(s.Path(card)) }
+
+// Read returns the pin at a path, or nil if there is none. A pin that cannot be read or looked for has an Err.
+func (s *Store) Read(pin string) (*rules.Pin, error) {
+	if pin == "" {
+		return nil, nil
+	}
+	data, readErr := source.Read(s.files, pin, rules.MaxPinSize)
+	if readErr == nil {
+		return rules.ParsePin(pin, data), nil
+	}
+	cause, err := reader.RefusalOf(readErr)
+	if cause == "" && err == nil {
+		cause, err = source.Unseen(s.files, pin)
+	}
+	if cause == "" {
+		return nil, err
+	}
+	return &rules.Pin{Path: pin, Err: source.Refusal(cause)}, nil
+}
+
+// Anchors lists the pinned cards of a source file. It reads neither that file nor the pins.
+func (s *Store) Anchors(file string) ([]string, error) {
+	dir, anchorOf := s.config.CodePins(file)
+	if anchorOf == nil {
+		return nil, nil
+	}
+	names, err := s.namesIn(dir)
+	var anchors []string
+	for _, name := range names {
+		if anchor, isPin := anchorOf(name); isPin {
+			anchors = append(anchors, anchor)
+		}
+	}
+	return anchors, err
+}
+
+func (s *Store) namesIn(dir string) ([]string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if names, known := s.folders[dir]; known {
+		return names, nil
+	}
+	names, err := source.Children(s.files, dir)
+	if err == nil {
+		s.folders[dir] = names
+	}
+	return names, err
+}
+
+// SourceFiles lists the source files whose cards have these pins, which are named like pins of cards in code.
+//
+// A pin records its card. For a pin that is damaged or was moved by hand, allSources is called to search by name.
+func (s *Store) SourceFiles(codePins []string, allSources func() ([]string, error)) ([]string, error) {
+	var files []string
+	unexplained := map[string]bool{}
+	for _, name := range codePins {
+		pin, err := s.Read(name)
+		switch {
+		case err != nil:
+			return nil, err
+		case pin == nil:
+		case s.Path(reader.ParseID(pin.CardPath)) == name:
+			files = append(files, reader.ParseID(pin.CardPath).Path)
+		default:
+			unexplained[name] = true
+		}
+	}
+	if len(unexplained) == 0 {
+		return files, nil
+	}
+	folders := map[string]bool{}
+	for name := range unexplained {
+		folders[path.Dir(name)] = true
+	}
+	candidates, err := allSources()
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range candidates {
+		if dir, _ := s.config.CodePins(file); !folders[path.Clean(dir)] {
+			continue
+		}
+		anchors, err := s.Anchors(file)
+		if err != nil {
+			return nil, err
+		}
+		if len(anchors) > 0 {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}

@@ -1,0 +1,161 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/reader"
+)
+
+// maxShown is how many findings one rule shows for one card.
+const maxShown = 100
+
+// Filtered is what the policy leaves of some findings.
+type Filtered struct {
+	Findings           []rules.Finding
+	Omitted            []Omission
+	UsedIgnores        []int // indexes into the configuration's ignores
+	Ignored, Baselined int   // findings that would have been reported
+}
+
+// Omission counts the findings past the most that one rule shows for one card.
+type Omission struct {
+	Path, Rule string
+	Severity   rules.Severity
+	Count      int
+}
+
+// Merge adds other's findings and counts.
+func (f *Filtered) Merge(other Filtered) {
+	if len(f.Findings) == 0 {
+		f.Findings = other.Findings
+	} else if len(other.Findings) > 0 {
+		f.Findings = append(f.Findings, other.Findings...)
+		slices.SortStableFunc(f.Findings, CompareFindings)
+	}
+	f.Omitted = append(f.Omitted, other.Omitted...)
+	f.UsedIgnores = append(f.UsedIgnores, other.UsedIgnores...)
+	f.Ignored += other.Ignored
+	f.Baselined += other.Baselined
+}
+
+// CompareFindings orders findings by path, level, rule and position.
+func CompareFindings(a, b rules.Finding) int {
+	return cmp.Or(
+		cmp.Compare(a.Path, b.Path), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule),
+		cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+// Filter applies the ignores, the baseline and the report level to one card's findings as they come.
+type Filter struct {
+	policy  *Policy
+	card    string
+	ignores []int
+	counts  map[Omission]int // by rule and level; Count is 0 in each key
+	result  Filtered
+}
+
+// Filter returns the filter for a card, or for another file that has findings.
+func (p *Policy) Filter(card reader.ID) *Filter {
+	f := &Filter{policy: p, card: card.String()}
+	for _, i := range p.Config.IgnoresFor(card.Path, card.Anchor) {
+		if !p.Expired(p.Config.Ignores[i]) {
+			f.ignores = append(f.ignores, i)
+		}
+	}
+	return f
+}
+
+// Floor is the lowest level that matters. An ignore of a silent finding is still in use.
+func (f *Filter) Floor() rules.Severity {
+	if len(f.ignores) > 0 {
+		return rules.Low
+	}
+	return f.policy.Report
+}
+
+// Ignores reports whether an ignore covers the finding.
+func (f *Filter) Ignores(finding rules.Finding) bool {
+	covered := false
+	for _, i := range f.ignores {
+		if !f.policy.Config.Ignores[i].Covers(finding) {
+			continue
+		}
+		covered = true
+		if !slices.Contains(f.result.UsedIgnores, i) {
+			f.result.UsedIgnores = append(f.result.UsedIgnores, i)
+		}
+	}
+	return covered
+}
+
+// Add keeps, counts or drops a finding.
+func (f *Filter) Add(finding rules.Finding) {
+	ignored := f.Ignores(finding)
+	switch {
+	case finding.Severity < f.policy.Report:
+	case ignored:
+		f.result.Ignored++
+	case f.baselined(finding):
+		f.result.Baselined++
+	default:
+		if f.counts == nil {
+			f.counts = map[Omission]int{}
+		}
+		group := groupOf(finding)
+		f.counts[group]++
+		if f.counts[group] <= maxShown || f.policy.uncapped {
+			f.result.Findings = append(f.result.Findings, finding)
+		}
+	}
+}
+
+func (f *Filter) baselined(finding rules.Finding) bool {
+	_, found := f.policy.Baseline.Find(finding, f.card)
+	return found && f.policy.MayBaseline(finding.Rule)
+}
+
+func groupOf(f rules.Finding) Omission { return Omission{Path: f.Path, Rule: f.Rule, Severity: f.Severity} }
+
+// Finish sorts the findings and keeps each rule's most severe ones.
+func (f *Filter) Finish() Filtered {
+	slices.SortStableFunc(f.result.Findings, CompareFindings)
+	if len(f.result.Findings) >= maxShown && !f.policy.uncapped {
+		f.cap()
+	}
+	if cap(f.result.Findings) > len(f.result.Findings) { // a scan holds these for every card
+		f.result.Findings = append(make([]rules.Finding, 0, len(f.result.Findings)), f.result.Findings...)
+	}
+	return f.result
+}
+
+func (f *Filter) cap() {
+	shown := map[string]int{}
+	lastOfRule := map[string]int{}
+	var groups []Omission
+	var kept []rules.Finding
+	for _, finding := range f.result.Findings {
+		group := groupOf(finding)
+		if !slices.Contains(groups, group) {
+			groups = append(groups, group)
+		}
+		if shown[finding.Rule] == maxShown {
+			continue
+		}
+		shown[finding.Rule]++
+		f.counts[group]--
+		lastOfRule[finding.Rule] = len(kept)
+		kept = append(kept, finding)
+	}
+	for _, group := range groups {
+		group.Count = f.counts[group]
+		if group.Count > 0 {
+			f.result.Omitted = append(f.result.Omitted, group)
+			more := fmt.Sprintf(" (and %d more %s %s in this card)", group.Count, group.Severity, group.Rule)
+			kept[lastOfRule[group.Rule]].Message += more
+		}
+	}
+	f.result.Findings = kept
+}

@@ -1,0 +1,49 @@
+// Package reader stands between a source's files and the cards in them.
+package reader
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/source"
+)
+
+// JSON reads a file as one JSON card. It returns nil if the file is missing.
+// A file that the source refuses to read gives a card that says why.
+func JSON(files source.Source, path string) (*rules.Card, error) {
+	data, err := source.Read(files, path, rules.MaxCardSize)
+	if err == nil {
+		return rules.Parse(data), nil
+	}
+	refusal, err := RefusalOf(err)
+	if refusal == "" {
+		return nil, err
+	}
+	return rules.Unreadable(refusal), nil
+}
+
+// RefusalOf sorts the error of a read. A refusal is the file's own fault, and comes back as text.
+// A missing file gives neither. Any other error means that the source failed.
+func RefusalOf(err error) (string, error) {
+	var refusal source.Refusal
+	switch {
+	case errors.As(err, &refusal):
+		return string(refusal), nil
+	case errors.Is(err, fs.ErrNotExist):
+		return "", nil
+	}
+	return "", err
+}
+
+// IsJSON reports whether a file's name ends in .json, in any letter case.
+func IsJSON(path string) bool { return rules.LanguageOf(path) == "json" }
+
+// MayHoldCard is the cheap test that spares most source files the parser.
+func MayHoldCard(data []byte) bool {
+	_, words := rules.CodeSearch()
+	isUTF16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
+	return isUTF16 || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(data, []byte(word)) })
+}

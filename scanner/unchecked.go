@@ -1,0 +1,100 @@
+package scanner
+
+import (
+	"errors"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/source"
+)
+
+// uncheckedRule reports the cards that no scan checks.
+const uncheckedRule = "CARD-034"
+
+// troubleIn says why a source file may hold more cards than were read, or returns "".
+func troubleIn(file *rules.File) string {
+	switch {
+	case file.Err != nil:
+		return file.Err.Error()
+	case len(file.Unchecked) > 0:
+		return file.Unchecked[0].Why
+	}
+	return ""
+}
+
+// uncheckedIn lists what a scan must say about the cards of a source file that it does not check.
+func uncheckedIn(file *rules.File, strays []entry) []rules.Unchecked {
+	unchecked := slices.Clone(file.Unchecked)
+	switch {
+	case errors.Is(file.Err, rules.ErrLanguageNotBuilt):
+		unchecked = append(unchecked, rules.Unchecked{
+			Why:    "the file may hold a card, but " + file.Err.Error(),
+			Remedy: `install a build of cardscan that has every language, and run "cardscan init"`,
+		})
+	case file.Err != nil:
+		unchecked = append(unchecked, rules.Unchecked{
+			Why:    "the file cannot be searched for cards: " + file.Err.Error(),
+			Remedy: "if it holds no card, add it to exclude in .cardlint.yaml",
+		})
+	}
+	if len(strays) > 0 {
+		unchecked = append(unchecked, rules.Unchecked{
+			Line:   strays[0].card.Line(),
+			Why:    `the file holds a card, and cards in code are checked only once "cardscan init" has turned that on`,
+			Remedy: `run "cardscan init", or scan with --code`,
+		})
+	}
+	return unchecked
+}
+
+var strayJSON = rules.Unchecked{
+	Why:    "the file is an Agent Card, but include does not cover its name",
+	Remedy: `add it to include or exclude in .cardlint.yaml; "cardscan init --update" adds it to include`,
+}
+
+func unseenSubmodule(why string) rules.Unchecked {
+	return rules.Unchecked{
+		Why:    "the submodule has changed, and any cards in it cannot be read: " + why,
+		Remedy: `run "git submodule update --init", or add it to exclude in .cardlint.yaml`,
+	}
+}
+
+// dropLinkTargets keeps the unchecked files that are not, through a symlink, the same file as a checked card.
+func dropLinkTargets(
+	files source.Source, unchecked []rules.UncheckedFile, checked []rules.Summary,
+) ([]rules.UncheckedFile, error) {
+	if len(unchecked) == 0 {
+		return nil, nil
+	}
+	covered := map[string]bool{}
+	for _, card := range checked {
+		if card.ID != card.Path { // a source file may hold other cards beside this one
+			continue
+		}
+		end, err := destination(files, card.Path)
+		if err != nil {
+			return nil, err
+		}
+		covered[end] = true
+	}
+	var kept []rules.UncheckedFile
+	for _, file := range unchecked {
+		end, err := destination(files, file.Path)
+		if err != nil {
+			return nil, err
+		}
+		if !covered[end] {
+			kept = append(kept, file)
+		}
+	}
+	return kept, nil
+}
+
+// destination is where a path leads once its links are followed.
+func destination(files source.Source, path string) (string, error) {
+	trail, err := source.Trail(files, path)
+	if err != nil || trail[len(trail)-1] == "" {
+		return path, err
+	}
+	return trail[len(trail)-1], nil
+}
