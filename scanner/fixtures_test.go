@@ -156,7 +156,7 @@ func TestEachRuleHasAFaultAndANearMiss(t *testing.T) {
 	}
 	for _, rule := range rules.All() {
 		number := strings.TrimPrefix(rule.ID, "CARD-")
-		comparesFiles := number == "009" || number >= "027" && number <= "033"
+		comparesFiles := number == "009" || number >= "027" && number <= "034"
 		if !comparesFiles && (!fires[number] || !spares[number]) {
 			t.Errorf("testdata/rules/%s.txt needs a card that fires the rule and one that does not", number)
 		}

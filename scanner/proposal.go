@@ -134,6 +134,7 @@ func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Findin
 	}
 	rules.Builtin().CheckTree(rules.Tree{Mistakes: []rules.ConfigMistake{mistake}}, func(f rules.Finding) { finding = f })
 	finding.Severity = rules.High
+	finding.Help = "fix that before the merge"
 	return finding
 }
 
