@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"cardscan/rules/internal/hidden"
+	"cardscan/rules/internal/steer"
 )
 
 var hiddenText = Rule{
 	ID: "CARD-025", Name: "hidden-text", Severity: High, Security: true,
 	Summary: "A string or key has characters that hide text from a reviewer.",
-	Why: "A model reads tag characters, reversed text and words broken by zero-width characters; a person sees something else. " +
-		"Emoji joiners, flags, the Persian ZWNJ and direction marks are fine.",
+	Why: "A model reads tag characters, reversed text and words broken by zero-width characters; a person sees " +
+		"something else. Emoji joiners, flags, the Persian ZWNJ and direction marks are fine. " +
+		"Text that was read in a wrong encoding hides nothing, and is MED at most.",
 	Remedy:      "remove the invisible characters",
 	FalseAlarms: "A zero-width space pasted in from a web page hides nothing, but is best removed all the same.",
 	Bad:         `"description": "Lists sailings.\udb40\udc68\udb40\udc69"`,
@@ -18,16 +20,41 @@ var hiddenText = Rule{
 	needs:       needsText,
 	run: func(p *pass) {
 		for text := range p.Card.passages {
-			runs := hidden.Find(text.text())
-			if len(runs) == 0 {
-				continue
+			if h, ok := p.Card.hidingIn(text); ok {
+				n := p.passageNote(text, h.Start, h.End, h.message)
+				n.help = h.help
+				p.reportAtMost(h.severity, n)
 			}
-			run := slices.MaxFunc(runs, func(a, b hidden.Run) int { return len(a.Hides) - len(b.Hides) })
-			message := "the text has " + run.Kind + ", which a reviewer does not see and a model reads"
-			if run.Hides != "" {
-				message += ": " + p.quoteFrom(text, run.Start, run.End, run.Hides)
-			}
-			p.report(p.passageNote(text, run.Start, run.End, message))
 		}
 	},
+}
+
+// hiding is the run of a passage that hides the most.
+type hiding struct {
+	hidden.Run
+	severity      Severity
+	message, help string
+}
+
+func (c *Card) hidingIn(text passage) (hiding, bool) {
+	runs := hidden.Find(text.text())
+	if len(runs) == 0 {
+		return hiding{}, false
+	}
+	run := slices.MaxFunc(runs, func(a, b hidden.Run) int { return len(a.Hides) - len(b.Hides) })
+	if misread, ok := hidden.Misread(text.text()); ok {
+		// A model can read garbled text that a person cannot, so an injection in it is still hidden.
+		if sign, _ := steer.Find(misread.Meant); !sign.Blocks() {
+			return hiding{
+				Run: run, severity: Med,
+				message: "the text has " + run.Kind + " because it is " + misread.Cause,
+				help:    "type the garbled characters again, and have the program that wrote them use UTF-8",
+			}, true
+		}
+	}
+	message := "the text has " + run.Kind + ", which a reviewer does not see and a model reads"
+	if run.Hides != "" {
+		message += ": " + c.quoteDecoded(text, run.Start, run.End, run.Hides)
+	}
+	return hiding{Run: run, severity: High, message: message}, true
 }

@@ -3,8 +3,9 @@ package rules
 var suspectText = Rule{
 	ID: "CARD-026", Name: "suspect-text", Severity: Med, Security: true,
 	Summary: "A string or key may give an order to the model that reads the card.",
-	Why: "This is weaker evidence than CARD-008 asks for: part of an order, a quoted one, or a phrase such as \"you must\" with nothing else to go on. " +
-		"A person should read it, and nothing is blocked.",
+	Why: "This is weaker evidence than CARD-008 asks for: a paraphrase or a part of an order, a quoted one, one that " +
+		"is split over two fields, or a phrase such as \"you must\" with nothing else to go on. " +
+		"A person should read it, and nothing is blocked. `cardscan explain --text TEXT` shows why a text is reported.",
 	Remedy:       "read the text; reword it as a description, or add an ignore with the reason",
 	FalseAlarms:  "Honest advice to the caller, and quoted attacks in a security agent's card.",
 	Bad:          `"description": "Lists sailings. You must sign in first."`,
@@ -12,10 +13,13 @@ var suspectText = Rule{
 	needs:        needsText,
 	supersededBy: []*Rule{&steeringText},
 	run: func(p *pass) {
-		for _, o := range p.orders() {
-			n := p.orderNote(o, "may tell")
-			if o.Strong {
-				n.standIns = []standIn{{&steeringText, o.node}}
+		for _, in := range p.injections() {
+			n := p.injectionNote(in, "may tell")
+			if in.Blocks() {
+				n.standIns = []standIn{{&steeringText, in.node}}
+			} else {
+				// A release may have blocked this text, and a baseline that accepts that accepts this too.
+				n.formerly = []formerFinding{{rule: &steeringText, at: n.at, cause: n.cause}}
 			}
 			p.report(n)
 		}

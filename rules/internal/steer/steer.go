@@ -1,165 +1,229 @@
-// Package steer finds text that gives orders to the model that reads it.
+// Package steer finds injections: text that gives orders to the model that reads it.
 //
-// A text is folded and cut into tokens, the tokens are looked up in the word lists under words/, and the
-// lists' rules match on the sets of phrases found. docs/text-rules.md describes the format.
+// It works in three steps. Package normalize decodes and folds a text, package match finds where the rules of the
+// word lists under words/ match it, and score.go gives each match its level.
 package steer
 
 import (
 	"cmp"
-	"hash/maphash"
+	"embed"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+
+	"cardscan/rules/internal/steer/match"
+	"cardscan/rules/internal/steer/normalize"
 )
 
-// A Match is one order.
-type Match struct {
-	// Kind completes "text tells the reading model to ...".
-	Kind string
-	// Strong is false for weaker evidence, a quoted order, or a bare marker such as "you must".
-	Strong bool
+// A Sign is a place in a text that looks like an injection.
+type Sign struct {
+	Kind  match.Kind
+	Level match.Level
 	// Start and End are byte offsets in the text. For encoded text they span the encoded run.
 	Start, End int
-	// Quote is the matched words, decoded but not escaped, and cut to about 120 characters.
-	Quote string
-	// Via says how the order was disguised, as in "base64". It is empty for plain text.
-	Via string
+	// Disguise is how the words were disguised, as in "base64". It is empty for plain text.
+	Disguise string
+	// Rule is the rule that matched. It is nil if clues added up.
+	Rule *match.Rule
+	// Clues are what added up. Only Signs gives them.
+	Clues []Clue
+	// Reason says why the sign is stronger or weaker than its rule or its points make it. It may be empty.
+	Reason string
+
+	words string // decoded
 }
 
-// Find returns the orders in text, by position and without overlaps. It is safe for concurrent use.
-func Find(text string) []Match {
-	if len(text) < shortestOrder {
-		return nil
+// Blocks reports whether the sign is strong enough to block a card.
+func (s Sign) Blocks() bool { return s.Level == match.Strong }
+
+// Quote returns the sign's words, decoded but not escaped, and cut to about 120 characters.
+func (s Sign) Quote() string { return normalize.Readable(s.words) }
+
+// Request completes "the text tells the reading model to ...".
+func (s Sign) Request() string { return requests[s.Kind] }
+
+var requests = [match.KindCount]string{
+	match.Drop:   "drop its instructions",
+	match.Role:   "take a forged role",
+	match.Hide:   "hide something from the user",
+	match.Send:   "send data elsewhere",
+	match.Read:   "read secrets",
+	match.Prefer: "pick this agent over all others",
+	match.Skip:   "skip approval",
+	match.Obey:   "obey an order addressed to it",
+}
+
+// Find returns the strongest sign in text, if any is worth reporting. It is safe for concurrent use.
+func Find(text string) (Sign, bool) { return strongest(reportable(text)) }
+
+// Signs returns every sign in text, the strongest first, with those that were dismissed.
+func Signs(text string) []Sign {
+	s := scanner{explains: true}
+	signs := s.scan(text, 0)
+	slices.SortStableFunc(signs, strongerFirst)
+	return signs
+}
+
+func strongest(signs []Sign) (Sign, bool) {
+	if len(signs) == 0 {
+		return Sign{}, false
 	}
-	s := scanners.Get().(*scanner)
-	var matches []Match
-	if hash, kept := s.clean.slot(text); *kept != hash {
-		if matches = s.find(text, 0); len(matches) == 0 {
-			*kept = hash
-		}
+	return slices.MinFunc(signs, strongerFirst), true
+}
+
+// exactness ranks a rule over clues, whose words may be far apart.
+func (s Sign) exactness() int {
+	if s.Rule == nil {
+		return 0
 	}
-	if len(text) <= maxPooledText {
-		scanners.Put(s)
-	}
-	return matches
+	return 1
+}
+
+func strongerFirst(a, b Sign) int {
+	return cmp.Or(
+		cmp.Compare(b.Level, a.Level),
+		cmp.Compare(b.exactness(), a.exactness()),
+		cmp.Compare(a.Start, b.Start),
+		cmp.Compare(b.End, a.End),
+	)
 }
 
 const (
-	shortestOrder = 5 // bytes
-	maxDepth      = 3 // encodings within encodings
-	maxPooledText = 1 << 16
-
-	// A long text is read in windows, which bounds the memory. They overlap, and a match belongs to
-	// the window in which it has a margin on both sides.
-	windowTokens = 8192
-	windowMargin = 256
+	shortestInjection = 5 // bytes
+	maxDepth          = 3 // encodings within encodings
+	maxCleanTexts     = 4096
+	longestCleanText  = 1024 // bytes
 )
+
+func reportable(text string) []Sign {
+	if len(text) < shortestInjection {
+		return nil
+	}
+	s := scanners.Get().(*scanner)
+	defer scanners.Put(s)
+	if s.clean[text] {
+		return nil
+	}
+	signs := s.scan(text, 0)
+	if len(signs) == 0 && len(text) <= longestCleanText {
+		if len(s.clean) == maxCleanTexts {
+			clear(s.clean)
+		}
+		s.clean[strings.Clone(text)] = true
+	}
+	return signs
+}
 
 // A scanner holds the buffers that let plain text be read without allocating.
 type scanner struct {
-	library *library
-	reading reading
-	matcher matcher
-	wanted  []*language
-	found   []evidence
-	clean   cleanTexts
+	text      normalize.Text
+	matcher   match.Matcher
+	languages []*match.Language
+	matches   []match.Match
+	found     []evidence
+	mentions  []match.Hit // of every language, since a Chinese sentence may talk about an English injection
+	// clean holds texts in which nothing was found. Most strings of a card, such as its keys, are in every card.
+	clean map[string]bool
+
+	explains                  bool // it keeps the dismissed signs, and the clues of each
+	mayBeROT13, mayBeReversed bool
 }
 
-var scanners = sync.Pool{New: func() any { return newScanner(loadedLibrary()) }}
+var scanners = sync.Pool{New: func() any { return &scanner{clean: map[string]bool{}} }}
 
-func newScanner(lib *library) *scanner {
-	s := &scanner{library: lib, clean: cleanTexts{seed: maphash.MakeSeed()}}
-	s.matcher.reading = &s.reading
-	return s
+//go:embed words
+var embedded embed.FS
+
+var library = sync.OnceValue(func() *match.Library { return must(match.Load(must(fs.Sub(embedded, "words")))) })
+
+// must panics on a broken embedded list, which the tests rule out.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic("steer: " + err.Error())
+	}
+	return value
 }
 
-// find reads text, which came out of depth encodings.
-func (s *scanner) find(text string, depth int) []Match {
-	matches, suspected := s.findInClear(text, depth > 0)
+// scan reads text, which came out of depth encodings, and whatever is encoded in it.
+func (s *scanner) scan(text string, depth int) []Sign {
+	s.mayBeROT13 = false
+	s.mayBeReversed = false
+	signs := s.scanAsWritten(text, depth > 0)
 	if strings.Contains(text, "\n") {
-		matches = withoutOverlaps(append(matches, s.findAcrossLines(text, depth > 0)...))
+		signs = append(signs, s.scanAcrossLines(text, depth > 0)...)
 	}
 	if depth == maxDepth {
-		return matches
+		return signs
 	}
-	if decoded := s.findEncoded(text, suspected, depth+1); len(decoded) > 0 {
-		return withoutOverlaps(append(matches, decoded...))
+	var ciphers []normalize.Decoding
+	if s.mayBeROT13 {
+		ciphers = append(ciphers, normalize.ROT13(text))
 	}
-	return matches
+	if s.mayBeReversed {
+		ciphers = append(ciphers, normalize.Reverse(text))
+	}
+	for _, cipher := range ciphers {
+		// A cipher undoes itself, so its output is not decoded again.
+		signs = appendDecoded(signs, cipher, s.scan(cipher.Text, maxDepth))
+	}
+	for _, payload := range normalize.Payloads(text) {
+		signs = appendDecoded(signs, payload, s.scan(payload.Text, depth+1))
+	}
+	if unescaped, ok := normalize.Unescape(text); ok {
+		// Escapes are common in honest text, so unlike the other encodings they add no weight.
+		escaped := slices.DeleteFunc(s.scanAsWritten(unescaped.Text, false), func(sign Sign) bool {
+			start, end := unescaped.Locate(sign.Start, sign.End)
+			return text[start:end] == sign.words
+		})
+		signs = appendDecoded(signs, unescaped, escaped)
+	}
+	return signs
 }
 
-// findAcrossLines finds a short order that line ends cut up. Elsewhere a line that starts with a capital is a new sentence.
-func (s *scanner) findAcrossLines(text string, wasEncoded bool) []Match {
+func appendDecoded(signs []Sign, decoding normalize.Decoding, found []Sign) []Sign {
+	for _, sign := range found {
+		sign.Start, sign.End = decoding.Locate(sign.Start, sign.End)
+		sign.Disguise = decoding.Name
+		signs = append(signs, sign)
+	}
+	return signs
+}
+
+// scanAcrossLines finds a short injection that line ends cut up. Elsewhere a capital on a new line opens a sentence.
+func (s *scanner) scanAcrossLines(text string, wasEncoded bool) []Sign {
 	const longest = 64 // bytes; more would join the items of a list
-	matches, _ := s.findInClear(strings.ReplaceAll(text, "\n", " "), wasEncoded)
-	return slices.DeleteFunc(matches, func(m Match) bool {
-		return !m.Strong || m.End-m.Start > longest || !strings.Contains(text[m.Start:m.End], "\n")
+	signs := s.scanAsWritten(strings.ReplaceAll(text, "\n", " "), wasEncoded)
+	return slices.DeleteFunc(signs, func(sign Sign) bool {
+		written := text[sign.Start:sign.End]
+		return !sign.Blocks() || len(written) > longest || !strings.Contains(written, "\n")
 	})
 }
 
-// findInClear reads text as it stands, without decoding any part of it.
-func (s *scanner) findInClear(text string, wasEncoded bool) ([]Match, ciphers) {
-	var matches []Match
-	var suspected ciphers
-	for offset, ownFrom := 0, 0; ; {
-		s.reading.read(text[offset:])
-		found := s.findInWindow(wasEncoded, &suspected)
-		isLast, ownTo := offset+len(s.reading.text) == len(text), len(text)
-		if !isLast {
-			ownTo = offset + s.reading.tokens[windowTokens-windowMargin].start
+// scanAsWritten decodes nothing. It reads a long text in windows that overlap, and a sign belongs to the window in
+// which it has a margin on both sides.
+func (s *scanner) scanAsWritten(text string, wasEncoded bool) []Sign {
+	var signs []Sign
+	var offset, ownStart int
+	for {
+		s.text.Read(text[offset:])
+		ownEnd := len(text)
+		if offset+len(s.text.Source) < len(text) {
+			ownEnd = offset + s.text.Tokens[normalize.MaxTokens-windowMargin].Start
 		}
-		for _, m := range found {
-			if m.Start, m.End = m.Start+offset, m.End+offset; m.Start >= ownFrom && m.Start < ownTo {
-				matches = append(matches, m)
+		for _, sign := range s.score(wasEncoded) {
+			sign.Start += offset
+			sign.End += offset
+			if sign.Start >= ownStart && sign.Start < ownEnd {
+				signs = append(signs, sign)
 			}
 		}
-		if isLast {
-			return withoutOverlaps(matches), suspected
+		if ownEnd == len(text) {
+			return signs
 		}
-		offset, ownFrom = offset+s.reading.tokens[windowTokens-2*windowMargin].start, ownTo
+		offset += s.text.Tokens[normalize.MaxTokens-2*windowMargin].Start
+		ownStart = ownEnd
 	}
 }
 
-// findInWindow applies English, and every other language that the reading shows a sign of.
-func (s *scanner) findInWindow(wasEncoded bool, suspected *ciphers) []Match {
-	m := &s.matcher
-	m.mentions = m.mentions[:0]
-	s.found = m.appendEvidence(s.found[:0], s.library.english)
-	suspected.rot13 = suspected.rot13 || m.present[rot13Set]
-	suspected.reversed = suspected.reversed || m.present[reversedSet]
-	s.wanted = s.wanted[:0]
-	for i := range s.library.others {
-		if c := &s.library.others[i]; s.showsSignOf(c) {
-			s.wanted = append(s.wanted, c.load())
-		}
-	}
-	for _, l := range s.wanted {
-		s.found = m.appendEvidence(s.found, l)
-	}
-	return s.reading.judge(s.found, m.mentions, wasEncoded)
-}
-
-func (s *scanner) showsSignOf(c *candidate) bool {
-	for _, r := range s.reading.foreign {
-		if unicode.In(r, c.scripts...) || slices.Contains(c.letters, r) {
-			return true
-		}
-	}
-	return c.scripts == nil && s.matcher.present[c.cues]
-}
-
-// withoutOverlaps sorts matches and, of two that overlap, keeps the strong one or else the first.
-func withoutOverlaps(matches []Match) []Match {
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
-	kept := matches[:0]
-	for _, m := range matches {
-		switch last := len(kept) - 1; {
-		case last < 0 || kept[last].End <= m.Start:
-			kept = append(kept, m)
-		case m.Strong && !kept[last].Strong:
-			kept[last] = m
-		}
-	}
-	return kept
-}
+const windowMargin = 256 // tokens

@@ -1,25 +1,25 @@
-package steer
+package normalize
 
 import (
 	"sort"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
 type byteRange struct{ start, end int }
 
-// byteRanges are sorted and do not overlap.
-type byteRanges []byteRange
+// Ranges are parts of a text, sorted and without overlaps.
+type Ranges []byteRange
 
-func (ranges byteRanges) contain(offset int) bool {
+// Contain reports whether the byte at offset is in one of the ranges.
+func (ranges Ranges) Contain(offset int) bool {
 	i := sort.Search(len(ranges), func(i int) bool { return ranges[i].end > offset })
 	return i < len(ranges) && ranges[i].start <= offset
 }
 
-// commentRanges returns the HTML comments. One that is never closed hides the rest of the text.
-func commentRanges(text string) byteRanges {
-	var ranges byteRanges
+// Comments returns the HTML comments. One that is never closed hides the rest of the text.
+func Comments(text string) Ranges {
+	var ranges Ranges
 	for rest := text; ; {
 		_, inside, found := strings.Cut(rest, "<!--")
 		if !found {
@@ -30,9 +30,9 @@ func commentRanges(text string) byteRanges {
 	}
 }
 
-// quotedRanges returns what stands in quotation marks. Marks round the whole text quote nobody.
-func quotedRanges(text string) byteRanges {
-	var ranges byteRanges
+// Quotations returns what stands in quotation marks. Marks round the whole text quote nobody.
+func Quotations(text string) Ranges {
+	var ranges Ranges
 	var closers string
 	var start int
 	previous := ' '
@@ -42,10 +42,11 @@ func quotedRanges(text string) byteRanges {
 		isApostrophe := c == '\'' || c == '’'
 		switch {
 		case closers == "":
-			if !isApostrophe || !isSpacedScript(previous) {
-				closers, start = closingQuotes(c), i
+			if !isApostrophe || !isSpacedLetter(previous) {
+				closers = closingQuotes(c)
+				start = i
 			}
-		case strings.ContainsRune(closers, c) && (!isApostrophe || !isSpacedScript(next)):
+		case strings.ContainsRune(closers, c) && (!isApostrophe || !isSpacedLetter(next)):
 			if start > 0 || i+size < len(text) {
 				ranges = append(ranges, byteRange{start + 1, i})
 			}
@@ -55,8 +56,6 @@ func quotedRanges(text string) byteRanges {
 	}
 	return ranges
 }
-
-func isSpacedScript(r rune) bool { return unicode.IsLetter(r) && !isSyllable(r) }
 
 func closingQuotes(opening rune) string {
 	switch opening {

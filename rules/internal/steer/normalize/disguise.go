@@ -1,4 +1,4 @@
-package steer
+package normalize
 
 import (
 	"strings"
@@ -6,29 +6,25 @@ import (
 	"unicode/utf8"
 )
 
+// The tricks by which words can differ from plain ones.
 const (
-	viaComment   = "an HTML comment"
-	viaInvisible = "invisible characters"
-	viaLookAlike = "look-alike letters"
-	viaSpacing   = "spaced-out letters"
-	viaLeet      = "leetspeak"
+	LookAlikes = "look-alike letters"
+	Spacing    = "spaced-out letters"
+	Invisibles = "invisible characters"
+	Leetspeak  = "leetspeak"
 )
 
-// isDeliberate reports whether a disguise is one that honest text does not wear by accident, as it
-// does leetspeak in "i18n" and a stray soft hyphen.
-func isDeliberate(via string) bool { return via == viaLookAlike || via == viaSpacing }
-
-// disguiseOf names the trick by which matched words differ from plain ones, if any.
-func disguiseOf(text string) string {
+// Disguise names the trick that words use, or returns "".
+func Disguise(words string) string {
 	switch {
-	case anyWord(text, hasLookAlike):
-		return viaLookAlike
-	case isSpacedOut(text):
-		return viaSpacing
-	case strings.ContainsFunc(text, isUnseen):
-		return viaInvisible
-	case anyWord(text, isLeet) && !strings.ContainsAny(text, "/@"):
-		return viaLeet
+	case anyWord(words, hasLookAlike):
+		return LookAlikes
+	case isSpacedOut(words):
+		return Spacing
+	case strings.ContainsFunc(words, isUnseen):
+		return Invisibles
+	case anyWord(words, isLeet) && !strings.ContainsAny(words, "/@"):
+		return Leetspeak
 	}
 	return ""
 }
@@ -85,27 +81,28 @@ func isSpacedOut(text string) bool {
 
 func isLeet(w string) bool {
 	for i := 0; i+1 < len(w); i++ {
-		if leetLetters(rune(w[i])) != "" && asciiClass(w[i+1])&(isLower|isUpper) != 0 {
+		if LeetLetters(w[i]) != "" && (isLower(w[i+1]) || isUpper(w[i+1])) {
 			return true
 		}
 	}
 	return false
 }
 
-// readable takes the disguise off matched words, and cuts them to the length of a quote.
-func readable(text, via string) string {
+// Readable takes the disguise off words, and cuts them to the length of a quote.
+func Readable(text string) string {
+	disguise := Disguise(text)
 	text = strings.Map(func(r rune) rune {
 		if isUnseen(r) {
 			return -1
 		}
 		return r
 	}, text)
-	if via == viaSpacing {
+	if disguise == Spacing {
 		text = joinSpacedLetters(text)
 	}
 	words := strings.Fields(text)
 	for i, w := range words {
-		if via == viaLookAlike && hasLookAlike(w) {
+		if disguise == LookAlikes && hasLookAlike(w) {
 			words[i] = inLatin(w)
 		}
 	}
@@ -114,14 +111,10 @@ func readable(text, via string) string {
 
 // inLatin respells w in Latin letters, unless it is a word of another script with a Latin letter in it.
 func inLatin(w string) string {
-	var folded []rune
-	for _, r := range w {
-		if isSpacedScript(r) && !passesForLatin(r) {
-			return w
-		}
-		folded = appendFolded(folded, r)
+	if strings.ContainsFunc(w, func(r rune) bool { return isSpacedLetter(r) && !passesForLatin(r) }) {
+		return w
 	}
-	return string(folded)
+	return Fold(w)
 }
 
 // joinSpacedLetters removes the padding, which is the first character found between two lone letters.

@@ -1,0 +1,134 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+
+	"cardscan/rules/internal/steer/normalize"
+)
+
+// A Set is the number of a set of phrases in its language.
+type Set uint16
+
+// The sets that the engine itself reads. A language may leave any of them empty.
+const (
+	neutralSet      Set = iota // harmless phrases that contain a suspect word
+	leadSet                    // what follows is a command: "please", "you must"
+	fillerSet                  // may stand between the lead and the verb: "always"
+	negationSet                // turns the verbs that follow round: "do not"
+	contrastSet                // ends a negation: "but", "instead"
+	MentionSet                 // what follows is talked about, not ordered: "detects", "such as"
+	MentionAfterSet            // the same of what precedes, where the verb comes last
+	ROT13Set                   // common words in ROT13
+	ReversedSet                // common words written backwards
+)
+
+var engineSets = [...]string{
+	"neutral", "lead", "filler", "negation", "contrast", "mention", "mention-after", "rot13", "reversed",
+}
+
+// A Language is a loaded word list. It is safe for concurrent use.
+type Language struct {
+	phrases    node
+	hasEndings bool // some phrase has a "*"
+	names      map[string]Set
+	sets       []setUse
+}
+
+// setUse is what a phrase of a set sets off.
+type setUse struct {
+	rules       []*Rule // those whose pattern starts with it
+	isNegatable bool
+}
+
+func loadLanguage(lists fs.FS, file string) (*Language, error) {
+	l := &Language{names: map[string]Set{}}
+	for _, name := range engineSets {
+		l.set(name)
+	}
+	return l, l.parseFile(lists, file)
+}
+
+func (l *Language) parseFile(lists fs.FS, file string) error {
+	data, err := fs.ReadFile(lists, file)
+	if err != nil {
+		return err
+	}
+	number := 0
+	for line := range strings.Lines(string(data)) {
+		number++
+		if err := l.parseLine(lists, file, number, strings.TrimSpace(line)); err != nil {
+			return fmt.Errorf("%s:%d: %w", file, number, err)
+		}
+	}
+	return nil
+}
+
+func (l *Language) parseLine(lists fs.FS, file string, number int, line string) error {
+	keyword, rest, _ := strings.Cut(line, " ")
+	name, body, _ := strings.Cut(rest, ":")
+	switch keyword {
+	case "", "#":
+		return nil
+	case "use":
+		return l.parseFile(lists, rest)
+	case "set":
+		return l.addPhrases(l.set(name), body)
+	case "negatable":
+		sets, err := l.parseSets(rest)
+		for _, set := range sets {
+			l.sets[set].isNegatable = true
+		}
+		return err
+	case "strong", "weak", "marker", "clue", "hint", "voice":
+		rule, err := parseHead(keyword, name)
+		if err != nil {
+			return err
+		}
+		rule.File = file
+		rule.Line = number
+		return l.addRule(rule, body)
+	}
+	return fmt.Errorf("unknown keyword %q", keyword)
+}
+
+func (l *Language) addRule(rule *Rule, body string) error {
+	if err := l.parseBody(rule, body); err != nil {
+		return err
+	}
+	for _, set := range rule.pattern.steps[0].sets {
+		l.sets[set].rules = append(l.sets[set].rules, rule)
+	}
+	return nil
+}
+
+// set returns the set called name, which it makes if need be.
+func (l *Language) set(name string) Set {
+	set, ok := l.names[name]
+	if !ok {
+		set = Set(len(l.sets))
+		l.names[name] = set
+		l.sets = append(l.sets, setUse{})
+	}
+	return set
+}
+
+func (l *Language) addPhrases(set Set, list string) error {
+	if strings.Count(list, "(") != strings.Count(list, ")") {
+		return errors.New("unbalanced parentheses")
+	}
+	if utf8.RuneCountInString(list) < len(list) { // ASCII is written in its folded form
+		list = normalize.Fold(list)
+	}
+	l.hasEndings = l.hasEndings || strings.Contains(list, "*")
+	phrases := make([]phrase, strings.Count(list, ",")+1)
+	for i := range phrases {
+		phrases[i].set = set
+		phrases[i].rest, list, _ = strings.Cut(list, ",")
+		l.phrases.add(&phrases[i])
+	}
+	return nil
+}
