@@ -14,6 +14,13 @@ type jsonCard struct {
 	Digest     string `json:"digest"`
 	Pin        string `json:"pin"`
 	Signature  string `json:"signature"`
+
+	ID       string   `json:"id"`
+	Language string   `json:"language"`
+	Line     int      `json:"line"`
+	Name     *string  `json:"name"`   // null unless it is wholly known
+	Skills   []string `json:"skills"` // likewise
+	Unknown  []string `json:"unknown"`
 }
 
 type jsonFinding struct {
@@ -53,13 +60,23 @@ func writeJSON(out *bufio.Writer, result *scanner.Result, _ Options) error {
 }
 
 func toJSONCard(card *scanner.CardResult) jsonCard {
-	return jsonCard{
+	converted := jsonCard{
 		Path:       card.Path,
 		Generation: card.Generation,
 		Digest:     card.Digest,
 		Pin:        card.Pin,
 		Signature:  card.Signature,
+		ID:         card.ID,
+		Language:   card.Language,
+		Line:       card.Line,
+		Unknown:    []string{},
 	}
+	if outline := card.Outline; outline != nil {
+		converted.Name = outline.Name
+		converted.Skills = outline.Skills
+		converted.Unknown = append(converted.Unknown, outline.Unknown...)
+	}
+	return converted
 }
 
 func toJSONFinding(f *rules.Finding) jsonFinding {

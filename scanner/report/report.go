@@ -101,7 +101,12 @@ func mostSevereFirst(findings []rules.Finding) iter.Seq[*rules.Finding] {
 }
 
 // rulesOf lists the rules that a result was judged by.
-func rulesOf(_ *scanner.Result) []rules.Rule { return rules.All() }
+func rulesOf(result *scanner.Result) []rules.Rule {
+	if result.Rules == nil { // a caller put it together
+		return rules.Builtin().Rules()
+	}
+	return result.Rules
+}
 
 const fixableNote = ` ("cardscan fix" can fix this)`
 

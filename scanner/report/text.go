@@ -2,7 +2,10 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -143,18 +146,20 @@ func countFindings(r *scanner.Result) string {
 
 // countPlaces gives "2 of 9 cards and 1 other file".
 func countPlaces(r *scanner.Result) string {
-	withFindings := map[string]bool{}
+	pathOf := map[string]string{} // of each card or other file that has a finding
 	for i := range r.Findings {
-		withFindings[r.Findings[i].Path] = true
+		pathOf[r.Findings[i].CardID()] = r.Findings[i].Path
 	}
 	cards := 0
 	for _, card := range r.Cards {
-		if withFindings[card.Path] {
+		id := cmp.Or(card.ID, card.Path)
+		if _, found := pathOf[id]; found {
 			cards++
+			delete(pathOf, id)
 		}
 	}
 	text := fmt.Sprintf("%d of %s", cards, plural(len(r.Cards), "card"))
-	if others := len(withFindings) - cards; others > 0 {
+	if others := len(slices.Compact(slices.Sorted(maps.Values(pathOf)))); others > 0 {
 		text += " and " + plural(others, "other file")
 	}
 	return text
