@@ -79,8 +79,9 @@ func (p *pass) reportAmbiguousKeys() {
 
 func (p *pass) hintAtEncoding() {
 	if p.tree.Marked() {
-		p.hint(p.root, "save it as UTF-8 without a byte-order mark",
-			"the file starts with a byte-order mark, which some clients refuse")
+		n := hintNote(p.root, saveAsUTF8, "the file starts with a byte-order mark, which some clients refuse")
+		n.about = spots(p.root)
+		p.report(n)
 	}
 	for n := range p.root.All() {
 		if n.Kind == jsontree.Number && tooLongForDouble(n.Text) {

@@ -34,8 +34,9 @@ var unsignedContent = Rule{
 		if len(v.rejected) > 0 {
 			p.reportRejectedForms(v)
 		}
-		if v.status == SignatureUnchecked && len(p.signatures) == 1 && len(p.Clients) > 1 && p.tree.Unambiguous() {
-			p.checkRequiredSDKsAgree()
+		oneUnchecked := v.status == SignatureUnchecked && len(p.signatures) == 1
+		if oneUnchecked && len(p.Clients) > 1 && p.wantsHints() && p.tree.Unambiguous() {
+			p.hintIfRequiredSDKsDisagree()
 		}
 	},
 }
@@ -75,15 +76,16 @@ func (p *pass) reportRejectedForms(v *verification) {
 	}
 }
 
-// checkRequiredSDKsAgree needs no key: one signature cannot be over two different forms.
-func (p *pass) checkRequiredSDKsAgree() {
+// hintIfRequiredSDKsDisagree needs no key: one signature cannot be over two different forms.
+// Without a key it is not known which SDK fails, so this stays a hint.
+func (p *pass) hintIfRequiredSDKsDisagree() {
 	forms := slices.DeleteFunc(p.tree.Payloads(), func(form a2a.Payload) bool {
 		return !p.requiresAny([]a2a.SDK{form.SDK})
 	})
 	for _, form := range forms {
 		if first := forms[0]; form.Bytes != first.Bytes {
-			p.reportAtMost(Med, note{
-				at: p.root.Field("signatures"), cause: "forms differ", help: signPlainCard,
+			p.report(note{
+				at: p.root.Field("signatures"), cause: "forms differ", hint: true, help: signPlainCard,
 				message: nameSDKs([]a2a.SDK{first.SDK, form.SDK}) +
 					" sign different forms of the card, so one of them will reject its signature",
 				details: []string{printable(p.Card.explainForm(form, first))},

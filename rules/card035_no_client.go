@@ -30,6 +30,11 @@ var noClient = Rule{
 // needsOwnClient reports whether the binding is one that a caller turns on by hand.
 func needsOwnClient(e endpoint) bool { return e.Protocol() == a2a.GRPC || isURI(e.Protocol()) }
 
+// isEncodingProblem marks what CARD-012 reports. This rule says the same of a card however it is saved.
+func isEncodingProblem(problem clients.Problem) bool {
+	return problem.Fault == clients.ByteOrderMark || problem.Fault == clients.UTF16
+}
+
 // reportNoClient names what is left to fix for the client that is closest to calling.
 // It reports false if the other findings are enough to win a client.
 func (p *pass) reportNoClient() bool {
@@ -37,7 +42,7 @@ func (p *pass) reportNoClient() bool {
 	var fewest []clients.Problem
 	for _, v := range p.verdicts() {
 		unexplained := slices.DeleteFunc(slices.Clone(v.Problems), func(problem clients.Problem) bool {
-			return p.clients.explained[spotOfCause(problem.Cause)] >= enough
+			return isEncodingProblem(problem) || p.clients.explained[spotOfCause(problem.Cause)] >= enough
 		})
 		if len(unexplained) == 0 {
 			return false
@@ -53,6 +58,7 @@ func (p *pass) reportNoClient() bool {
 func (p *pass) hintAtFailingClients() {
 	var failing []clients.Verdict
 	for _, v := range p.verdicts() {
+		v.Problems = slices.DeleteFunc(slices.Clone(v.Problems), isEncodingProblem)
 		mentioned := slices.ContainsFunc(v.Problems, func(problem clients.Problem) bool {
 			return p.clients.explained[spotOfCause(problem.Cause)] > 0
 		})

@@ -173,7 +173,7 @@ func (p *pass) noteOnCause(cause clients.Cause, effect string) note {
 	message, help := p.Card.describe(cause)
 	n := note{
 		at: cause.Node, message: message + "; " + effect, help: help, proof: byShape,
-		cause: string(cause.Fault) + " " + cause.Name + " " + cause.Node.Text,
+		cause: string(cause.Fault) + " " + cause.Name + " " + cause.Node.Str(),
 	}
 	if cause.Node.Implied() || cause.Node.Open() {
 		n.proof = byRule // the verdict has allowed for what is not known
@@ -206,13 +206,6 @@ func lostClients(before, after []clients.Verdict) []clients.Verdict {
 		}
 	}
 	return lost
-}
-
-// hintAtByteOrderMark is the part of CARD-012 that names the clients which cannot read the file's encoding.
-func (p *pass) hintAtByteOrderMark() {
-	n := hintNote(p.root, saveAsUTF8, "the file starts with a byte-order mark, which some clients refuse")
-	n.about = spots(p.root)
-	p.report(n)
 }
 
 // reportLostClients is the part of CARD-029 that compares what the clients do with the earlier card and with this one.

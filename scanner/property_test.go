@@ -151,7 +151,10 @@ func values(root tree, into map[string]bool) map[string]bool {
 	switch value := root.(type) {
 	case map[string]tree:
 		for key, member := range value {
-			if !slices.Contains([]string{"type", "$case", "transport", "protocolBinding", "preferredTransport"}, key) {
+			respelt := []string{
+				"type", "$case", "transport", "protocolBinding", "preferredTransport", "preferred_transport",
+			}
+			if !slices.Contains(respelt, key) {
 				values(member, into)
 			}
 		}

@@ -102,21 +102,22 @@ func DropLegacy(c *Card) ([]byte, []Leftover) {
 	doomed := map[*jsontree.Node]bool{}
 	split := c.splitSchemes()
 	fields := c.LegacyFields()
-	// The old endpoint's fields only make sense together.
 	ofEndpoint := func(n *jsontree.Node) bool {
 		names := []string{"url", "protocolVersion", "preferredTransport", "additionalInterfaces"}
 		return n.Parent == c.Root && slices.Contains(names, n.Key)
 	}
+	// The old endpoint's fields only make sense together, and its clients need the other old fields too.
 	endpointStays := slices.ContainsFunc(fields, func(field LegacyField) bool {
 		return ofEndpoint(field.Node) && !field.Repeated
 	})
+	servesOldClients := endpointStays && !c.Root.Get("url").Empty()
 	for _, field := range fields {
 		switch {
-		case field.Repeated && ofEndpoint(field.Node) && endpointStays:
-		case field.Repeated || split[field.Node.Parent] || isWidened(field.Node):
-			doomed[field.Node] = true
-		default:
+		case !field.Repeated && !split[field.Node.Parent] && !isWidened(field.Node):
 			left = append(left, Leftover{field.Node, "the 1.0 shape does not say the same, so it stays"})
+		case servesOldClients, endpointStays && ofEndpoint(field.Node):
+		default:
+			doomed[field.Node] = true
 		}
 	}
 	if gone := c.Root.Get("capabilities").Get("stateTransitionHistory"); gone != nil {
