@@ -36,23 +36,18 @@ func (c *Card) Signatures(sets ...*Keys) []SignatureState {
 	if !c.tree.Unambiguous() || c.inCode() || !c.Signed() {
 		return nil
 	}
-	payloads := c.tree.Payloads()
-	attempts := 0
+	m := matcher{payloads: c.tree.Payloads()}
+	for _, set := range sets {
+		if set != nil {
+			m.keys = append(m.keys, set.list...)
+		}
+	}
 	var states []SignatureState
 	for _, s := range signaturesOf(c.tree.Root) {
 		state := SignatureState{KeyID: c.mask(keyID(s.header)), Status: SignatureUnchecked}
-		matched := make([]bool, len(payloads))
-		for _, set := range sets {
-			if set == nil || s.header == nil {
-				continue
-			}
-			for _, key := range set.list {
-				if kid := keyID(s.header); attempts < maxAttempts && (kid == "" || key.KeyID == "" || kid == key.KeyID) {
-					attempts++
-					state.Status = SignatureInvalid
-					s.match(key, payloads, matched)
-				}
-			}
+		matched := make([]bool, len(m.payloads))
+		if m.try(s, matched) {
+			state.Status = SignatureInvalid
 		}
 		if slices.Contains(matched, true) {
 			state.Status = SignatureVerified

@@ -76,8 +76,12 @@ func (p *pass) verify() *verification {
 		return &verification{status: SignatureNone, failure: "the card must be signed, and has no signature"}
 	}
 	payloads := p.tree.Payloads()
-	matched, tried := p.matchPayloads(payloads)
-	if !tried {
+	m := matcher{keys: p.Keys.list, payloads: payloads}
+	matched := make([]bool, len(payloads))
+	for _, s := range p.signatures {
+		m.try(s, matched)
+	}
+	if m.attempts == 0 {
 		kids := listSome(p.signatures, func(s signature) string { return p.quote(keyID(s.header)) })
 		return invalid("no signature is by a configured key: the card names " + kids)
 	}
@@ -101,21 +105,25 @@ func invalid(failure string) *verification {
 	return &verification{status: SignatureInvalid, failure: failure}
 }
 
-// matchPayloads marks the forms of the card that a configured key has signed. tried is false if no key is named.
-func (p *pass) matchPayloads(payloads []a2a.Payload) (matched []bool, tried bool) {
-	matched = make([]bool, len(payloads))
-	attempts := 0
-	for _, s := range p.signatures {
-		kid := keyID(s.header)
-		for _, key := range p.Keys.list {
-			named := kid == "" || key.KeyID == "" || kid == key.KeyID
-			if s.header != nil && named && attempts < maxAttempts {
-				attempts++
-				s.match(key, payloads, matched)
-			}
+// matcher finds the forms of a card that its signatures are over.
+type matcher struct {
+	keys     []jose.JSONWebKey
+	payloads []a2a.Payload
+	attempts int
+}
+
+// try marks the payloads that s signs. It reports false if no key could be tried.
+func (m *matcher) try(s signature, matched []bool) bool {
+	before := m.attempts
+	kid := keyID(s.header)
+	for _, key := range m.keys {
+		named := kid == "" || key.KeyID == "" || kid == key.KeyID
+		if s.header != nil && named && m.attempts < maxAttempts {
+			m.attempts++
+			s.match(key, m.payloads, matched)
 		}
 	}
-	return matched, attempts > 0
+	return m.attempts > before
 }
 
 // match marks the payloads that the key signed in s.

@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +18,7 @@ func fixCommand() *cobra.Command {
 		Short: "Apply the fixes that have one right answer",
 		Long: `Fixes misspelt fields and bindings, booleans in quotes, shorthand modes and old security shapes,
 in place, and leaves every other byte alone. Migrating a card does not upgrade its server:
-each interface keeps the A2A version that the card gave.
+each interface keeps the A2A version that the card gave. Only --drop-legacy can lose a client.
 
 With - as the path, it reads standard input and prints the result, as format-on-save needs.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -72,12 +73,21 @@ func sayFixed(p *printer, cards []scanner.FixedCard, fix scanner.FixOptions) {
 		case card.InCode:
 			inCode = append(inCode, card.Card)
 		case card.Data != nil && !card.Changed:
-			p.say("skipped %s: it is signed, and an edit would break the signature; use --force, then sign it again", name)
+			p.say("skipped %s: it is signed, and an edit would break the signature; use --force, then sign it again",
+				name)
 			continue
 		case card.Changed && !fix.Diff:
 			sayEdits(p, card)
+		case card.Changed && len(card.Gained)+len(card.Warnings)+len(card.Left) > 0:
+			p.say("would fix %s", name)
 		case !card.Changed && len(card.Left) > 0:
 			p.say("unchanged %s", name)
+		}
+		if len(card.Gained) > 0 {
+			p.say("  clients gained: %s", strings.Join(card.Gained, ", "))
+		}
+		for _, warning := range card.Warnings {
+			p.say("  warning: %s", warning)
 		}
 		for _, left := range card.Left {
 			p.say("  left: %s", left)

@@ -51,6 +51,7 @@ func rootCommand() *cobra.Command {
 	)
 	addGroup("Look at cards",
 		showCommand(),
+		clientsCommand(),
 		diffCommand(),
 	)
 	addGroup("Change and publish cards",

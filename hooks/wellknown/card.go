@@ -19,8 +19,20 @@ const (
 	APIKey    Auth = "api-key" // in the header Config.APIKeyHeader
 	Basic     Auth = "basic"
 	MutualTLS Auth = "mtls"
+	OAuth2    Auth = "oauth2" // as Config.OAuth describes it
 	NoAuth    Auth = "none"
 )
+
+// OAuth says where clients get their tokens.
+type OAuth struct {
+	TokenURL string
+
+	// AuthorizationURL chooses the authorization code flow, in which a user signs in.
+	// Without it the flow is client credentials.
+	AuthorizationURL string
+
+	Scopes map[string]string // what each allows, by its name; a client needs them all
+}
 
 // Skill is something that the agent can do.
 type Skill struct {
@@ -48,8 +60,11 @@ type Config struct {
 	URL         string
 	Version     string // of the agent; the default is 1.0.0
 
-	Binding  string // "JSONRPC" (the default), "GRPC", "HTTP+JSON" or a URI
-	Protocol string // the A2A version that the server speaks: "1.0" (the default), or "0.3" or "0.2", whose fields are then written too
+	Binding string // "JSONRPC" (the default), "GRPC", "HTTP+JSON" or a URI
+
+	// Protocol is the A2A version that the server speaks: "1.0" (the default), "0.3" or "0.2".
+	// For the last two the card has their fields too.
+	Protocol string
 
 	Streaming, PushNotifications, ExtendedAgentCard bool
 	StateTransitionHistory                          bool // only the older shape has it
@@ -58,12 +73,19 @@ type Config struct {
 	Skills                  []Skill  // none gives four starters: prd-to-product, code-review, testing and deployment
 	Auth                    []Auth   // a client needs any one; none gives Bearer and APIKey
 	APIKeyHeader            string   // the default is X-API-Key
+	OAuth                   OAuth    // needed if Auth has OAuth2
 }
 
 func starterSkills() []Skill {
 	return []Skill{
-		{ID: "prd-to-product", Name: "PRD to product", Description: "Turns a product requirements document into a deployed product."},
-		{ID: "code-review", Name: "Code review", Description: "Reviews code with several independent reviewers at once."},
+		{
+			ID: "prd-to-product", Name: "PRD to product",
+			Description: "Turns a product requirements document into a deployed product.",
+		},
+		{
+			ID: "code-review", Name: "Code review",
+			Description: "Reviews code with several independent reviewers at once.",
+		},
 		{ID: "testing", Name: "Testing", Description: "Writes tests and runs them."},
 		{ID: "deployment", Name: "Deployment", Description: "Deploys to production and checks the result."},
 	}
@@ -82,24 +104,9 @@ func New(config Config) (*Card, error) {
 	if strings.TrimSpace(config.Name) == "" || strings.TrimSpace(config.URL) == "" {
 		return nil, errors.New("a card needs a name and a URL")
 	}
-	config.ID = cmp.Or(config.ID, strings.ToLower(strings.Join(strings.Fields(config.Name), "-")))
-	config.Description = cmp.Or(config.Description, config.Name+", an A2A agent.")
-	config.Version, config.APIKeyHeader = cmp.Or(config.Version, "1.0.0"), cmp.Or(config.APIKeyHeader, "X-API-Key")
-	config.Binding, config.Protocol = cmp.Or(config.Binding, "JSONRPC"), cmp.Or(config.Protocol, "1.0")
-	config.InputModes = orDefault(config.InputModes, "text/plain", "application/json")
-	config.OutputModes = orDefault(config.OutputModes, "text/plain", "application/json")
-	config.Auth = orDefault(config.Auth, Bearer, APIKey)
-
-	if !slices.Contains([]string{"1.0", "0.3", "0.2"}, config.Protocol) {
-		return nil, fmt.Errorf("unknown protocol %q; use 1.0, 0.3 or 0.2", config.Protocol)
-	}
-	for i, auth := range config.Auth {
-		if !slices.Contains([]Auth{Bearer, APIKey, Basic, MutualTLS, NoAuth}, auth) {
-			return nil, fmt.Errorf("unknown authentication %q; use bearer, api-key, basic, mtls or none", auth)
-		}
-		if slices.Contains(config.Auth[:i], auth) {
-			return nil, fmt.Errorf("the authentication %q is given twice", auth)
-		}
+	config = config.withDefaults()
+	if err := config.validate(); err != nil {
+		return nil, err
 	}
 	skills := orDefault(config.Skills, starterSkills()...)
 	config.Skills = nil
@@ -110,6 +117,51 @@ func New(config Config) (*Card, error) {
 		}
 	}
 	return card, nil
+}
+
+// withDefaults also copies the lists, so that the caller cannot change them later.
+func (config Config) withDefaults() Config {
+	config.ID = cmp.Or(config.ID, strings.ToLower(strings.Join(strings.Fields(config.Name), "-")))
+	config.Description = cmp.Or(config.Description, config.Name+", an A2A agent.")
+	config.Version = cmp.Or(config.Version, "1.0.0")
+	config.APIKeyHeader = cmp.Or(config.APIKeyHeader, "X-API-Key")
+	config.Binding = cmp.Or(config.Binding, "JSONRPC")
+	config.Protocol = cmp.Or(config.Protocol, "1.0")
+	config.InputModes = orDefault(config.InputModes, "text/plain", "application/json")
+	config.OutputModes = orDefault(config.OutputModes, "text/plain", "application/json")
+	config.Auth = orDefault(config.Auth, Bearer, APIKey)
+	scopes := map[string]string{} // never nil: several clients refuse a flow with no "scopes"
+	for name, description := range config.OAuth.Scopes {
+		scopes[name] = cmp.Or(description, name)
+	}
+	config.OAuth.Scopes = scopes
+	return config
+}
+
+func (config Config) validate() error {
+	if !slices.Contains([]string{"1.0", "0.3", "0.2"}, config.Protocol) {
+		return fmt.Errorf("unknown protocol %q; use 1.0, 0.3 or 0.2", config.Protocol)
+	}
+	for i, auth := range config.Auth {
+		if !slices.Contains([]Auth{Bearer, APIKey, Basic, MutualTLS, OAuth2, NoAuth}, auth) {
+			return fmt.Errorf("unknown authentication %q; use bearer, api-key, basic, mtls, oauth2 or none", auth)
+		}
+		if slices.Contains(config.Auth[:i], auth) {
+			return fmt.Errorf("the authentication %q is given twice", auth)
+		}
+	}
+	oauth := config.OAuth
+	usesOAuth := slices.Contains(config.Auth, OAuth2)
+	if usesOAuth && strings.TrimSpace(oauth.TokenURL) == "" {
+		return errors.New("oauth2 needs a token URL")
+	}
+	if !usesOAuth && (oauth.TokenURL != "" || oauth.AuthorizationURL != "" || len(oauth.Scopes) > 0) {
+		return errors.New("OAuth URLs or scopes are given, but oauth2 is not among the kinds of authentication")
+	}
+	if _, unnamed := oauth.Scopes[""]; unnamed {
+		return errors.New("a scope needs a name")
+	}
+	return nil
 }
 
 func orDefault[T any](list []T, fallback ...T) []T {
@@ -134,7 +186,8 @@ func (c *Card) AddSkill(skill Skill) error {
 		return errors.New("a skill needs an id and a name")
 	}
 	skill = skill.clone()
-	skill.Description, skill.Tags = cmp.Or(skill.Description, skill.Name), orDefault(skill.Tags, skill.ID)
+	skill.Description = cmp.Or(skill.Description, skill.Name)
+	skill.Tags = orDefault(skill.Tags, skill.ID)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if slices.ContainsFunc(c.skills, func(other Skill) bool { return other.ID == skill.ID }) {

@@ -11,7 +11,8 @@ import (
 )
 
 func ExampleNew() {
-	card, err := wellknown.New(wellknown.Config{Name: "Build Agent", URL: "https://build.example.com/a2a", Streaming: true})
+	config := wellknown.Config{Name: "Build Agent", URL: "https://build.example.com/a2a", Streaming: true}
+	card, err := wellknown.New(config)
 	if err != nil {
 		log.Fatal(err)
 	}

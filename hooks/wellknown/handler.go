@@ -15,7 +15,8 @@ const (
 	LegacyPath = "/.well-known/agent.json"
 )
 
-// Source gives the bytes to serve at Path and at LegacyPath. It is asked on every request, from many goroutines. *Card is one.
+// Source gives the bytes to serve at Path and at LegacyPath. *Card is one.
+// It is asked on every request, from many goroutines.
 type Source interface {
 	JSON() []byte
 	LegacyJSON() []byte
@@ -23,8 +24,10 @@ type Source interface {
 
 // Handler answers GET and HEAD at the well-known paths, with an ETag and 304.
 type Handler struct {
-	Card   Source
-	MaxAge time.Duration // how long clients may cache the card; zero is an hour, and a negative one makes them ask each time
+	Card Source
+
+	// MaxAge is how long clients may cache the card. Zero is an hour, and a negative one makes them ask each time.
+	MaxAge time.Duration
 }
 
 // ServeHTTP answers any other path with 404, and any other method with 405.

@@ -3,6 +3,8 @@ package wellknown
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 )
 
 // The 1.0 shape. It leaves out empty values where it can, since the SDKs disagree on whether to sign them.
@@ -40,15 +42,22 @@ type (
 		HTTP   *schemeFields `json:"httpAuthSecurityScheme,omitempty"`
 		APIKey *schemeFields `json:"apiKeySecurityScheme,omitempty"`
 		MTLS   *schemeFields `json:"mtlsSecurityScheme,omitempty"`
+		OAuth  *schemeFields `json:"oauth2SecurityScheme,omitempty"`
 		schemeFields
 	}
 	schemeFields struct {
-		Type        string `json:"type,omitempty"`
-		Description string `json:"description,omitempty"`
-		Scheme      string `json:"scheme,omitempty"`
-		Location    string `json:"location,omitempty"`
-		In          string `json:"in,omitempty"`
-		Name        string `json:"name,omitempty"`
+		Type        string          `json:"type,omitempty"`
+		Description string          `json:"description,omitempty"`
+		Scheme      string          `json:"scheme,omitempty"`
+		Location    string          `json:"location,omitempty"`
+		In          string          `json:"in,omitempty"`
+		Name        string          `json:"name,omitempty"`
+		Flows       map[string]flow `json:"flows,omitempty"`
+	}
+	flow struct {
+		AuthorizationURL string            `json:"authorizationUrl,omitempty"`
+		TokenURL         string            `json:"tokenUrl"`
+		Scopes           map[string]string `json:"scopes"`
 	}
 	requirement10 struct {
 		Schemes map[Auth]scopes10 `json:"schemes,omitempty"`
@@ -65,28 +74,48 @@ func (c *Card) JSON() []byte {
 		Name: config.Name, Description: config.Description, Version: config.Version,
 		Interfaces:   [1]interface10{{config.URL, config.Binding, config.Protocol}},
 		Capabilities: capabilities10{config.Streaming, config.PushNotifications, config.ExtendedAgentCard},
-		Schemes:      map[Auth]scheme10{}, InputModes: config.InputModes, OutputModes: config.OutputModes, Skills: c.Skills(),
+		InputModes:   config.InputModes, OutputModes: config.OutputModes, Skills: c.Skills(),
 	}
-	dual := config.Protocol != "1.0"
-	for _, auth := range config.Auth {
-		requirement, old := requirement10{}, map[Auth][]string{}
-		if auth != NoAuth {
-			card.Schemes[auth], requirement.Schemes, old[auth] = config.scheme(auth, dual), map[Auth]scopes10{auth: {[]string{}}}, []string{}
-		}
-		card.Requirements, card.Security = append(card.Requirements, requirement), append(card.Security, old)
+	if config.isDual() {
+		card.URL = config.URL
+		card.Protocol = config.Protocol + ".0"
+		card.Transport = config.Binding
+		card.ExtendedCard = config.ExtendedAgentCard
 	}
-	if len(card.Schemes) == 0 {
-		card.Requirements, card.Security = nil, nil
-	}
-	if dual {
-		card.URL, card.Protocol, card.Transport, card.ExtendedCard = config.URL, config.Protocol+".0", config.Binding, config.ExtendedAgentCard
-	} else {
-		card.Security = nil
+	if !slices.Equal(config.Auth, []Auth{NoAuth}) {
+		card.addSecurity(config)
 	}
 	return encode(card)
 }
 
-func (config Config) scheme(auth Auth, dual bool) scheme10 {
+func (config Config) isDual() bool { return config.Protocol != "1.0" }
+
+func (card *card10) addSecurity(config Config) {
+	card.Schemes = map[Auth]scheme10{}
+	for _, auth := range config.Auth {
+		var requirement requirement10
+		old := map[Auth][]string{}
+		if auth != NoAuth {
+			card.Schemes[auth] = config.scheme(auth)
+			requirement.Schemes = map[Auth]scopes10{auth: {config.scopes(auth)}}
+			old[auth] = config.scopes(auth)
+		}
+		card.Requirements = append(card.Requirements, requirement)
+		if config.isDual() {
+			card.Security = append(card.Security, old)
+		}
+	}
+}
+
+// scopes is never nil, since JSON must have a list there.
+func (config Config) scopes(auth Auth) []string {
+	if auth != OAuth2 || len(config.OAuth.Scopes) == 0 {
+		return []string{}
+	}
+	return slices.Sorted(maps.Keys(config.OAuth.Scopes))
+}
+
+func (config Config) scheme(auth Auth) scheme10 {
 	var s scheme10
 	var old schemeFields
 	switch auth {
@@ -96,13 +125,26 @@ func (config Config) scheme(auth Auth, dual bool) scheme10 {
 	case MutualTLS:
 		s.MTLS = &schemeFields{Description: "A client certificate."}
 		old = schemeFields{Type: "mutualTLS", Description: s.MTLS.Description}
+	case OAuth2:
+		s.OAuth = &schemeFields{Flows: config.OAuth.flows()}
+		old = schemeFields{Type: "oauth2", Flows: s.OAuth.Flows}
 	default:
-		s.HTTP, old = &schemeFields{Scheme: string(auth)}, schemeFields{Type: "http", Scheme: string(auth)}
+		s.HTTP = &schemeFields{Scheme: string(auth)}
+		old = schemeFields{Type: "http", Scheme: string(auth)}
 	}
-	if dual {
+	if config.isDual() {
 		s.schemeFields = old
 	}
 	return s
+}
+
+// flows has one entry: the 1.0 clients refuse a scheme with several.
+func (o OAuth) flows() map[string]flow {
+	name := "clientCredentials"
+	if o.AuthorizationURL != "" {
+		name = "authorizationCode"
+	}
+	return map[string]flow{name: {o.AuthorizationURL, o.TokenURL, o.Scopes}}
 }
 
 // The shape that clients of A2A 0.1 read.
@@ -126,9 +168,10 @@ type (
 		OutputModes []string `json:"defaultOutputModes"`
 	}
 	skill01 struct {
-		ID          string `json:"id"`
-		Name        string `json:"name"`
-		Description string `json:"description"`
+		ID          string   `json:"id"`
+		Name        string   `json:"name"`
+		Description string   `json:"description"`
+		Tags        []string `json:"tags"` // 0.1 does not need them, but the 0.2 clients, which fetch this file too, do
 	}
 )
 
@@ -139,11 +182,12 @@ func (c *Card) LegacyJSON() []byte {
 		ID: config.ID, Name: config.Name, Description: config.Description, URL: config.URL, Version: config.Version,
 		InputModes: config.InputModes, OutputModes: config.OutputModes,
 	}
-	can := &card.Capabilities
-	can.Streaming, can.PushNotifications, can.StateTransitionHistory = config.Streaming, config.PushNotifications, config.StateTransitionHistory
+	card.Capabilities.Streaming = config.Streaming
+	card.Capabilities.PushNotifications = config.PushNotifications
+	card.Capabilities.StateTransitionHistory = config.StateTransitionHistory
 	card.Authentication.Schemes = config.Auth
 	for _, skill := range c.Skills() {
-		card.Skills = append(card.Skills, skill01{skill.ID, skill.Name, skill.Description})
+		card.Skills = append(card.Skills, skill01{skill.ID, skill.Name, skill.Description, skill.Tags})
 	}
 	return encode(card)
 }
