@@ -48,6 +48,8 @@ type Value struct {
 	// Texts holds the other strings that may flow into a value that is not Known: both branches of a condition,
 	// the arguments of a call, an item that is appended in a loop.
 	Texts []*Value
+
+	origin origin
 }
 
 // Member is one field of an object.
@@ -88,10 +90,3 @@ func (v *Value) Member(key string) *Value {
 	}
 	return nil
 }
-
-// Expr returns the expression that gives the value, on one short line. It may hold a credential.
-func (v *Value) Expr() string { return "" }
-
-// Source returns the expression that gives the value, with the definitions in the same file that it uses.
-// Formatting, comments and quotes do not change it. It may hold a credential.
-func (v *Value) Source() string { return "" }

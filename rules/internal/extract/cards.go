@@ -1,0 +1,317 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const maxCards = 2000
+
+// candidate is a place that makes what may be a card. Code that runs several times makes several objects there.
+type candidate struct {
+	site    *node
+	objects []*object
+	holder  string
+}
+
+func (c *candidate) first() *object { return c.objects[0] }
+
+// bySite groups the objects that pass a test by the place that makes them, in the order of the file.
+func (e *evaluator) bySite(wanted func(*object) bool) []*candidate {
+	var found []*candidate
+	sites := map[*node]*candidate{}
+	for _, o := range e.objects {
+		if o.consumed || !wanted(o) {
+			continue
+		}
+		if sites[o.site] == nil {
+			sites[o.site] = &candidate{site: o.site, holder: holderOf(o.site)}
+			found = append(found, sites[o.site])
+		}
+		sites[o.site].objects = append(sites[o.site].objects, o)
+	}
+	slices.SortStableFunc(found, func(a, b *candidate) int { return cmp.Compare(a.site.span.Start, b.site.span.Start) })
+	return found
+}
+
+func (e *evaluator) findCards() []*candidate {
+	isCard := map[*object]bool{}
+	for _, o := range e.objects { // a base comes before its copies
+		if o.consumed || !o.isCard() && !e.looksLikeCard(o) {
+			continue
+		}
+		base := o.base
+		for base != nil && !isCard[base] && base.base != nil {
+			base = base.base
+		}
+		switch {
+		case !isCard[base]:
+			isCard[o] = e.isDeclaration(o)
+		case !base.isCard() && !e.hasEndpoint(base) && e.hasEndpoint(o), base.get("name") == nil:
+			isCard[base] = false // it only holds what several cards share
+			isCard[o] = true
+		case hasOwnText(o, false):
+			isCard[o] = true
+		default:
+			e.absorb(base, o)
+		}
+	}
+	cards := e.bySite(func(o *object) bool { return isCard[o] })
+	return withoutSummaries(cards)
+}
+
+// absorb notes that a card may be served with what a copy of it changes, such as the URL.
+func (e *evaluator) absorb(card, copied *object) {
+	changed := *copied.contents
+	changed.entries = slices.Clone(changed.entries)
+	for i, member := range changed.entries {
+		if at := card.find(member.key); member.inherited && at >= 0 {
+			changed.entries[i] = card.entries[at]
+		}
+	}
+	e.charge(card.contents)
+	if !e.exhausted() {
+		card.contents = joinContents(card.contents, &changed)
+	}
+}
+
+// field returns a field of an object by its name in JSON.
+func (e *evaluator) field(o *object, key string) *term {
+	for field, tag := range e.structs[o.typeName] {
+		if tag.key == key && o.get(field) != nil {
+			return o.get(field)
+		}
+	}
+	return o.get(key)
+}
+
+func (e *evaluator) hasEndpoint(o *object) bool {
+	return e.field(o, "url") != nil || e.field(o, "supportedInterfaces") != nil
+}
+
+// looksLikeCard reports whether an object with no declared type has the fields that tell a card.
+func (e *evaluator) looksLikeCard(o *object) bool {
+	if o.foreign || o.class != nil || modelOf(o.typeName) != "" {
+		return false
+	}
+	if name := e.field(o, "name"); name == nil || name.kind != String && !name.isUnknown() {
+		return false
+	}
+	count := 0
+	for _, key := range []string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"} {
+		value := e.field(o, key)
+		if value != nil && (value.kind == Opaque || key == "url" || key == "protocolVersion") {
+			count++
+		}
+	}
+	hasURL := e.field(o, "url") != nil
+	if isNamedCard(o.site) && (count >= 2 || count == 1 && !hasURL) {
+		return true
+	}
+	// A name, a URL and a list of capabilities are what any registry of services holds.
+	capabilities := e.field(o, "capabilities")
+	isRegistryEntry := count == 2 && hasURL && capabilities != nil && capabilities.isList() && e.field(o, "version") == nil
+	return count >= 2 && !isRegistryEntry || e.field(o, "supportedInterfaces") != nil
+}
+
+// isNamedCard reports whether the variable, key or function that holds a literal calls it an agent card.
+func isNamedCard(site *node) bool {
+	holder := holderOf(site)
+	switch site.parent.op {
+	case opField:
+		holder = site.parent.kids[0].text()
+	case opList:
+		return false
+	}
+	return strings.HasSuffix(fold(holder), "agentcard")
+}
+
+// isDeclaration tells a card from a conversion of another, which has no text of its own.
+func (e *evaluator) isDeclaration(o *object) bool {
+	if hasOwnText(o, true) {
+		return true
+	}
+	at := o.find("name")
+	if at < 0 || !o.isCard() && !isNamedCard(o.site) {
+		return false
+	}
+	name := o.entries[at].exprs[0]
+	if name.op == opAssign || name.op == opCall && name.parent.op == opBlock { // card.name = x, card.setName(x)
+		name = name.last()
+	}
+	return !readsCard(name)
+}
+
+func readsCard(n *node) bool {
+	found := false
+	n.walk(func(n *node) bool {
+		found = found || (n.op == opAttr || n.op == opIndex) && mentionsCard(n.kids[0])
+		return !found
+	})
+	return found
+}
+
+// mentionsCard reports whether an expression is a card, by its name or by the type of its parameter.
+func mentionsCard(n *node) bool {
+	if strings.Contains(fold(n.lastName()), "card") {
+		return true
+	}
+	v := n.variable
+	return v != nil && len(v.definitions) > 0 && strings.Contains(v.definitions[0].node.typeName, "AgentCard")
+}
+
+// hasOwnText reports whether the file spells out some of the text of an object.
+func hasOwnText(o *object, withInherited bool) bool {
+	for _, member := range o.entries {
+		if member.inherited && (!withInherited || o.base == nil) {
+			continue
+		}
+		switch fieldName(member.key) {
+		case "name", "description", "skills":
+			if spellsText(member.value, 0) {
+				return true
+			}
+		case "url":
+			if url, known := member.value.knownText(); known && url != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func spellsText(t *term, depth int) bool {
+	const maxDepth = 3
+	if slices.ContainsFunc(t.pieces, func(p Piece) bool { return p.Certainty == Known && len(words(p.Text)) > 0 }) {
+		return true
+	}
+	inner := t.options
+	switch {
+	case depth == maxDepth || t.defaulted:
+		return false
+	case t.isList():
+		inner = t.object.values()
+	case t.isObject():
+		inner = slices.DeleteFunc([]*term{t.object.get("name"), t.object.get("description")}, func(t *term) bool {
+			return t == nil
+		})
+	case depth == 0:
+		inner = slices.Concat(inner, slices.DeleteFunc(slices.Clone(t.flows), func(t *term) bool {
+			return !strings.Contains(strings.TrimSpace(joinPieces(t.pieces)), " ")
+		}))
+	}
+	return slices.ContainsFunc(inner[:min(len(inner), maxOptions)], func(t *term) bool { return spellsText(t, depth+1) })
+}
+
+// withoutSummaries drops the untyped objects that only repeat the name of another card, such as a status page.
+func withoutSummaries(cards []*candidate) []*candidate {
+	isSummary := func(c *candidate) bool {
+		o := c.first()
+		at := o.find("name")
+		if o.isCard() || at < 0 || o.base != nil {
+			return false
+		}
+		form := o.entries[at].exprs[0].op
+		return o.get("skills") == nil || form == opAttr || form == opIndex || form == opCall
+	}
+	declared := map[Span]bool{}
+	for _, c := range cards {
+		if name := c.first().get("name"); name != nil && !isSummary(c) {
+			declared[name.span] = true
+		}
+	}
+	return slices.DeleteFunc(cards, func(c *candidate) bool {
+		return isSummary(c) && declared[c.first().get("name").span]
+	})
+}
+
+// holderOf returns the name of the variable or function that holds a value.
+func holderOf(site *node) string {
+	for n := site.parent; n != nil; n = n.parent {
+		name := ""
+		switch {
+		case n.op == opFunc || n.op == opClass:
+			name = n.name
+		case n.op == opAssign:
+			name = targetName(n.kids[0])
+		case n.op == opField && n.name == holderKey:
+			name = n.kids[0].text()
+		}
+		if name = strings.Join(words(name), "_"); name != "" && name != "_" {
+			return name
+		}
+	}
+	return "card"
+}
+
+// holderKey marks an opField whose key names its value, in a language that has no variables.
+const holderKey = "holder"
+
+func targetName(target *node) string {
+	switch {
+	case target.op == opList && len(target.kids) > 0:
+		return targetName(target.kids[0])
+	case target.op == opIndex && target.lastName() == "":
+		return targetName(target.kids[0])
+	}
+	return target.uncast().lastName()
+}
+
+// anchors gives each name once. They are parts of file names, so letter case does not tell them apart.
+type anchors map[string]int
+
+func (a anchors) next(name string) string {
+	const maxLength = 80
+	name = strings.ToValidUTF8(name[:min(len(name), maxLength)], "")
+	a[strings.ToLower(name)]++
+	if count := a[strings.ToLower(name)]; count > 1 {
+		return fmt.Sprintf("%s~%d", name, count)
+	}
+	return name
+}
+
+func (s *server) serve(c *candidate) *Value {
+	o := s.merge(c.objects)
+	if s.language.leavesCardsOpen != nil && s.language.leavesCardsOpen(o) {
+		o.contents = &contents{o.entries, true, o.flows, o.causes}
+		o.keywords = true
+	}
+	at := position{modern: s.field(o, "supportedInterfaces") != nil}
+	return s.value(entry{value: o.term(), exprs: []*node{c.site}}, at)
+}
+
+// read fills in the cards of a file, or else its skills.
+func (s *server) read(file *File) {
+	cards := s.findCards()
+	taken := anchors{}
+	for _, c := range cards[:min(len(cards), maxCards)] {
+		card := Card{Anchor: taken.next(c.holder), Span: c.site.span, Root: s.serve(c)}
+		if place, isBroken := s.brokenPartOf(card); isBroken {
+			file.Unchecked = append(file.Unchecked, doesNotParse(place))
+		} else {
+			file.Cards = append(file.Cards, card)
+		}
+	}
+	if len(cards) == 0 {
+		for _, c := range s.bySite(isSkill) {
+			if skill := s.serve(c); skill.Kind == Object && !s.isFull() {
+				file.Skills = append(file.Skills, skill)
+			}
+		}
+	}
+	if len(cards) > maxCards || s.exhausted() || s.isFull() {
+		file.Cards = nil
+		file.Skills = nil
+		file.Unchecked = []Unchecked{tooComplex()}
+		return
+	}
+	file.Unchecked = append(file.Unchecked, s.unreadCards(cards, len(file.Unchecked) > 0)...)
+}
+
+func isSkill(o *object) bool {
+	isUntyped := o.typeName == "" && o.get("id") != nil && o.get("tags") != nil && o.get("description") != nil &&
+		o.get("name") != nil && strings.Contains(fold(holderOf(o.site)), "skill")
+	return (modelOf(o.typeName) == "AgentSkill" || isUntyped) && hasOwnText(o, true)
+}

@@ -1,0 +1,206 @@
+package extract
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	minCardText   = 40
+	remedyToJSON  = "Write the card as agent-card.json and load it from there, or add this file to exclude."
+	maxBrokenRead = 64 // syntax errors past this number make the whole file unread
+)
+
+func doesNotParse(span Span) Unchecked {
+	return Unchecked{span, "a syntax error here may affect a card", "Fix the syntax error, or add this file to exclude."}
+}
+
+func tooComplex() Unchecked {
+	return Unchecked{
+		Why:    "the file mentions a card, but is too large or too complex to read",
+		Remedy: "Move the card to a small file of its own, or add this file to exclude.",
+	}
+}
+
+// wholeLines widens a span to the lines that it is on.
+func wholeLines(text string, span Span) Span {
+	start := strings.LastIndexByte(text[:span.Start], '\n') + 1
+	last := max(span.Start, span.End-1)
+	line, _, _ := strings.Cut(text[last:], "\n")
+	return Span{start, last + len(line)}
+}
+
+// brokenPartOf returns a syntax error that is in a card, or that mentions a name on which the card depends.
+func (s *server) brokenPartOf(card Card) (Span, bool) {
+	if len(s.broken) == 0 {
+		return Span{}, false
+	}
+	var roots []*node
+	var collect func(v *Value)
+	collect = func(v *Value) {
+		roots = append(roots, v.origin.nodes()...)
+		for _, item := range v.Items {
+			collect(item)
+		}
+		for _, member := range v.Members {
+			collect(member.Value)
+		}
+	}
+	collect(card.Root)
+	used := s.trace(roots)
+	s.output += len(used.nodes) * len(s.broken) / 16
+	holder, _, _ := strings.Cut(card.Anchor, "~")
+	used.names[holder] = true
+	for _, place := range s.broken {
+		s.output += (place.End - place.Start) / 256
+		if len(s.broken) > maxBrokenRead || s.isFull() ||
+			slices.ContainsFunc(used.nodes, func(n *node) bool { return n.span.touches(place) }) ||
+			slices.ContainsFunc(words(s.source[place.Start:place.End]), func(word string) bool { return used.names[word] }) {
+			return place, true
+		}
+	}
+	return Span{}, false
+}
+
+// unreadCards returns the places that make a card which the evaluator does not see.
+func (s *server) unreadCards(cards []*candidate, namedAnError bool) []Unchecked {
+	var unread []Unchecked
+	if len(s.broken) > 0 && !namedAnError {
+		// An error may hide a card that is far from it, so any card in the text must be one that was read.
+		for _, found := range cardsInText(s.source) {
+			wasRead := slices.ContainsFunc(cards, func(c *candidate) bool {
+				return wholeLines(s.source, c.site.span).touches(found)
+			})
+			near := slices.IndexFunc(s.broken, found.touches)
+			if !wasRead && (len(cards) == 0 || near >= 0) {
+				unread = append(unread, doesNotParse(s.broken[max(near, 0)]))
+				break
+			}
+		}
+	}
+	for _, literal := range s.strings {
+		if json := strings.TrimSpace(literal.text()); strings.HasPrefix(json, "{") && hasCardKeys(json, `"`) {
+			unread = append(unread, Unchecked{literal.span, "this card is JSON inside a string", remedyToJSON})
+		}
+	}
+	for _, name := range frameworkCalls {
+		for _, call := range s.calls[name] {
+			if makesOwnCard(call) {
+				unread = append(unread, madeAtRunTime(name, call.span))
+			}
+		}
+	}
+	slices.SortFunc(unread, func(a, b Unchecked) int { return a.Span.Start - b.Span.Start })
+	return unread
+}
+
+// frameworkCalls are the functions and classes that serve an agent with a card which they make themselves.
+var frameworkCalls = [...]string{
+	"to_a2a", "agent_to_a2a", "toA2a", "toA2A", "AgentCardBuilder", "A2AServer", "A2AExpressServer", "FastA2A",
+	"A2aAgentServer", "A2AServingConfig", "A2AServerConfig", "A2AFastAPIDefaultAdapter",
+}
+
+func madeAtRunTime(framework string, span Span) Unchecked {
+	return Unchecked{
+		Span:   span,
+		Why:    framework + " makes a card at run time",
+		Remedy: "Give it a card that is written out, or save the served card as agent-card.json.",
+	}
+}
+
+func makesOwnCard(call *node) bool {
+	callee := call.kids[0]
+	imported := callee.imported()
+	if callee.variable != nil && imported == nil {
+		return false
+	}
+	// Many projects have a class of this name for themselves.
+	if imported != nil && callee.name == "A2AServer" && !containsAny(imported.name, "strands", "beeai", "python_a2a") {
+		return false
+	}
+	if outer := call.parent.parent; outer != nil && outer.op == opCall && outer.kids[0].lastName() == "A2AServer" {
+		return false // it only configures that call
+	}
+	getsCard := false
+	for _, arg := range call.kids[1:] {
+		arg.walk(func(n *node) bool {
+			name := n.lastName()
+			if n.op == opField {
+				name = n.kids[0].text()
+			}
+			getsCard = getsCard || containsAny(fold(name), "card", "handler")
+			return !getsCard
+		})
+	}
+	return !getsCard
+}
+
+// hasCardKeys reports whether text has the keys that tell a card, each between the given quotes.
+func hasCardKeys(text, quote string) bool {
+	has := func(key string) bool { return strings.Contains(text, quote+key+quote) }
+	count := 0
+	for _, key := range []string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"} {
+		if has(key) {
+			count++
+		}
+	}
+	return has("name") && (count >= 2 || has("supportedInterfaces"))
+}
+
+// cardPatterns find a card by its text alone: a constructor in most languages, and a key with its value.
+var cardPatterns = sync.OnceValues(func() (constructor, key *regexp.Regexp) {
+	return regexp.MustCompile(`(\w+[ \t]+|-> |: )?(?:\w+[.:]+)*(?:\bAgentCard(?:` +
+			`\s*[({]\s*[^\s)}]|\(\)\s*[{;]|(?:\.|::)(?:[Bb]uilder|new)\b|\s*=\s*\{|\??\s+\w+(?:\([^()\n]*\))?\s*=>?\s*new\s*\()` +
+			`|\bcreate_agent_card\()`),
+		regexp.MustCompile(`\b(name|url|skills|capabilities|protocolVersion|defaultInputModes|supportedInterfaces)\\?["']?\s*:`)
+})
+
+// cardsInText returns where text that is not parsed seems to declare a card.
+func cardsInText(text string) []Span {
+	const reach = 4000 // between the keys of one card
+	constructor, key := cardPatterns()
+	var found []Span
+	for _, match := range constructor.FindAllStringSubmatchIndex(text, maxBrokenRead) {
+		before := ""
+		if match[2] >= 0 {
+			before = strings.TrimSpace(text[match[2]:match[3]])
+		}
+		switch isBody := strings.Contains(text[match[0]:match[1]], "{") && !strings.Contains(text[match[0]:match[1]], "="); {
+		case slices.Contains(strings.Fields("class struct record interface type def function public private"), before):
+		case isBody && (before == "->" || before == ":" || before == "for" || before == "impl"):
+		default:
+			found = append(found, Span{match[0], match[1]})
+		}
+	}
+	if len(found) > 0 {
+		return found
+	}
+	keys := key.FindAllStringSubmatchIndex(text, maxEntries)
+	for i, first := range keys {
+		var near strings.Builder
+		for _, other := range keys[i:min(len(keys), i+maxBrokenRead)] {
+			if other[0] < first[0]+reach {
+				near.WriteString(" " + text[other[2]:other[3]] + " ")
+			}
+		}
+		if hasCardKeys(near.String(), " ") && containsAny(near.String(), "skills", "Modes", "Interfaces") {
+			return []Span{{first[0], first[1]}}
+		}
+	}
+	return nil
+}
+
+// readByText names the card of a file whose language is not parsed.
+func readByText(kind, text string) []Unchecked {
+	if found := cardsInText(text); len(found) > 0 {
+		return []Unchecked{{found[0], "cards in " + kind + " are not read", remedyToJSON}}
+	}
+	for _, name := range frameworkCalls {
+		if at := strings.Index(text, name+"("); at > 0 && !isNameRune(rune(text[at-1])) && !strings.Contains(text, "AgentCard") {
+			return []Unchecked{madeAtRunTime(name, Span{at, at + len(name)})}
+		}
+	}
+	return nil
+}
