@@ -10,6 +10,26 @@ import (
 	"cardscan/rules/safetext"
 )
 
+// Init writes a .cardlint.yaml that fits the cards under the root, and prints the verdict of a scan on log.
+// It never overwrites one.
+//
+// Deprecated: use [Session.Init], which returns what it did.
+func Init(options Options, log io.Writer) error {
+	options = Options{Dir: options.Dir, AllowEmpty: true}
+	return logged(options, log, func(ctx context.Context, s *Session, out *journal) error {
+		written, err := s.Init(ctx)
+		if err != nil {
+			return err
+		}
+		out.say("wrote %s", s.Local(written.Path))
+		result, err := s.Scan(ctx, s.Root())
+		if err == nil {
+			out.say("%s: %d findings in %d cards", result.Verdict, len(result.Findings), len(result.Cards))
+		}
+		return err
+	})
+}
+
 // Pin records the selected cards as reviewed, and says what changed on log. Changing a pin needs a reason.
 //
 // Deprecated: use [Session.Pin], which returns what it did.

@@ -7,10 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"cardscan/rules"
+	"cardscan/scanner"
 )
 
 func explainCommand() *cobra.Command {
 	var text string
+	var options scanner.Options
 	cmd := &cobra.Command{
 		Use:   "explain RULE",
 		Short: "Explain a rule, by id or name, or what the text rules make of a text",
@@ -36,7 +38,7 @@ func explainCommand() *cobra.Command {
 			if len(args) == 0 {
 				return explainText(cmd, text)
 			}
-			rule, err := rules.Lookup(args[0])
+			rule, err := findRule(cmd, options, args[0])
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), rule.Explain())
 			}
@@ -44,6 +46,7 @@ func explainCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&text, "text", "", "show why this `text` is or is not reported; - reads standard input")
+	addConfigFlag(cmd, &options)
 	return cmd
 }
 

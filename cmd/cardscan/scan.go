@@ -57,10 +57,7 @@ Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 	flags.BoolVar(&f.Changed, "changed", false, "check only the cards that the change since --base (or HEAD) affects")
 	addCodeFlag(cmd, &f.Options)
 	flags.StringVar(&f.PolicyFrom, "policy-from", "", "take the config, baseline and keys from `REV`")
-	flags.StringVar(&f.format, "format", "text", "`FORMAT` of the report: text, json, sarif, github or gitlab")
-	flags.StringVar(&f.output, "output", "", "write the report to `FILE`, and text to the terminal")
-	flags.StringVar(&f.block, "block", "", "exit 1 on a finding at or above `LEVEL`: HIGH (default), MED, LOW or NONE")
-	flags.StringVar(&f.report, "report", "", "show findings at or above `LEVEL` (default MED)")
+	f.addReportFlags(cmd)
 	addConfigFlag(cmd, &f.Options)
 	flags.StringVar(&f.JWKS, "jwks", "", "every card must verify against the key set in `FILE`")
 	flags.StringVar(&f.StdinPath, "stdin-path", "", "the `PATH` of the card that standard input stands for")
@@ -68,8 +65,16 @@ Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 	flags.BoolVar(&f.printDigest, "pin", false, "only print one card's digest")
 	flags.BoolVar(&f.AllowEmpty, "allow-empty", false, "pass when no card is found")
 	flags.BoolVar(&f.NoBaseline, "no-baseline", false, "also report the findings in the baseline")
-	flags.StringVar(&f.color, "color", "auto", "`WHEN` to colour text: auto, always or never")
 	return cmd
+}
+
+func (f *scanFlags) addReportFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.format, "format", "text", "`FORMAT` of the report: text, json, sarif, github or gitlab")
+	flags.StringVar(&f.output, "output", "", "write the report to `FILE`, and text to the terminal")
+	flags.StringVar(&f.block, "block", "", "exit 1 on a finding at or above `LEVEL`: HIGH (default), MED, LOW or NONE")
+	flags.StringVar(&f.report, "report", "", "show findings at or above `LEVEL` (default MED)")
+	flags.StringVar(&f.color, "color", "auto", "`WHEN` to colour text: auto, always or never")
 }
 
 func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
@@ -104,7 +109,7 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 func (f *scanFlags) prepare(cmd *cobra.Command) (format report.Options, err error) {
 	for _, name := range [...]string{"base", "policy-from", "config", "jwks", "pinned", "stdin-path", "output"} {
 		// An unset shell variable must not switch a check off.
-		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return format, fmt.Errorf("--%s is empty", name)
 		}
 	}
@@ -114,7 +119,7 @@ func (f *scanFlags) prepare(cmd *cobra.Command) (format report.Options, err erro
 	if f.Report, err = levelFlag("report", f.report); err != nil {
 		return format, err
 	}
-	format = report.Options{Format: strings.ToLower(f.format), Version: cmd.Version, Notes: cmd.ErrOrStderr()}
+	format = report.Options{Format: strings.ToLower(f.format), Version: cmd.Root().Version, Notes: cmd.ErrOrStderr()}
 	f.Digests = format.Format == "json"
 	format.Color, err = wantsColor(f.color)
 	return format, cmp.Or(err, format.Check())

@@ -35,7 +35,7 @@ overrides:
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, c.SettingsFor("own").Require.Auth, []string{"oauth2", "mutualTLS"})
+	equal(t, c.SettingsOf("own", "").Require.Auth, []string{"oauth2", "mutualTLS"})
 	for card, findings := range map[string]int{"own": 3, "public": 2, "partner": 2} {
 		equal(t, len(reported(c, card, cardtest.Card())), findings)
 	}

@@ -94,11 +94,6 @@ type Ignore struct {
 // Covers reports whether the entry is for this finding, expired or not.
 func (i Ignore) Covers(f rules.Finding) bool { return i.Rule == f.Rule && f.Within(i.At) }
 
-// DefaultInclude returns the globs of the usual names.
-func DefaultInclude() []string {
-	return []string{"**/{agent-card,agent_card,AgentCard}.json", "**/.well-known/agent.json"}
-}
-
 // Default is the configuration of an empty file.
 func Default() *Config {
 	c := defaults()
@@ -111,7 +106,7 @@ func defaults() *Config {
 		Block:   rules.High,
 		Report:  rules.Med,
 		Rules:   rules.Builtin(),
-		include: DefaultInclude(),
+		include: Globs{"**/{agent-card,agent_card,AgentCard}.json", "**/.well-known/agent.json"},
 		exclude: Globs{"**/node_modules/**"},
 		code:    everyPath(),
 		pins: []pinPattern{
@@ -156,9 +151,6 @@ func (c *Config) ExcludesAll(dir string) bool {
 
 // Suffix is what the names of all JSON cards and all pins end in, in lower case. It may be empty.
 func (c *Config) Suffix() string { return c.suffix }
-
-// SettingsFor is SettingsOf for a whole file.
-func (c *Config) SettingsFor(file string) rules.Settings { return c.SettingsOf(file, "") }
 
 // SettingsOf applies the overrides that match a card, in order. The anchor is "" for a JSON card.
 func (c *Config) SettingsOf(file, anchor string) rules.Settings {

@@ -225,7 +225,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil || !filepath.IsLocal(card) || filepath.ToSlash(filepath.Clean(card)) != card {
 			return
 		}
-		c.SettingsFor(card)
+		c.SettingsOf(card, "")
 		if pin, _ := c.PinOf(card, ""); c.Includes(card) && strings.HasPrefix(pin, "/") {
 			t.Errorf("the pin of %q is %q", card, pin)
 		}

@@ -179,6 +179,9 @@ func (a Addition) String() string {
 	return head + dash + strings.Join(quoteAll(a.InForce, a.Items), dash) + "\n"
 }
 
+// Summary is the addition on one line, without the list that is in force.
+func (a Addition) Summary() string { return a.Key + ": " + Addition{Items: a.Items}.inlineValue() }
+
 func (a Addition) inlineValue() string {
 	if len(a.Items) == 0 {
 		return "true"

@@ -17,11 +17,6 @@ type Globs []string
 
 func everyPath() Globs { return Globs{"**"} }
 
-// Cover reports whether any pattern matches the path, or a folder that holds it.
-func (g Globs) Cover(name string) bool {
-	return slices.ContainsFunc(g, func(glob string) bool { return covers(glob, name) })
-}
-
 func matches(glob, name string) bool { return glob == "**" || doublestar.MatchUnvalidated(glob, name) }
 
 // covers is matches, but a pattern that may name a folder also covers all that is in it.

@@ -99,7 +99,7 @@ func BenchmarkEntryPerCard(b *testing.B) {
 					card := fmt.Sprintf("agents/a%d/card.json", i)
 					pin, _ := c.PinOf(card, "")
 					if !c.Includes(card) || !c.SearchesCode(card) || !c.MayBePin(pin) || c.KeysFor(card) == "" ||
-						c.SettingsFor(card).Protocol != "0.3" || len(c.IgnoresFor(card, "")) != 1 {
+						c.SettingsOf(card, "").Protocol != "0.3" || len(c.IgnoresFor(card, "")) != 1 {
 						b.Fatal("no entry for", card)
 					}
 				}

@@ -46,12 +46,12 @@ keys: {jwks: base.json}`,
 		t.Fatal(err)
 	}
 	equal(t, c.Files, []string{"policy/a.yaml", "policy/base.yaml", "policy/b.yaml"})
-	equal(t, c.SettingsFor("c").Levels, map[string]rules.Severity{"CARD-006": rules.High, "CARD-030": rules.Med})
+	equal(t, c.SettingsOf("c", "").Levels, map[string]rules.Severity{"CARD-006": rules.High, "CARD-030": rules.Med})
 	equal(t, []rules.Severity{c.Block, c.Report}, []rules.Severity{rules.Med, rules.Low})
 	equal(t, []bool{c.Excludes("old"), c.Excludes("new")}, []bool{false, true})
 	equal(t, []string{c.KeysFor("a"), c.KeysFor("b")}, []string{"", "own.json"})
 	for card, protocol := range map[string]string{"a": "0.2", "b": "1.0", "c": "0.3"} {
-		equal(t, c.SettingsFor(card).Protocol, protocol)
+		equal(t, c.SettingsOf(card, "").Protocol, protocol)
 	}
 	equal(t, c.Ignores, []Ignore{
 		{Rule: "CARD-006", Cards: everyPath(), File: "policy/base.yaml", Line: 6},
@@ -89,9 +89,9 @@ overrides:
   - cards: c
     <<: [*older, *old]
     rules: {unsigned: HIGH, <<: *lax}`)
-	equal(t, c.SettingsFor("b").Levels, c.SettingsFor("a").Levels)
-	equal(t, c.SettingsFor("c").Protocol, "0.2")
-	equal(t, c.SettingsFor("c").Levels, map[string]rules.Severity{"CARD-006": rules.High, "CARD-030": rules.Low})
+	equal(t, c.SettingsOf("b", "").Levels, c.SettingsOf("a", "").Levels)
+	equal(t, c.SettingsOf("c", "").Protocol, "0.2")
+	equal(t, c.SettingsOf("c", "").Levels, map[string]rules.Severity{"CARD-006": rules.High, "CARD-030": rules.Low})
 }
 
 func TestCardsLeftEmptyNeverLetACardThrough(t *testing.T) {

@@ -103,9 +103,6 @@ func (c *Config) pinPatternOf(file string) (pinPattern, bool) {
 	return c.pins[i], true
 }
 
-// PinFor is PinOf for a JSON card.
-func (c *Config) PinFor(card string) (pin string, unique bool) { return c.PinOf(card, "") }
-
 // PinOf is where a card's pin is, or "" if it can have none. The anchor is "" for a JSON card.
 // unique reports whether no other card of that pattern can have the same pin.
 func (c *Config) PinOf(file, anchor string) (pin string, unique bool) {

@@ -1,0 +1,179 @@
+package scanner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"cardscan/rules"
+	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/source"
+)
+
+// Remote is a card that is published somewhere else. This package never downloads it.
+type Remote struct {
+	URL  string
+	Path string // of its copy, as it is reached from Options.Dir
+}
+
+// Remotes lists the configuration's remote cards whose copies are at or under the paths, or all of them.
+func (s *Session) Remotes(ctx context.Context, paths ...string) ([]Remote, error) {
+	p, err := s.loadPolicy(ctx, s.disk(ctx), configOnly)
+	if err != nil {
+		return nil, err
+	}
+	chosen := map[string]bool{}
+	for _, arg := range paths {
+		path, _ := s.paths.FromRoot(arg)
+		found := false
+		for _, remote := range p.Config.Remotes {
+			if path == "" || remote.Card == path || strings.HasPrefix(remote.Card, path+"/") {
+				chosen[remote.Card] = true
+				found = true
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf(`the config's "remote" has no card at %s`, safetext.Printable(arg))
+		}
+	}
+	var remotes []Remote
+	for _, remote := range p.Config.Remotes {
+		if len(paths) == 0 || chosen[remote.Card] {
+			remotes = append(remotes, Remote{remote.URL, s.paths.Local(remote.Card)})
+		}
+	}
+	return remotes, nil
+}
+
+// LintAll is Lint for several cards, by their paths. It gives one result.
+func (s *Session) LintAll(ctx context.Context, cards map[string][]byte) (*Result, error) {
+	fromRoot := map[string][]byte{}
+	for path, data := range cards {
+		if name, inside := s.paths.FromRoot(path); inside {
+			fromRoot[name] = data
+		}
+	}
+	j, err := s.startAlone(ctx, s.disk(ctx))
+	if err != nil {
+		return nil, err
+	}
+	together := *j.now // so that twins are compared with each other, and not with their older copies
+	together.files = source.Overlay(source.Memory(fromRoot), j.now.files)
+	for _, path := range slices.Sorted(maps.Keys(cards)) {
+		t, err := unsavedTarget(s.paths, &together, path, cards[path])
+		if err != nil {
+			return nil, err
+		}
+		j.scope.named = append(j.scope.named, t)
+	}
+	return j.scan(ctx)
+}
+
+// SavedCard is what SaveCards did with one card.
+type SavedCard struct {
+	Path    string // as it was given
+	Written bool   // false if the file had these bytes already, or if Err is set
+	New     bool   // there was no readable card to compare with
+	Changes []rules.Change
+	Err     error
+}
+
+// SaveCards writes downloaded cards byte for byte, in order of path. One that fails does not stop the others.
+// It writes only where scans take a file for a card, so never over a pin or one of the policy's files.
+func (s *Session) SaveCards(ctx context.Context, cards map[string][]byte) ([]SavedCard, error) {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	disk := s.disk(ctx)
+	p, err := s.loadPolicy(ctx, disk, configOnly)
+	if err != nil {
+		return nil, err
+	}
+	w := cardWriter{disk: disk, policy: p, reserved: reservedPaths(p), pinFolders: p.Config.PinFolders()}
+	var results []SavedCard
+	for _, path := range slices.Sorted(maps.Keys(cards)) {
+		saved := SavedCard{Err: errors.New("it is outside the root")}
+		if name, inside := s.paths.FromRoot(path); inside {
+			saved = w.save(name, cards[path])
+		}
+		saved.Path = path
+		results = append(results, saved)
+	}
+	return results, nil
+}
+
+// reservedPaths are in lower case, since another letter case is the same file on macOS and Windows.
+func reservedPaths(p *policy.Policy) map[string]bool {
+	reserved := map[string]bool{config.Name: true, policy.BaselineName: true}
+	for _, path := range p.Files() {
+		reserved[strings.ToLower(path)] = true
+	}
+	for _, set := range p.Config.Keys {
+		reserved[strings.ToLower(set.JWKS)] = true
+	}
+	return reserved
+}
+
+type cardWriter struct {
+	disk       *source.Disk
+	policy     *policy.Policy
+	reserved   map[string]bool
+	pinFolders []string
+}
+
+func (w cardWriter) save(path string, data []byte) SavedCard {
+	old, err := source.Read(w.disk, path, rules.MaxPinSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return SavedCard{Err: err}
+	}
+	before := rules.Parse(old)
+	if err := w.checkPlace(path, old, before.IsCard()); err != nil {
+		return SavedCard{Err: err}
+	}
+	if bytes.Equal(old, data) {
+		return SavedCard{}
+	}
+	if err := w.disk.Write(path, data); err != nil {
+		return SavedCard{Err: err}
+	}
+	if !before.IsCard() {
+		return SavedCard{Written: true, New: true}
+	}
+	return SavedCard{Written: true, Changes: rules.Diff(before, rules.Parse(data))}
+}
+
+// checkPlace looks at the path and at all that its links lead to. old is what the file holds.
+func (w cardWriter) checkPlace(path string, old []byte, holdsCard bool) error {
+	c := w.policy.Config
+	trail, err := source.Trail(w.disk, path)
+	if err != nil {
+		return err
+	}
+	holdsOther := len(old) > 0 && !holdsCard
+	isPin := func(name string) bool {
+		isInside := func(dir string) bool { return strings.HasPrefix(name, dir+"/") }
+		return c.MayBePin(name) && (holdsOther || slices.ContainsFunc(w.pinFolders, isInside))
+	}
+	isReserved := func(name string) bool { return w.reserved[strings.ToLower(name)] }
+	isLinked := len(trail) > 2
+	switch {
+	case slices.ContainsFunc(trail, isReserved):
+		return errors.New("it is the config, the baseline or a key set")
+	case slices.ContainsFunc(trail, isPin), holdsOther && rules.ParsePin(path, old).Digest != "":
+		return errors.New("it is the place of a pin")
+	case !c.Includes(path):
+		return errors.New(`scans would not take it for a card; name it agent-card.json, or add it to "include"`)
+	case isLinked && !holdsCard && !c.Includes(trail[len(trail)-1]):
+		return errors.New("it is a link to a file that is no card")
+	}
+	return nil
+}
