@@ -1,13 +1,14 @@
 // Package hooks adds cardscan to a repository's git hooks, and takes it out again.
 //
 // A hook that is already there goes on running, under its own name. Where that cannot be arranged safely,
-// nothing is changed and the error has the lines to add by hand.
+// nothing is changed and the error is a [*RefusedError].
 package hooks
 
 import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"cardscan/rules/safetext"
 )
@@ -60,6 +61,16 @@ func (c Change) String() string {
 		return "restored " + path
 	}
 	return "no cardscan hook in " + path
+}
+
+// RefusedError says why Add changed nothing, and how to run cardscan all the same. Its text is printable.
+type RefusedError struct {
+	Reason string // one line, which ends by saying where Lines go
+	Lines  string // to add by hand
+}
+
+func (e *RefusedError) Error() string {
+	return e.Reason + ":\n\n    " + strings.ReplaceAll(e.Lines, "\n", "\n    ")
 }
 
 // Add makes the repository that holds dir run binary before each commit, after any hook that it already has.

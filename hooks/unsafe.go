@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +12,7 @@ import (
 )
 
 // lineToAdd runs cardscan from a shell script that somebody else owns.
-const lineToAdd = "\n\n    cardscan --staged || exit"
+const lineToAdd = "cardscan --staged || exit"
 
 // refuseIfUnsafe makes sure, before anything is written, that each earlier hook will work as it did.
 // A hook that cannot be moved but has the line that the refusal asks for is marked as edited.
@@ -34,12 +33,11 @@ func (r *repository) refuseIfUnsafe(ctx context.Context, hooks []*hook) error {
 			h.state = edited
 			continue
 		}
-		remedy := "add this line to it, before any exit or exec, and install again:"
+		remedy := "add this line to it, before any exit or exec, and install again"
 		if h.state != foreign {
 			remedy = `run "cardscan uninstall", and then ` + remedy
 		}
-		return errors.New("your own " + path + " might stop working if it were moved, since " + obstacle +
-			"; nothing was changed; " + remedy + lineToAdd)
+		return refusal("your own "+path+" might stop working if it were moved, since "+obstacle, remedy, lineToAdd)
 	}
 	return nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"cardscan/hooks"
-	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
 
@@ -45,31 +44,14 @@ func runInstall(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	lines := describeCoverage(result.Root)
-	if result.OtherWorktrees {
-		lines = append(lines, `core.hooksPath is relative, so each worktree has its own hooks; install in the others too`)
-	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(lines, "\n"))
-	return err
-}
-
-// describeCoverage says what the new hook will check. The hook is in place whatever the scan says.
-func describeCoverage(root string) []string {
-	result, err := scanner.Scan(scanner.Options{Dir: root, AllowEmpty: true})
-	switch {
-	case err != nil:
-		return []string{"warning: the hook will block every commit until this is fixed: " + safetext.Printable(err.Error())}
-	case len(result.Cards) == 0:
-		return []string{`found 0 cards; "cardscan init" looks for cards under other names`}
-	}
-	found := fmt.Sprintf("found %d cards", len(result.Cards))
-	if len(result.Cards) == 1 {
-		found = "found 1 card"
-	}
-	if result.Verdict == scanner.Fail {
-		found += `; "cardscan" lists findings that would block a commit, and "cardscan baseline" accepts them`
-	}
-	return []string{found}
+	options := scanner.Options{Dir: result.Root, AllowEmpty: true}
+	return withSession(cmd, options, func(session *scanner.Session, p *printer) error {
+		p.sayCoverage(cmd.Context(), session)
+		if result.OtherWorktrees {
+			p.say("core.hooksPath is relative, so each worktree has its own hooks; install in the others too")
+		}
+		return nil
+	})
 }
 
 func uninstallCommand() *cobra.Command {
@@ -91,11 +73,13 @@ func changeHooks(
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	result, err := apply(ctx, ".")
-	if ctx.Err() != nil && err != nil {
-		return nil, errors.New("interrupted; nothing was changed")
-	}
-	if err != nil {
+	switch {
+	case errors.As(err, new(*hooks.RefusedError)):
 		return nil, instructions{err}
+	case err != nil && ctx.Err() != nil:
+		return nil, errors.New("interrupted")
+	case err != nil:
+		return nil, err
 	}
 	for _, change := range result.Changes {
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), change); err != nil {

@@ -24,15 +24,14 @@ type watchedCard struct {
 	complaint string // the last one made, so that it is made once
 }
 
-func watch(_ context.Context, options Options) (*watchedCard, error) {
+func watch(ctx context.Context, session *scanner.Session, options Options) (*watchedCard, error) {
 	if isCardInCode(options.File) {
 		return nil, errCardInCode
 	}
-	c := &watchedCard{file: options.File, log: options.Log}
-	c.lint = func(data []byte) (*scanner.Result, error) {
-		scan := options.Scan
-		scan.Paths, scan.Stdin, scan.StdinPath = []string{"-"}, bytes.NewReader(data), options.File
-		return scanner.Scan(scan)
+	c := &watchedCard{
+		file: options.File,
+		log:  options.Log,
+		lint: func(data []byte) (*scanner.Result, error) { return session.Lint(ctx, options.File, data) },
 	}
 	findings, err := c.reload()
 	c.write(findings)

@@ -40,7 +40,13 @@ func Run(ctx context.Context, options Options) error {
 	if addr.IP.IsLoopback() { // then only this machine gets the card, and it can reach such an endpoint
 		options.Scan.AllowHosts = []string{"localhost", "*.localhost", "127.0.0.0/8", "::1"}
 	}
-	card, err := watch(ctx, options)
+	options.Scan.Paths = []string{options.File} // its repository is the root
+	session, err := scanner.Open(ctx, options.Scan)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	card, err := watch(ctx, session, options)
 	if err != nil {
 		return fmt.Errorf("%s is not served: %w", safetext.Printable(options.File), err)
 	}
