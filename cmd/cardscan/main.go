@@ -48,6 +48,7 @@ func rootCommand() *cobra.Command {
 		pinCommand(),
 		installCommand(),
 		uninstallCommand(),
+		lspCommand(),
 	)
 	addGroup("Look at cards",
 		showCommand(),

@@ -1,0 +1,150 @@
+package lsp
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"cardscan/rules"
+)
+
+const diagnosticSource = "cardscan"
+
+func (d *document) diagnostics(v verdict) []protocol.Diagnostic {
+	list := []protocol.Diagnostic{} // an empty list clears the editor's, and null is not valid
+	if p := v.problem; p != nil {
+		list = append(list, protocol.Diagnostic{
+			Range:    d.text.wholeLine(p.line),
+			Severity: p.severity,
+			Source:   protocol.NewOptional(diagnosticSource),
+			Message:  protocol.String(p.message),
+		})
+	}
+	for _, f := range v.findings {
+		list = append(list, d.diagnostic(f))
+	}
+	return list
+}
+
+func (d *document) diagnostic(f rules.Finding) protocol.Diagnostic {
+	diagnostic := protocol.Diagnostic{
+		Range:    d.place(f),
+		Severity: severityOf(f),
+		Code:     protocol.String(f.Rule),
+		Source:   protocol.NewOptional(diagnosticSource),
+		Message:  protocol.String(f.Text()),
+	}
+	for _, r := range f.Related() {
+		diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, protocol.DiagnosticRelatedInformation{
+			Location: protocol.Location{URI: d.uri, Range: d.text.span(r.Line, r.Column, r.EndLine, r.EndColumn)},
+			Message:  r.Message,
+		})
+	}
+	return diagnostic
+}
+
+func (d *document) place(f rules.Finding) protocol.Range {
+	return d.text.span(f.Line, f.Column, f.EndLine, f.EndColumn)
+}
+
+func severityOf(f rules.Finding) protocol.DiagnosticSeverity {
+	switch {
+	case f.Severity == rules.High:
+		return protocol.DiagnosticSeverityError
+	case f.Severity == rules.Med:
+		return protocol.DiagnosticSeverityWarning
+	case f.Hint:
+		return protocol.DiagnosticSeverityHint
+	}
+	return protocol.DiagnosticSeverityInformation
+}
+
+// findingsAt lists the findings that touch a range. A document that is not open has none.
+func (d *document) findingsAt(part protocol.Range) []rules.Finding {
+	if d == nil {
+		return nil
+	}
+	var found []rules.Finding
+	for _, f := range d.findings {
+		if touch(d.place(f), part) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func (s *server) quickFixes(params *protocol.CodeActionParams) []protocol.CodeAction {
+	actions := []protocol.CodeAction{}
+	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
+		return actions
+	}
+	d := s.documents[params.TextDocument.URI]
+	lacksEdits := func(f rules.Finding) bool { return len(f.Edits()) == 0 }
+	fixable := slices.DeleteFunc(d.findingsAt(params.Range), lacksEdits)
+	if len(fixable) == 0 { // a finding may be marked on one brace, so the rest of its line counts too
+		lines := params.Range
+		lines.Start.Character = 0
+		lines.End.Character = math.MaxUint32
+		fixable = slices.DeleteFunc(d.findingsAt(lines), lacksEdits)
+	}
+	for _, f := range fixable {
+		var edits []protocol.TextEdit
+		for _, e := range f.Edits() {
+			part := d.text.span(e.Line, e.Column, e.EndLine, e.EndColumn)
+			edits = append(edits, protocol.TextEdit{Range: part, NewText: e.Text})
+		}
+		actions = append(actions, protocol.CodeAction{
+			Title:       f.Rule + ": " + f.Help,
+			Kind:        new(protocol.CodeActionKindQuickFix),
+			Diagnostics: []protocol.Diagnostic{d.diagnostic(f)},
+			IsPreferred: new(true),
+			Edit:        &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{d.uri: edits}},
+		})
+	}
+	return actions
+}
+
+func (s *server) hover(params *protocol.HoverParams) *protocol.Hover {
+	d := s.documents[params.TextDocument.URI]
+	findings := d.findingsAt(protocol.Range{Start: params.Position, End: params.Position})
+	if len(findings) == 0 {
+		return nil
+	}
+	var sections []string
+	for _, f := range findings {
+		sections = append(sections, d.explain(f))
+	}
+	return &protocol.Hover{
+		Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: strings.Join(sections, "\n---\n\n")},
+		Range:    new(d.place(findings[0])),
+	}
+}
+
+// explain writes a finding and its rule in Markdown. Whatever may quote the card is an indented block of code,
+// where nothing is markup.
+func (d *document) explain(f rules.Finding) string {
+	var rule rules.Rule
+	if i := slices.IndexFunc(d.rules, func(r rules.Rule) bool { return r.ID == f.Rule }); i >= 0 {
+		rule = d.rules[i]
+	}
+	var page strings.Builder
+	fmt.Fprintf(&page, "**%s %s** (%s)\n\n", f.Rule, rule.Name, f.Severity)
+	fmt.Fprintf(&page, "    %s\n", f.Message)
+	for _, detail := range f.Details {
+		fmt.Fprintf(&page, "    - %s\n", detail)
+	}
+	if f.Help != "" {
+		fmt.Fprintf(&page, "    To fix: %s\n", f.Help)
+	}
+	if rule.Why != "" {
+		fmt.Fprintf(&page, "\n%s\n", rule.Why)
+	}
+	if rule.FalseAlarms != "" {
+		fmt.Fprintf(&page, "\n**False alarms.** %s\n", rule.FalseAlarms)
+	}
+	return page.String()
+}

@@ -1,0 +1,147 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"cardscan/rules"
+	"cardscan/rules/safetext"
+	"cardscan/scanner"
+)
+
+const uncheckedCard = "CARD-034"
+
+// verdict is what the editor shows for one document.
+type verdict struct {
+	findings []rules.Finding
+	rules    []rules.Rule
+	problem  *problem // why there are no findings, if something is wrong
+}
+
+// problem is a mistake in the config, or the reason why a card cannot be judged.
+type problem struct {
+	line     int
+	severity protocol.DiagnosticSeverity
+	message  string
+}
+
+// linter judges each document by the policy of its own root.
+type linter struct {
+	options  scanner.Options
+	sessions map[string]*scanner.Session // by root
+}
+
+func newLinter(options scanner.Options) *linter {
+	return &linter{options: options, sessions: map[string]*scanner.Session{}}
+}
+
+func (l *linter) close() {
+	for _, session := range l.sessions {
+		session.Close()
+	}
+}
+
+func (l *linter) lint(ctx context.Context, d *document) verdict {
+	result, err := l.judge(ctx, d, []byte(d.text.content))
+	switch {
+	case err != nil:
+		return verdict{problem: d.problemFor(err)}
+	case result == nil:
+		return verdict{}
+	}
+	elsewhere := func(f rules.Finding) bool { return !d.isAt(f.Path) }
+	return verdict{findings: slices.DeleteFunc(result.Findings, elsewhere), rules: result.Rules}
+}
+
+// judge returns no result for a buffer that has no file and is no card.
+func (l *linter) judge(ctx context.Context, d *document, data []byte) (*scanner.Result, error) {
+	if d.path == "" {
+		if !d.wasCard && !rules.Parse(data).IsCard() {
+			return nil, nil
+		}
+		d.wasCard = true
+		return scanner.Lint("agent-card.json", data, nil)
+	}
+	if err := l.findSession(ctx, d); err != nil {
+		return nil, err
+	}
+	result, err := d.session.LintUnsaved(ctx, d.path, data)
+	if err != nil || len(result.Cards) > 0 || rules.IsSource(d.path) {
+		return result, err
+	}
+	// A JSON card under a name that scans pass over gets its findings too, beside the one that says so.
+	isStray := slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == uncheckedCard })
+	d.wasCard = isStray || d.wasCard && rules.Parse(data).Err() != nil
+	if !d.wasCard {
+		return result, nil
+	}
+	asCard, err := d.session.Lint(ctx, d.path, data)
+	if err != nil {
+		return nil, err
+	}
+	asCard.Findings = append(asCard.Findings, result.Findings...)
+	return asCard, nil
+}
+
+func (l *linter) findSession(ctx context.Context, d *document) error {
+	if d.session != nil {
+		return nil
+	}
+	options := l.options
+	options.Dir, d.path = resolveFolder(d.path)
+	session, err := scanner.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	root := session.Root()
+	if l.sessions[root] == nil {
+		l.sessions[root] = session
+	} else {
+		session.Close()
+	}
+	d.session = l.sessions[root]
+	return nil
+}
+
+// resolveFolder finds the nearest folder above a file that exists, and gives both without links.
+func resolveFolder(path string) (folder, resolved string) {
+	parent := filepath.Dir(path)
+	if folder, err := filepath.EvalSymlinks(parent); err == nil {
+		return folder, filepath.Join(folder, filepath.Base(path))
+	}
+	if parent == path {
+		return path, path
+	}
+	folder, parent = resolveFolder(parent)
+	return folder, filepath.Join(parent, filepath.Base(path))
+}
+
+// isAt reports whether a path from the root is the document's.
+func (d *document) isAt(path string) bool {
+	return d.session == nil || d.path == filepath.Join(d.session.Root(), filepath.FromSlash(path))
+}
+
+// problemFor words an error. A broken policy is shown in its own file and in cards, but not in every open file.
+func (d *document) problemFor(err error) *problem {
+	var inPolicy *scanner.PolicyError
+	switch {
+	case errors.As(err, &inPolicy) && d.isAt(inPolicy.Path):
+		return &problem{line: inPolicy.Line, severity: protocol.DiagnosticSeverityError, message: inPolicy.Message}
+	case inPolicy != nil && !d.holdsCard():
+		return nil
+	}
+	message := "this file is not checked: " + safetext.Printable(err.Error())
+	return &problem{line: 1, severity: protocol.DiagnosticSeverityWarning, message: message}
+}
+
+// holdsCard goes by the content and the usual names, since there is no config to ask.
+func (d *document) holdsCard() bool {
+	file := rules.Read(d.path, []byte(d.text.content))
+	return strings.EqualFold(filepath.Base(d.path), "agent-card.json") ||
+		slices.ContainsFunc(file.Cards, (*rules.Card).IsCard)
+}

@@ -1,0 +1,187 @@
+// Package lsp is a language server that shows a scan's findings in the buffers of an editor.
+//
+// One goroutine does all the work, in the order of the messages, so nothing here is locked.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"cardscan/rules/safetext"
+	"cardscan/scanner"
+)
+
+// ErrNoShutdown means that the editor sent "exit" without "shutdown". The protocol asks for exit status 1 then.
+var ErrNoShutdown = errors.New("told to exit without a shutdown")
+
+// Options are the settings of a server.
+type Options struct {
+	Scan    scanner.Options // for each repository; Dir is set by the server
+	Version string
+}
+
+type phase uint8
+
+const (
+	starting phase = iota
+	running
+	shutDown
+)
+
+type server struct {
+	conn      *connection
+	version   string
+	linter    *linter
+	phase     phase
+	encoding  protocol.PositionEncodingKind
+	documents map[uri.URI]*document
+}
+
+// Run serves one editor until it sends "exit", its input ends or ctx does.
+func Run(ctx context.Context, in io.ReadCloser, out io.Writer, options Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &server{
+		conn:      connect(ctx, in, out),
+		version:   options.Version,
+		linter:    newLinter(options.Scan),
+		documents: map[uri.URI]*document{},
+	}
+	defer s.linter.close()
+	recheck := time.After(recheckInterval)
+	for s.conn.writeErr == nil {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-recheck:
+			recheck = time.After(s.recheckAll(ctx))
+		case m, open := <-s.conn.incoming:
+			switch {
+			case !open && errors.Is(s.conn.readErr, io.EOF):
+				return nil
+			case !open:
+				return fmt.Errorf("reading from the editor: %w", s.conn.readErr)
+			case m.method == protocol.MethodExit && s.phase == shutDown:
+				return nil
+			case m.method == protocol.MethodExit:
+				return ErrNoShutdown
+			}
+			s.handle(ctx, m)
+			if len(s.conn.incoming) == 0 { // of a burst of keystrokes, only the last is linted
+				s.publishStale(ctx)
+			}
+		}
+	}
+	return fmt.Errorf("writing to the editor: %w", s.conn.writeErr)
+}
+
+const recheckInterval = time.Second
+
+// recheckAll follows changes of the config, pins, keys and baseline, which many editors do not report.
+// It returns the time until the next check, which keeps this work to a fiftieth of the server's time.
+func (s *server) recheckAll(ctx context.Context) time.Duration {
+	start := time.Now()
+	for _, d := range s.documents {
+		s.publish(ctx, d)
+	}
+	return max(recheckInterval, 50*time.Since(start))
+}
+
+func (s *server) handle(ctx context.Context, m message) {
+	switch {
+	case m.invalid != nil:
+		s.conn.send(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, m.invalid))
+	case m.isRequest:
+		s.publishStale(ctx) // an answer is about the latest text
+		result, err := s.answer(m)
+		s.conn.send(ctx, jsonrpc2.NewResponse(m.id, result, err))
+	case s.phase == running:
+		if err := s.notice(ctx, m); err != nil {
+			s.conn.log(ctx, safetext.Printable(err.Error()))
+		}
+	}
+}
+
+func (s *server) answer(m message) ([]byte, error) {
+	switch {
+	case s.phase == starting && m.method == protocol.MethodInitialize:
+		return handleRequest(m, s.initialize)
+	case s.phase == starting:
+		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "send initialize first")
+	case s.phase == shutDown:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
+	}
+	switch m.method {
+	case protocol.MethodInitialize:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	case protocol.MethodShutdown:
+		s.phase = shutDown
+		clear(s.documents)
+		return []byte("null"), nil
+	case protocol.MethodTextDocumentHover:
+		return handleRequest(m, s.hover)
+	case protocol.MethodTextDocumentCodeAction:
+		return handleRequest(m, s.quickFixes)
+	}
+	return nil, jsonrpc2.NewError(jsonrpc2.MethodNotFound, "unknown method "+safetext.Quote(m.method))
+}
+
+// notice acts on a notification. The protocol lets a server pass over those that it does not know.
+func (s *server) notice(ctx context.Context, m message) error {
+	switch m.method {
+	case protocol.MethodTextDocumentDidOpen:
+		return s.open(m)
+	case protocol.MethodTextDocumentDidChange:
+		return s.change(m)
+	case protocol.MethodTextDocumentDidClose:
+		return s.close(ctx, m)
+	case protocol.MethodTextDocumentDidSave, protocol.MethodWorkspaceDidChangeWatchedFiles:
+		for _, d := range s.documents {
+			d.stale = true
+		}
+	}
+	return nil
+}
+
+func (s *server) initialize(params *protocol.InitializeParams) protocol.InitializeResult {
+	s.phase = running
+	s.encoding = chooseEncoding(params.Capabilities.General)
+	return protocol.InitializeResult{
+		ServerInfo: protocol.ServerInfo{Name: "cardscan", Version: protocol.NewOptional(s.version)},
+		Capabilities: protocol.ServerCapabilities{
+			PositionEncoding: s.encoding,
+			TextDocumentSync: &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true),
+				Change:    new(protocol.TextDocumentSyncKindIncremental),
+				Save:      protocol.Boolean(true),
+			},
+			HoverProvider: protocol.Boolean(true),
+			CodeActionProvider: &protocol.CodeActionOptions{
+				CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix},
+			},
+		},
+	}
+}
+
+// chooseEncoding takes the editor's first choice. Every editor supports UTF-16.
+func chooseEncoding(editor *protocol.GeneralClientCapabilities) protocol.PositionEncodingKind {
+	known := []protocol.PositionEncodingKind{
+		protocol.PositionEncodingKindUTF8, protocol.PositionEncodingKindUTF16, protocol.PositionEncodingKindUTF32,
+	}
+	if editor != nil {
+		for _, encoding := range editor.PositionEncodings {
+			if slices.Contains(known, encoding) {
+				return encoding
+			}
+		}
+	}
+	return protocol.PositionEncodingKindUTF16
+}
