@@ -60,6 +60,7 @@ func rootCommand() *cobra.Command {
 		newCommand(),
 		signCommand(),
 		serveCommand(),
+		fetchCommand(),
 	)
 	addGroup("Help",
 		rulesCommand(),
