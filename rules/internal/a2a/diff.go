@@ -78,7 +78,8 @@ func (d *differ) items(old, current *jsontree.Node) {
 		pairs = pairBy(before, after, func(n *jsontree.Node) string { return "." + n.Key })
 	} else {
 		url := func(n *jsontree.Node) string { return n.Get("url").Str() }
-		pairs = pairBy(before, after, Identity, jsontree.Canonical, (*jsontree.Node).SourceDigest, url, likeness)
+		source := func(n *jsontree.Node) string { return cmp.Or(n.Get("id"), n.Get("uri"), n).SourceDigest() }
+		pairs = pairBy(before, after, Identity, jsontree.Canonical, source, url, likeness)
 	}
 	kept := make([]bool, len(before))
 	for i, item := range after {
