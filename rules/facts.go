@@ -21,6 +21,7 @@ type Skill struct {
 // A text that is missing, or is not wholly known, is empty.
 type Endpoint struct {
 	URL             string
+	Expression      string // stands in for a URL that is not wholly known, as [Card.Show] prints it
 	Host            string // in lower case; in code it may be known when the whole URL is not
 	Binding         string // "JSONRPC", "GRPC", "HTTP+JSON", or a custom one
 	ProtocolVersion string // Major.Minor
@@ -115,6 +116,9 @@ func (c *Card) Endpoints() []Endpoint {
 			continue
 		}
 		e := Endpoint{URL: c.textOf(d.URL)}
+		if !d.URL.Known() {
+			e.Expression = strings.Clone(c.mask(d.URL.Str()))
+		}
 		parsed := parseURL(d.URL, jsontree.Default)
 		e.Host = strings.Clone(c.mask(parsed.Host))
 		e.Public = parsed.Host != "" && parsed.Unroutable() == "" && !parsed.Placeholder() && !parsed.Template

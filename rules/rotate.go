@@ -36,11 +36,14 @@ func (c *Card) Signatures(sets ...*Keys) []SignatureState {
 	if !c.tree.Unambiguous() || c.inCode() || !c.Signed() {
 		return nil
 	}
-	m := matcher{payloads: c.tree.Payloads()}
+	var m matcher
 	for _, set := range sets {
 		if set != nil {
 			m.keys = append(m.keys, set.list...)
 		}
+	}
+	if len(m.keys) > 0 {
+		m.payloads = c.tree.Payloads()
 	}
 	var states []SignatureState
 	for _, s := range signaturesOf(c.tree.Root) {

@@ -41,31 +41,39 @@ var (
 )
 
 // start opens the sources that the options choose, loads the policy and works out what has changed.
-func (s *Session) start(ctx context.Context, paths []string, parts policyParts) (_ *job, err error) {
-	options := s.options
-	if len(paths) > 0 {
-		options.Paths = paths
+func (s *Session) start(ctx context.Context, paths []string, parts policyParts) (*job, error) {
+	if !s.options.comparesVersions() {
+		return s.startOn(ctx, s.disk(ctx), nil, paths, parts)
 	}
-	if err := checkStdin(options); err != nil {
+	change, err := s.openChange(ctx)
+	if err != nil {
 		return nil, err
 	}
-	j := &job{options: options, paths: s.paths, repo: s.repo}
+	if change.index != nil {
+		return s.startOn(ctx, change.index, change, paths, parts)
+	}
+	return s.startOn(ctx, s.disk(ctx), change, paths, parts)
+}
+
+// startOn starts a job on files. change leads to them from an earlier version, and is nil if there is none.
+func (s *Session) startOn(
+	ctx context.Context, files source.Source, change *pendingChange, paths []string, parts policyParts,
+) (_ *job, err error) {
+	j := &job{options: s.options, paths: s.paths, repo: s.repo}
+	if len(paths) > 0 {
+		j.options.Paths = paths
+	}
+	if change != nil {
+		j.index = change.index
+	}
 	defer func() {
 		if err != nil {
 			j.close()
 		}
 	}()
 
-	var files source.Source = s.disk(ctx)
-	var change *pendingChange
-	if options.comparesVersions() {
-		if change, err = s.openChange(ctx); err != nil {
-			return nil, err
-		}
-		j.index = change.index
-	}
-	if j.index != nil {
-		files = j.index
+	if err := checkStdin(j.options); err != nil {
+		return nil, err
 	}
 	if err := s.review(ctx, j, files, parts); err != nil {
 		return nil, err
@@ -75,7 +83,7 @@ func (s *Session) start(ctx context.Context, paths []string, parts policyParts) 
 			return nil, err
 		}
 	}
-	if j.scope, err = resolveScope(ctx, options, s.paths, j.now); err != nil {
+	if j.scope, err = resolveScope(ctx, j.options, s.paths, j.now); err != nil {
 		return nil, err
 	}
 	j.planListing(ctx)

@@ -31,6 +31,13 @@ func ParsePattern(text string) (Pattern, error) {
 	return Pattern{glob: text}, nil
 }
 
+// Matches reports whether the pattern matches a host, which is written as Address.Host is.
+func (p Pattern) Matches(host string) bool {
+	var a Address
+	a.setHost(host)
+	return a.Matches([]Pattern{p})
+}
+
 // Matches reports whether any pattern matches the host.
 func (a Address) Matches(patterns []Pattern) bool {
 	return a.Host != "" && slices.ContainsFunc(patterns, func(p Pattern) bool {
