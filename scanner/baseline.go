@@ -53,6 +53,7 @@ func (s *Session) rewriteBaseline(ctx context.Context, accept bool) (*BaselineRe
 	defer unlock()
 	options := s.options
 	options.NoBaseline = false
+	options.Compact = false
 	options.StdinPath = ""
 	j, err := s.with(options).start(ctx, []string{s.paths.Root}, wholePolicy)
 	if err != nil {

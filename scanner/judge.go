@@ -23,6 +23,7 @@ type outcome struct {
 	digest     string
 	outline    *Outline
 	unreadable bool
+	packed     []packedFinding
 }
 
 func (o *outcome) isCard() bool { return o.generation != "" }
@@ -47,7 +48,11 @@ func (j *job) judgeFile(t target) (judged, error) {
 			return judged{}, err
 		}
 		in.InTree = true
-		result.outcomes = append(result.outcomes, j.judgeCard(e.id, in))
+		o := j.judgeCard(e.id, in)
+		if j.options.Compact && j.now.policy.Report == rules.Low {
+			o.pack(j.now.policy)
+		}
+		result.outcomes = append(result.outcomes, o)
 	}
 	if c.skills != nil {
 		id := reader.ID{Path: t.path}

@@ -27,7 +27,8 @@ type Result struct {
 	Ignored, Baselined int      // findings that would have been reported
 	Notes              []string // printable advice about the run
 
-	paths workdir.Paths
+	paths  workdir.Paths
+	packed []packedFile // by path
 }
 
 // CardResult is what a scan learnt of one card.
@@ -104,6 +105,9 @@ func (r *Result) add(o *outcome) {
 		})
 	}
 	r.Findings = append(r.Findings, o.Findings...)
+	if len(o.packed) > 0 {
+		r.packed = append(r.packed, packedFile{o.id.Path, o.packed})
+	}
 	for _, omission := range o.Omitted {
 		r.Omitted = append(r.Omitted, Omission(omission))
 	}
@@ -124,7 +128,7 @@ func (r *Result) settle() {
 	switch {
 	case slices.ContainsFunc(r.Findings, r.blocks):
 		r.Verdict = Fail
-	case len(r.Findings) > 0:
+	case len(r.Findings) > 0 || len(r.packed) > 0:
 		r.Verdict = Warn
 	default:
 		r.Verdict = Pass

@@ -36,6 +36,7 @@ type Options struct {
 	AllowEmpty, NoBaseline bool
 
 	Digests  bool           // fill in CardResult.Digest and CardResult.Outline, which takes time and memory
+	Compact  bool           // save memory by keeping LOW findings out of Result.Findings; Result.All has them
 	Progress func(done int) // called after each card, from several goroutines; may be nil
 }
 
@@ -89,9 +90,12 @@ func ReadCard(name string) ([]byte, error) { return source.ReadFile(name, rules.
 
 // WriteReport writes by rename, so that an interrupted run leaves the old file or the new one.
 // A path that starts under the current root cannot be led out of it by a symlink.
-func WriteReport(name string, data []byte) error {
+func WriteReport(name string, data []byte) error { return StreamReport(name, source.Bytes(data)) }
+
+// StreamReport is WriteReport for a report that is not held in memory. write may be called twice.
+func StreamReport(name string, write func(io.Writer) error) error {
 	_, err := once(Options{}, func(ctx context.Context, s *Session) (struct{}, error) {
-		return struct{}{}, s.writeNamed(ctx, name, data)
+		return struct{}{}, s.streamNamed(ctx, name, write)
 	})
 	return err
 }

@@ -186,11 +186,15 @@ func (s *Session) Cards(ctx context.Context, paths []string, visit func(Entry) e
 }
 
 // writeNamed writes a file that the user named. A path under the root cannot be led out of it by a symlink.
-func (s *Session) writeNamed(ctx context.Context, name string, data []byte) (err error) {
+func (s *Session) writeNamed(ctx context.Context, name string, data []byte) error {
+	return s.streamNamed(ctx, name, source.Bytes(data))
+}
+
+func (s *Session) streamNamed(ctx context.Context, name string, content source.Content) (err error) {
 	if path, inside := s.paths.FromRoot(name); inside {
-		err = s.disk(ctx).Write(path, data)
+		err = s.disk(ctx).Stream(path, content)
 	} else {
-		err = source.WriteFile(s.paths.Absolute(name), data)
+		err = source.StreamFile(s.paths.Absolute(name), content)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", safetext.Printable(name), err)

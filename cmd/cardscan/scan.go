@@ -1,10 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -87,6 +87,7 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	f.Compact = true
 	progress := showProgress(&f.Options)
 	result, err := scanner.Scan(f.Options)
 	progress.clear()
@@ -138,11 +139,10 @@ func levelFlag(name, value string) (rules.Severity, error) {
 
 func (f *scanFlags) write(cmd *cobra.Command, result *scanner.Result, format report.Options) error {
 	if f.output != "" && f.output != "-" && f.output != "/dev/stdout" {
-		var file bytes.Buffer
-		if err := report.Write(&file, result, report.Options{Format: format.Format, Version: format.Version}); err != nil {
-			return err
-		}
-		if err := scanner.WriteReport(f.output, file.Bytes()); err != nil {
+		err := scanner.StreamReport(f.output, func(file io.Writer) error {
+			return report.Write(file, result, report.Options{Format: format.Format, Version: format.Version})
+		})
+		if err != nil {
 			return err
 		}
 		format.Format = "text"

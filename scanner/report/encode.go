@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"strings"
 
 	"cardscan/rules/safetext"
@@ -36,19 +37,19 @@ func (e *encoder[T]) write(value T) error {
 }
 
 // writeList converts and writes one element at a time.
-func writeList[T, U any](out *bufio.Writer, list []T, margin string, convert func(*T) U) error {
-	if len(list) == 0 {
-		fmt.Fprint(out, "[]")
-		return nil
-	}
+func writeList[T, U any](out *bufio.Writer, list iter.Seq[T], margin string, convert func(T) U) error {
 	elements := newEncoder[U](out, margin+"  ")
 	separator := "["
-	for i := range list {
+	for element := range list {
 		fmt.Fprint(out, separator, "\n", margin, "  ")
-		if err := elements.write(convert(&list[i])); err != nil {
+		if err := elements.write(convert(element)); err != nil {
 			return err
 		}
 		separator = ","
+	}
+	if separator == "[" {
+		fmt.Fprint(out, "[]")
+		return nil
 	}
 	fmt.Fprint(out, "\n", margin, "]")
 	return nil

@@ -42,14 +42,10 @@ type folder struct {
 
 func newFolder(result *scanner.Result) *folder {
 	f := &folder{block: result.Block, rules: map[string]rules.Rule{}, groups: map[likeness]*fold{}}
-	if len(result.Findings) <= foldAbove {
-		return f
-	}
 	for _, rule := range rulesOf(result) {
 		f.rules[rule.ID] = rule
 	}
-	for i := range result.Findings {
-		finding := &result.Findings[i]
+	for finding := range result.All() {
 		key, harmless := f.likeness(finding)
 		if !harmless {
 			continue

@@ -16,7 +16,7 @@ func writeGitHub(out *bufio.Writer, result *scanner.Result, _ Options) error {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer(":", "%3A", ",", "%2C")
 	escape := func(value string) string { return property.Replace(safetext.Printable(data.Replace(value))) }
-	for f := range mostSevereFirst(result.Findings) {
+	for f := range mostSevereFirst(result) {
 		place := fmt.Sprintf("file=%s,line=%d,endLine=%d", escape(f.Path), f.Line, f.EndLine)
 		if f.Line == f.EndLine { // columns are invalid on a range of lines
 			place += fmt.Sprintf(",col=%d,endColumn=%d", f.Column, f.EndColumn)

@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"slices"
 
 	"cardscan/rules"
 	"cardscan/scanner"
@@ -46,20 +47,20 @@ func writeJSON(out *bufio.Writer, result *scanner.Result, _ Options) error {
 	}
 	fmt.Fprintf(out, "{\n  \"version\": 1,\n  \"verdict\": %q,\n  \"omitted\": %d", result.Verdict, omitted)
 	fmt.Fprint(out, ",\n  \"notes\": ")
-	if err := writeList(out, result.Notes, "  ", func(note *string) string { return *note }); err != nil {
+	if err := writeList(out, slices.Values(result.Notes), "  ", func(note string) string { return note }); err != nil {
 		return err
 	}
 	fmt.Fprint(out, ",\n  \"cards\": ")
-	if err := writeList(out, result.Cards, "  ", toJSONCard); err != nil {
+	if err := writeList(out, slices.Values(result.Cards), "  ", toJSONCard); err != nil {
 		return err
 	}
 	fmt.Fprint(out, ",\n  \"findings\": ")
-	err := writeList(out, result.Findings, "  ", toJSONFinding)
+	err := writeList(out, result.All(), "  ", toJSONFinding)
 	fmt.Fprint(out, "\n}\n")
 	return err
 }
 
-func toJSONCard(card *scanner.CardResult) jsonCard {
+func toJSONCard(card scanner.CardResult) jsonCard {
 	converted := jsonCard{
 		Path:       card.Path,
 		Generation: card.Generation,

@@ -88,11 +88,11 @@ func (n levelNames) of(level rules.Severity) string {
 }
 
 // mostSevereFirst orders the findings for a reader that keeps only the first few.
-func mostSevereFirst(findings []rules.Finding) iter.Seq[*rules.Finding] {
+func mostSevereFirst(result *scanner.Result) iter.Seq[*rules.Finding] {
 	return func(yield func(*rules.Finding) bool) {
 		for _, level := range levels {
-			for i := range findings {
-				if findings[i].Severity == level && !yield(&findings[i]) {
+			for f := range result.All() {
+				if f.Severity == level && !yield(f) {
 					return
 				}
 			}

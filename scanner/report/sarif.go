@@ -27,7 +27,7 @@ var (
 )
 
 func writeSARIF(out *bufio.Writer, result *scanner.Result, options Options) error {
-	findings, cut := selectForSARIF(result.Findings)
+	findings, cut := selectForSARIF(result)
 	descriptors, ruleIndex := describeRules(rulesOf(result), findings)
 	run := sarifRun{
 		ColumnKind:  "unicodeCodePoints",
@@ -49,8 +49,8 @@ func writeSARIF(out *bufio.Writer, result *scanner.Result, options Options) erro
 }
 
 // selectForSARIF leaves out the hints, keeps the most severe of the rest, and counts those that did not fit.
-func selectForSARIF(all []rules.Finding) (kept []*rules.Finding, cut int) {
-	for f := range mostSevereFirst(all) {
+func selectForSARIF(result *scanner.Result) (kept []*rules.Finding, cut int) {
+	for f := range mostSevereFirst(result) {
 		switch {
 		case f.Hint:
 		case len(kept) < maxSARIFResults:

@@ -117,7 +117,9 @@ func (f *Filter) baselined(finding rules.Finding) bool {
 	return found && f.policy.MayBaseline(finding.Rule)
 }
 
-func groupOf(f rules.Finding) Omission { return Omission{Path: f.Path, Rule: f.Rule, Severity: f.Severity} }
+func groupOf(f rules.Finding) Omission {
+	return Omission{Path: f.Path, Rule: f.Rule, Severity: f.Severity}
+}
 
 // Finish sorts the findings and keeps each rule's most severe ones.
 func (f *Filter) Finish() Filtered {

@@ -59,8 +59,7 @@ func Load(files source.Source, paths workdir.Paths, options Options) (*Policy, e
 		return nil, err
 	}
 	if !options.NoBaseline {
-		var err error
-		if l.Baseline, err = decodeBaseline(l.read(BaselineName, maxBaselineSize)); err != nil {
+		if err := l.loadBaseline(); err != nil {
 			return nil, l.fault(BaselineName, err)
 		}
 	}
@@ -166,6 +165,17 @@ func (l loader) applyOptions(options Options) error {
 		l.hosts = append(l.hosts, host)
 	}
 	return nil
+}
+
+func (l loader) loadBaseline() (err error) {
+	l.Baseline, err = decodeBaseline(l.read(BaselineName, maxBaselineSize))
+	l.baselinedRules = map[string]bool{}
+	for _, entries := range l.Baseline {
+		for _, entry := range entries {
+			l.baselinedRules[entry.Rule] = true
+		}
+	}
+	return err
 }
 
 func (l loader) loadKeys(options Options) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -15,7 +16,21 @@ const errOutsideSparse = Refusal("it is outside the sparse checkout")
 
 // Write replaces or creates a file, as WriteFile does, with any folders that it needs.
 // It writes through a link that stays under the root, and refuses one that does not.
-func (d *Disk) Write(name string, data []byte) error {
+func (d *Disk) Write(name string, data []byte) error { return d.Stream(name, Bytes(data)) }
+
+// Content writes what a file is to hold. It may be called a second time, if the first file could not be used.
+type Content func(io.Writer) error
+
+// Bytes is content that is already in memory.
+func Bytes(data []byte) Content {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// Stream is Write for content that may be too large to hold.
+func (d *Disk) Stream(name string, content Content) error {
 	target, err := d.destination(newResolver(d), name)
 	if err != nil {
 		return err
@@ -23,7 +38,7 @@ func (d *Disk) Write(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(d.native(target)), 0o777); err != nil {
 		return withoutPath(err)
 	}
-	return WriteFile(d.native(target), data)
+	return StreamFile(d.native(target), content)
 }
 
 // destination resolves the links in name, of which only a part may exist.
@@ -88,7 +103,10 @@ func (d *Disk) Remove(name string) error {
 
 // WriteFile writes by rename, so that an interrupted run leaves the old file or the new one.
 // It writes through a link, and an old file keeps its mode and owner. Its errors name no path.
-func WriteFile(name string, data []byte) error {
+func WriteFile(name string, data []byte) error { return StreamFile(name, Bytes(data)) }
+
+// StreamFile is WriteFile for content that may be too large to hold.
+func StreamFile(name string, content Content) error {
 	old, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -104,12 +122,20 @@ func WriteFile(name string, data []byte) error {
 		return withoutPath(err)
 	}
 	defer holdSignals()()
-	err = replace(target, data, old)
+	err = replace(target, content, old)
 	if old != nil && errors.Is(err, fs.ErrPermission) {
 		// The user may be allowed to change the file, but not its folder, or not to give a new file the same owner.
-		err = os.WriteFile(target, data, 0)
+		err = overwrite(target, content)
 	}
 	return withoutPath(err)
+}
+
+func overwrite(name string, content Content) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(content(file), file.Close())
 }
 
 // followLinks is like filepath.EvalSymlinks, but the file at the end need not exist.
@@ -136,7 +162,7 @@ func followLinks(name string) (string, error) {
 }
 
 // replace puts a new file in the place of old, which is nil if there is none.
-func replace(name string, data []byte, old fs.FileInfo) error {
+func replace(name string, content Content, old fs.FileInfo) error {
 	mode := fs.FileMode(0o644)
 	if old != nil {
 		mode = old.Mode().Perm()
@@ -146,7 +172,7 @@ func replace(name string, data []byte, old fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	err = cmp.Or(fill(file, data, old), file.Close())
+	err = cmp.Or(fill(file, content, old), file.Close())
 	if err == nil {
 		err = os.Rename(temporary, name)
 	}
@@ -156,13 +182,13 @@ func replace(name string, data []byte, old fs.FileInfo) error {
 	return err
 }
 
-func fill(file *os.File, data []byte, old fs.FileInfo) error {
+func fill(file *os.File, content Content, old fs.FileInfo) error {
 	if old != nil {
 		if err := cmp.Or(copyOwner(file, old), file.Chmod(old.Mode())); err != nil {
 			return err
 		}
 	}
-	if _, err := file.Write(data); err != nil {
+	if err := content(file); err != nil {
 		return err
 	}
 	return file.Sync()
