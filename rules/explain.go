@@ -11,7 +11,8 @@ import (
 // Explain is the rule's whole text for a terminal.
 func (r Rule) Explain() string {
 	indent := func(code string) string { return "\n    " + strings.ReplaceAll(code, "\n", "\n    ") }
-	return fmt.Sprintf("%s %s (%s)\n\n", r.ID, r.Name, r.Severity) + r.sections("%s:", indent)
+	names := strings.Join(slices.Compact([]string{r.ID, r.Name}), " ") // a custom rule has one
+	return fmt.Sprintf("%s (%s)\n\n", names, r.Severity) + r.sections("%s:", indent)
 }
 
 // Markdown is the rule's whole text for a web page, without a heading.

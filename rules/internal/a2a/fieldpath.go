@@ -96,6 +96,9 @@ func (f FieldPath) In(generation Generation) FieldPath {
 func HoldsScalar(n *jsontree.Node) bool {
 	shape := shapes()[Dual]
 	for _, value := range n.Trail() {
+		if shape.pick != nil {
+			shape = shape.pick(value.Parent)
+		}
 		step := value.Key
 		if value.Parent.Is(jsontree.Array) {
 			step = EachItem
