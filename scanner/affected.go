@@ -302,12 +302,13 @@ func (h *history) unseenSubmodules() (map[string]string, error) {
 		if !change.Submodule {
 			continue
 		}
-		why, err := source.Unseen(h.now.files, path)
-		if err != nil {
+		now, nowErr := source.Unseen(h.now.files, path)
+		before, beforeErr := source.Unseen(h.before.files, path)
+		if err := cmp.Or(nowErr, beforeErr); err != nil {
 			return nil, err
 		}
-		if why != "" {
-			hidden[path] = why
+		if now != "" || before == "" { // if both can be read, the checkout is still at the earlier commit
+			hidden[path] = cmp.Or(now, change.Why)
 		}
 	}
 	return hidden, nil

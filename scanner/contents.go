@@ -146,7 +146,13 @@ func (s *snapshot) readSource(t target, data []byte, refusal string) (contents, 
 	if file.Generated && t.interest != cardFile {
 		t.interest = min(t.interest, pinnedCards)
 	}
-	return sortSource(t, file, pinned).only(t)
+	c := sortSource(t, file, pinned)
+	if len(file.Cards) == 0 && mayBeDocument(data) { // a JSON card that has been given a source file's name
+		if card := rules.Parse(data); card.IsCard() {
+			c.strays = append(c.strays, entry{reader.ID{Path: t.path}, card})
+		}
+	}
+	return c.only(t)
 }
 
 func sortSource(t target, file *rules.File, pinned []string) contents {

@@ -32,17 +32,24 @@ func (h *history) compare(ctx context.Context) error {
 			files = append(files, file)
 		}
 	}
-	if err := h.prefetch(ctx); err != nil {
+	if err := h.prefetch(ctx, h.likelyRead()); err != nil {
 		return err
 	}
 	v := &versions{troubled: map[string]bool{}}
 	if err := h.readVersions(ctx, v, files, false); err != nil {
 		return err
 	}
+	if err := h.recoverEarlier(v); err != nil {
+		return err
+	}
 	h.fates = changes.Compare(v.before, v.after)
 	if slices.ContainsFunc(h.fates, func(c changes.Change) bool { return c.Kind == changes.Removed }) {
 		// The card may have moved to where no scan looks.
-		if err := h.readVersions(ctx, v, slices.DeleteFunc(v.passedOver, h.cannotReceiveCard), true); err != nil {
+		others := slices.DeleteFunc(v.passedOver, func(file string) bool { return h.changed[file].Deleted })
+		if err := h.prefetch(ctx, others); err != nil {
+			return err
+		}
+		if err := h.readVersions(ctx, v, others, true); err != nil {
 			return err
 		}
 		h.fates = changes.Compare(v.before, v.after)
@@ -56,21 +63,21 @@ func (h *history) compare(ctx context.Context) error {
 	return nil
 }
 
-// cannotReceiveCard spares a change of many files the reading of most. A JSON card moves into a new file,
-// and a card in code into any source file.
-func (h *history) cannotReceiveCard(file string) bool {
-	change := h.changed[file]
-	return change.Deleted || !change.Added && !rules.IsSource(file)
-}
-
-// prefetch has a partial clone get the files that are about to be read in one go.
-func (h *history) prefetch(ctx context.Context) error {
+// likelyRead lists the affected files that may be cards, with their pins.
+func (h *history) likelyRead() []string {
 	var paths []string
 	for file := range h.affected {
 		if h.now.target(file).interest != noInterest {
 			paths = append(paths, file, h.now.pins.Path(reader.ID{Path: file}))
+		} else if reader.IsJSON(file) {
+			paths = append(paths, file)
 		}
 	}
+	return paths
+}
+
+// prefetch has a partial clone get both versions of the files in one go.
+func (h *history) prefetch(ctx context.Context, paths []string) error {
 	return cmp.Or(source.Prefetch(ctx, h.now.files, paths), source.Prefetch(ctx, h.before.files, paths))
 }
 
@@ -144,11 +151,18 @@ func (h *history) readFile(file string) (versions, error) {
 		v.after = append(v.after, traitsOf(e, false))
 	}
 	for _, e := range is.strays {
-		if has(was.checked, e) || e.card.IsCard() && !has(was.strays, e) {
+		if has(was.checked, e) || e.card.IsCard() && !slices.ContainsFunc(was.strays, e.isSameAgent) {
 			v.after = append(v.after, traitsOf(e, true))
 		}
 	}
 	return v, nil
+}
+
+// isSameAgent reports whether other is a card of the same name in the same place.
+func (e entry) isSameAgent(other entry) bool {
+	name, _ := e.card.Name()
+	otherName, _ := other.card.Name()
+	return e.id == other.id && other.card.IsCard() && name == otherName
 }
 
 func traitsOf(e entry, stray bool) changes.Card {

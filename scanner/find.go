@@ -22,7 +22,9 @@ func (j *job) planListing(ctx context.Context) {
 	query := source.Query{Suffixes: now.documentSuffixes()}
 	if !j.options.onlyAffected() {
 		query.Search = now.search(j.scope.holds)
-		query.WillRead = func(path string) bool { return now.policy.IsCard(path) || c.MayBePin(path) }
+		query.WillRead = func(path string) bool {
+			return now.policy.IsCard(path) || c.MayBePin(path) || namedLikeCard(path) && now.mayBeStrayJSON(path)
+		}
 	}
 	switch pinFolders := c.PinFolders(); {
 	case j.options.comparesVersions():

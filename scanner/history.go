@@ -98,7 +98,7 @@ func (s *Session) traceHistory(ctx context.Context, j *job, change *pendingChang
 			return nil, err
 		}
 	}
-	return h, h.recordFates(&j.scope)
+	return h, cmp.Or(h.recordFates(&j.scope), h.findUnpinnedUnseen())
 }
 
 // addUntracked completes the changes on disk. A file that left the index and not the disk is there on both sides.

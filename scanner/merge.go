@@ -77,6 +77,11 @@ func (h *history) unpinnedByMerge(was, id reader.ID) (bool, error) {
 			return false, err
 		}
 		exists, err := source.Exists(branch.tip.files, id.Path)
+		if !exists && err == nil {
+			var why string
+			why, err = source.Unseen(branch.tip.files, id.Path)
+			exists = why != ""
+		}
 		if err != nil || exists && atFork != nil && atTip == nil {
 			return err == nil, err
 		}

@@ -16,6 +16,9 @@ type Card struct {
 
 	// Stray marks a card that is there but that no scan checks. It counts only as the place to which another has moved.
 	Stray bool
+
+	// Unknown marks an earlier card that cannot be recognized, and must not be lost. Any new card may be that one.
+	Unknown bool
 }
 
 // Kind is what happened to a card.
@@ -128,7 +131,26 @@ func findOrigins(lost, arrivals []Card, earlier map[string]Card) map[string]Card
 			}
 		}
 	}
+	addUnknownOrigins(origins, lost, arrivals, earlier, taken)
 	return origins
+}
+
+// addUnknownOrigins pairs the lost cards that cannot be recognized with the new cards that are left.
+func addUnknownOrigins(origins map[string]Card, lost, arrivals []Card, earlier map[string]Card, taken map[string]bool) {
+	const anyCard = "any"
+	unknown := slices.DeleteFunc(slices.Clone(lost), func(card Card) bool { return !card.Unknown })
+	for _, sameFolder := range [...]bool{true, false} {
+		waiting := queueByTrait(unknown, func(Card) []string { return []string{anyCard} }, sameFolder)
+		for _, card := range arrivals {
+			_, existed := earlier[card.ID]
+			if _, found := origins[card.ID]; found || existed {
+				continue
+			}
+			if origin, ok := waiting.take(keyOf(card, anyCard, sameFolder), taken); ok {
+				origins[card.ID] = origin
+			}
+		}
+	}
 }
 
 type key struct{ trait, folder string }

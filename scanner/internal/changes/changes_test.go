@@ -12,6 +12,7 @@ import (
 )
 
 // cards reads "ID DIGEST NAME ENDPOINT" entries. A "-" is an empty value, and an id that ends in "?" is a stray card.
+// The digest "?" makes an unknown card.
 func cards(entries ...string) []Card {
 	var list []Card
 	for _, entry := range entries {
@@ -20,7 +21,9 @@ func cards(entries ...string) []Card {
 			words[i] = strings.TrimPrefix(word, "-")
 		}
 		id, stray := strings.CutSuffix(words[0], "?")
-		list = append(list, Card{ID: id, Digest: words[1], Name: words[2], Endpoints: words[3:], Stray: stray})
+		digest, unknown := strings.CutSuffix(words[1], "?")
+		card := Card{ID: id, Digest: digest, Name: words[2], Endpoints: words[3:], Stray: stray, Unknown: unknown}
+		list = append(list, card)
 	}
 	return list
 }
@@ -47,6 +50,9 @@ func TestCompare(t *testing.T) {
 		{"a move with an edit", cards("a 1 A"), cards("b 2 A"), "moved a b"},
 		{"a move with a new name", cards("a 1 A x y"), cards("b 2 B y"), "moved a b"},
 		{"unreadable cards are not alike", cards("a - -"), cards("b - -"), "removed a; added b"},
+		{"an unknown card may be any new one", cards("a ? -"), cards("b 2 B"), "moved a b"},
+		{"but not one that was there", cards("a ? -", "b 1 B"), cards("b 2 B"), "removed a; changed b b"},
+		{"nor one that is recognized", cards("a ? -", "b 1 B"), cards("c 2 B"), "removed a; moved b c"},
 		{"a copy", cards("a 1 A"), cards("a 1 A", "b 1 A"), "added b"},
 		{"the digest wins over the name", cards("a 1 A"), cards("b 2 A", "c 1 A"), "added b; moved a c"},
 		{"a move onto another card", cards("a 1 A", "b 2 B"), cards("b 1 A"), "moved a b"},

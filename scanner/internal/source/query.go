@@ -22,7 +22,7 @@ type Query struct {
 }
 
 // Search selects the files that have one of the suffixes and hold one of the words.
-// A file that is there but cannot be searched is selected too, so that reading it tells why.
+// A file that cannot be searched is selected too: one in UTF-16, or one that will be refused when it is read.
 type Search struct {
 	Suffixes []string               // in lower case, and matched in any case
 	Words    []string               // each at most 1 KiB
@@ -77,8 +77,12 @@ func hasSuffix[Text string | []byte](path Text, suffixes []string) bool {
 
 func (s *Search) skips(path string) bool { return s.Skip != nil && s.Skip(path) }
 
+// utf16Marks stand for every word in a file saved as UTF-16. No UTF-8 text holds these bytes.
+var utf16Marks = []string{"\xff\xfe", "\xfe\xff"}
+
 func (s *Search) holdsWord(data []byte) bool {
-	return slices.ContainsFunc(s.Words, func(word string) bool { return bytes.Contains(data, []byte(word)) })
+	holds := func(word string) bool { return bytes.Contains(data, []byte(word)) }
+	return slices.ContainsFunc(s.Words, holds) || slices.ContainsFunc(utf16Marks, holds)
 }
 
 // matches searches one file as Read gives it: through links, filters and a sparse checkout.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -135,7 +136,7 @@ func (r *Revision) search(ctx context.Context, top *repoTop, stored storedFiles,
 func grep(ctx context.Context, top *repoTop, search *Search) (map[string]bool, error) {
 	args := []string{"grep", "-z", "--files-with-matches", "--fixed-strings", "--text", "--no-textconv", "--no-color",
 		"--no-recurse-submodules"}
-	for _, word := range search.Words {
+	for _, word := range slices.Concat(search.Words, utf16Marks) {
 		args = append(args, "-e", word)
 	}
 	prefix := ""

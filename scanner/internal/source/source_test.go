@@ -15,6 +15,7 @@ const sampleTree = `repo r
 put a/card.json one; put a/deep/CARD.JSON two; put b/card.json three; put b/notes.txt AgentCard
 put a/server.py 'card = AgentCard()'; put a/util.py nothing; put b/Main.PY 'x = agent_card'; put tests/t.py AgentCard
 { head -c 65530 /dev/zero | tr '\0' ' '; echo AgentCard; } >a/long.py
+printf '\377\376A\0' >b/utf16.py; put b/utf8.py 'ÿþ'
 ln -s ../b/notes.txt a/linked.py; ln -s nowhere a/dangling.py; ln -s a shortcut; ln -s ../a/card.json b/link.json
 commit
 `
@@ -35,7 +36,7 @@ func TestEverySourceListsAndReadsAlike(t *testing.T) {
 			expect(t, "under a folder", listing(t, s, Query{Under: []string{"a/deep", "tests"}}),
 				"a/deep/CARD.JSON tests/t.py")
 			expect(t, "searched", listing(t, s, Query{Suffixes: []string{".txt"}, Search: search}),
-				"a/linked.py@* a/long.py* a/server.py* b/Main.PY* b/notes.txt")
+				"a/linked.py@* a/long.py* a/server.py* b/Main.PY* b/notes.txt b/utf16.py*")
 			both := Query{Under: []string{"a"}, Suffixes: []string{".py"}, Search: search}
 			expect(t, "selected twice", listing(t, s, both),
 				"a/dangling.py@ a/linked.py@* a/long.py* a/server.py* a/util.py")
