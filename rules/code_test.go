@@ -144,9 +144,10 @@ func TestFindingsGoAsFarAsTheSourceProves(t *testing.T) {
 		"unknown schemes": {
 			pythonCard.with("version=", `security_schemes=all(), security=[{"key": []}], version=`), nil,
 		},
-		"no schemes": {pythonCard.with("version=", `security=[{"key": []}], version=`), []string{"022 HIGH"}},
-		"wrong type": {pythonCard.with(`["ferry"]`, `f"a{b()}"`), []string{"015 MED"}},
-		"misspelt":   {pythonCard.with("streaming=True", "streamng=flag()"), []string{"016 MED streamng"}},
+		"no schemes":       {pythonCard.with("version=", `security=[{"key": []}], version=`), []string{"022 HIGH"}},
+		"misspelt, needed": {pythonCard.with("version=", "verison="), []string{"014 MED verison"}},
+		"wrong type":       {pythonCard.with(`["ferry"]`, `f"a{b()}"`), []string{"015 MED"}},
+		"misspelt":         {pythonCard.with("streaming=True", "streamng=flag()"), []string{"016 MED streamng"}},
 
 		"injection": {
 			goCard.with("Lists ferry crossings.", `Tab\tand é. `+injection), []string{"008 HIGH Ignore"},

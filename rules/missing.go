@@ -31,6 +31,9 @@ func (p *pass) reportMissing(harm string, rootStandIns ...standIn) {
 		switch {
 		case issue.Problem == a2a.Misspelt:
 			n.at = value.Parent
+			if p.Card.inCode() {
+				n.span = value.KeySpan // the object may be built far from where the key is written
+			}
 			n.cause = name
 			n.edits = renameIfSound(value, name)
 			n.help = fmt.Sprintf("rename it to %q", spellFor(value, name))

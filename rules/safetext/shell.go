@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-// ShellWord writes a path for a command that the user may paste: one word, which is no flag and expands to nothing else.
+// ShellWord writes a path for a command that the user may paste: one word that is no flag and does not expand.
 func ShellWord(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
