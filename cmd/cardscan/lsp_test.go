@@ -228,6 +228,20 @@ func TestLSPOutsideAnyRepository(t *testing.T) {
 	e.expect(e.edit("any-name.json", nil, "{}"))
 }
 
+func TestLSPFindsTheRootWithoutGit(t *testing.T) {
+	t.Parallel()
+	e := startEditor(t, t.TempDir())
+	e.request("initialize", fmt.Sprintf(`{"capabilities": {}, "rootUri": %q}`, e.uri(".")))
+	writeFile(t, filepath.Join(e.dir, editedCard), cardtest.Card())
+	mustRun(t, e.dir, binary, "pin")
+	e.expect(e.open(editedCard, cardText("/version=9.0.0")), "CARD-009")
+
+	config := filepath.Join("agents", ".cardlint.yaml") // now the nearest root, which has no pins
+	writeFile(t, filepath.Join(e.dir, config), nil)
+	e.notify("textDocument/didSave", fmt.Sprintf(`{"textDocument": {"uri": %q}}`, e.uri(config)))
+	e.expect(e.diagnostics(editedCard, 0))
+}
+
 func TestLSPSurvivesBadInput(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t, t.TempDir())

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -46,7 +47,8 @@ func (s *server) open(m message) error {
 		stale:   true,
 	}
 	if item.URI.IsFile() {
-		d.path = item.URI.FsPath()
+		folder, name := filepath.Split(item.URI.FsPath())
+		d.path = filepath.Join(realFolder(filepath.Clean(folder)), name)
 	}
 	s.documents[item.URI] = d
 	return nil
@@ -96,7 +98,7 @@ func (s *server) publishStale(ctx context.Context) {
 
 // publish lints a document, and sends the diagnostics if the editor waits for them or they have changed.
 func (s *server) publish(ctx context.Context, d *document) {
-	verdict := s.linter.lint(ctx, d)
+	verdict := s.lint(ctx, d)
 	d.findings = verdict.findings
 	d.rules = verdict.rules
 	s.sendDiagnostics(ctx, d, d.diagnostics(verdict))

@@ -30,24 +30,8 @@ type problem struct {
 	message  string
 }
 
-// linter judges each document by the policy of its own root.
-type linter struct {
-	options  scanner.Options
-	sessions map[string]*scanner.Session // by root
-}
-
-func newLinter(options scanner.Options) *linter {
-	return &linter{options: options, sessions: map[string]*scanner.Session{}}
-}
-
-func (l *linter) close() {
-	for _, session := range l.sessions {
-		session.Close()
-	}
-}
-
-func (l *linter) lint(ctx context.Context, d *document) verdict {
-	result, err := l.judge(ctx, d, []byte(d.text.content))
+func (s *server) lint(ctx context.Context, d *document) verdict {
+	result, err := s.judge(ctx, d, []byte(d.text.content))
 	switch {
 	case err != nil:
 		return verdict{problem: d.problemFor(err)}
@@ -59,7 +43,7 @@ func (l *linter) lint(ctx context.Context, d *document) verdict {
 }
 
 // judge returns no result for a buffer that has no file and is no card.
-func (l *linter) judge(ctx context.Context, d *document, data []byte) (*scanner.Result, error) {
+func (s *server) judge(ctx context.Context, d *document, data []byte) (*scanner.Result, error) {
 	if d.path == "" {
 		if !d.wasCard && !rules.Parse(data).IsCard() {
 			return nil, nil
@@ -67,8 +51,12 @@ func (l *linter) judge(ctx context.Context, d *document, data []byte) (*scanner.
 		d.wasCard = true
 		return scanner.Lint("agent-card.json", data, nil)
 	}
-	if err := l.findSession(ctx, d); err != nil {
-		return nil, err
+	if d.session == nil {
+		session, err := s.roots.sessionFor(ctx, d.path)
+		if err != nil {
+			return nil, err
+		}
+		d.session = session
 	}
 	result, err := d.session.LintUnsaved(ctx, d.path, data)
 	if err != nil || len(result.Cards) > 0 || rules.IsSource(d.path) {
@@ -86,39 +74,6 @@ func (l *linter) judge(ctx context.Context, d *document, data []byte) (*scanner.
 	}
 	asCard.Findings = append(asCard.Findings, result.Findings...)
 	return asCard, nil
-}
-
-func (l *linter) findSession(ctx context.Context, d *document) error {
-	if d.session != nil {
-		return nil
-	}
-	options := l.options
-	options.Dir, d.path = resolveFolder(d.path)
-	session, err := scanner.Open(ctx, options)
-	if err != nil {
-		return err
-	}
-	root := session.Root()
-	if l.sessions[root] == nil {
-		l.sessions[root] = session
-	} else {
-		session.Close()
-	}
-	d.session = l.sessions[root]
-	return nil
-}
-
-// resolveFolder finds the nearest folder above a file that exists, and gives both without links.
-func resolveFolder(path string) (folder, resolved string) {
-	parent := filepath.Dir(path)
-	if folder, err := filepath.EvalSymlinks(parent); err == nil {
-		return folder, filepath.Join(folder, filepath.Base(path))
-	}
-	if parent == path {
-		return path, path
-	}
-	folder, parent = resolveFolder(parent)
-	return folder, filepath.Join(parent, filepath.Base(path))
 }
 
 // isAt reports whether a path from the root is the document's.

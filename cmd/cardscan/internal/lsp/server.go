@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -39,7 +40,7 @@ const (
 type server struct {
 	conn      *connection
 	version   string
-	linter    *linter
+	roots     roots
 	phase     phase
 	encoding  protocol.PositionEncodingKind
 	documents map[uri.URI]*document
@@ -52,10 +53,10 @@ func Run(ctx context.Context, in io.ReadCloser, out io.Writer, options Options) 
 	s := &server{
 		conn:      connect(ctx, in, out),
 		version:   options.Version,
-		linter:    newLinter(options.Scan),
+		roots:     roots{options: options.Scan, sessions: map[string]*scanner.Session{}},
 		documents: map[uri.URI]*document{},
 	}
-	defer s.linter.close()
+	defer s.roots.close()
 	recheck := time.After(recheckInterval)
 	for s.conn.writeErr == nil {
 		select {
@@ -146,6 +147,9 @@ func (s *server) notice(ctx context.Context, m message) error {
 	case protocol.MethodTextDocumentDidSave, protocol.MethodWorkspaceDidChangeWatchedFiles:
 		for _, d := range s.documents {
 			d.stale = true
+			if d.session != nil && !isRepository(d.session) { // a new config may give it another root
+				d.session = nil
+			}
 		}
 	}
 	return nil
@@ -154,6 +158,7 @@ func (s *server) notice(ctx context.Context, m message) error {
 func (s *server) initialize(params *protocol.InitializeParams) protocol.InitializeResult {
 	s.phase = running
 	s.encoding = chooseEncoding(params.Capabilities.General)
+	s.roots.workspaces = workspacesOf(params)
 	return protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "cardscan", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
@@ -169,6 +174,20 @@ func (s *server) initialize(params *protocol.InitializeParams) protocol.Initiali
 			},
 		},
 	}
+}
+
+func workspacesOf(params *protocol.InitializeParams) []string {
+	folders, _ := params.WorkspaceFolders.Get()
+	if root := params.RootURI; root != nil { //nolint:staticcheck // deprecated, but all that some editors send
+		folders = append(folders, protocol.WorkspaceFolder{URI: *root})
+	}
+	var paths []string
+	for _, folder := range folders {
+		if folder.URI.IsFile() {
+			paths = append(paths, realFolder(filepath.Clean(folder.URI.FsPath())))
+		}
+	}
+	return paths
 }
 
 // chooseEncoding takes the editor's first choice. Every editor supports UTF-16.

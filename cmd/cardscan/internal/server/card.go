@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
+	"cardscan/rules"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
 	"cardscan/scanner/report"
@@ -25,7 +27,7 @@ type watchedCard struct {
 }
 
 func watch(ctx context.Context, session *scanner.Session, options Options) (*watchedCard, error) {
-	if isCardInCode(options.File) {
+	if anchor := strings.LastIndex(options.File, "#"); anchor > 0 && rules.IsSource(options.File[:anchor]) {
 		return nil, errCardInCode
 	}
 	c := &watchedCard{
@@ -80,6 +82,8 @@ func (c *watchedCard) reload() (findings string, err error) {
 		return "", nil
 	case c.refused != nil && bytes.Equal(data, c.refused):
 		return "", nil
+	case rules.IsSource(c.file) && rules.Parse(data).Err() != nil: // a JSON card may have any name
+		return "", errCardInCode
 	}
 	c.refused = data
 	result, err := c.lint(data)

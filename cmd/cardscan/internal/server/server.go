@@ -8,11 +8,9 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"strings"
 	"time"
 
 	"cardscan/hooks/wellknown"
-	"cardscan/rules"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
@@ -85,10 +83,4 @@ func shutDown(ctx context.Context, server *http.Server) error {
 		return server.Close()
 	}
 	return nil
-}
-
-// isCardInCode is true of a source file, and of a card's id in one.
-func isCardInCode(name string) bool {
-	anchor := strings.LastIndex(name, "#")
-	return rules.IsSource(name) || anchor > 0 && rules.IsSource(name[:anchor])
 }
