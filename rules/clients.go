@@ -47,7 +47,7 @@ func (c *Card) Calls() []Call {
 	for i, v := range verdicts {
 		calls[i] = Call{Client: v.Client.ID, Status: v.Status.String(), Binding: v.Binding, Wire: v.Wire}
 		if v.URL != nil {
-			calls[i].URL = safetext.Printable(c.mask(v.URL.Text))
+			calls[i].URL = safetext.Printable(c.mask(v.URL.Str()))
 		}
 		for _, problem := range v.Problems {
 			if _, done := worded[problem.Cause]; !done {

@@ -4,7 +4,8 @@
 //	npm ci && go test -count=1 ./...
 //
 // Go's test cache does not see changes to cardscan, hence -count=1.
-// No test calls an address in a card: the only connections are to `cardscan serve` on loopback.
+// No test calls an address in a card: the clients' requests are answered in memory,
+// and the only connections are to `cardscan serve` on loopback.
 package interop
 
 import (

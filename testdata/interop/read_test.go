@@ -87,10 +87,7 @@ func TestSDKsReadMigratedCards(t *testing.T) {
 			card := copyCard(t, filepath.Join("older", name))
 			cardscan(t, card, "fix", "--migrate")
 			expectBothRead(t, card, want)
-			// The 0.3 reader takes one flow a scheme, and a dual card keeps its old fields as they were.
-			if name != "0.3-several-flows.json" {
-				expectCompatReads(t, card, want)
-			}
+			expectCompatReads(t, card, want)
 		})
 		t.Run(name+"/drop-legacy", func(t *testing.T) {
 			card := copyCard(t, filepath.Join("older", name))
@@ -104,26 +101,37 @@ func TestSDKsReadMigratedCards(t *testing.T) {
 func TestSDKsReadNewCards(t *testing.T) {
 	for name, test := range map[string]struct{ flags, want string }{
 		"defaults": {"", `{
-			"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],
+			"supportedInterfaces": [
+				{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],
 			"securitySchemes": {
 				"bearer": {"httpAuthSecurityScheme": {"scheme": "bearer"}},
 				"api-key": {"apiKeySecurityScheme": {"location": "header", "name": "X-API-Key"}}},
 			"securityRequirements": [{"schemes": {"bearer": {}}}, {"schemes": {"api-key": {}}}],
 			"skills": [{"id": "prd-to-product"}, {"id": "code-review"}, {"id": "testing"}, {"id": "deployment"}]}`},
 		"mtls over gRPC": {"--binding GRPC --auth mtls --skill sailings", `{
-			"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "GRPC", "protocolVersion": "1.0"}],
+			"supportedInterfaces": [
+				{"url": "https://ferry.example.com/a2a", "protocolBinding": "GRPC", "protocolVersion": "1.0"}],
 			"securitySchemes": {"mtls": {"mtlsSecurityScheme": {"description": "A client certificate."}}},
 			"securityRequirements": [{"schemes": {"mtls": {}}}],
 			"skills": [{"id": "sailings"}]}`},
 		"dual 0.3": {"--protocol 0.3 --binding HTTP+JSON --auth basic,api-key --skill sailings", `{
-			"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "HTTP+JSON", "protocolVersion": "0.3"}],
+			"supportedInterfaces": [
+				{"url": "https://ferry.example.com/a2a", "protocolBinding": "HTTP+JSON", "protocolVersion": "0.3"}],
 			"securitySchemes": {
 				"basic": {"httpAuthSecurityScheme": {"scheme": "basic"}},
 				"api-key": {"apiKeySecurityScheme": {"location": "header", "name": "X-API-Key"}}},
 			"securityRequirements": [{"schemes": {"basic": {}}}, {"schemes": {"api-key": {}}}],
 			"skills": [{"id": "sailings"}]}`},
+		"dual OAuth": {"--protocol 0.3 --token-url https://id.example.com/t --scope book=Book --skill sailings", `{
+			"supportedInterfaces": [
+				{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "0.3"}],
+			"securitySchemes": {"oauth2": {"oauth2SecurityScheme": {"flows": {
+				"clientCredentials": {"tokenUrl": "https://id.example.com/t", "scopes": {"book": "Book"}}}}}},
+			"securityRequirements": [{"schemes": {"oauth2": {"list": ["book"]}}}],
+			"skills": [{"id": "sailings"}]}`},
 		"dual 0.2 without authentication": {"--protocol 0.2 --auth none --skill sailings", `{
-			"supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "0.2"}],
+			"supportedInterfaces": [
+				{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "0.2"}],
 			"skills": [{"id": "sailings"}]}`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -130,7 +130,7 @@ func (t *trial) checkRequirements(owner *jsontree.Node) {
 	if owner.Open() || read.Open() {
 		return
 	}
-	if len(read.Elements()) == 0 {
+	if !slices.ContainsFunc(read.Elements(), mayNameScheme) {
 		for _, name := range [...]string{"securityRequirements", "security"} {
 			if list := owner.Field(name); slices.ContainsFunc(list.Elements(), a2a.NamesScheme) {
 				t.harm(Cause{UnreadRequirements, list, t.auth.lists[0]})
@@ -141,7 +141,7 @@ func (t *trial) checkRequirements(owner *jsontree.Node) {
 	wantsNested := readAs == "securityRequirements" || t.auth.nestedOnly
 	for _, requirement := range read.Items {
 		switch nested := a2a.Nested(requirement); {
-		case !a2a.NamesScheme(requirement), requirement.Open(), requirement.Get("schemes").Open() && !nested:
+		case !a2a.NamesScheme(requirement), requirement.Open(), requirement.Get("schemes").Is(jsontree.Opaque):
 		case !nested && readAs == "security" && wantsNested:
 			// The client chose this way of reading because of the first scheme's form.
 			t.harm(Cause{Fault: NoType, Node: firstScheme(t.card.Root, read)})
@@ -158,6 +158,10 @@ func firstScheme(card, otherwise *jsontree.Node) *jsontree.Node {
 		return schemes[0]
 	}
 	return otherwise
+}
+
+func mayNameScheme(requirement *jsontree.Node) bool {
+	return a2a.NamesScheme(requirement) || requirement.Open() || requirement.Get("schemes").Open()
 }
 
 func hasBareScopes(demand *jsontree.Node) bool { return len(demand.Elements()) > 0 }

@@ -23,7 +23,7 @@ func jsMap(elem *shape) *shape {
 }
 
 func jsProtobufCard(interfaces, requirements string, scheme *shape) *shape {
-	security := may(requirements, jsList(jsObject(may("schemes", jsMap(jsObject())))))
+	security := may(requirements, jsList(jsObject()))
 	return object(
 		may(interfaces, jsList(jsObject())),
 		may("capabilities", jsObject(may("extensions", jsList(jsObject())))),

@@ -19,6 +19,7 @@ type source struct {
 	additionalAre03     bool    // additional interfaces count as 0.3, whatever the card says
 	skipsRepeatedURL    bool    // it drops an additional interface that has the top-level url
 	crashesOnWrongTypes bool    // one interface without a binding in text, or no list at all, loses every interface
+	crashesOnNull       bool    // and so does one that is null
 }
 
 type sourceKind uint8
@@ -51,9 +52,10 @@ type offer struct {
 
 // setting is one value of an offer.
 type setting struct {
-	name string
-	node *jsontree.Node // nil when the card does not give it
-	text string         // as the client reads or assumes it
+	name   string
+	node   *jsontree.Node // nil when the card does not give it
+	text   string         // as the client reads or assumes it
+	isText bool           // or the client has made it text
 }
 
 // picker is how a client chooses among the offers.
@@ -62,7 +64,10 @@ type picker struct {
 	anyLetterCase    bool
 	firstBindingOnly bool // it compares only the offers of the first binding that it has
 	rate             func(version setting) rating
-	refusesURL       func(offer) bool // it cannot set up a transport for the offer; may be nil
+
+	// What it does when it cannot set up a transport for the offer that it chose. Either may be nil.
+	skipsURL   func(offer) bool // it goes on to another binding
+	failsOnURL func(offer) bool // it gives up
 }
 
 // rating is what a client makes of an offer's version.
@@ -70,6 +75,7 @@ type rating struct {
 	rank     int // the highest wins; zero is unusable
 	wire     string
 	lastWins bool // among equals
+	throws   bool // the client fails if it chooses the offer
 }
 
 func (t *trial) find(owner *jsontree.Node, name string) *jsontree.Node {
@@ -82,6 +88,7 @@ func (t *trial) find(owner *jsontree.Node, name string) *jsontree.Node {
 func (t *trial) setting(owner *jsontree.Node, name string) setting {
 	s := setting{name: name, node: t.find(owner, name)}
 	s.text = s.node.Str()
+	s.isText = isText(s.node) || t.decoder.stringifies
 	if t.decoder.stringifies && s.node != nil && s.node.Kind != jsontree.Null {
 		s.text = s.node.Text
 	}
@@ -148,7 +155,7 @@ func (t *trial) interfaceList(name string) (items []*jsontree.Node, ok bool) {
 func (t *trial) pick(p *picker) (chosen offer, wire string) {
 	var room [4]offer
 	offers, ok := t.offers(room[:0])
-	if !ok || t.source.crashesOnWrongTypes && t.crashes(offers) {
+	if !ok || t.crashes(offers) {
 		return offer{}, ""
 	}
 	var refused []offer
@@ -158,7 +165,13 @@ func (t *trial) pick(p *picker) (chosen offer, wire string) {
 			t.explainNoTransport(p, offers, refused)
 			return offer{}, ""
 		}
-		if p.refusesURL == nil || isUnknown(best.url.node) || !p.refusesURL(best) {
+		applies := func(test func(offer) bool) bool { return test != nil && !best.isUnknown(best.url) && test(best) }
+		if !applies(p.skipsURL) {
+			if applies(p.failsOnURL) {
+				t.stop(best.causeAt(best.url, BadAddress))
+			} else if rating.throws && !best.isUnknown(best.version) {
+				t.stop(best.causeAt(best.version, UnusedVersion))
+			}
 			return best, rating.wire
 		}
 		refused = append(refused, best)
@@ -168,7 +181,8 @@ func (t *trial) pick(p *picker) (chosen offer, wire string) {
 
 func (t *trial) crashes(offers []offer) bool {
 	for _, o := range offers {
-		if o.binding.text == "" && !isText(o.binding.node) && !o.isUnknown(o.binding) {
+		lacksBinding := o.binding.text == "" && !o.binding.isText && !o.isUnknown(o.binding)
+		if t.source.crashesOnWrongTypes && lacksBinding || t.source.crashesOnNull && isNull(o.owner) {
 			t.stop(o.causeAt(o.binding, UnusedBinding))
 			return true
 		}
@@ -254,7 +268,12 @@ func (o offer) causeAt(s setting, fault Fault) Cause {
 	return Cause{Fault: fault, Node: s.node}
 }
 
-func isEmptyURL(o offer) bool { return isFalsyInJS(o.url.node) && !o.isUnknown(o.url) }
+func isEmptyURL(o offer) bool { return o.url.text == "" && isFalsyInJS(o.url.node) }
+
+// jsCannotTrimURL holds for HTTP+JSON only, whose transport calls a string's method on the URL.
+func jsCannotTrimURL(o offer) bool {
+	return strings.EqualFold(o.binding.text, a2a.HTTPJSON) && !o.url.isText
+}
 
 // goCannotParseURL holds for HTTP+JSON only: the JSON-RPC transport first looks at its URL when it calls.
 func goCannotParseURL(o offer) bool {
@@ -269,5 +288,5 @@ func goCannotParseURL(o offer) bool {
 func dotnetCannotParseURL(o offer) bool {
 	address := strings.TrimSpace(o.url.text)
 	parsed, err := url.Parse(address)
-	return (err != nil || parsed.Scheme == "") && !strings.HasPrefix(address, "/") && !o.isUnknown(o.url)
+	return (err != nil || parsed.Scheme == "") && !strings.HasPrefix(address, "/")
 }

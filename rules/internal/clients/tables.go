@@ -62,7 +62,7 @@ func python03() *Client {
 			source:  source{kind: urlAndAdditional, assumesJSONRPC: ifEmpty},
 			auth:    auth03,
 		}},
-		picker: picker{bindings: onlyJSONRPC, rate: lastWins(Wire03), refusesURL: isEmptyURL},
+		picker: picker{bindings: onlyJSONRPC, rate: lastWins(Wire03), skipsURL: isEmptyURL},
 	}
 }
 
@@ -103,7 +103,7 @@ func js03() *Client {
 		}},
 		picker: picker{
 			bindings: httpBindings, anyLetterCase: true, firstBindingOnly: true,
-			rate: lastWins(Wire03), refusesURL: isEmptyURL,
+			rate: lastWins(Wire03), skipsURL: isEmptyURL, failsOnURL: jsCannotTrimURL,
 		},
 	}
 }
@@ -122,7 +122,10 @@ func js10() *Client {
 			source:  source{crashesOnWrongTypes: true},
 			auth:    auth10,
 		}},
-		picker: picker{bindings: httpBindings, anyLetterCase: true, firstBindingOnly: true, rate: rateJS},
+		picker: picker{
+			bindings: httpBindings, anyLetterCase: true, firstBindingOnly: true,
+			rate: rateJS, failsOnURL: jsCannotTrimURL,
+		},
 	}
 }
 
@@ -163,8 +166,8 @@ func go10() *Client {
 	auth.bareScopes = true
 	return &Client{
 		ID: "go-1.0", SDK: "a2a-go 2.7.0", Evidence: RunInTests,
-		readers: []reader{{decoder: goJSON, model: go10Model(), auth: auth}},
-		picker:  picker{bindings: httpBindings, rate: rateGo, refusesURL: goCannotParseURL},
+		readers: []reader{{decoder: goJSON, model: go10Model(), source: source{crashesOnNull: true}, auth: auth}},
+		picker:  picker{bindings: httpBindings, rate: rateGo, skipsURL: goCannotParseURL},
 	}
 }
 
@@ -172,6 +175,7 @@ func go10Compat() *Client {
 	modern := reader{
 		decoder: goJSON,
 		model:   goCompatModel(),
+		source:  source{crashesOnNull: true},
 		auth: authReader{
 			lists: []string{"securityRequirements", "security"}, skipsEmptyList: true,
 			bareScopes: true, typed: true, wrapped: true,
@@ -183,7 +187,7 @@ func go10Compat() *Client {
 	return &Client{
 		ID: "go-1.0-compat", SDK: "a2a-go 2.7.0 with a2acompat/a2av0", Evidence: RunInTests,
 		readers: []reader{legacy, modern},
-		picker:  picker{bindings: httpBindings, rate: rateGoCompat, refusesURL: goCannotParseURL},
+		picker:  picker{bindings: httpBindings, rate: rateGoCompat, skipsURL: goCannotParseURL},
 	}
 }
 
@@ -193,7 +197,7 @@ func dotnet10() *Client {
 		encoding: markedUTF8,
 		readers:  []reader{{decoder: dotnetJSON, model: dotnetModel(), auth: auth10}},
 		picker: picker{
-			bindings: httpBindings, anyLetterCase: true, rate: always(Wire10), refusesURL: dotnetCannotParseURL,
+			bindings: httpBindings, anyLetterCase: true, rate: always(Wire10), failsOnURL: dotnetCannotParseURL,
 		},
 	}
 }

@@ -102,10 +102,8 @@ func rateJS(version setting) rating {
 }
 
 func rateJSCompat(version setting) rating {
-	if version.text == "" && !isFalsyInJS(version.node) {
-		return rating{} // it is not text, and the SDK throws
-	}
 	r := rateJS(version)
+	r.throws = !version.isText && !isFalsyInJS(version.node)
 	if isLegacyInJS(version.text) {
 		r.wire = Wire03
 	}
