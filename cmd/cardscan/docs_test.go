@@ -58,7 +58,8 @@ func TestRuleExamples(t *testing.T) {
 func runExample(t *testing.T, example string) []string {
 	t.Helper()
 	dir := t.TempDir()
-	file, args := filepath.Join(dir, "agent-card.json"), []string{binary, "--format", "json", "--report", "LOW", "--changed"}
+	file := filepath.Join(dir, ".well-known", "agent-card.json")
+	args := []string{binary, "--format", "json", "--report", "LOW", "--changed"}
 	mustRun(t, dir, "git", "init", "-q")
 	headings := regexp.MustCompile(`(?m)^// (.*):\n`)
 	if !headings.MatchString(example) {
@@ -71,7 +72,7 @@ func runExample(t *testing.T, example string) []string {
 		case ".cardlint.yaml":
 			writeFile(t, filepath.Join(dir, heading), []byte(body))
 		case "agent.json", "agent-card.prod.json":
-			writeFile(t, filepath.Join(dir, heading), exampleCard(body, signed))
+			writeFile(t, filepath.Join(dir, ".well-known", heading), exampleCard(body, signed))
 		default:
 			writeFile(t, file, exampleCard(body, signed))
 		}

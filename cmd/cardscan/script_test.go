@@ -17,6 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"cardscan/rules"
 	"cardscan/testdata/cardtest"
 )
 
@@ -28,6 +29,13 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(append(env.Vars, testEnv...), "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "SECRET="+cardtest.Expand("«36»"))
 			return nil
+		},
+		// [cgo] holds if the binary reads every language.
+		Condition: func(name string) (bool, error) {
+			if name != "cgo" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return !errors.Is(rules.Read("a.py", []byte("AgentCard")).Err, rules.ErrLanguageNotBuilt), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits STATUS PROGRAM ARG... runs a program that must end with that status.

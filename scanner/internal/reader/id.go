@@ -19,15 +19,18 @@ func (id ID) String() string {
 	return id.Path + "#" + id.Anchor
 }
 
-// ParseID reverses ID.String. A "#" starts an anchor only after the name of a source file.
+// ParseID reverses ID.String. A "#" starts an anchor only after the name of a source file, and not after that of
+// a folder. An anchor in YAML can be any text.
 func ParseID(text string) ID {
-	mark := strings.LastIndexByte(text, '#')
-	if mark < 0 {
-		return ID{Path: text}
+	for i, r := range text {
+		if r != '#' || !rules.IsSource(text[:i]) {
+			continue
+		}
+		anchor := text[i+1:]
+		isPath := strings.Contains(anchor, "/") && (IsJSON(anchor) || rules.IsSource(anchor))
+		if anchor != "" && !isPath {
+			return ID{text[:i], anchor}
+		}
 	}
-	id := ID{text[:mark], text[mark+1:]}
-	if !rules.IsSource(id.Path) || id.Anchor == "" || strings.Contains(id.Anchor, "/") {
-		return ID{Path: text}
-	}
-	return id
+	return ID{Path: text}
 }
