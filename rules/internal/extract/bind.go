@@ -126,6 +126,9 @@ func (x *index) bind(n *node, s *scope) {
 		x.bindBody(n, x.blockScope(s), false)
 	case opAssign:
 		x.bind(n.kids[1], s)
+		for n.leavesBlock && s.parent != nil && s.parent.owner == s.owner {
+			s = s.parent
+		}
 		x.bindTarget(n.kids[0], n, s)
 	case opLoop:
 		inner := x.blockScope(s)
@@ -284,16 +287,25 @@ func isTelling(n *node) bool {
 	case opSpread:
 		return isAgentCardName(n.kids[0])
 	case opField:
-		switch fold(n.kids[0].text()) {
-		case "skills", "capabilities", "supportedinterfaces", "protocolversion", "defaultinputmodes", "tags":
-			return len(n.parent.kids) > maxOptions || n.parent.op == opNew || n.parent.keyword("name") != nil ||
-				n.parent.kids[0].op == opSpread
-		}
+		return isTellingKey(n.kids[0].text()) && (len(n.parent.kids) > maxOptions || n.parent.op == opNew ||
+			n.parent.keyword("name") != nil || n.parent.keyword("description") != nil || n.parent.kids[0].op == opSpread)
+	case opString: // card.put("skills", skills)
+		return n.parent.op == opCall && n != n.parent.last() && len(n.pieces) == 1 && isTellingKey(n.text())
+	case opAssign:
+		return n.kids[0].op != opName && isTellingKey(n.kids[0].lastName())
 	case opName, opAttr, opImport:
 		name := bareName(n.name)
 		model := modelOf(name)
 		return model == "AgentCard" || model == "AgentSkill" || name == "model_copy" ||
 			containsAny(name, "Card", "_card") && isCardHelper(name)
+	}
+	return false
+}
+
+func isTellingKey(key string) bool {
+	switch fieldName(key) {
+	case "skills", "capabilities", "supportedInterfaces", "protocolVersion", "defaultInputModes", "tags":
+		return true
 	}
 	return false
 }

@@ -58,14 +58,18 @@ func (c *call) keyword(name string) *term {
 
 // inputs returns all that goes into a call.
 func (c *call) inputs() []*term {
+	if c.receiver != nil {
+		return append(c.arguments(), c.receiver)
+	}
+	return c.arguments()
+}
+
+func (c *call) arguments() []*term {
 	inputs := slices.Clone(c.keywords.flows)
 	for _, arg := range slices.Concat(c.args, c.keywords.entries) {
 		if !isPrivateKey(arg.key) {
 			inputs = append(inputs, arg.value)
 		}
-	}
-	if c.receiver != nil {
-		inputs = append(inputs, c.receiver)
 	}
 	return inputs
 }

@@ -52,7 +52,7 @@ func (e *evaluator) findCards() []*candidate {
 		case !base.isCard() && !e.hasEndpoint(base) && e.hasEndpoint(o), base.get("name") == nil:
 			isCard[base] = false // it only holds what several cards share
 			isCard[o] = true
-		case hasOwnText(o, false):
+		case e.hasOwnText(o, false):
 			isCard[o] = true
 		default:
 			e.absorb(base, o)
@@ -96,7 +96,11 @@ func (e *evaluator) looksLikeCard(o *object) bool {
 	if o.foreign || o.class != nil || modelOf(o.typeName) != "" {
 		return false
 	}
-	if name := e.field(o, "name"); name == nil || name.kind != String && !name.isUnknown() {
+	name := e.field(o, "name")
+	if skills := o.get("skills"); name == nil && skills != nil && skills.isList() {
+		return isNamedCard(o.site) // a framework adds the name
+	}
+	if name == nil || name.kind != String && !name.isUnknown() {
 		return false
 	}
 	count := 0
@@ -130,7 +134,7 @@ func isNamedCard(site *node) bool {
 
 // isDeclaration tells a card from a conversion of another, which has no text of its own.
 func (e *evaluator) isDeclaration(o *object) bool {
-	if hasOwnText(o, true) {
+	if e.hasOwnText(o, true) {
 		return true
 	}
 	at := o.find("name")
@@ -163,12 +167,12 @@ func mentionsCard(n *node) bool {
 }
 
 // hasOwnText reports whether the file spells out some of the text of an object.
-func hasOwnText(o *object, withInherited bool) bool {
+func (e *evaluator) hasOwnText(o *object, withInherited bool) bool {
 	for _, member := range o.entries {
 		if member.inherited && (!withInherited || o.base == nil) {
 			continue
 		}
-		switch fieldName(member.key) {
+		switch fieldName(cmp.Or(e.structs[o.typeName][member.key].key, member.key)) {
 		case "name", "description", "skills":
 			if spellsText(member.value, 0) {
 				return true
@@ -274,12 +278,28 @@ func (a anchors) next(name string) string {
 
 func (s *server) serve(c *candidate) *Value {
 	o := s.merge(c.objects)
-	if s.language.leavesCardsOpen != nil && s.language.leavesCardsOpen(o) {
+	if s.language.leavesCardsOpen != nil && s.language.leavesCardsOpen(o) || o.typeName == "" && isSettings(o) {
 		o.contents = &contents{o.entries, true, o.flows, o.causes}
 		o.keywords = true
 	}
 	at := position{modern: s.field(o, "supportedInterfaces") != nil}
 	return s.value(entry{value: o.term(), exprs: []*node{c.site}}, at)
+}
+
+// isSettings reports whether an untyped literal is what other code makes a card from, and may complete: it has no
+// name, it is declared to be of another type, or it goes to a function that does more than send it.
+func isSettings(o *object) bool {
+	switch outer := o.site.parent; {
+	case o.get("name") == nil:
+		return true
+	case outer.op == opCast:
+		return containsAny(outer.typeName, "Config", "Options", "Settings", "Param", "Input", "Def", "Spec", "Info")
+	case outer.op == opCall || outer.op == opNew:
+		callee := fold(outer.kids[0].lastName())
+		return !containsAny(callee, "json", "send", "respon", "handler", "stringify", "dump", "encode", "marshal", "ok",
+			"freeze")
+	}
+	return false
 }
 
 // read fills in the cards of a file, or else its skills.
@@ -295,7 +315,7 @@ func (s *server) read(file *File) {
 		}
 	}
 	if len(cards) == 0 {
-		for _, c := range s.bySite(isSkill) {
+		for _, c := range s.bySite(s.isSkill) {
 			if skill := s.serve(c); skill.Kind == Object && !s.isFull() {
 				file.Skills = append(file.Skills, skill)
 			}
@@ -310,8 +330,8 @@ func (s *server) read(file *File) {
 	file.Unchecked = append(file.Unchecked, s.unreadCards(cards, len(file.Unchecked) > 0)...)
 }
 
-func isSkill(o *object) bool {
+func (e *evaluator) isSkill(o *object) bool {
 	isUntyped := o.typeName == "" && o.get("id") != nil && o.get("tags") != nil && o.get("description") != nil &&
 		o.get("name") != nil && strings.Contains(fold(holderOf(o.site)), "skill")
-	return (modelOf(o.typeName) == "AgentSkill" || isUntyped) && hasOwnText(o, true)
+	return (modelOf(o.typeName) == "AgentSkill" || isUntyped) && e.hasOwnText(o, true)
 }

@@ -1,6 +1,9 @@
 package extract
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func (e *evaluator) evalClass(n *node) *term {
 	c := &class{node: n, variables: map[string]*variable{}}
@@ -48,12 +51,12 @@ func (e *evaluator) classAttr(c *class, name string) *term {
 
 // anyInstance makes an instance as code in another file may.
 func (e *evaluator) anyInstance(c *class) {
-	e.instantiate(c, &call{node: c.node, keywords: contents{open: true}})
+	e.maybe(func() { e.instantiate(c, &call{node: c.node, keywords: contents{open: true}}) })
 }
 
 func (e *evaluator) instantiate(c *class, args *call) *term {
 	if e.language.fieldsAreVariables && len(args.args) > 0 {
-		return args.unknown()
+		return e.construct("."+c.node.name, args) // the constructor runs on its own
 	}
 	o := e.newObject(Object, args.node)
 	o.class = c
@@ -78,7 +81,7 @@ func (e *evaluator) instantiate(c *class, args *call) *term {
 		args.receiver = instance
 		if args.node == c.node {
 			constructor.ranAlone = true
-			e.maybe(func() { e.run(constructor, args, e.relevant[constructor.function]) })
+			e.run(constructor, args, e.relevant[constructor.function])
 		} else {
 			e.callClosure(constructor, args)
 		}
@@ -129,5 +132,5 @@ func (e *evaluator) fillFields(o *object, args *call) {
 			inherited: true,
 		})
 	}
-	o.entries = withoutRepeats(append(members, args.keywords.entries...))
+	o.entries = withoutRepeats(slices.Concat(args.keywords.entries, members, args.keywords.entries))
 }

@@ -80,7 +80,7 @@ func Read(name string, data []byte) (*File, error) {
 	names := bind(language, lowered.body)
 	cards := &server{
 		evaluator: evaluate(file.Text, lowered, names),
-		file:      &originFile{index: names, text: file.Text},
+		file:      newOriginFile(names, file.Text),
 		onPath:    map[*object]bool{},
 	}
 	cards.read(file)

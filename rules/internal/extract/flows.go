@@ -22,7 +22,13 @@ func (s *server) addTexts(v *Value, from []*term) {
 		object *object
 		field  string
 	}
+	type place struct {
+		span        Span
+		first, last Piece
+		count       int
+	}
 	seen := map[visit]bool{}
+	texts := map[place][]Piece{}
 	var causes []*node
 	stack := flow{}.into(from)
 	slices.Reverse(stack)
@@ -46,6 +52,12 @@ func (s *server) addTexts(v *Value, from []*term) {
 		switch {
 		case f.isText():
 			s.output += len(t.pieces) / 4
+			// Code that runs twice makes the same string twice.
+			written := place{t.span, t.pieces[0], t.pieces[len(t.pieces)-1], len(t.pieces)}
+			if slices.EqualFunc(texts[written], t.pieces, samePiece) {
+				break
+			}
+			texts[written] = t.pieces
 			v.Texts = append(v.Texts, &Value{Kind: String, Certainty: certaintyOf(t.pieces), Span: t.span, Pieces: t.pieces})
 		case t.closure != nil:
 			next = append(next, f.into(s.literalsIn(t.closure.function))...)

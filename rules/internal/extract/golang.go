@@ -6,7 +6,6 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"go/types"
 	"path"
 	"reflect"
 	"strconv"
@@ -121,7 +120,7 @@ func (f goFile) declaration(declaration ast.Decl, isGlobal bool) []*node {
 		if function.role == roleMethod {
 			name = function.kids[0].typeName + "." + name
 		} else if name == "init" {
-			name += "(" + strconv.Itoa(int(d.Pos())) + ")" // there may be several
+			name += "(" + strconv.Itoa(f.span(d).Start) + ")" // there may be several
 		}
 		lowered = append(lowered, declareNode(f.span(d), namedNode(opName, name, f.span(d.Name)), function))
 	case *ast.GenDecl:
@@ -152,7 +151,7 @@ func (f goFile) importSpec(spec *ast.ImportSpec) *node {
 func (f goFile) valueSpec(spec *ast.ValueSpec, isGlobal bool) []*node {
 	var declarations []*node
 	for i, name := range spec.Names {
-		value := namedNode(opOther, "unset", f.span(name))
+		value := newNode(opUnset, f.span(name))
 		switch {
 		case len(spec.Values) == len(spec.Names):
 			value = f.expr(spec.Values[i])
@@ -173,9 +172,11 @@ func (f goFile) zero(of ast.Expr, span Span) *node {
 	case *ast.MapType:
 		return newNode(opObject, span)
 	case *ast.Ident, *ast.SelectorExpr:
-		if name := lastSegment(types.ExprString(t)); name == "string" {
+		name := lastSegment(f.source(t))
+		if name == "string" {
 			return newNode(opString, span)
-		} else if modelOf(name) != "" || f.structs[name] != nil {
+		}
+		if modelOf(name) != "" || f.structs[name] != nil || name == "Builder" || name == "Buffer" {
 			return newNode(opNew, span, f.expr(t))
 		}
 	}
@@ -289,7 +290,10 @@ func (f goFile) statement(statement ast.Stmt, span Span) *node {
 		if len(s.Results) > 1 && results[0].op == opNull { // return nil, err
 			return newNode(opThrow, span, newNode(opOther, span, results...))
 		}
-		return newNode(opBlock, span, newNode(opOther, span, results[1:]...), newNode(opReturn, span, results[0]))
+		if len(s.Results) > 1 {
+			return newNode(opBlock, span, append(results[1:len(s.Results)], newNode(opReturn, span, results[0]))...)
+		}
+		return newNode(opReturn, span, results[0])
 	case *ast.IfStmt:
 		return after(s.Init, newNode(opIf, span, f.expr(s.Cond), f.block(s.Body.List, span), after(s.Else)))
 	case *ast.ForStmt:
@@ -400,7 +404,11 @@ func (f goFile) call(x *ast.CallExpr, span Span) *node {
 	}
 	switch {
 	case callee.op == opName && (callee.name == "make" || callee.name == "new") && len(args) > 0:
-		if zero := f.zero(x.Args[0], span); zero.op != opList || len(args) == 1 || args[1].name == "0" {
+		zero := f.zero(x.Args[0], span)
+		if zero.op == opOther && callee.name == "new" {
+			return newNode(opAddress, span, args[0])
+		}
+		if zero.op != opList || len(args) == 1 || args[1].name == "0" {
 			return newNode(opAddress, span, zero)
 		}
 	case callee.op == opName && f.types[callee.name] != nil && len(args) == 1:

@@ -109,7 +109,7 @@ func (f javaFile) variables(s *syntax) []*node {
 		switch written := declarator.child("value"); {
 		case value != nil:
 		case written == nil:
-			value = namedNode(opOther, "unset", declarator.span)
+			value = newNode(opUnset, declarator.span)
 		case s.kind == "field_declaration" && modifiers.find("final") == nil && modifiers.find("static") == nil:
 			value = f.expr(written)
 			if value.op == opString || value.op == opNumber { // a framework may set the field

@@ -23,7 +23,7 @@ func (e *evaluator) callMethod(name string, c *call) *term {
 	}
 	if changesReceiver(name) {
 		e.eachObject(receiver, func(o *object) { e.mutate(o, name, c) })
-		if receiver.isObject() && hasAnyPrefix(name, "set", "add") && name != "setdefault" && name != "add" {
+		if receiver.isObject() && hasAnyPrefix(name, "set", "add", "append") && name != "setdefault" && name != "add" {
 			return receiver // setters may be chained
 		}
 		if name == "setdefault" && len(c.args) > 0 {
@@ -127,6 +127,8 @@ func (e *evaluator) mutate(o *object, method string, c *call) {
 	case len(method) > len("set") && strings.EqualFold(method[:3], "set") && len(c.args) == 1:
 		key := lowerFirst(strings.TrimPrefix(method[3:], "_"))
 		e.set(o, entry{key: key, keySpan: nameSpan(c.node.kids[0]), value: first, exprs: []*node{c.node}})
+	case method == "append" || method == "WriteString":
+		e.change(o, func(state *contents) { state.reopen(c.node, c.arguments()...) })
 	case o.typeName != "" && modelOf(o.typeName) == "": // such as app.add_route(...)
 	default:
 		e.addThroughMethod(o, method, c)
@@ -135,7 +137,7 @@ func (e *evaluator) mutate(o *object, method string, c *call) {
 
 // addThroughMethod follows a method such as addSkill: it opens the list that the name points to, or else the object.
 func (e *evaluator) addThroughMethod(o *object, method string, c *call) {
-	args := (&call{args: c.args, keywords: c.keywords}).inputs()
+	args := c.arguments()
 	name := strings.TrimPrefix(fold(method), "add")
 	for _, member := range o.entries {
 		if member.value.isList() && strings.HasPrefix(fold(member.key), name) {
@@ -150,7 +152,7 @@ func (e *evaluator) mutateList(list *object, method string, c *call) {
 	added := contents{}
 	switch {
 	case c.keywords.open || len(list.entries) > maxEntries:
-		added.reopen(c.node, (&call{args: c.args, keywords: c.keywords}).inputs()...)
+		added.reopen(c.node, c.arguments()...)
 	case method == "push" || (method == "append" || method == "add") && len(c.args) == 1:
 		for _, arg := range c.args {
 			added.entries = append(added.entries, entry{value: arg.value, exprs: []*node{c.node}})
@@ -166,7 +168,7 @@ func (e *evaluator) mutateList(list *object, method string, c *call) {
 			added.entries[i].exprs = union([]*node{c.node}, added.entries[i].exprs)
 		}
 	default:
-		e.forget(list, c.node, (&call{args: c.args, keywords: c.keywords}).inputs()...)
+		e.forget(list, c.node, c.arguments()...)
 		return
 	}
 	e.change(list, func(state *contents) {

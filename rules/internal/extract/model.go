@@ -96,7 +96,12 @@ func (e *evaluator) construct(name string, c *call) *term {
 	if keys := e.positionalFields(o, len(c.args)); len(keys) > 0 {
 		o.entries = append(named(c.args, keys...), o.entries...)
 	} else {
-		for _, arg := range c.args {
+		rest := c.args
+		if o.isCard() && len(rest) > 2 { // every library starts with these two
+			o.entries = append(named(rest[:2], "name", "description"), o.entries...)
+			rest = rest[2:]
+		}
+		for _, arg := range rest {
 			o.reopen(arg.exprs[0], arg.value)
 		}
 	}
@@ -228,7 +233,6 @@ func (e *evaluator) cardFromHelper(name string, c *call) *term {
 	card.typeName = "AgentCard"
 	card.foreign = true
 	card.keywords = true
-	card.open = true
 	card.flows = slices.Clone(c.keywords.flows)
 	card.causes = slices.Clone(c.keywords.causes)
 	for _, member := range slices.Concat(given, args) {
@@ -238,9 +242,10 @@ func (e *evaluator) cardFromHelper(name string, c *call) *term {
 			member.key = key
 			card.entries = append(card.entries, member)
 		} else if !isPrivateKey(member.key) {
-			card.reopen(member.exprs[0], member.value)
+			card.flows = append(card.flows, member.value)
 		}
 	}
+	card.reopen(c.node)
 	return card.term()
 }
 

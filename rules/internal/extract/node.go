@@ -16,6 +16,7 @@ const (
 	opBool                // name is "true" or "false"
 	opNull                // None, null, nil
 	opUndefined           // a value that JSON leaves out
+	opUnset               // the value of a declaration that gives none
 	opName                // name
 	opImport              // name is the full name of what is imported
 	opAttr                // kids[0].name
@@ -59,15 +60,16 @@ const (
 
 // node is the one form of syntax that the evaluator knows.
 type node struct {
-	op       op
-	role     role
-	declares bool // an opAssign or an opLoop makes new variables in the present scope
-	isField  bool // an opName skips local variables: this.name, where fields are variables
-	name     string
-	typeName string // as written
-	span     Span
-	kids     []*node
-	pieces   []Piece
+	op          op
+	role        role
+	declares    bool // an opAssign or an opLoop makes new variables in the present scope
+	leavesBlock bool // the variables that it makes belong to the function
+	isField     bool // an opName skips local variables: this.name, where fields are variables
+	name        string
+	typeName    string // as written
+	span        Span
+	kids        []*node
+	pieces      []Piece
 
 	// These are set by bind.
 	parent   *node

@@ -77,7 +77,7 @@ func (p *printer) print(n *node) {
 		p.write(name)
 	case opNull:
 		p.write("null")
-	case opUndefined:
+	case opUndefined, opUnset:
 		p.write("undefined")
 	case opImport:
 		p.write("import ", n.name)

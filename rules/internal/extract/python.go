@@ -278,6 +278,10 @@ func (p pythonFile) expr(s *syntax) *node {
 		}
 	case "block":
 		return p.block(s, false)
+	case "dotted_name": // in a pattern, where a bare name captures a value
+		if len(kids) == 1 {
+			return declareNode(s.span, p.expr(kids[0]), namedNode(opOther, "captured", s.span))
+		}
 	case "case_clause":
 		return maybeNode(namedNode(opOther, "case", s.span), lowerOther(s, p.expr))
 	}
@@ -308,7 +312,7 @@ func (p pythonFile) operation(s *syntax, kids []*syntax) *node {
 func (p pythonFile) assignment(s *syntax) *node {
 	value := p.expr(s.child("right"))
 	if s.child("right") == nil {
-		value = namedNode(opOther, "unset", s.span)
+		value = newNode(opUnset, s.span)
 	}
 	return declareNode(s.span, p.expr(s.child("left")), castNode(s.child("type").source(), value))
 }

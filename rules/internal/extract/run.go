@@ -234,7 +234,14 @@ func (e *evaluator) execAssign(n *node) *term {
 		e.frame.done[n] = true
 	}
 	value := e.eval(n.kids[1])
-	switch n.kids[1].op {
+	switch n.kids[1].uncast().op {
+	case opUnset:
+		return value
+	case opFunc:
+		if v := target.variable; v != nil && e.language.fieldsAreVariables && n.declares {
+			c, _ := e.cellOf(v, e.frame)
+			value = join(c.value, value) // overloads that differ only in their types
+		}
 	case opName, opDeref, opAttr, opIndex:
 		if value.byValue {
 			value = e.deepCopy(value, n.kids[1], 0)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 )
 
@@ -23,8 +24,13 @@ type origin struct {
 
 type originFile struct {
 	*index
-	text    string
+	digest  func() string // of the whole file
 	printed atomic.Int64
+}
+
+func newOriginFile(names *index, text string) *originFile {
+	digest := func() string { return fmt.Sprintf("file sha256:%x", sha256.Sum256([]byte(text))) }
+	return &originFile{index: names, digest: sync.OnceValue(digest)}
 }
 
 // Expr returns the expression that gives the value, on one short line; for an open list or object, what opens it.
@@ -54,7 +60,7 @@ func (v *Value) Source() string {
 		return ""
 	}
 	if file.printed.Load() > maxSourceTotal {
-		return fmt.Sprintf("file sha256:%x", sha256.Sum256([]byte(file.text)))
+		return file.digest()
 	}
 	var out printer
 	for i, n := range file.trace(v.origin.nodes()).nodes {
@@ -137,6 +143,11 @@ func (t *trace) follow(n, whole *node) {
 		t.useName(n, "", whole)
 	case (n.op == opAttr || n.op == opIndex) && n.kids[0].op == opName && n.lastName() != "":
 		t.useName(n.kids[0], n.lastName(), whole)
+	case n.op == opAttr && classOf(n.kids[0]) != nil:
+		t.use(use{field: n.name})
+		for _, arg := range n.kids[0].kids[1:] {
+			t.follow(arg, whole)
+		}
 	case n.op == opAssign:
 		t.follow(n.kids[0].kids[1], whole)
 		t.follow(n.kids[1], whole)
@@ -203,6 +214,17 @@ func (t *trace) use(u use) {
 	}
 }
 
+// classOf returns the class of this file that an expression makes an instance of, or nil.
+func classOf(n *node) *node {
+	if n.op != opCall && n.op != opNew || n.kids[0].variable == nil {
+		return nil
+	}
+	if defined := n.kids[0].variable.definitions; len(defined) == 1 && defined[0].node.last().op == opClass {
+		return defined[0].node.last()
+	}
+	return nil
+}
+
 // addPart adds only what gives one field of a value, and reports whether it could tell that part.
 func (t *trace) addPart(value *node, field string) bool {
 	value = value.uncast()
@@ -221,17 +243,16 @@ func (t *trace) addPart(value *node, field string) bool {
 		return false
 	}
 	if value.op != opObject {
-		if callee := value.kids[0].variable; callee != nil && len(callee.definitions) > 0 {
-			switch callee.definitions[0].node.last().op {
-			case opFunc:
-				return false
-			case opClass:
-				t.use(use{field: field})
-				t.added[callee.definitions[0].node] = true
-				return false
+		t.use(use{field: field})
+		if classOf(value) != nil {
+			for _, arg := range value.kids[1:] {
+				t.add(arg, false)
 			}
+			return true
 		}
-		t.use(use{field: field}) // a method of a struct
+		if callee := value.kids[0]; callee.variable != nil && callee.imported() == nil {
+			return false
+		}
 	}
 	part := value.keyword(field)
 	if part == nil || slices.ContainsFunc(value.kids, func(kid *node) bool { return kid.op == opSpread }) {

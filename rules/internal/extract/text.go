@@ -81,7 +81,7 @@ func (e *evaluator) concat(span Span, parts []entry) *term {
 	return joined
 }
 
-// slicePieces returns the pieces of text[from:to], for a string with no holes.
+// slicePieces returns the pieces of text[from:to].
 func slicePieces(pieces []Piece, from, to int) []Piece {
 	var cut []Piece
 	offset := 0
@@ -189,8 +189,11 @@ func (e *evaluator) joinList(list, separator *term, c *call) *term {
 	return e.concat(c.node.span, parts)
 }
 
-// rewrite applies a function to the text of a string. It must treat the two ends of the text on their own:
-// in a string with holes it is only used to see that nothing changes but a hole.
+func holesOf(pieces []Piece) []Piece {
+	return slices.DeleteFunc(slices.Clone(pieces), func(piece Piece) bool { return piece.Certainty != Unknown })
+}
+
+// rewrite applies a function to the text of a string. Of a string with holes it may only trim the ends.
 func (e *evaluator) rewrite(value *term, c *call, change func(string) string) *term {
 	if value == nil || value.kind != String {
 		return c.unknown()
@@ -206,6 +209,9 @@ func (e *evaluator) rewrite(value *term, c *call, change func(string) string) *t
 		return c.unknown()
 	case start >= 0:
 		pieces := slicePieces(value.pieces, start, start+len(after))
+		if !slices.Equal(holesOf(pieces), holesOf(value.pieces)) {
+			return c.unknown()
+		}
 		return &term{kind: String, span: value.span, pieces: pieces, flows: value.flows, defaulted: value.defaulted}
 	case certainty == Partial:
 		return c.unknown()

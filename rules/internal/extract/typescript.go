@@ -57,7 +57,11 @@ func (f scriptFile) statements(s *syntax) []*node {
 		}
 		return nil
 	case "lexical_declaration", "variable_declaration":
-		return lowerEach(s.named(), f.declarator)
+		declarations := lowerEach(s.named(), f.declarator)
+		for _, declaration := range declarations {
+			declaration.leavesBlock = s.kind == "variable_declaration"
+		}
+		return declarations
 	case "function_declaration", "generator_function_declaration":
 		return declare(f.function(s, false))
 	case "class_declaration", "abstract_class_declaration":
@@ -96,7 +100,7 @@ func annotation(s *syntax) string { return strings.TrimLeft(s.source(), ": \t") 
 func (f scriptFile) declarator(s *syntax) *node {
 	value := f.expr(s.child("value"))
 	if s.child("value") == nil {
-		value = namedNode(opOther, "unset", s.span)
+		value.span = s.span
 	}
 	if value.op == opFunc && value.name == "" {
 		value.name = s.child("name").source()

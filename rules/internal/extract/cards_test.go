@@ -1,0 +1,173 @@
+package extract
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func isFoundBySearch(name, source string) bool {
+	suffixes, words := Search()
+	hasSuffix := func(suffix string) bool { return strings.HasSuffix(strings.ToLower(name), suffix) }
+	return slices.ContainsFunc(suffixes, hasSuffix) && containsAny(source, words...)
+}
+
+func TestWhatIsACard(t *testing.T) {
+	for _, c := range []struct{ name, file, source, anchors string }{
+		{"parameter", "a.py", "def f(card: AgentCard):\n    return card.name", ""},
+		{"client", "a.py", "card: AgentCard = await resolver.get_agent_card()", ""},
+		{"loaded", "a.py", "card = AgentCard(**json.load(f))", ""},
+		{"conversion", "a.py", "def f(old: AgentCard):\n    return AgentCard(name=old.name, version='1.0')", ""},
+		{"class", "a.py", "class AgentCard(BaseModel):\n    name: str = 'An agent'", ""},
+		{"listing", "a.py", "row = {'name': a.name, 'url': a.url, 'skills': a.skills}", ""},
+		{"schema", "a.ts", "const AgentCardSchema = z.object({ name: z.string(), url: z.string(), skills: z.array() })", ""},
+		{"interface", "a.ts", "interface AgentCard { name: 'a'; url: string; skills: string[] }", ""},
+		{"component", "a.tsx", "const v = <AgentCard name='Tides' url='u' skills={[]} />", ""},
+		{"registry", "a.js", "const all = [{ name: 'Tides', url: 'u', capabilities: ['a'] }]", ""},
+		{"struct", "a.go", "package p\ntype AgentCard struct{ Name string }\nfunc f() AgentCard { return AgentCard{} }", ""},
+		{"OpenAPI", "a.yaml", "properties: {name: {type: string}, url: {}, skills: {}}", ""},
+		{"from settings", "a.py", "card = AgentCard(name=settings.name)", "card"},
+		{"status page", "a.py", "c = AgentCard(name='T')\ns = {'name': c.name, 'url': 'u', 'skills': []}", "c"},
+		{"copy", "a.py", "a = AgentCard(name='A')\nb = a.model_copy()", "a"},
+		{"copy with text", "a.py", "a = AgentCard(name='A')\nb = a.model_copy(update={'name': 'B'})", "a b"},
+		{"copy of an import", "a.ts", "const b = { ...baseAgentCard, description: 'More.' }", "b"},
+		{"import with text", "a.py", "c: AgentCard = load()\nc.description = 'More.'", "c"},
+		{"function", "a.py", "def make():\n    return AgentCard(name='A')", "make"},
+		{"attribute", "a.py", "class A:\n    def __init__(self):\n        self.card = AgentCard(name='A')", "card"},
+		{"repeats", "a.py", "card = AgentCard(name='A')\nCard = [AgentCard(name='B'), AgentCard(name='C')]", "card Card~2 Card~3"},
+		{"arrow", "a.mts", "export const $make = (): AgentCard => ({ name: 'A' })", "make"},
+		{"keys", "a.yml", "a: {name: A, url: u, skills: []}\nb/c: [{name: B, url: u, skills: []}]", "a b_c"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			file := read(t, c.file, c.source+"\n")
+			var anchors []string
+			for _, card := range file.Cards {
+				anchors = append(anchors, card.Anchor)
+			}
+			if got := strings.Join(anchors, " "); got != c.anchors || len(file.Unchecked) > 0 {
+				t.Errorf("got cards %q and %v, want %q", got, file.Unchecked, c.anchors)
+			}
+			if c.anchors != "" && !isFoundBySearch(c.file, c.source) {
+				t.Error("the search misses the file")
+			}
+		})
+	}
+}
+
+func TestUnchecked(t *testing.T) {
+	const sound = "ABOUT = 'a'\ncard = AgentCard(name='T', description=ABOUT)\n"
+	for _, c := range []struct {
+		name, file, source, why string
+		cards                   int
+	}{
+		{"C#", "A.cs", `var c = new AgentCard { Name = "T" };`, "C#", 0},
+		{"C# with no type", "A.cs", `AgentCard Card() => new() { Name = "T" };`, "C#", 0},
+		{"C# client", "A.cs", "public class AgentCard { }\nAgentCard c = await r.GetAgentCardAsync();", "", 0},
+		{"Kotlin", "A.kt", `val c = AgentCard(name = "T")`, "Kotlin", 0},
+		{"Kotlin client", "A.kt", `fun f(): AgentCard { return get() }`, "", 0},
+		{"notebook", "a.ipynb", `{"source": ["c = AgentCard(\n", " name=\"T\")"]}`, "notebooks", 0},
+		{"template", "a.json.j2", `{"name": "{{ n }}", "url": "u", "skills": []}`, "templates", 0},
+		{"ADK", "a.py", "app = to_a2a(agent)", "to_a2a", 0},
+		{"ADK with a card", "a.py", "app = to_a2a(agent, agent_card=path)", "", 0},
+		{"Strands", "a.py", "from strands.multiagent.a2a import A2AServer\nA2AServer(agent=a).serve()", "A2AServer", 0},
+		{"own server", "a.py", "from server import A2AServer\nA2AServer(a)", "", 0},
+		{"JSON in a string", "a.go", "package p\nconst c = `{\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}`", "string", 0},
+		{"JSON in a ConfigMap", "a.yaml", "data:\n  c: |\n    {\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}", "string", 0},
+		{"error in the card", "a.py", "card = AgentCard(name='T', url=, version='1')", "syntax", 0},
+		{"card is not closed", "a.py", "card = AgentCard(name='T',\n\ndef f():\n    pass", "syntax", 0},
+		{"error in a constant", "a.py", "ABOUT = 'b' $ 'c'\n" + sound[len("ABOUT = 'a'\n"):], "syntax", 0},
+		{"error in a change", "a.py", sound + "card.url = = 'u'", "syntax", 0},
+		{"error elsewhere", "a.py", sound + "\ndef f():\n    return 1 +* 2", "", 1},
+		{"error in a client", "a.py", "def f(card: AgentCard):\n    return 1 +* 2", "", 0},
+		{"TypeScript", "a.ts", "const c: AgentCard = { name: 'T' url: 'u' };", "syntax", 0},
+		{"Java", "A.java", `class A { Object o = AgentCard.builder().name("T".build(); }`, "syntax", 0},
+		{"Go", "a.go", "package p\nvar c = a2a.AgentCard{Name: `T` URL: `u`}", "syntax", 0},
+		{"Go with no package", "a.go", "var c = a2a.AgentCard{Name: `T`}", "syntax", 0},
+		{"Go elsewhere", "a.go", "package p\nvar c = a2a.AgentCard{Name: `T`}\n\nfunc f() { 1 + }", "", 1},
+		{"YAML", "a.yaml", "name: T\nurl: u\nskills: [", "syntax", 0},
+		{"later YAML document", "a.yaml", "name: T\nurl: u\nskills: []\n---\na: [", "", 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			file := read(t, c.file, c.source+"\n")
+			if len(file.Cards) != c.cards {
+				t.Errorf("got %d cards, want %d", len(file.Cards), c.cards)
+			}
+			switch {
+			case c.why == "" && len(file.Unchecked) == 0:
+			case c.why == "" || len(file.Unchecked) != 1 || !strings.Contains(file.Unchecked[0].Why, c.why):
+				t.Errorf("got %v, want %q", file.Unchecked, c.why)
+			case !isFoundBySearch(c.file, c.source):
+				t.Error("the search misses the file")
+			}
+		})
+	}
+}
+
+func TestSkillsWithoutACard(t *testing.T) {
+	file := read(t, "a.go", goHeader+"var s = []a2a.AgentSkill{{ID: `a`, Name: `A`}, {Name: other.Name}}\n")
+	if len(file.Skills) != 1 || sketch(file.Skills[0]) != "{id: 'a', name: 'A'}" {
+		t.Errorf("got %v", file.Skills)
+	}
+}
+
+func TestGeneratedFiles(t *testing.T) {
+	for source, want := range map[string]bool{
+		"// Code generated by protoc. DO NOT EDIT.\npackage p": true,
+		"#!/bin/python\n\n# @generated\n":                      true,
+		"// Serves generated images.\npackage p":               false,
+		"package p\n// Code generated by x. DO NOT EDIT.":      false,
+	} {
+		if got := read(t, "a.go", source).Generated; got != want {
+			t.Errorf("%q: got %v", source, got)
+		}
+	}
+}
+
+// samples have text over several lines, which ends in "far".
+var samples = map[string]string{
+	"a.py":   "def f():\n  return AgentCard(\n    name='T',\n    description=g('''é\n far'''))\n",
+	"a.ts":   "const c: AgentCard = {\n  name: 'T',\n  description: g(`é\n far`)};\n",
+	"a.go":   "package p\nvar c = a2a.AgentCard{\n  Name: `T`,\n  Description: g(`é\n far`)}\n",
+	"A.java": "class A {\n  Object c = AgentCard.builder().name(\"T\").description(g(\"\"\"\n  é\n  far\"\"\")).build(); }\n",
+	"a.yaml": "name: T\nurl: u\nskills: []\ndescription: !g |-\n  é\n  far\n",
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for name, source := range samples {
+		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run(name, func(t *testing.T) {
+			want := record(onlyCard(t, name, source))
+			for _, saved := range []string{source, "\ufeff" + source, strings.ReplaceAll(source, "\n", "\r\n"), wide} {
+				root := onlyCard(t, strings.ToUpper(name), saved)
+				if got := record(root); got != want {
+					t.Errorf("%q\ngot  %s\nwant %s", saved, got, want)
+				}
+				pieces := root.Member("description").Texts[0].Pieces
+				last := pieces[len(pieces)-1]
+				if written := read(t, name, saved).Text[last.Span.Start:last.Span.End]; written != last.Text {
+					t.Errorf("%q: the piece %q stands at %q", saved, last.Text, written)
+				}
+			}
+		})
+	}
+}
+
+func TestOnlyGoAndYAMLAreAlwaysBuilt(t *testing.T) {
+	_, _, parseErr := parse(grammarPython, "")
+	for name, source := range samples {
+		_, err := Read(name, []byte(source))
+		want := parseErr
+		if language := LanguageOf(name); language == "go" || language == "yaml" {
+			want = nil
+		}
+		if !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", name, err, want)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package extract
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// lines repeats a line for i from 1 to count, with i and i-1 as its arguments.
+func lines(count int, format string) string {
+	var text strings.Builder
+	for i := 1; i <= count; i++ {
+		fmt.Fprintf(&text, format+"\n", i, i-1)
+	}
+	return text.String()
+}
+
+func TestHostileFilesAreReadOrNamed(t *testing.T) {
+	const card = "card = AgentCard(name='T', description=a40)\n"
+	const goCard = "var c = a2a.AgentCard{Name: `T`, Description: "
+	for _, c := range []struct {
+		name, file, source string
+		isRead             bool
+	}{
+		{"string that doubles", "a.py", "a0 = 'ab'\n" + lines(40, "a%[1]d = a%[2]d + a%[2]d") + card, true},
+		{"list that doubles", "a.py", "a0 = ['a']\n" + lines(40, "a%[1]d = a%[2]d + a%[2]d") + card, true},
+		{"tree that doubles", "a.py", "a0 = ['a']\n" + lines(40, "a%[1]d = [a%[2]d, a%[2]d]") + card, false},
+		{"choice that doubles", "a.py", "a0 = f()\n" + lines(40, "a%[1]d = a%[2]d or (a%[2]d if x else 'b')") + card, true},
+		{"calls that double", "a.py", "def f0(): return 'a'\n" + lines(40, "def f%[1]d(): return g(f%[2]d(), f%[2]d())") +
+			"a40 = f40()\n" + card, true},
+		{"branches that double", "a.py", "a40 = {}\n" + lines(40, "if x:\n  if y: a40['k'] = %d\nelse: a40['j'] = %d") + card, true},
+		{"card in itself", "a.py", "a40 = []\n" + card + "a40.append(card)\n", true},
+		{"long chain", "a.go", "package p\n" + goCard + "a9000}\n" + lines(9000, "const a%d = a%d"), false},
+		{"cycle", "a.go", "package p\nconst a = b\nconst b = a\n" + goCard + "a}\n", true},
+		{"deep Python", "a.py", "a40 = " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000) + "\n" + card, false},
+		{"deep Go", "a.go", "package p\n" + goCard + strings.Repeat("(", 5000) + "a" + strings.Repeat(")", 5000) + "}", false},
+		{"alias bomb", "a.yaml", "a0: &a0 [a]\n" + lines(40, "a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d]") +
+			"c: {name: T, url: u, skills: *a40}\n", false},
+		{"alias in itself", "a.yaml", "&a {name: T, url: u, skills: *a}\n", true},
+		{"many cards", "a.yaml", lines(maxCards+1, "- {name: a%d, url: u%d, skills: []}"), false},
+		{"bundle", "a.js", "var c={name:'T',url:'u',skills:[]};" + strings.Repeat("a(b,c);", MaxSize/8), false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			file := read(t, c.file, c.source)
+			if isRead := len(file.Cards) == 1; isRead != c.isRead || isRead == (len(file.Unchecked) > 0) {
+				t.Errorf("got %d cards and %v", len(file.Cards), file.Unchecked)
+			}
+			checkSound(t, file)
+		})
+	}
+}
+
+func TestFileOverTheLimitIsRefused(t *testing.T) {
+	if _, err := Read("a.go", make([]byte, MaxSize+1)); err == nil {
+		t.Error("got no error")
+	}
+}
+
+// checkSound checks what the rules rely on, whatever the file holds.
+func checkSound(t *testing.T, file *File) {
+	checkSpan := func(span Span) {
+		if span.Start < 0 || span.Start > span.End || span.End > len(file.Text) {
+			t.Fatalf("span %v is not in a text of %d bytes", span, len(file.Text))
+		}
+	}
+	roots := file.Skills
+	anchors := map[string]bool{"": true}
+	for _, card := range file.Cards {
+		if anchors[card.Anchor] || card.Root.Kind != Object {
+			t.Fatalf("card %q is %s", card.Anchor, sketch(card.Root))
+		}
+		anchors[card.Anchor] = true
+		checkSpan(card.Span)
+		roots = append(roots, card.Root)
+	}
+	for _, unchecked := range file.Unchecked {
+		checkSpan(unchecked.Span)
+	}
+	for _, root := range roots {
+		eachValue(root, func(v *Value) {
+			if (v.Kind == Opaque) != (v.Certainty == Unknown) || v.Open && v.Certainty != Partial {
+				t.Fatalf("%s has certainty %d", sketch(v), v.Certainty)
+			}
+			if v.Certainty != Known && (len(v.Expr()) > 2*maxShortForm || len(v.Source()) > 2*maxSource) {
+				t.Fatalf("%s is too long", v.Expr())
+			}
+			for _, member := range v.Members {
+				checkSpan(member.KeySpan)
+			}
+			for _, text := range append([]*Value{v}, v.Texts...) {
+				checkSpan(text.Span)
+				for _, piece := range text.Pieces {
+					checkSpan(piece.Span)
+				}
+			}
+		})
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for name, source := range samples {
+		f.Add(name, source)
+	}
+	f.Add("a.py", pinnedPython)
+	f.Add("a.ts", pinnedScript)
+	f.Add("a.go", pinnedGo)
+	f.Fuzz(func(t *testing.T, name, source string) {
+		checkSound(t, read(t, name, source))
+	})
+}
+
+func BenchmarkPythonFile(b *testing.B) {
+	source := pinnedPython + strings.Repeat("\ndef helper(a, b):\n    return a + b\n", 100)
+	for b.Loop() {
+		read(b, "a.py", source)
+	}
+}
