@@ -51,6 +51,7 @@ func rootCommand() *cobra.Command {
 		lspCommand(),
 	)
 	addGroup("Look at cards",
+		listCommand(),
 		showCommand(),
 		clientsCommand(),
 		diffCommand(),

@@ -1,0 +1,309 @@
+package scanner
+
+import (
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/changes"
+	"cardscan/scanner/internal/reader"
+)
+
+// reviewer describes the fates that a history has worked out.
+type reviewer struct {
+	*history
+	fatesIn map[string][]changes.Change // by the file in which the card was seen last
+	roles   map[string]string           // of the policy's files on either side, by path
+}
+
+func newReviewer(h *history) *reviewer {
+	r := &reviewer{history: h, fatesIn: map[string][]changes.Change{}, roles: policyRoles(h.before, h.now)}
+	for _, fate := range h.fates {
+		file := reader.ParseID(fate.ID()).Path
+		r.fatesIn[file] = append(r.fatesIn[file], fate)
+	}
+	return r
+}
+
+// reviewedFile is what one affected file adds to a review.
+type reviewedFile struct {
+	agents []AgentChange
+	files  []FileChange
+	pins   []string // where its cards' pins are, on either side
+}
+
+// fileReview compares the two versions of one file.
+type fileReview struct {
+	*reviewer
+	reviewedFile
+	path    string
+	was, is contents
+	sources map[string]contents // the earlier files from which cards have moved here
+}
+
+func (r *reviewer) reviewFile(path string) (reviewedFile, error) {
+	f := fileReview{reviewer: r, path: path}
+	matters, err := f.matters()
+	if !matters || err != nil {
+		return reviewedFile{}, err
+	}
+	if err := f.read(); err != nil {
+		return reviewedFile{}, err
+	}
+	hasFate := map[string]bool{}
+	for _, fate := range r.fatesIn[path] {
+		hasFate[fate.ID()] = true
+		if err := f.describeFate(fate); err != nil {
+			return reviewedFile{}, err
+		}
+	}
+	for i, e := range slices.Concat(f.is.checked, f.is.strays) { // their pins, or the configuration, may have changed
+		earlier, wasChecked := f.was.find(e.id)
+		if hasFate[e.id.String()] || !wasChecked && i >= len(f.is.checked) {
+			continue
+		}
+		if err := f.describe(&earlier, &e); err != nil {
+			return reviewedFile{}, err
+		}
+	}
+	f.describeRest()
+	return f.reviewedFile, nil
+}
+
+// matters reports, without reading the file, whether the change may do something to a card in it.
+func (f *fileReview) matters() (bool, error) {
+	if f.roles[f.path] != "" {
+		return false, nil
+	}
+	if len(f.fatesIn[f.path]) > 0 || f.touched[f.path] && f.now.mayBeStrayJSON(f.path) {
+		return true, nil
+	}
+	checked, err := f.checkedOnEitherSide(f.path)
+	earlier := f.before.target(f.path)
+	current := f.now.target(f.path)
+	if !checked || err != nil || f.touched[f.path] || earlier.interest != current.interest {
+		return checked, err
+	}
+	pinsBefore, err := pinPaths(f.before.pins, earlier)
+	if err != nil {
+		return false, err
+	}
+	pinsNow, err := pinPaths(f.now.pins, current)
+	if err != nil || !slices.Equal(pinsBefore, pinsNow) {
+		return true, err
+	}
+	return f.touchesAny(pinsNow)
+}
+
+func (f *fileReview) read() (err error) {
+	change := f.changed[f.path]
+	if !change.Added {
+		if f.was, err = f.before.read(f.before.target(f.path)); err != nil {
+			return err
+		}
+	}
+	if !change.Deleted {
+		t := f.now.target(f.path)
+		t.refusal = f.unseen[f.path]
+		f.is, err = f.now.read(t)
+	}
+	return err
+}
+
+// find returns the card with this id, or one that says why the file does not give it.
+func (c contents) find(id reader.ID) (e entry, checked bool) {
+	hasID := func(e entry) bool { return e.id == id }
+	if i := slices.IndexFunc(c.checked, hasID); i >= 0 {
+		return c.checked[i], true
+	}
+	if i := slices.IndexFunc(c.strays, hasID); i >= 0 {
+		return c.strays[i], false
+	}
+	return c.standIn(id), false
+}
+
+func (f *fileReview) describeFate(fate changes.Change) error {
+	earlier, _, err := f.earlier(reader.ParseID(fate.Before.ID))
+	if err != nil {
+		return err
+	}
+	current, _ := f.is.find(reader.ParseID(fate.ID()))
+	switch {
+	case fate.Kind == changes.Added:
+		return f.describe(nil, &current)
+	case fate.Kind == changes.Removed && f.unseen[f.path] == "":
+		return f.describe(&earlier, nil)
+	case fate.Kind == changes.Moved:
+		if overwritten, checked := f.was.find(current.id); checked {
+			if err := f.describe(&overwritten, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return f.describe(&earlier, &current)
+}
+
+// earlier finds a card before the change, in any file. It reads each file once.
+func (f *fileReview) earlier(id reader.ID) (e entry, checked bool, err error) {
+	c, isRead := f.sources[id.Path]
+	switch {
+	case id.Path == "":
+		return entry{}, false, nil
+	case id.Path == f.path:
+		c = f.was
+	case !isRead:
+		if c, err = f.before.read(f.before.target(id.Path)); err != nil {
+			return entry{}, false, err
+		}
+		f.sources = map[string]contents{id.Path: c}
+	}
+	e, checked = c.find(id)
+	return e, checked, nil
+}
+
+// describe adds a card to the review, if anything about it differs. It is nil on a side that does not have it.
+func (f *fileReview) describe(earlier, current *entry) error {
+	pinBefore, pinNow, err := f.pinsOf(earlier, current)
+	if err != nil {
+		return err
+	}
+	var change AgentChange
+	change.comparePins(pinBefore, pinNow)
+	differs := earlier == nil || current == nil || earlier.id != current.id
+	if earlier != nil && current != nil {
+		if change.Checked, err = f.compareChecks(*earlier, *current); err != nil {
+			return err
+		}
+		differs = differs || !f.isSame(earlier.card, current.card)
+	}
+	if !differs && change.Pin == "" && change.Checked == "" {
+		return nil
+	}
+	if earlier != nil {
+		change.Before = describeAgent(*earlier, pinBefore)
+	}
+	if current != nil {
+		change.After = describeAgent(*current, pinNow)
+	}
+	if earlier != nil && current != nil && change.Before.Err == nil && change.After.Err == nil {
+		change.Changes = diffCards(earlier.card, current.card)
+	}
+	f.agents = append(f.agents, change)
+	return nil
+}
+
+// isSame takes a file that has changed and cannot be read for one that differs.
+func (f *fileReview) isSame(earlier, current *rules.Card) bool {
+	return earlier.Digest() == current.Digest() && (current.Digest() != "" || !f.touched[f.path])
+}
+
+func diffCards(earlier, current *rules.Card) []rules.Change {
+	if earlier.Digest() == current.Digest() {
+		return nil
+	}
+	if list := rules.Diff(earlier, current); len(list) > 0 {
+		return list
+	}
+	return []rules.Change{{Class: "contract", Text: "the code that makes the card changed"}}
+}
+
+// compareChecks says whether scans start or stop checking a card. One that cannot be read is not an example of that.
+func (f *fileReview) compareChecks(earlier, current entry) (string, error) {
+	_, wasChecked, err := f.earlier(earlier.id)
+	_, isChecked := f.is.find(current.id)
+	if wasChecked == isChecked || !earlier.card.IsCard() || !current.card.IsCard() {
+		return "", err
+	}
+	return changeOf(wasChecked, isChecked), err
+}
+
+// pinsOf returns a card's pin on each side. Of a removed card, it also looks for the pin that may be left behind.
+func (f *fileReview) pinsOf(earlier, current *entry) (before, now *rules.Pin, err error) {
+	if current == nil {
+		current = earlier
+	}
+	path := f.now.pins.Path(current.id)
+	f.pins = append(f.pins, path)
+	if now, err = f.now.pins.Read(path); err != nil || earlier == nil {
+		return nil, now, err
+	}
+	earlierPath := f.before.pins.Path(earlier.id)
+	f.pins = append(f.pins, earlierPath)
+	if earlierPath == path {
+		if touched, err := f.touches(path); !touched || err != nil { // a pin that git ignores is in no revision
+			return now, now, err
+		}
+	}
+	before, err = f.before.pins.Read(earlierPath)
+	return before, now, err
+}
+
+// comparePins takes a pin that has only followed its card for the same pin.
+func (c *AgentChange) comparePins(before, now *rules.Pin) {
+	switch {
+	case now != nil:
+		c.PinReason = safetext.Printable(now.Reason)
+		c.NewReason = now.Reason != "" && (before == nil || before.Reason != now.Reason)
+	case before != nil:
+		c.PinReason = safetext.Printable(before.Reason)
+	default:
+		return
+	}
+	if before == nil || now == nil || !isSamePin(before, now) {
+		c.Pin = changeOf(before != nil, now != nil)
+	}
+}
+
+func isSamePin(a, b *rules.Pin) bool {
+	return a.Digest == b.Digest && a.Reason == b.Reason &&
+		(a.Err == nil) == (b.Err == nil) && (a.Snapshot == nil) == (b.Snapshot == nil)
+}
+
+// describeRest adds what a changed file holds beside its checked cards.
+func (f *fileReview) describeRest() {
+	if !f.touched[f.path] {
+		return
+	}
+	change := f.changed[f.path]
+	file := FileChange{Path: f.path, Change: changeOf(!change.Added, !change.Deleted)}
+	if file.Details = diffSkills(f.was.skills, f.is.skills); len(file.Details) > 0 {
+		file.Role = "skills"
+		f.files = append(f.files, file)
+	}
+
+	places := f.is.uncheckedPlaces()
+	if len(places) == 0 && len(f.is.checked) == 0 && len(f.is.strays) == 0 {
+		places = f.was.uncheckedPlaces() // such a card may be what the change removes
+	}
+	isSaid := slices.ContainsFunc(f.agents, func(c AgentChange) bool {
+		return c.After != nil && (c.After.Err != nil || c.Checked == wasRemoved)
+	})
+	if len(places) == 0 || isSaid {
+		return
+	}
+	file.Role = "unchecked"
+	file.Details = nil
+	for _, place := range places {
+		file.Details = append(file.Details, place.Why)
+	}
+	file.Details = distinct(file.Details)
+	f.files = append(f.files, file)
+}
+
+// diffSkills compares the skills of a source file with no card. Either side may be nil.
+func diffSkills(earlier, current *rules.Card) []string {
+	if earlier == nil && current == nil {
+		return nil
+	}
+	if earlier == nil {
+		earlier = rules.Parse([]byte(`{"skills": []}`))
+	}
+	if current == nil {
+		current = rules.Parse([]byte(`{"skills": []}`))
+	}
+	var texts []string
+	for _, change := range rules.Diff(earlier, current) {
+		texts = append(texts, change.Text)
+	}
+	return texts
+}
