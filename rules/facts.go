@@ -117,7 +117,7 @@ func (c *Card) Endpoints() []Endpoint {
 		}
 		e := Endpoint{URL: c.textOf(d.URL)}
 		if !d.URL.Known() {
-			e.Expression = strings.Clone(c.mask(d.URL.Str()))
+			e.Expression = strings.Clone(c.mask(d.URL.Text))
 		}
 		parsed := parseURL(d.URL, jsontree.Default)
 		e.Host = strings.Clone(c.mask(parsed.Host))

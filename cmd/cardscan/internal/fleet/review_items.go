@@ -111,13 +111,13 @@ func pinLines(c scanner.AgentChange) []line {
 	l := line{words: "pin: " + state}
 	switch {
 	case c.NewReason:
-		l.words += ", with the reason"
+		l.words += ", with the reason:"
 	case state == "changed" && c.PinReason != "":
-		l.words += ", with no new reason; the earlier one was"
+		l.words += ", with no new reason; the earlier one was:"
 	case state == "changed":
 		l.words += ", with no reason"
 	case c.PinReason != "":
-		l.words += "; its reason was"
+		l.words += "; its reason was:"
 	}
 	if c.PinReason != "" {
 		l.values = []string{c.PinReason}
