@@ -28,7 +28,9 @@ type versions struct {
 func (h *history) compare(ctx context.Context) error {
 	var files []string
 	for _, file := range slices.Sorted(maps.Keys(h.affected)) {
-		if h.touched[file] || h.before.target(file).interest > h.now.target(file).interest {
+		interest := h.now.target(file).interest
+		pinsDecide := interest == pinnedCards || interest == pinnedOrNamedCards
+		if h.touched[file] || pinsDecide || h.before.target(file).interest > interest {
 			files = append(files, file)
 		}
 	}

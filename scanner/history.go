@@ -211,7 +211,9 @@ func (h *history) addEarlier(in *rules.Input, id reader.ID) (err error) {
 		was = id
 	}
 	in.Added = h.added[id]
-	in.Dropped = slices.Contains(h.dropped[id.Path], id.Anchor)
+	// A card in code that only its pin kept in the scans has simply lost that pin, which says more.
+	onlyUnpinned := id.Anchor != "" && !moved && in.Card.Err() == nil && h.now.target(id.Path).interest != noInterest
+	in.Dropped = slices.Contains(h.dropped[id.Path], id.Anchor) && !onlyUnpinned
 	if in.Earlier, err = h.before.card(was); err != nil {
 		return err
 	}

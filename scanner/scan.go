@@ -39,8 +39,16 @@ func (j *job) judge(ctx context.Context) ([]*outcome, error) {
 		return nil, err
 	}
 	outcomes := j.judgeTree(tree, all.outcomes)
-	// Which ignores are idle is known only now, since the rules about several cards use them too.
-	return j.judgeTree(rules.Tree{IdleIgnores: j.idleIgnores(outcomes)}, outcomes), ctx.Err()
+	// Which ignores are idle is known only now. Those of the rule that reports an idle ignore come last of all.
+	for _, last := range [...]bool{false, true} {
+		idle := slices.DeleteFunc(j.idleIgnores(outcomes), func(ignore rules.IdleIgnore) bool {
+			return (ignore.Rule == stalePolicyRule) != last
+		})
+		if len(idle) > 0 {
+			outcomes = j.judgeTree(rules.Tree{IdleIgnores: idle}, outcomes)
+		}
+	}
+	return outcomes, ctx.Err()
 }
 
 // judgeFiles judges the files in parallel, while they are still being found.

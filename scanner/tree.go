@@ -183,6 +183,9 @@ func (j *job) unreadConfigs(cards []*outcome) ([]string, error) {
 	return unread, nil
 }
 
+// stalePolicyRule reports an idle ignore.
+const stalePolicyRule = "CARD-031"
+
 // idleIgnores finds the ignores that have expired, and after a scan of every card those that matched nothing.
 func (j *job) idleIgnores(outcomes []*outcome) []rules.IdleIgnore {
 	p := j.now.policy
