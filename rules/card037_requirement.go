@@ -19,7 +19,7 @@ var requirement = Rule{
 		"an owner on every card. A value that a card in code does not show cannot meet a requirement; " +
 		"that is reported at MED.",
 	Remedy:      "change the card so that it meets the requirement",
-	FalseAlarms: "A partner's card, or an agent that is public on purpose: give it its own `require` under `overrides`.",
+	FalseAlarms: "A partner's card, or an agent that is meant to be public: set its `require` under `overrides`.",
 	Bad:         requirementExample + `"provider": {"organization": "", "url": "https://example.com"}`,
 	Good:        requirementExample + `"provider": {"organization": "Ferries Ltd", "url": "https://example.com"}`,
 	run: func(p *pass) {

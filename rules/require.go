@@ -35,5 +35,6 @@ func ParseAuth(entry string) ([]string, error) {
 	if strings.EqualFold(entry, "any") {
 		return types, nil
 	}
-	return nil, fmt.Errorf("unknown type of authentication %s; %s", safetext.Quote(entry), safetext.Suggest(entry, types))
+	advice := safetext.Suggest(entry, types)
+	return nil, fmt.Errorf("unknown type of authentication %s; %s", safetext.Quote(entry), advice)
 }

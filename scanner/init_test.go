@@ -37,8 +37,11 @@ func newRoot(t *testing.T, cards, others []string) *scanner.Session {
 	return session
 }
 
-func numbered(format string, count int) []string {
-	paths := make([]string, count)
+// manyCards is more than a short config can list.
+const manyCards = 60
+
+func numbered(format string) []string {
+	paths := make([]string, manyCards)
 	for i := range paths {
 		paths[i] = fmt.Sprintf(format, i)
 	}
@@ -66,14 +69,13 @@ func initAndScan(t *testing.T, session *scanner.Session, cards int) *scanner.Res
 }
 
 func TestInitKeepsTheConfigShort(t *testing.T) {
-	const many = 60
 	for name, layout := range map[string]struct{ cards, others []string }{
-		"one name":          {numbered("agents/a%d/card.json", many), []string{"ui/card.json"}},
-		"one ending":        {numbered("a/%[1]d/%[1]d.a2a.json", many), numbered("a/%d/package.json", many)},
-		"one tree":          {numbered("registry/%[1]d/%[1]d.json", many), []string{"package.json"}},
-		"one odd file":      {numbered("registry/%d.json", many), []string{"registry/index.json"}},
-		"in the root":       {numbered("bot-%d.json", many), []string{"package.json"}},
-		"pins that collide": {append(numbered("agents/eu/%d/agent-card.json", many), "agents/1/agent-card.json"), nil},
+		"one name":          {numbered("agents/a%d/card.json"), []string{"ui/card.json"}},
+		"one ending":        {numbered("a/%[1]d/%[1]d.a2a.json"), numbered("a/%d/package.json")},
+		"one tree":          {numbered("registry/%[1]d/%[1]d.json"), []string{"package.json"}},
+		"one odd file":      {numbered("registry/%d.json"), []string{"registry/index.json"}},
+		"in the root":       {numbered("bot-%d.json"), []string{"package.json"}},
+		"pins that collide": {append(numbered("agents/eu/%d/agent-card.json"), "agents/1/agent-card.json"), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := initAndScan(t, newRoot(t, layout.cards, layout.others), len(layout.cards))
@@ -85,7 +87,7 @@ func TestInitKeepsTheConfigShort(t *testing.T) {
 }
 
 func TestInitKeepsManyPinsWithAShortConfig(t *testing.T) {
-	session := newRoot(t, numbered("agents/%d/agent-card.json", 60), nil)
+	session := newRoot(t, numbered("agents/%d/agent-card.json"), nil)
 	if _, err := session.Pin(t.Context(), ""); err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +95,7 @@ func TestInitKeepsManyPinsWithAShortConfig(t *testing.T) {
 	if err := os.CopyFS(late, os.DirFS(filepath.Join(session.Root(), "agents", "7"))); err != nil {
 		t.Fatal(err)
 	}
-	findings := initAndScan(t, session, 61).Findings
+	findings := initAndScan(t, session, manyCards+1).Findings
 	if len(findings) != 1 || findings[0].Rule != "CARD-030" || findings[0].Path != "agents/eu/7/agent-card.json" {
 		t.Errorf("got %+v", findings)
 	}

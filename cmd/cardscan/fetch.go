@@ -187,7 +187,7 @@ func (f *fetchFlags) judge(
 		}
 	}
 	if slices.ContainsFunc(result.Cards, func(card scanner.CardResult) bool { return card.Pin == rules.PinMismatch }) {
-		result.Notes = append(result.Notes, `to accept a live card, run "cardscan fetch" without --check before you pin it`)
+		result.Notes = append(result.Notes, `to accept a live card, first save it: run this without --check`)
 	}
 	if err := f.write(cmd, result, format); err != nil {
 		return false, fmt.Errorf("writing the report: %w", err)
@@ -216,6 +216,6 @@ func (p *printer) saySaved(cards []scanner.SavedCard) {
 		needsReview = needsReview || card.New || len(card.Changes) > 0
 	}
 	if needsReview {
-		p.say(`next: "cardscan" checks the cards; review each, then run "cardscan pin CARD" (with --reason for a change)`)
+		p.say(`next: "cardscan" checks the cards; review each, then run "cardscan pin CARD --reason TEXT"`)
 	}
 }

@@ -140,7 +140,7 @@ func (s *regexpSizes) add(pattern string) (instructions int, err error) {
 		if strings.HasPrefix(bad.Expr, "(?") || bad.Code == syntax.ErrInvalidEscape {
 			advice = "; patterns use RE2's syntax, which has no lookaround and no backreferences"
 		}
-		return 0, fmt.Errorf("the pattern %s has %s: %s%s", safetext.Quote(pattern), bad.Code, safetext.Quote(bad.Expr), advice)
+		return 0, fmt.Errorf("the pattern %s is not valid (%s)%s", safetext.Quote(pattern), bad.Code, advice)
 	}
 	program, err := syntax.Compile(parsed.Simplify())
 	if err != nil {

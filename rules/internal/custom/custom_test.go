@@ -181,7 +181,8 @@ func TestPlainChecksOfALargeCardStayWithinTheLimit(t *testing.T) {
 // BenchmarkLimit shows how long the limit of steps lasts. The patterns get a text that is just short enough.
 func BenchmarkLimit(b *testing.B) {
 	checks := costlyChecks()
-	checks["pattern that runs"] = costlyCheck{`"` + strings.Repeat("a", 24_000) + `"`, "$", `{"pattern": "(a?){1000}b"}`}
+	text := `"` + strings.Repeat("a", 24_000) + `"`
+	checks["pattern that runs"] = costlyCheck{text, "$", `{"pattern": "(a?){1000}b"}`}
 	checks["many small values"] = costlyCheck{
 		"[" + strings.Repeat("1,", 100_000) + "1]", "$[*]", `{"anyOf": [{"minimum": 2}, {"maximum": 0}, {"const": 3}]}`,
 	}

@@ -28,7 +28,8 @@ var (
 		"additionalProperties", "patternProperties", "propertyNames", "unevaluatedProperties",
 	}
 	countKeywords = []string{
-		"minLength", "maxLength", "minItems", "maxItems", "minContains", "maxContains", "minProperties", "maxProperties",
+		"minLength", "maxLength", "minItems", "maxItems",
+		"minContains", "maxContains", "minProperties", "maxProperties",
 	}
 	valueKeywords = []string{
 		"enum", "const", "uniqueItems", "pattern", "dependentRequired",

@@ -75,7 +75,8 @@ func isLeftOutFile(name string) bool {
 	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
 		return hasAnySuffix(lower, ".spec", ".e2e", ".e2e-spec", ".cy", ".stories", ".d", ".min", ".bundle", "_pb")
 	case ".java", ".kt", ".cs":
-		return hasAnySuffix(stem, "Test", "Tests", "TestCase") || strings.HasSuffix(stem, "IT") && stem != strings.ToUpper(stem)
+		isIntegrationTest := strings.HasSuffix(stem, "IT") && stem != strings.ToUpper(stem)
+		return isIntegrationTest || hasAnySuffix(stem, "Test", "Tests", "TestCase")
 	case ".yaml", ".yml":
 		return lower == "pnpm-lock"
 	}

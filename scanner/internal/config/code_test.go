@@ -66,7 +66,7 @@ func TestPinsOfCardsInCode(t *testing.T) {
 			t.Errorf("%s passes for the pin of %s#%s", other, c.file, anchor)
 		}
 	}
-	for _, file := range []string{"pins/pay.json", "pins/a/agent-card.pin.json", "pins/a.py.json", "a.main.py.card.json"} {
+	for _, file := range strings.Fields("pins/pay.json pins/a/agent-card.pin.json pins/a.py.json a.main.py.card.json") {
 		if Default().MayBeCodePin(file) {
 			t.Errorf("%s passes for the pin of a card in code", file)
 		}

@@ -95,7 +95,8 @@ func (l *loader) extend(chain []string, item *yaml.Node) {
 
 func whyUnread(file string, err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
-		return "the extended file " + safetext.Quote(file) + " is missing; its path starts at the root"
+		return "the extended file " + safetext.Quote(file) + " is missing; " +
+			"its path starts at the root, and a git hook sees only the files that are staged or committed"
 	}
 	return "the extended file " + safetext.Quote(file) + " cannot be read: " + safetext.Printable(err.Error())
 }

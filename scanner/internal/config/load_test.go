@@ -106,5 +106,8 @@ func TestCardsLeftEmptyNeverLetACardThrough(t *testing.T) {
 	pin, _ := c.PinOf(card, "")
 	equal(t, []string{c.KeysFor(card), pin}, []string{"k.json", "p.json"})
 	equal(t, c.IgnoresFor(card, ""), []int{0})
-	equal(t, c.Warnings, []Error{{File: Name, Line: 3, Message: appliesToAll}, {File: Name, Line: 6, Message: appliesToAll}})
+	equal(t, c.Warnings, []Error{
+		{File: Name, Line: 3, Message: appliesToAll},
+		{File: Name, Line: 6, Message: appliesToAll},
+	})
 }

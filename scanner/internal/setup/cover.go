@@ -38,7 +38,8 @@ func coverWithExceptions(wanted, others []string) (globs, exceptions []string) {
 	return globs, nil
 }
 
-// choose gives each wanted file the glob that matches the most wanted files. It also returns the others that they match.
+// choose gives each wanted file the glob that matches the most wanted files.
+// It also returns the others that those globs match, which are none unless allowFew is set.
 func choose(wanted, others []string, globsOf func(string) []string, allowFew bool) (globs, caught []string) {
 	const wantedPerException = 10
 	wantedCounts := countGlobs(wanted, globsOf)

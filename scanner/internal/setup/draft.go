@@ -23,7 +23,7 @@ func (inv *Inventory) Additions(c *config.Config) []config.Addition {
 	include, exclude, code := c.Lists()
 	globs, exceptions := coverWithExceptions(inv.strays, inv.otherJSON)
 	add("include", "Where the cards are: the usual names, then those found by their content.", globs, include)
-	add("exclude", "What scans leave out, such as files that include matches and that are no cards.", exceptions, exclude)
+	add("exclude", "What scans leave out, such as other JSON files among the cards.", exceptions, exclude)
 
 	const codeComment = "Also check the cards in source code and YAML, apart from tests, generated and vendored code."
 	switch {
@@ -55,7 +55,8 @@ func extensionGlobs(files []string) []string {
 
 // Draft writes a new configuration, with the additions that the default one needs.
 func (inv *Inventory) Draft(additions []config.Addition) []byte {
-	sections := []string{"# cardscan's settings. Every key is optional; \"cardscan rules\" lists the rules.\nversion: 1\n"}
+	const heading = `# cardscan's settings. Every key is optional; "cardscan rules" lists the rules.`
+	sections := []string{heading + "\nversion: 1\n"}
 	for _, addition := range additions {
 		sections = append(sections, addition.String())
 	}

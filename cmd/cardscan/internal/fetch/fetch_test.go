@@ -168,7 +168,9 @@ func TestNoPathMeansTheWellKnownPathThenTheOlderOne(t *testing.T) {
 }
 
 func TestRedirects(t *testing.T) {
-	plain := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("followed to another origin") }))
+	plain := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("followed to another origin")
+	}))
 	paths := http.NewServeMux()
 	paths.HandleFunc("/to", func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "visit", Value: "1"})
