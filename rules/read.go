@@ -66,6 +66,7 @@ func fileOf(found *extract.File, language string) *File {
 		tree := &a2a.Card{Document: builder.document(source, card.Root, span)}
 		if tree.Root != nil {
 			tree = a2a.FromCode(tree.Document)
+			tree.MayServeZeroValues = language == "go"
 		}
 		file.Cards = append(file.Cards, inCode(tree, declared{anchor: card.Anchor, language: language, span: span}))
 	}

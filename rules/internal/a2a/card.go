@@ -41,6 +41,9 @@ type Card struct {
 	*jsontree.Document
 	Generation Generation
 	Issues     []Issue // where it departs from its generation's shape
+
+	// MayServeZeroValues is set for a card in Go: a struct's JSON has the fields that its literal leaves out.
+	MayServeZeroValues bool
 }
 
 // Parse reads a card. It never fails: a card that is not JSON has a Fault.

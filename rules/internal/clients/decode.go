@@ -181,7 +181,11 @@ func (t *trial) decodeObject(n *jsontree.Node, want *shape) {
 		t.refuseAbsence(Cause{Fault: want.choice.none, Node: n})
 	}
 	for i := range want.fields {
-		if f := &want.fields[i]; present&(1<<i) == 0 && t.isNeeded(f) {
+		switch f := &want.fields[i]; {
+		case present&(1<<i) != 0 || !t.isNeeded(f):
+		case t.card.MayServeZeroValues && f.name != "url" && f.name != "supportedInterfaces":
+			t.undecided = true
+		default:
 			t.refuseAbsence(Cause{Missing, n, f.name})
 		}
 	}

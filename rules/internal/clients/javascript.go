@@ -93,7 +93,7 @@ func hasNestedSecurity(owner *jsontree.Node) bool {
 // jsTakesForLegacy reports whether legacyCompat converts the card from the 0.3 shape.
 func jsTakesForLegacy(card *jsontree.Node) bool {
 	interfaces := card.Get("supportedInterfaces")
-	if len(interfaces.Elements()) > 0 {
+	if len(interfaces.Elements()) > 0 || interfaces.Open() {
 		return false
 	}
 	version := card.Get("protocolVersion")

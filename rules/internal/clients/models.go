@@ -207,7 +207,8 @@ func pythonConverts(card *jsontree.Node) bool {
 }
 
 func goCompatConverts(card *jsontree.Node) bool {
-	return len(anyLetterCase.find(card, "supportedInterfaces").Elements()) == 0
+	interfaces := anyLetterCase.find(card, "supportedInterfaces")
+	return len(interfaces.Elements()) == 0 && !interfaces.Open()
 }
 
 func isNull(n *jsontree.Node) bool { return n == nil || n.Kind == jsontree.Null }
