@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -117,7 +118,7 @@ func (c *Card) Endpoints() []Endpoint {
 		}
 		e := Endpoint{URL: c.textOf(d.URL)}
 		if !d.URL.Known() {
-			e.Expression = strings.Clone(c.mask(d.URL.Text))
+			e.Expression = strings.Clone(c.mask(cmp.Or(d.URL.Str(), "${"+d.URL.Origin.Expression+"}")))
 		}
 		parsed := parseURL(d.URL, jsontree.Default)
 		e.Host = strings.Clone(c.mask(parsed.Host))

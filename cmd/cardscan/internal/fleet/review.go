@@ -52,7 +52,7 @@ var concernWords = [minorChange]struct{ heading, summary string }{
 	pinChanged:      {"Pin changed", "with a changed pin"},
 	moved:           {"Moved", "moved"},
 	newlyChecked:    {"Checked from now on", "checked from now on"},
-	policyChanged:   {"Config, baseline and keys", "of the config, baseline and keys"},
+	policyChanged:   {"Config, baseline and keys", "changed in the config, baseline and keys"},
 }
 
 func concernOf(c scanner.AgentChange) concern {
@@ -177,7 +177,7 @@ func (o outline) summary() string {
 		}
 		parts = append(parts, strings.Join(counts, " and ")+" "+concernWords[s.concern].summary)
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(parts, ", ") + "."
 }
 
 func countMinor(changes []scanner.AgentChange) string {

@@ -101,10 +101,14 @@ func pinLines(c scanner.AgentChange) []line {
 		state = "left behind"
 	case c.After == nil:
 		return nil
+	case c.Pin == "removed" && c.Before.ID != c.After.ID:
+		state = "not moved with the card"
 	case c.Pin != "":
 		state = c.Pin
 	case c.After.Pin == rules.PinNone:
 		state = "none"
+	case c.Before.ID != c.After.ID:
+		state = "moved with the card"
 	default:
 		state = "not changed"
 	}
@@ -137,7 +141,7 @@ func fileItem(f scanner.FileChange, local func(string) string) item {
 	case "unchecked":
 		subject = "unchecked file"
 	}
-	i := item{id: local(f.Path), note: ": " + subject + ", " + f.Change, isFile: true}
+	i := item{id: local(f.Path), note: " (" + subject + ", " + f.Change + ")", isFile: true}
 	for _, detail := range f.Details {
 		i.lines = append(i.lines, line{values: []string{detail}})
 	}

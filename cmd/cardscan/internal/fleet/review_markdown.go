@@ -18,17 +18,22 @@ const (
 	noteRoom     = 100   // for a line that says what is left out
 )
 
+const title = "### Changes to the agents\n"
+
 // markdown is the whole review if that fits a comment on GitHub. Otherwise it says what it leaves out.
 func (o outline) markdown() string {
 	if len(o.sections) == 0 && o.minor == "" {
-		return "### Agents: no change\n"
+		return title + "\nNone.\n"
 	}
 	const room = commentLimit - frameRoom
 	body, fits := o.wholeBody(room)
 	if !fits {
 		body = o.cutBody(room)
 	}
-	text := "### " + o.title() + "\n" + body
+	text := title
+	if len(o.sections) > 0 {
+		text += "\n**" + o.summary() + "**\n" + body
+	}
 	if o.minor != "" {
 		text += "\n" + o.minor + "\n"
 	}
@@ -36,13 +41,6 @@ func (o outline) markdown() string {
 		text += "\n_This review is cut to fit a comment. With `--format text` or `json`, `cardscan diff` shows it all._\n"
 	}
 	return text
-}
-
-func (o outline) title() string {
-	if len(o.sections) == 0 {
-		return "Agents: minor changes"
-	}
-	return o.summary()
 }
 
 func (s section) heading() string { return "\n#### " + concernWords[s.concern].heading + "\n\n" }
