@@ -31,6 +31,7 @@ type index struct {
 	fields   map[string][]*node // by name: the definitions of attributes and methods, of whatever class
 	calls    map[string][]*node // by the last name of what is called
 	relevant map[*node]bool     // the functions that mention a card, and those that call them
+	changers map[*node]bool     // the functions that change a variable from outside them
 	strings  []*node            // the string literals that are long enough to hold a card
 
 	bodies  []func() // functions are bound last, since they see names that are declared after them
@@ -44,6 +45,7 @@ func bind(language *language, body *node) *index {
 		fields:   map[string][]*node{},
 		calls:    map[string][]*node{},
 		relevant: map[*node]bool{},
+		changers: map[*node]bool{},
 	}
 	file := newScope(nil, nil)
 	x.bindBody(body, file, true)
@@ -223,6 +225,9 @@ func (x *index) noteChange(place, statement *node) {
 		x.fields[field] = append(x.fields[field], statement)
 	default:
 		v.definitions = append(v.definitions, definition{statement, field})
+		if function := statement.function(); function != v.owner {
+			x.changers[function] = true
+		}
 	}
 }
 

@@ -188,7 +188,7 @@ func (e *evaluator) follows(function *node, c *call) bool {
 		}
 	}
 	getsCard := slices.ContainsFunc(c.inputs(), func(t *term) bool { return t.object != nil && t.object.held })
-	return (e.frame.followsCalls || getsCard) &&
+	return (e.frame.followsCalls || getsCard || e.changers[function]) &&
 		depth < maxCallDepth && e.steps < maxCallSteps && e.spent[function] < maxFunctionSteps
 }
 

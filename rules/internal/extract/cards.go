@@ -103,13 +103,7 @@ func (e *evaluator) looksLikeCard(o *object) bool {
 	if name == nil || name.kind != String && !name.isUnknown() {
 		return false
 	}
-	count := 0
-	for _, key := range []string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"} {
-		value := e.field(o, key)
-		if value != nil && (value.kind == Opaque || key == "url" || key == "protocolVersion") {
-			count++
-		}
-	}
+	count := e.countTellingFields(o)
 	hasURL := e.field(o, "url") != nil
 	if isNamedCard(o.site) && (count >= 2 || count == 1 && !hasURL) {
 		return true
@@ -118,6 +112,18 @@ func (e *evaluator) looksLikeCard(o *object) bool {
 	capabilities := e.field(o, "capabilities")
 	isRegistryEntry := count == 2 && hasURL && capabilities != nil && capabilities.isList() && e.field(o, "version") == nil
 	return count >= 2 && !isRegistryEntry || e.field(o, "supportedInterfaces") != nil
+}
+
+// countTellingFields counts the fields of which two tell a card.
+func (e *evaluator) countTellingFields(o *object) int {
+	count := 0
+	for _, key := range []string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"} {
+		value := e.field(o, key)
+		if value != nil && (value.kind == Opaque || key == "url" || key == "protocolVersion") {
+			count++
+		}
+	}
+	return count
 }
 
 // isNamedCard reports whether the variable, key or function that holds a literal calls it an agent card.
@@ -134,6 +140,9 @@ func isNamedCard(site *node) bool {
 
 // isDeclaration tells a card from a conversion of another, which has no text of its own.
 func (e *evaluator) isDeclaration(o *object) bool {
+	if e.isPlaceholder(o) {
+		return false
+	}
 	if e.hasOwnText(o, true) {
 		return true
 	}
@@ -146,6 +155,13 @@ func (e *evaluator) isDeclaration(o *object) bool {
 		name = name.last()
 	}
 	return !readsCard(name)
+}
+
+// isPlaceholder reports whether a card only fills a parameter: it has no skills, and its name or URL is empty.
+func (e *evaluator) isPlaceholder(o *object) bool {
+	isEmpty := func(key string) bool { return e.field(o, key) != nil && e.field(o, key).isEmpty() }
+	isBlank := func(key string) bool { return isEmpty(key) && e.field(o, key).kind == String }
+	return !o.open && (isEmpty("skills") || e.field(o, "skills") == nil) && (isBlank("name") || isBlank("url"))
 }
 
 func readsCard(n *node) bool {
@@ -278,7 +294,10 @@ func (a anchors) next(name string) string {
 
 func (s *server) serve(c *candidate) *Value {
 	o := s.merge(c.objects)
-	if s.language.leavesCardsOpen != nil && s.language.leavesCardsOpen(o) || o.typeName == "" && isSettings(o) {
+	// A project may have a format of its own under the same name.
+	isOwnFormat := !o.sdk && s.countTellingFields(o) < 2 && !s.hasEndpoint(o)
+	isLeftOpen := s.language.leavesCardsOpen != nil && s.language.leavesCardsOpen(o)
+	if isLeftOpen || !s.isSkill(o) && (isOwnFormat || o.typeName == "" && isSettings(o)) {
 		o.contents = &contents{o.entries, true, o.flows, o.causes}
 		o.keywords = true
 	}

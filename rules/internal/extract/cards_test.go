@@ -29,6 +29,7 @@ func TestWhatIsACard(t *testing.T) {
 		{"registry", "a.js", "const all = [{ name: 'Tides', url: 'u', capabilities: ['a'] }]", ""},
 		{"struct", "a.go", "package p\ntype AgentCard struct{ Name string }\nfunc f() AgentCard { return AgentCard{} }", ""},
 		{"OpenAPI", "a.yaml", "properties: {name: {type: string}, url: {}, skills: {}}", ""},
+		{"placeholder", "a.py", "run(AgentCard(name='For the UI', url=''))", ""},
 		{"from settings", "a.py", "card = AgentCard(name=settings.name)", "card"},
 		{"status page", "a.py", "c = AgentCard(name='T')\ns = {'name': c.name, 'url': 'u', 'skills': []}", "c"},
 		{"copy", "a.py", "a = AgentCard(name='A')\nb = a.model_copy()", "a"},

@@ -12,8 +12,10 @@ type flow struct {
 	distance int // from the place that reads the field
 }
 
-// nearField is the distance of the arguments in load(TEXT).description.
-const nearField = 2
+const (
+	nearField = 2  // the distance of the argument in load(TEXT).description
+	farField  = 12 // past this, a field is not looked for
+)
 
 // addTexts adds the strings that may flow into a value.
 func (s *server) addTexts(v *Value, from []*term) {
@@ -41,11 +43,11 @@ func (s *server) addTexts(v *Value, from []*term) {
 		if t.object != nil && len(t.flows) == 0 {
 			key = visit{nil, t.object, f.field}
 		}
-		if seen[key] {
+		if seen[key] || f.field != "" && f.distance > farField {
 			continue
 		}
 		seen[key] = true
-		if t.field != "" {
+		if t.field != "" && (f.field == "" || f.distance < nearField) {
 			f = flow{t, t.field, 0}
 		}
 		next := f.into(slices.Concat(t.options, t.flows))

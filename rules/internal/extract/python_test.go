@@ -67,6 +67,8 @@ func TestPythonProvesNoMoreThanItSees(t *testing.T) {
 		pythonURL("with", "u = 'a'\nwith open(p) as u:\n    pass", "u", "?"),
 		pythonURL("cycle", "a = b\nb = a", "a", "?"),
 		pythonURL("recursion", "def f():\n    return f()", "f()", "?"),
+		{"changed by a helper's helper", "m = ['a']\nc = AgentCard(name='T', tags=m)\ndef f():\n    g('b')\n" +
+			"def g(x):\n    m.append(x)\ndef h():\n    pass", "tags", "['a', …]<b>"},
 		{"shadowed", "u = 'a'\ndef f(u):\n    return AgentCard(name='T', url=u)", "url", "?"},
 		{"global", "u = 'a'\ndef f():\n    return AgentCard(name='T', url=u)\ndef g():\n    global u\n    u = 'b'",
 			"url", "?<b|a>"},

@@ -7,6 +7,8 @@ package extract
 import "C"
 
 import (
+	"slices"
+	"strings"
 	"sync"
 	"time"
 	"unsafe"
@@ -95,9 +97,9 @@ func parse(g grammar, text string) (*syntax, []Span, error) {
 	if root.DescendantCount() > maxSyntaxNodes {
 		return nil, nil, errTooComplex
 	}
-	c := copier{grammar: loaded, text: text, cursor: tree.Walk(), hasError: root.HasError()}
+	c := copier{grammar: loaded, text: text, cursor: tree.Walk(), hasError: root.HasError(), names: map[string]bool{}}
 	defer c.cursor.Close()
-	copied := c.copy(0)
+	copied := c.copyFile(root)
 	if c.isTooDeep {
 		return nil, nil, errTooComplex
 	}
@@ -111,6 +113,45 @@ type copier struct {
 	hasError  bool
 	isTooDeep bool
 	broken    []Span
+	names     map[string]bool // the identifiers that have been copied
+}
+
+// copyFile copies a tree. Copying costs as much as parsing, so it leaves out the functions that cannot affect a card:
+// those that have no telling word, and share no name with the code that is kept.
+func (c *copier) copyFile(root *sitter.Node) *syntax {
+	const maxRounds = 8
+	if c.hasError {
+		return c.copy(0)
+	}
+	statements := root.Children(c.cursor)
+	copies := make([]*syntax, len(statements))
+	isKept := make([]bool, len(statements))
+	for round, grew := 0, true; grew; round++ {
+		grew = false
+		for i := range statements {
+			if !isKept[i] && (round == maxRounds || c.mayAffectCard(&statements[i])) {
+				c.cursor.Reset(statements[i])
+				copies[i] = c.copy(1)
+				isKept[i] = true
+				grew = true
+			}
+		}
+	}
+	kids := slices.DeleteFunc(copies, func(s *syntax) bool { return s == nil })
+	return &syntax{kind: root.Kind(), span: Span{0, len(c.text)}, isNamed: true, kids: kids}
+}
+
+func (c *copier) mayAffectCard(statement *sitter.Node) bool {
+	if kind := c.grammar.kinds[statement.KindId()].name; kind != "function_definition" && kind != "function_declaration" {
+		return true
+	}
+	text := c.text[statement.StartByte():statement.EndByte()]
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isNameRune(r) && r != '$' }) {
+		if c.names[word] {
+			return true
+		}
+	}
+	return containsAny(strings.ToLower(text), "card", "skill", "capabilities", "a2a", "version", "modes", "interfaces")
 }
 
 // copy copies the node at the cursor. It returns nil for one that is left out.
@@ -127,6 +168,9 @@ func (c *copier) copy(depth int) *syntax {
 	span := Span{min(int(n.StartByte()), len(c.text)), min(int(n.EndByte()), len(c.text))}
 	s := &syntax{kind: kind.name, span: span, text: c.text[span.Start:span.End], isNamed: kind.isNamed}
 	s.field = c.grammar.fields[c.cursor.FieldId()]
+	if strings.HasSuffix(kind.name, "identifier") || kind.name == "shorthand_property_identifier_pattern" {
+		c.names[s.text] = true
+	}
 	if isBroken && len(c.broken) <= maxBrokenRead {
 		c.broken = append(c.broken, wholeLines(c.text, span))
 	}

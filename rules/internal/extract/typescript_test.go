@@ -31,10 +31,11 @@ func TestTypeScriptValues(t *testing.T) {
 
 func TestTypeScriptCards(t *testing.T) {
 	checkFields(t, "a.ts", "", []fieldCase{
-		{"satisfies", "export default { name: 'T' } satisfies AgentCard", "", "{name: 'T'}"},
-		{"assertion", "const c = <AgentCard>{ name: 'T' }", "", "{name: 'T'}"},
-		{"return type", "async function f(): Promise<AgentCard> { return { name: 'T' } }", "", "{name: 'T'}"},
-		{"partial", "const c: Partial<AgentCard> = { name: 'T' }", "", "{name: 'T', …}"},
+		{"satisfies", "export default { name: 'T' } satisfies AgentCard", "name", "'T'"},
+		{"assertion", "const c = <AgentCard>{ name: 'T' }", "name", "'T'"},
+		{"return type", "async function f(): Promise<AgentCard> { return { name: 'T' } }", "name", "'T'"},
+		{"partial", "const c: Partial<AgentCard> = { name: 'T', url: 'u' }", "", "{name: 'T', url: 'u', …}"},
+		{"own format", "const c: AgentCard = { name: 'T', endpoint: 'u' }", "", "{name: 'T', endpoint: 'u', …}"},
 		{"spread after", "const c: AgentCard = { name: 'T', ...options }", "", "{name: ~'T', …}"},
 		{"spread before", "const c: AgentCard = { ...options, name: 'T' }", "", "{name: 'T', …}"},
 		{"spread of a condition", "const c: AgentCard = { name: 'T', ...(x && { url: 'u' }) }", "", "{name: 'T', …}<u>"},
