@@ -73,9 +73,16 @@ runs:
           if [[ -n $path ]]; then args+=("$path"); fi
         done <<<"$CARDSCAN_PATHS"
 
+        cardscan=$RUNNER_TEMP/cardscan-bin/cardscan
         status=0
-        "$RUNNER_TEMP/cardscan-bin/cardscan" "${args[@]}" </dev/null || status=$?
+        "$cardscan" "${args[@]}" </dev/null || status=$?
         if [[ -s $report ]]; then echo "sarif-file=$report" >>"$GITHUB_OUTPUT"; fi
+
+        # The summary informs the reviewer, and leaves the verdict to the scan. diff exits 1 when something changed.
+        if [[ -n $base && $status != 2 && -n ${GITHUB_STEP_SUMMARY:-} ]]; then
+          "$cardscan" diff "--base=$base" --format=markdown >>"$GITHUB_STEP_SUMMARY" || [[ $? == 1 ]] ||
+            printf '\ncardscan could not list all the changes. The log says why.\n' >>"$GITHUB_STEP_SUMMARY"
+        fi
         exit "$status"
 
     # This runs after a failed scan too; the failed step then fails the job.

@@ -54,6 +54,7 @@ type actionJob struct {
 	*testing.T
 	dir, baseRef, queueBase string
 	inputs                  map[string]string
+	summary                 string // what the last run added to the job's summary
 }
 
 // actionPush checks out a branch of a repository whose main has one good card.
@@ -144,14 +145,17 @@ func (j *actionJob) expect(status int, rules ...string) string {
 	bin := filepath.Join(temp, "cardscan-bin")
 	script := filepath.Join(temp, "step.sh")
 	outputs := filepath.Join(temp, "outputs")
+	summary := filepath.Join(temp, "summary")
 	err := errors.Join(os.MkdirAll(bin, 0o755), os.Symlink(binary, filepath.Join(bin, "cardscan")),
-		os.WriteFile(script, []byte(step.Run), 0o644), os.WriteFile(outputs, nil, 0o644))
+		os.WriteFile(script, []byte(step.Run), 0o644), os.WriteFile(outputs, nil, 0o644),
+		os.WriteFile(summary, nil, 0o644))
 	if err != nil {
 		j.Fatal(err)
 	}
 	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", script) // as "shell: bash" does
 	cmd.Dir = j.dir
-	cmd.Env = append(j.environment(action, step), "RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+outputs)
+	cmd.Env = append(j.environment(action, step),
+		"RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+outputs, "GITHUB_STEP_SUMMARY="+summary)
 	log, err := cmd.CombinedOutput()
 	if got := cmd.ProcessState.ExitCode(); got != status {
 		j.Fatalf("status %d (%v), want %d\n%s", got, err, status, log)
@@ -160,6 +164,7 @@ func (j *actionJob) expect(status int, rules ...string) string {
 		j.Errorf("the step wrote to the checkout:\n%s", changed)
 	}
 	j.checkReport(outputs, status != 2, rules)
+	j.summary = string(readFile(j, summary))
 	return string(log)
 }
 
@@ -288,6 +293,25 @@ func TestActionPullRequestIsComparedWithTheTarget(t *testing.T) {
 	job.expect(0, "CARD-033")
 	job.do("git", "rm", "-rq", "pins")
 	job.expect(1, "CARD-009")
+}
+
+func TestActionSummarizesAPullRequest(t *testing.T) {
+	job := actionPullRequest(t)
+	job.card(actionCard, actionBadURL)
+	job.expect(1, "CARD-004")
+	if !strings.Contains(job.summary, "10.0.0.1") || strings.Contains(job.summary, "could not") {
+		t.Errorf("after a failed scan, the summary is:\n%s", job.summary)
+	}
+	job.card(actionCard, "https://billing.acme.dev/v2")
+	job.expect(0)
+	if !strings.Contains(job.summary, "/v2") {
+		t.Errorf("after a scan that passed, the summary is:\n%s", job.summary)
+	}
+	job.baseRef = ""
+	job.expect(0)
+	if job.summary != "" {
+		t.Errorf("a push has the summary:\n%s", job.summary)
+	}
 }
 
 func TestActionInputs(t *testing.T) {

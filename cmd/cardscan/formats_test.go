@@ -121,7 +121,7 @@ func TestSARIFMeetsGitHubsRules(t *testing.T) {
 			t.Errorf("%+v", result)
 		}
 	}
-	const want = "unicodeCodePoints [003 008 009 010 023 025 026 027 028] " +
+	const want = "unicodeCodePoints [003 008 009 010 023 025 026 027 028 039] " +
 		"[003 error a%20b{34 14 34 44} 012 error torn/{1 1 1 2} " +
 		"020 warning a%20b{6 5 6 8} 020 warning a%20b{7 5 7 8} 030 note a%20b{1 1 1 2}]"
 	if got := fmt.Sprint(scan.ColumnKind, " ", security, results); got != want {
