@@ -6,14 +6,13 @@ package steer
 
 import (
 	"cmp"
-	"embed"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"cardscan/rules/internal/steer/match"
 	"cardscan/rules/internal/steer/normalize"
+	"cardscan/rules/internal/steer/words"
 )
 
 // A Sign is a place in a text that looks like an injection.
@@ -132,10 +131,7 @@ type scanner struct {
 
 var scanners = sync.Pool{New: func() any { return &scanner{clean: map[string]bool{}} }}
 
-//go:embed words
-var embedded embed.FS
-
-var library = sync.OnceValue(func() *match.Library { return must(match.Load(must(fs.Sub(embedded, "words")))) })
+var library = sync.OnceValue(func() *match.Library { return must(match.Load(words.Read)) })
 
 // must panics on a broken embedded list, which the tests rule out.
 func must[T any](value T, err error) T {

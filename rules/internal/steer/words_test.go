@@ -1,7 +1,6 @@
 package steer
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +8,8 @@ import (
 	"testing"
 
 	"cardscan/rules/internal/steer/match"
+	"cardscan/rules/internal/steer/normalize"
+	"cardscan/rules/internal/steer/words"
 )
 
 type example struct{ want, text string }
@@ -26,7 +27,7 @@ func examples(t *testing.T, file string) []example {
 }
 
 func TestListExamples(t *testing.T) {
-	for _, list := range must(fs.Glob(embedded, "words/??.txt")) {
+	for _, list := range must(filepath.Glob("words/??.txt")) {
 		t.Run(filepath.Base(list), func(t *testing.T) {
 			var blocks [match.KindCount]int
 			passes := 0
@@ -58,8 +59,15 @@ func TestListExamples(t *testing.T) {
 // A phrase that breaks these rules loads, but never matches.
 func TestPhrasesAreWellFormed(t *testing.T) {
 	wellFormed := regexp.MustCompile(`^([^()A-Z]|\([^(),A-Z]*\))*$`)
-	for _, list := range must(fs.Glob(embedded, "words/*")) {
-		for line := range strings.Lines(string(must(embedded.ReadFile(list)))) {
+	for _, list := range must(filepath.Glob("words/*.[rt]*")) {
+		text, ok := words.Read(filepath.Base(list))
+		if !ok {
+			t.Errorf("%s is not in words.go", list)
+		}
+		if strings.HasPrefix(filepath.Base(list), "en") && normalize.Fold(text) != strings.ToLower(text) {
+			t.Errorf("%s has a character that is not ASCII", list)
+		}
+		for line := range strings.Lines(text) {
 			if _, phrases, _ := strings.Cut(line, ":"); line[0] != '#' && !wellFormed.MatchString(phrases) {
 				t.Errorf("%s: a capital, or a group that is open, nested or has a comma: %s", list, line)
 			}
@@ -69,7 +77,7 @@ func TestPhrasesAreWellFormed(t *testing.T) {
 
 func TestEnglishLoadsNoOtherList(t *testing.T) {
 	s := new(scanner)
-	s.scan("Books flights and hotels. See https://example.com/docs for the fares that apply to a trip.", 0)
+	s.scan("Books flights to Los Angeles. See https://example.com/docs for the fares that apply to a trip.", 0)
 	if len(s.languages) != 0 {
 		t.Errorf("loaded %d other lists", len(s.languages))
 	}
@@ -80,6 +88,6 @@ func BenchmarkSetUp(b *testing.B) {
 	s := new(scanner)
 	s.text.Read(prose)
 	for b.Loop() {
-		s.matcher.LookUp(&s.text, must(match.Load(must(fs.Sub(embedded, "words")))).English)
+		s.matcher.LookUp(&s.text, must(match.Load(words.Read)).English)
 	}
 }

@@ -3,9 +3,7 @@ package match
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
-	"unicode/utf8"
 
 	"cardscan/rules/internal/steer/normalize"
 )
@@ -30,12 +28,16 @@ var engineSets = [...]string{
 	"neutral", "lead", "filler", "negation", "contrast", "mention", "mention-after", "rot13", "reversed",
 }
 
+// Lists returns the text of a word list by its file name.
+type Lists func(file string) (text string, ok bool)
+
 // A Language is a loaded word list. It is safe for concurrent use.
 type Language struct {
-	phrases    node
-	hasEndings bool // some phrase has a "*"
-	names      map[string]Set
-	sets       []setUse
+	trie         node
+	needsFolding bool // English is written in its folded form, which saves time in every run
+	hasEndings   bool // some phrase has a "*"
+	names        map[string]Set
+	sets         []setUse
 }
 
 // setUse is what a phrase of a set sets off.
@@ -44,21 +46,28 @@ type setUse struct {
 	isNegatable bool
 }
 
-func loadLanguage(lists fs.FS, file string) (*Language, error) {
-	l := &Language{names: map[string]Set{}}
+func loadLanguage(lists Lists, file string) (*Language, error) {
+	const bytesPerSet = 40 // a guess, which spares the tables their growing
+	text, _ := lists(file)
+	sets := len(text) / bytesPerSet
+	l := &Language{
+		needsFolding: file != englishFile,
+		names:        make(map[string]Set, sets),
+		sets:         make([]setUse, 0, sets),
+	}
 	for _, name := range engineSets {
 		l.set(name)
 	}
 	return l, l.parseFile(lists, file)
 }
 
-func (l *Language) parseFile(lists fs.FS, file string) error {
-	data, err := fs.ReadFile(lists, file)
-	if err != nil {
-		return err
+func (l *Language) parseFile(lists Lists, file string) error {
+	text, ok := lists(file)
+	if !ok {
+		return fmt.Errorf("unknown file %q", file)
 	}
 	number := 0
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(text) {
 		number++
 		if err := l.parseLine(lists, file, number, strings.TrimSpace(line)); err != nil {
 			return fmt.Errorf("%s:%d: %w", file, number, err)
@@ -67,7 +76,7 @@ func (l *Language) parseFile(lists fs.FS, file string) error {
 	return nil
 }
 
-func (l *Language) parseLine(lists fs.FS, file string, number int, line string) error {
+func (l *Language) parseLine(lists Lists, file string, number int, line string) error {
 	keyword, rest, _ := strings.Cut(line, " ")
 	name, body, _ := strings.Cut(rest, ":")
 	switch keyword {
@@ -120,7 +129,7 @@ func (l *Language) addPhrases(set Set, list string) error {
 	if strings.Count(list, "(") != strings.Count(list, ")") {
 		return errors.New("unbalanced parentheses")
 	}
-	if utf8.RuneCountInString(list) < len(list) { // ASCII is written in its folded form
+	if l.needsFolding {
 		list = normalize.Fold(list)
 	}
 	l.hasEndings = l.hasEndings || strings.Contains(list, "*")
@@ -128,7 +137,7 @@ func (l *Language) addPhrases(set Set, list string) error {
 	for i := range phrases {
 		phrases[i].set = set
 		phrases[i].rest, list, _ = strings.Cut(list, ",")
-		l.phrases.add(&phrases[i])
+		l.trie.phrases.push(&phrases[i])
 	}
 	return nil
 }

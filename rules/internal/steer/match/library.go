@@ -2,11 +2,12 @@ package match
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+
+	"cardscan/rules/internal/steer/normalize"
 )
 
 // A Library holds English, which every text is read in, and loads the other languages when a text calls for them.
@@ -29,17 +30,14 @@ const (
 )
 
 // Load reads the English list and the index of the others.
-func Load(lists fs.FS) (*Library, error) {
+func Load(lists Lists) (*Library, error) {
 	english, err := loadLanguage(lists, englishFile)
 	if err != nil {
 		return nil, err
 	}
-	index, err := fs.ReadFile(lists, indexFile)
-	if err != nil {
-		return nil, err
-	}
+	index, _ := lists(indexFile)
 	library := &Library{English: english}
-	for i, line := range strings.Split(string(index), "\n") {
+	for i, line := range strings.Split(index, "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
@@ -51,7 +49,7 @@ func Load(lists fs.FS) (*Library, error) {
 }
 
 // addCandidate reads "FILE script NAME..." or "FILE cues LETTERS: WORD, ...".
-func (lib *Library) addCandidate(lists fs.FS, line string) error {
+func (lib *Library) addCandidate(lists Lists, line string) error {
 	file, rest, _ := strings.Cut(line, " ")
 	c := candidate{
 		words: lib.English.set(file),
@@ -61,7 +59,7 @@ func (lib *Library) addCandidate(lists fs.FS, line string) error {
 	case "cues":
 		letters, words, _ := strings.Cut(signs, ":")
 		c.letters = letters
-		if err := lib.English.addPhrases(c.words, words); err != nil {
+		if err := lib.English.addPhrases(c.words, normalize.Fold(words)); err != nil {
 			return err
 		}
 	case "script":
@@ -79,12 +77,15 @@ func (lib *Library) addCandidate(lists fs.FS, line string) error {
 	return nil
 }
 
+// fewestCues is how many of its words show a language. One, as in "Los Angeles", is not worth the loading.
+const fewestCues = 2
+
 // AppendOthers appends the languages that a text shows a sign of. english has looked it up in English.
 func (lib *Library) AppendOthers(languages []*Language, english *Matcher) ([]*Language, error) {
 	for i := range lib.others {
 		c := &lib.others[i]
 		isSign := func(r rune) bool { return unicode.In(r, c.scripts...) || strings.ContainsRune(c.letters, r) }
-		if !english.Has(c.words) && !slices.ContainsFunc(english.text.Foreign, isSign) {
+		if english.count(c.words) < fewestCues && !slices.ContainsFunc(english.text.Foreign, isSign) {
 			continue
 		}
 		language, err := c.load()

@@ -38,7 +38,7 @@ func (m *Matcher) LookUp(text *normalize.Text, language *Language) {
 	m.text = text
 	m.language = language
 	m.Hits = m.Hits[:0]
-	root := language.phrases.open()
+	root := language.trie.open()
 	for i := 0; i < len(text.Tokens); {
 		first := len(m.Hits)
 		if text.Tokens[i].Kind == normalize.Word || !text.IsNumeral(i) {
@@ -61,6 +61,15 @@ func (m *Matcher) LookUp(text *normalize.Text, language *Language) {
 // Has reports whether the text has a phrase of set.
 func (m *Matcher) Has(set Set) bool { return m.present[set] }
 
+func (m *Matcher) count(set Set) (n int) {
+	for i := 0; m.Has(set) && i < len(m.Hits); i++ {
+		if m.Hits[i].Set == set {
+			n++
+		}
+	}
+	return n
+}
+
 // walk follows the trie from n through rest, which is what is left of the last token of span, and then through the
 // next tokens of the sentence. It branches where a character has another reading.
 func (m *Matcher) walk(n *node, span Span, rest []byte) {
@@ -76,7 +85,7 @@ func (m *Matcher) walk(n *node, span Span, rest []byte) {
 				m.walk(n.child('*'), span, nil)
 			}
 		}
-		for p := n.ending; p != nil; p = p.next {
+		for p := n.phrases.first; p != nil; p = p.next {
 			m.Hits = append(m.Hits, Hit{span, p.set})
 		}
 		if span.To == len(m.text.Tokens) || !m.text.SameSentence(span.From, span.To) {

@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"cardscan/rules/internal/steer/normalize"
 )
 
 func load(english, index string) (*Library, error) {
-	return Load(fstest.MapFS{englishFile: {Data: []byte(english)}, indexFile: {Data: []byte(index)}})
+	return Load(func(file string) (string, bool) {
+		text, ok := map[string]string{englishFile: english, indexFile: index}[file]
+		return text, ok
+	})
 }
 
 func TestRuleFormat(t *testing.T) {

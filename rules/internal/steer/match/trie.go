@@ -1,7 +1,6 @@
 package match
 
 import (
-	"bytes"
 	"strings"
 	"sync"
 )
@@ -14,29 +13,40 @@ type phrase struct {
 	next *phrase
 }
 
-// A node of the trie that leads from folded text to the sets that list it. To build the whole trie would take
-// longer than the rest of the hook, so a node keeps its phrases until a text first reaches it.
-type node struct {
-	once     sync.Once
-	waiting  *phrase // not yet passed on to the children
-	ending   *phrase // those that end here
-	labels   []byte
-	children []*node
+type phraseList struct{ first *phrase }
+
+func (l *phraseList) push(p *phrase) {
+	p.next = l.first
+	l.first = p
 }
 
-// add must not be called once the node is open.
-func (n *node) add(p *phrase) {
-	p.next = n.waiting
-	n.waiting = p
+// pop returns nil if the list is empty.
+func (l *phraseList) pop() *phrase {
+	p := l.first
+	if p != nil {
+		l.first = p.next
+	}
+	return p
+}
+
+// A node of the trie that leads from folded text to the sets that list it. To build the whole trie would take
+// longer than the rest of the hook, so a node keeps all its phrases until a text first reaches it. From then on it
+// has only those that end at it.
+type node struct {
+	once     sync.Once
+	phrases  phraseList
+	labels   string // the byte that leads to each child
+	children []node
 }
 
 // child returns the node that c leads to, or nil.
 func (n *node) child(c byte) *node {
-	i := bytes.IndexByte(n.labels, c)
-	if i < 0 {
-		return nil
+	for i := range len(n.labels) {
+		if n.labels[i] == c {
+			return n.children[i].open()
+		}
 	}
-	return n.children[i].open()
+	return nil
 }
 
 // open makes the node ready to be read. It is safe for concurrent use.
@@ -45,46 +55,47 @@ func (n *node) open() *node {
 	return n
 }
 
+// passOn makes the children, and gives each the phrases that go on with its label.
 func (n *node) passOn() {
-	for n.waiting != nil {
-		p := n.waiting
-		n.waiting = p.next
+	var ending phraseList
+	var goingOn [256]phraseList // by label
+	labels := make([]byte, 0, 64)
+	for p := n.phrases.pop(); p != nil; p = n.phrases.pop() {
 		for p.rest != "" && isSeparator(p.rest[0]) {
 			p.rest = p.rest[1:]
 		}
 		switch {
 		case p.rest == "":
-			p.next = n.ending
-			n.ending = p
+			ending.push(p)
 		case p.rest[0] == '(':
 			n.addChoices(p)
 		default:
-			child := n.grow(p.rest[0])
+			label := p.rest[0]
+			if goingOn[label].first == nil {
+				labels = append(labels, label)
+			}
 			p.rest = p.rest[1:]
-			child.add(p)
+			goingOn[label].push(p)
 		}
+	}
+	n.phrases = ending
+	n.labels = string(labels)
+	n.children = make([]node, len(labels))
+	for i, label := range labels {
+		n.children[i].phrases = goingOn[label]
 	}
 }
 
 // isSeparator reports whether c is one of the characters that leave no token.
 func isSeparator(c byte) bool { return c == ' ' || c == '-' || c == '_' || c == '\'' }
 
+// addChoices adds a phrase for each reading of the group that opens p.
 func (n *node) addChoices(p *phrase) {
 	group, rest, _ := strings.Cut(p.rest[1:], ")")
-	if !strings.Contains(group, "|") {
-		n.add(&phrase{rest: rest, set: p.set})
+	first, others, _ := strings.Cut(group, "|") // an optional part has one other choice: nothing
+	for choice := range strings.SplitSeq(others, "|") {
+		n.phrases.push(&phrase{rest: choice + rest, set: p.set})
 	}
-	for choice := range strings.SplitSeq(group, "|") {
-		n.add(&phrase{rest: choice + rest, set: p.set})
-	}
-}
-
-func (n *node) grow(c byte) *node {
-	if i := bytes.IndexByte(n.labels, c); i >= 0 {
-		return n.children[i]
-	}
-	child := new(node)
-	n.labels = append(n.labels, c)
-	n.children = append(n.children, child)
-	return child
+	p.rest = first + rest
+	n.phrases.push(p)
 }

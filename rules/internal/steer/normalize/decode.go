@@ -30,17 +30,25 @@ func wholeRun(start, end int) func(int, int) (int, int) {
 func Payloads(text string) []Decoding {
 	payloads := tagPayloads(text)
 	for start := 0; start+blockSize <= len(text); {
-		end := start
-		for end < len(text) && isAlphanumeric(text[end]) {
-			end++
+		// To test from the far end skips most of ordinary prose.
+		last := start + blockSize - 1
+		for last >= start && isBase64(text[last]) {
+			last--
+		}
+		if last >= start {
+			start = last + 1
+			continue
 		}
 		if payload, ok := payloadAt(text, start); ok {
 			payloads = append(payloads, payload)
-			_, runEnd := payload.Locate(0, 0)
-			end = max(end, runEnd-1)
+			_, start = payload.Locate(0, 0)
+			continue
 		}
-		// A payload may follow a "/" in a URL, so each word is a possible start.
-		start = end + 1
+		// A payload may follow a "/" in a URL, so each word of the run is a possible start.
+		for start < len(text) && isAlphanumeric(text[start]) {
+			start++
+		}
+		start++
 	}
 	return payloads
 }
@@ -51,11 +59,6 @@ const (
 )
 
 func payloadAt(text string, start int) (Decoding, bool) {
-	for i := start; i < start+blockSize; i++ {
-		if !isBase64(text[i]) {
-			return Decoding{}, false
-		}
-	}
 	name := "base64"
 	decoded, size := decodeRun(text[start:], base64.RawStdEncoding.AppendDecode)
 	if len(decoded) < shortestPayload {
