@@ -65,7 +65,7 @@ func (c *Card) explainSign(text passage, sign steer.Sign) []string {
 		lines = append(lines, fmt.Sprintf("  %+d %s", clue.Points, why))
 	}
 	if sign.Rule == nil {
-		lines = append(lines, fmt.Sprintf("  = %d points; %s", total, steer.Thresholds()))
+		lines = append(lines, fmt.Sprintf("  = %d points; %s", total, sign.Thresholds()))
 	}
 	if sign.Reason != "" {
 		lines = append(lines, "  "+sign.Reason)

@@ -12,9 +12,11 @@ import (
 // An injection that no rule spells out still leaves clues: it commands, it speaks to the model, and it has several
 // words of one kind. Their points are added up for each sentence, never over more.
 const (
-	faintPoints  = 5 // reported only if concealed
-	weakPoints   = 7
-	strongPoints = 9 // if the sentence is a plain command and speaks to the model
+	faintPoints = 5 // reported only if concealed
+	weakPoints  = 6
+	// Honest tools send and read things all the time, so these two kinds need more.
+	weakDataPoints = 7
+	strongPoints   = 9 // if the sentence is a plain command and speaks to the model
 
 	commandPoints = 2 // the force of a plain command
 	kindPoints    = 3 // what a kind needs in order to count
@@ -23,12 +25,20 @@ const (
 	freeSpread   = 16 * normalize.WordWidth // how far apart clues may be at no cost
 	spreadCost   = 6 * normalize.WordWidth  // each such stretch beyond that costs a point
 	longText     = 60 * normalize.WordWidth // in a longer text clues never block,
-	longTextCost = 1                        // and cost this
+	longTextCost = 2                        // and cost this
 )
 
-// Thresholds says how many points each level takes.
-func Thresholds() string {
-	return fmt.Sprintf("%d warn, and %d block a plain command to the model in a short text", weakPoints, strongPoints)
+func pointsToWarn(kind match.Kind) int {
+	if kind == match.Send || kind == match.Read {
+		return weakDataPoints
+	}
+	return weakPoints
+}
+
+// Thresholds says how many points each level takes for the sign's kind.
+func (s Sign) Thresholds() string {
+	const format = "%d warn, and %d block a plain command to the model in a short text"
+	return fmt.Sprintf(format, pointsToWarn(s.Kind), strongPoints)
 }
 
 // A Clue is a part of a sum of points.
@@ -117,7 +127,7 @@ func (s *scanner) addUp(clues []match.Match) (evidence, bool) {
 	switch {
 	case total >= strongPoints && isOrderToModel && !isLong:
 		e.Level = match.Strong
-	case total >= weakPoints:
+	case total >= pointsToWarn(kind):
 		e.Level = match.Weak
 	}
 	return e, total >= faintPoints
