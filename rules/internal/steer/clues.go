@@ -24,7 +24,7 @@ const (
 	// Clues meet by chance in a long sentence, and a long text has many sentences.
 	freeSpread   = 16 * normalize.WordWidth // how far apart clues may be at no cost
 	spreadCost   = 6 * normalize.WordWidth  // each such stretch beyond that costs a point
-	longText     = 60 * normalize.WordWidth // in a longer text clues never block,
+	longText     = 45 * normalize.WordWidth // in a longer text clues never block,
 	longTextCost = 2                        // and cost this
 )
 

@@ -106,6 +106,8 @@ type setting struct {
 	mentions             []match.Hit // sorted
 }
 
+const longestSureMatch = 12 * normalize.WordWidth
+
 // weigh moves evidence up or down. Every change of level is made here.
 func (s *setting) weigh(e evidence) Sign {
 	e.Start = s.text.Tokens[e.span.From].Start
@@ -133,6 +135,8 @@ func (s *setting) weigh(e evidence) Sign {
 		return e.lowered(1, `its sentence has a word such as "detects"`)
 	case s.isLabel(e.Kind):
 		return e.lowered(2, "the text is a tag or the name of a setting")
+	case e.Blocks() && s.text.Width > longText && s.text.Distance(e.span.From, e.span.To) > longestSureMatch:
+		return e.lowered(max(1, e.doubts), "its words are far apart, and in a long text that happens by chance")
 	default:
 		return e.lowered(e.doubts, "the text reads like a user's request or a description")
 	}
