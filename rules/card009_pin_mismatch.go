@@ -61,6 +61,9 @@ func checkPin(p *pass) {
 	case pin.Err != nil:
 		n.message = fmt.Sprintf("its pin %s cannot be trusted: %v", pin.Path, pin.Err)
 		n.help = p.repinAdvice()
+		if cause, hasRemedy := pin.Err.(interface{ Remedy() string }); hasRemedy {
+			n.help = cause.Remedy()
+		}
 	default:
 		p.summary.pinned = p.pinFacts(n)
 		return

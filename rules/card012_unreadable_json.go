@@ -24,6 +24,9 @@ var unreadableJSON = Rule{
 	Good:  `"iconUrl": "https://ferry.example.com/b.png"`,
 	needs: needsFile,
 	run: func(p *pass) {
+		if p.tree.Fault != nil && p.Dropped { // it is leaving the scans, so it need not be readable
+			return
+		}
 		if p.tree.Fault != nil {
 			p.reportFault(p.tree.Fault)
 			return

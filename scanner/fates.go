@@ -51,7 +51,7 @@ func (h *history) compare(ctx context.Context) error {
 		if err := h.prefetch(ctx, others); err != nil {
 			return err
 		}
-		if err := h.readVersions(ctx, v, others, true); err != nil {
+		if err := cmp.Or(h.readVersions(ctx, v, others, true), h.readRenamedSources(v, others)); err != nil {
 			return err
 		}
 		h.fates = changes.Compare(v.before, v.after)

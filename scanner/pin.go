@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
@@ -121,6 +122,8 @@ func (p *pinner) pin(w pinWork, result *PinnedCard) error {
 	}
 	switch {
 	case w.old == nil:
+	case errors.As(w.old.Err, new(pins.UnseenError)):
+		return fmt.Errorf("its pin cannot be written: %w", w.old.Err)
 	case w.old.Matches(w.card) && w.old.Path == result.Pin:
 		// The card has moved within one pin's reach, or the pin records a wrong path. Only the first is put right.
 		gone, err := p.onDisk.isGone(reader.ParseID(w.old.CardPath))

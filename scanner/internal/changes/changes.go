@@ -107,6 +107,18 @@ var traits = [...]func(Card) []string{
 	func(c Card) []string { return c.Endpoints },
 }
 
+// Resembles reports whether one card would be recognized as the other after a move.
+func (c Card) Resembles(other Card) bool {
+	for _, traitsOf := range traits {
+		for _, trait := range traitsOf(c) {
+			if trait != "" && slices.Contains(traitsOf(other), trait) {
+				return true
+			}
+		}
+	}
+	return other.Unknown
+}
+
 // findOrigins maps the id of each card that has moved to what it was.
 func findOrigins(lost, arrivals []Card, earlier map[string]Card) map[string]Card {
 	origins := map[string]Card{}

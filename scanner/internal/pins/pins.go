@@ -43,15 +43,27 @@ func (s *Store) Read(pin string) (*rules.Pin, error) {
 	if readErr == nil {
 		return rules.ParsePin(pin, data), nil
 	}
-	cause, err := reader.RefusalOf(readErr)
-	if cause == "" && err == nil {
-		cause, err = source.Unseen(s.files, pin)
-	}
-	if cause == "" {
+	refusal, err := reader.RefusalOf(readErr)
+	if err != nil {
 		return nil, err
 	}
-	return &rules.Pin{Path: pin, Err: source.Refusal(cause)}, nil
+	if refusal != "" {
+		return &rules.Pin{Path: pin, Err: source.Refusal(refusal)}, nil
+	}
+	why, err := source.Unseen(s.files, pin)
+	if why == "" {
+		return nil, err
+	}
+	return &rules.Pin{Path: pin, Err: UnseenError(why)}, nil
 }
+
+// UnseenError says why it cannot be told whether there is a pin.
+type UnseenError string
+
+func (e UnseenError) Error() string { return string(e) }
+
+// Remedy replaces the usual advice of CARD-009, since pinning again would not help.
+func (UnseenError) Remedy() string { return `run "git submodule update --init"` }
 
 // Anchors lists the pinned cards of a source file. It reads neither that file nor the pins.
 func (s *Store) Anchors(file string) ([]string, error) {
