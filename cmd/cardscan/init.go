@@ -35,7 +35,7 @@ config lacks, and keeps all that is in it.`,
 				p.sayConfig(written)
 				result, err := s.Scan(cmd.Context(), s.Root())
 				if err == nil {
-					p.sayNextStep(result, written.Created)
+					p.sayNextStep(result, written)
 				}
 				return err
 			})
@@ -72,19 +72,20 @@ func (p *printer) sayConfig(written *scanner.InitResult) {
 	}
 }
 
-func (p *printer) sayNextStep(result *scanner.Result, created bool) {
+func (p *printer) sayNextStep(result *scanner.Result, written *scanner.InitResult) {
 	p.say("%s: %s in %s", result.Verdict, count(len(result.Findings), "finding"), count(len(result.Cards), "card"))
 	switch {
+	case len(result.Cards) == 0 && len(written.Unread) > 0: // sayConfig has named the next step
 	case len(result.Cards) == 0 && len(result.Findings) > 0:
 		p.say(`next: "cardscan --allow-empty" says which cards cannot be checked, and what to do`)
 	case len(result.Cards) == 0:
 		p.say(`next: make a card with "cardscan new", or add your cards' names to include`)
 	case result.Verdict != scanner.Pass:
 		p.say(`next: "cardscan" lists the findings, "cardscan fix" fixes some and "cardscan baseline" accepts the rest`)
-		if created {
+		if written.Created {
 			p.say(`then: "cardscan pin" records the cards as reviewed, and "cardscan install" adds the git hook`)
 		}
-	case created:
+	case written.Created:
 		p.say(`next: "cardscan pin" records the cards as reviewed, and "cardscan install" adds the git hook`)
 	}
 }

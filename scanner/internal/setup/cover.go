@@ -41,7 +41,7 @@ func coverWithExceptions(wanted, others []string) (globs, exceptions []string) {
 // choose gives each wanted file the glob that matches the most wanted files.
 // It also returns the others that those globs match, which are none unless allowFew is set.
 func choose(wanted, others []string, globsOf func(string) []string, allowFew bool) (globs, caught []string) {
-	const wantedPerException = 10
+	const wantedPerException = 2
 	wantedCounts := countGlobs(wanted, globsOf)
 	otherCounts := countGlobs(others, globsOf)
 	chosen := map[string]bool{} // in lower case
