@@ -3,6 +3,7 @@ package clients
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"cardscan/rules/internal/jsontree"
 )
@@ -102,6 +103,23 @@ func jsTakesForLegacy(card *jsontree.Node) bool {
 		card.Get("additionalInterfaces") != nil ||
 		card.Get("supportsAuthenticatedExtendedCard") != nil ||
 		isText(version) && isLegacyInJS(version.Text)
+}
+
+// stringInJS is JavaScript's String, with "" for null.
+func stringInJS(n *jsontree.Node) string {
+	switch {
+	case isNull(n):
+		return ""
+	case n.Kind == jsontree.Object:
+		return "[object Object]"
+	case n.Kind != jsontree.Array:
+		return n.Text
+	}
+	var elements []string
+	for _, element := range n.Items {
+		elements = append(elements, stringInJS(element))
+	}
+	return strings.Join(elements, ",")
 }
 
 func isNotNull(n *jsontree.Node) bool { return !isNull(n) }

@@ -89,8 +89,8 @@ func (t *trial) setting(owner *jsontree.Node, name string) setting {
 	s := setting{name: name, node: t.find(owner, name)}
 	s.text = s.node.Str()
 	s.isText = isText(s.node) || t.decoder.stringifies
-	if t.decoder.stringifies && s.node != nil && s.node.Kind != jsontree.Null {
-		s.text = s.node.Text
+	if t.decoder.stringifies {
+		s.text = stringInJS(s.node)
 	}
 	return s
 }
