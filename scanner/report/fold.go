@@ -83,8 +83,8 @@ func (f *folder) likeness(finding *rules.Finding) (key likeness, harmless bool) 
 	case finding.Hint:
 		return key, true
 	case finding.Rule == pinChanged:
-		// Each message starts with its own pin's path. The rest gives the reason.
-		_, key.text, _ = strings.Cut(finding.Message, " changed, ")
+		// Each message starts with its own pin's path. The rest gives the reason and the changes.
+		_, key.text, _ = strings.Cut(key.text, " changed, ")
 		return key, key.text != "" && onlyVersionAndSignatures(finding.Details)
 	}
 	mayHarm := f.rules[finding.Rule].Security || finding.Rule == breakingChange || finding.Rule == uncheckedCard

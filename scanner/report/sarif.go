@@ -160,11 +160,13 @@ func describeRule(rule rules.Rule, levels levelRange) sarifRule {
 	fullDescription := strings.TrimSpace(rule.Summary + " " + rule.Why)
 	descriptor := sarifRule{
 		ID:               rule.ID,
-		Name:             cmp.Or(rule.Name, rule.ID),
 		ShortDescription: sarifText{Text: fmt.Sprintf("%.*s", maxSARIFDescription, rule.Summary)},
 		FullDescription:  sarifText{Text: fmt.Sprintf("%.*s", maxSARIFDescription, fullDescription)},
 		Help:             sarifText{Text: rule.Explain(), Markdown: rule.Markdown()},
 		Properties:       sarifProperties{Tags: []string{"a2a"}, Precision: "very-high"},
+	}
+	if rule.Name != rule.ID { // SARIF does not allow them to be the same, as a custom rule's are
+		descriptor.Name = rule.Name
 	}
 	descriptor.Default.Level = sarifLevels.of(levels.lowest)
 	properties := &descriptor.Properties
