@@ -49,6 +49,8 @@ func TestGoCards(t *testing.T) {
 			"securityRequirements", "[{schemes: {k: {list: ['read']}, m: {}}}]"},
 		{"filled in", "func f() {\nvar c a2a.AgentCard\nc.Name = `T`\nc.Skills = append(c.Skills, a2a.AgentSkill{ID: `a`})\n}",
 			"skills", "[{id: 'a'}]"},
+		{"nested zero value", modern + "}\nfunc init() { c.Capabilities.Streaming = true }", "capabilities",
+			"{streaming: true, pushNotifications: !false}"},
 		{"own struct", "type Card struct {\nN string `json:\"name\"`\nU string `json:\"url\"`\nSkills []string `json:\"skills\"`\n" +
 			"X int `json:\"-\"`\n}\nvar c = Card{N: `T`, U: `u`, Skills: []string{}, X: 1}", "", "{name: 'T', url: 'u', skills: []}"},
 		{"map", "var c = map[string]any{`name`: `T`, `url`: `u`, `skills`: []map[string]any{{`id`: `a`}}}", "skills",

@@ -1,5 +1,7 @@
 package extract
 
+import "strings"
+
 const (
 	maxSteps      = 3_000_000 // for a file
 	maxCallSteps  = 1_000_000 // after these, calls are not followed
@@ -331,6 +333,10 @@ func (e *evaluator) place(n *node) *term {
 			zero := e.newObject(kind, n)
 			zero.open = o.open
 			zero.keywords = o.typeName != ""
+			if kind == Object && o.typeName != "" && !hasFreeKeys(fieldName(key)) {
+				zero.typeName = "Agent" + strings.ToUpper(key[:1]) + key[1:]
+				zero.sdk = o.sdk
+			}
 			e.set(o, entry{key: key, keySpan: nameSpan(n), value: zero.term(), exprs: []*node{n}})
 		}
 	}

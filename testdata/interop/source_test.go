@@ -1,0 +1,73 @@
+package interop
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestShowReadsTheCardThatAGoServerServes(t *testing.T) {
+	server := filepath.Join(t.TempDir(), "server.exe")
+	run(t, ".", "go", "build", "-o", server, "./source/goserver")
+	if diff := cmp.Diff(servedCard(t, server), shownCard(t, "source/goserver/main.go")); diff != "" {
+		t.Errorf("-served +shown:\n%s", diff)
+	}
+}
+
+func TestShowReadsTheCardThatAJSServerServes(t *testing.T) {
+	if string(run(t, ".", "go", "env", "CGO_ENABLED")) != "1\n" {
+		t.Skip("a build without cgo does not read JavaScript")
+	}
+	shown := shownCard(t, "source/server.js")
+	if diff := cmp.Diff(servedCard(t, "node", "source/server.js", "wire"), shown); diff != "" {
+		t.Errorf("-served +shown:\n%s", diff)
+	}
+
+	// The manual says that the handler alone differs only in its security schemes, which keep their $case.
+	unconverted := servedCard(t, "node", "source/server.js")
+	if schemes := encode(t, unconverted["securitySchemes"]); !bytes.Contains(schemes, []byte("$case")) {
+		t.Errorf("the SDK converts the schemes: %s", schemes)
+	}
+	unconverted["securitySchemes"] = shown["securitySchemes"]
+	if diff := cmp.Diff(unconverted, shown); diff != "" {
+		t.Errorf("-served +shown:\n%s", diff)
+	}
+}
+
+func shownCard(t *testing.T, source string) map[string]any {
+	t.Helper()
+	return decode[map[string]any](t, cardscan(t, tempFile(t, filepath.Base(source), readFile(t, source)), "show"))
+}
+
+// servedCard starts a server that prints its address on loopback, and returns the card that it serves.
+func servedCard(t *testing.T, program string, args ...string) map[string]any {
+	t.Helper()
+	server := exec.CommandContext(t.Context(), program, args...)
+	server.Stderr = os.Stderr
+	out, err := server.StdoutPipe()
+	check(t, err)
+	check(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() }) // the context has killed it by then
+	defer time.AfterFunc(time.Minute, func() { _ = server.Process.Kill() }).Stop()
+
+	address, _, err := bufio.NewReader(out).ReadLine()
+	check(t, err)
+	url := "http://" + string(address) + "/.well-known/agent-card.json"
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
+	check(t, err)
+	request.Header.Set("A2A-Version", "1.0")
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer func() { check(t, response.Body.Close()) }()
+	card, err := io.ReadAll(response.Body)
+	check(t, err)
+	return decode[map[string]any](t, card)
+}
