@@ -5,6 +5,12 @@ severity:
   block: HIGH # at or above: exit status 1
   report: MED # below: silent
 
+# Where to look for cards in source code. "true" is everywhere but in tests and vendored folders.
+code: ["testdata/monorepo/**"]
+
+# The fixtures of the SDK tests are not served.
+exclude: ["**/node_modules/**", testdata/interop]
+
 # Where each card's pin is. The first match wins; {name} is the card's folder.
 pins:
   - cards: "testdata/monorepo/**"

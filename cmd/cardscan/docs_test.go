@@ -131,16 +131,20 @@ func TestReadmeCommands(t *testing.T) {
 	if err := os.CopyFS(filepath.Join(dir, "testdata", "monorepo"), os.DirFS(filepath.Join(repoRoot, "testdata", "monorepo"))); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{".cardlint.yaml", "testdata/bad-card.json"} {
+	for _, name := range []string{".cardlint.yaml", "testdata/travel_agent.py"} {
 		writeFile(t, filepath.Join(dir, name), readFile(t, filepath.Join(repoRoot, name)))
 	}
 	mustRun(t, dir, "sh", "-c", "git init -q && git add . && git commit -qm clone")
 	ran := 0
-	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(string(readFile(t, filepath.Join(repoRoot, "README.md"))), -1) {
+	readme := string(readFile(t, filepath.Join(repoRoot, "README.md")))
+	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(readme, -1) {
 		for _, step := range strings.Split("\n"+block[1], "\n$ ")[1:] {
 			command, want, _ := strings.Cut(step, "\n")
-			got, _ := run(t, dir, "sh", "-c", strings.Replace(command, "go run ./cmd/cardscan", "cardscan", 1))
-			if ran++; strings.TrimSpace(got) != strings.TrimSuffix(strings.TrimSpace(want), "\nexit status 1") {
+			if strings.HasSuffix(command, ".py") && !readsEveryLanguage() {
+				want = "cardscan: testdata/travel_agent.py cannot be checked: " + rules.ErrLanguageNotBuilt.Error()
+			}
+			ran++
+			if got, _ := run(t, dir, "sh", "-c", command); strings.TrimSpace(got) != strings.TrimSpace(want) {
 				t.Errorf("$ %s\n%s", command, got)
 			}
 		}

@@ -13,9 +13,7 @@ import (
 var errFound = errors.New("found")
 
 func main() {
-	// A scan makes much garbage and keeps little. This block is never touched, so it takes
-	// no memory, but the collector counts it and runs seldom while the heap is small.
-	ballast := make([]byte, 32<<20)
+	ballast := newBallast()
 	status := execute()
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

@@ -35,7 +35,7 @@ func TestScripts(t *testing.T) {
 			if name != "cgo" {
 				return false, errors.New("unknown condition " + name)
 			}
-			return !errors.Is(rules.Read("a.py", []byte("AgentCard")).Err, rules.ErrLanguageNotBuilt), nil
+			return readsEveryLanguage(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits STATUS PROGRAM ARG... runs a program that must end with that status.
@@ -75,6 +75,11 @@ func TestScripts(t *testing.T) {
 			},
 		},
 	})
+}
+
+// readsEveryLanguage is false in a build without cgo.
+func readsEveryLanguage() bool {
+	return !errors.Is(rules.Read("a.py", []byte("AgentCard")).Err, rules.ErrLanguageNotBuilt)
 }
 
 func put(ts *testscript.TestScript, name string, data []byte) {
