@@ -184,7 +184,8 @@ func BenchmarkLimit(b *testing.B) {
 	text := `"` + strings.Repeat("a", 24_000) + `"`
 	checks["pattern that runs"] = costlyCheck{text, "$", `{"pattern": "(a?){1000}b"}`}
 	checks["many small values"] = costlyCheck{
-		"[" + strings.Repeat("1,", 100_000) + "1]", "$[*]", `{"anyOf": [{"minimum": 2}, {"maximum": 0}, {"const": 3}]}`,
+		"[" + strings.Repeat("1,", jsontree.MaxValues-2) + "1]",
+		"$[*]", `{"anyOf": [{"minimum": 2}, {"maximum": 0}, {"const": 3}]}`,
 	}
 	for name, c := range checks {
 		b.Run(name, func(b *testing.B) {
