@@ -65,7 +65,8 @@ func (h *history) mayReachOtherFiles() (bool, error) {
 // mayBeDocument reports whether data starts like a JSON object or a bare digest, in any encoding that a card may have.
 func mayBeDocument(data []byte) bool {
 	start := bytes.TrimLeft(data, "\xef\xbb\xbf\xff\xfe\x00 \t\r\n\"")
-	return bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(bytes.ToLower(start[:min(len(start), 7)]), []byte("sha256:"))
+	const digest = "sha256:"
+	return bytes.HasPrefix(start, []byte("{")) || bytes.EqualFold(start[:min(len(start), len(digest))], []byte(digest))
 }
 
 // anyChangeHolds tests the changed files, as they are and as they were. A file that cannot be read is a match.

@@ -1,6 +1,7 @@
 package scanner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -92,7 +93,7 @@ func (j *job) nextBaseline(
 	if err != nil {
 		return nil, nil, err
 	}
-	moves := p.Baseline.Moves(fates.gone, countFindings(outcomes))
+	moves := p.Baseline.Moves(fates.gone, countFindings(outcomes), func(string) bool { return true })
 	for _, o := range outcomes {
 		for _, f := range o.Findings {
 			reported := f.Severity >= p.Report
@@ -114,7 +115,8 @@ func (j *job) nextBaseline(
 	}
 	for _, entry := range p.Baseline.Entries() {
 		off := p.SettingsFor(reader.ParseID(entry.Card)).Levels[entry.Rule] == rules.Off
-		if fates.unseen[entry.Card] || off && !slices.Contains(fates.gone, entry.Card) {
+		_, isGone := slices.BinarySearch(fates.gone, entry.Card)
+		if fates.unseen[entry.Card] || off && !isGone {
 			entries = append(entries, entry)
 		}
 	}
@@ -142,7 +144,7 @@ func (s *Session) writeBaseline(ctx context.Context, old, next policy.Baseline) 
 
 // baselinedFates sorts the ids in a baseline that a scan did not judge in full.
 type baselinedFates struct {
-	gone   []string        // there is no such card
+	gone   []string        // in order; there is no such card
 	unseen map[string]bool // the card may be there, but it was not looked at or could not be read
 }
 
@@ -227,11 +229,16 @@ func (j *job) acceptMoved(outcomes []*outcome) error {
 	if len(p.Baseline) == 0 || findings == 0 {
 		return nil
 	}
-	fates, err := j.fatesOfBaselined(p.Baseline, outcomes)
-	if err != nil || len(fates.gone) == 0 {
-		return err
+	unjudged := maps.Clone(p.Baseline)
+	for _, o := range outcomes {
+		delete(unjudged, o.id.String())
 	}
-	moves := p.Baseline.Moves(fates.gone, findings)
+	var failure error
+	moves := p.Baseline.Moves(slices.Collect(maps.Keys(unjudged)), findings, func(id string) bool {
+		gone, err := j.now.isGone(reader.ParseID(id))
+		failure = cmp.Or(failure, err)
+		return gone && err == nil
+	})
 	for _, o := range outcomes {
 		origin := ""
 		if j.history != nil {
@@ -247,5 +254,5 @@ func (j *job) acceptMoved(outcomes []*outcome) error {
 		})
 		o.Baselined += before - len(o.Findings)
 	}
-	return nil
+	return failure
 }

@@ -1,10 +1,7 @@
 package scanner_test
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"cardscan/scanner"
@@ -16,11 +13,8 @@ func BenchmarkScan(b *testing.B) {
 	const cards = 2000
 	dir := b.TempDir()
 	for i := range cards {
-		folder := filepath.Join(dir, fmt.Sprint(i))
-		card := cardtest.Card(fmt.Sprint("/name=Agent ", i), fmt.Sprintf("/description=Lists and books the crossings of route %d, with fares.", i))
-		if err := cmp.Or(os.Mkdir(folder, 0o777), os.WriteFile(filepath.Join(folder, "agent-card.json"), card, 0o666)); err != nil {
-			b.Fatal(err)
-		}
+		description := fmt.Sprintf("/description=Lists and books the crossings of route %d, with fares.", i)
+		put(b, dir, fmt.Sprint(i, "/agent-card.json"), cardtest.Card(fmt.Sprint("/name=Agent ", i), description))
 	}
 	b.ReportAllocs()
 	for b.Loop() {

@@ -68,7 +68,8 @@ func Fix(options Options, fix FixOptions, patch, log io.Writer) error {
 	})
 }
 
-// Sign adds a signature over the whole card to the files in options.Paths, and says on log which SDKs will not verify it.
+// Sign adds a signature over the whole card to the files in options.Paths,
+// and says on log which SDKs will not verify it.
 //
 // Deprecated: use [Session.Sign], which returns what it did.
 func Sign(options Options, sign SignOptions, log io.Writer) error {

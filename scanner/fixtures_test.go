@@ -37,7 +37,8 @@ func loadFixtures(tb testing.TB) []fixture {
 			tb.Fatal(err)
 		}
 		for line := range strings.Lines(string(text)) {
-			fixtures = append(fixtures, parseFixture(tb, strings.TrimSuffix(filepath.Base(file), ".txt"), strings.TrimRight(line, "\r\n")))
+			rule := strings.TrimSuffix(filepath.Base(file), ".txt")
+			fixtures = append(fixtures, parseFixture(tb, rule, strings.TrimRight(line, "\r\n")))
 		}
 	}
 	return fixtures
@@ -138,7 +139,8 @@ func TestRuleFixtures(t *testing.T) {
 				return
 			}
 			fixed := rules.Fix(rules.Parse(f.data), rules.Settings{Protocol: "0.1"}, rules.FixOptions{}).Data
-			if slices.ContainsFunc(findings, func(finding rules.Finding) bool { return !finding.Hint && finding.Fixable != f.fixed }) {
+			mislabelled := func(finding rules.Finding) bool { return !finding.Hint && finding.Fixable != f.fixed }
+			if slices.ContainsFunc(findings, mislabelled) {
 				fail("a finding is wrong about whether fix mends it")
 			}
 			if f.unfixed && fixed != nil || f.fixed && len(numbers(lint(t, f.name, fixed, f.config), false)) > 0 {

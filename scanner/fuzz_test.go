@@ -23,11 +23,13 @@ func FuzzLint(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if (result.Cards[0].Digest == "") != (rules.Parse(data).Err() != nil) || result.Cards[0].Digest == "" && result.Verdict != scanner.Fail {
+		unreadable := result.Cards[0].Digest == ""
+		if unreadable != (rules.Parse(data).Err() != nil) || unreadable && result.Verdict != scanner.Fail {
 			t.Errorf("digest %q, verdict %s", result.Cards[0].Digest, result.Verdict)
 		}
 		var text bytes.Buffer
-		if err := report.Write(&text, result, report.Options{}); err != nil || strings.ContainsFunc(text.String(), isControl) {
+		err = report.Write(&text, result, report.Options{})
+		if err != nil || strings.ContainsFunc(text.String(), isControl) {
 			t.Errorf("%v: %q", err, text.String())
 		}
 	})
@@ -69,7 +71,8 @@ func FuzzDiff(f *testing.F) {
 			}
 		}
 		blocked := false
-		rules.Check(rules.Input{Card: current, Earlier: old, Twin: old, Pin: pin}, func(f rules.Finding) { blocked = blocked || f.Rule == "CARD-009" })
+		in := rules.Input{Card: current, Earlier: old, Twin: old, Pin: pin}
+		rules.Check(in, func(f rules.Finding) { blocked = blocked || f.Rule == "CARD-009" })
 		if old.Err() != nil {
 			return
 		}

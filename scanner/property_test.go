@@ -3,10 +3,8 @@ package scanner_test
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -19,14 +17,7 @@ import (
 	"cardscan/testdata/cardtest"
 )
 
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.nofailfile": "true"} { // the command line wins
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { cardtest.RunSeeded(m) }
 
 // tree is JSON of any shape, as encoding/json holds it.
 type tree = any
@@ -127,7 +118,8 @@ func TestReformattingChangesNoDigestAndNoFingerprint(t *testing.T) {
 		if a, b := rules.Parse(card).Digest(), rules.Parse(again).Digest(); a != b || a == "" {
 			r.Fatalf("digests %q and %q", a, b)
 		}
-		if a, b := fingerprints(lint(t, "c.json", card, "")), fingerprints(lint(t, "c.json", again, "")); !slices.Equal(a, b) {
+		a, b := fingerprints(lint(t, "c.json", card, "")), fingerprints(lint(t, "c.json", again, ""))
+		if !slices.Equal(a, b) {
 			r.Fatalf("%v\n%v\n%s\n%s", a, b, card, again)
 		}
 	})
@@ -165,7 +157,9 @@ func values(root tree, into map[string]bool) map[string]bool {
 	case nil:
 	default:
 		text := strings.ToLower(fmt.Sprint(value))
-		into[text[:strings.IndexByte(text+"/", '/')]], into[text], into[text[strings.LastIndexByte(text, '/')+1:]] = true, true, true
+		into[text] = true
+		into[text[:strings.IndexByte(text+"/", '/')]] = true
+		into[text[strings.LastIndexByte(text, '/')+1:]] = true
 	}
 	return into
 }

@@ -18,7 +18,7 @@ import (
 	"cardscan/testdata/cardtest"
 )
 
-func put(t *testing.T, dir, name string, data []byte) {
+func put(t testing.TB, dir, name string, data []byte) {
 	t.Helper()
 	path := filepath.Join(dir, name)
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
@@ -158,7 +158,8 @@ func TestPruningAfterAPartialScanKeepsTheRest(t *testing.T) {
 	}
 	identity := []string{"-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"}
 	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qnm", "first"}} {
-		if out, err := exec.Command("git", slices.Concat([]string{"-C", dir}, identity, args)...).CombinedOutput(); err != nil {
+		git := exec.Command("git", slices.Concat([]string{"-C", dir}, identity, args)...)
+		if out, err := git.CombinedOutput(); err != nil {
 			t.Fatal(err, string(out))
 		}
 	}

@@ -51,7 +51,8 @@ func (s *Session) adviseStaging(ctx context.Context, j *job, staged *Result) []s
 	for i, path := range unstaged {
 		unstaged[i] = safetext.ShellWord(s.paths.Local(path))
 	}
-	return []string{"what is staged was judged, and the copies on disk do better; run: git add " + strings.Join(unstaged, " ")}
+	command := "git add " + strings.Join(unstaged, " ")
+	return []string{"what is staged was judged, and the copies on disk do better; run: " + command}
 }
 
 // diskBlocksLess reports whether any of the files has fewer blocking findings on disk than it has in the index.

@@ -9,17 +9,19 @@ import (
 	"cardscan/testdata/cardtest"
 )
 
-// BenchmarkMonorepo times the binary beside the git command that does the least that it must, on 50,000 files with 500 cards.
+// BenchmarkMonorepo times the binary beside the git command that does the least that it must,
+// on 50,000 files with 500 cards.
 func BenchmarkMonorepo(b *testing.B) {
 	const cards, filesPerCard = 500, 100
 	dir := b.TempDir()
 	card := func(i int, version string) {
-		writeFile(b, filepath.Join(dir, fmt.Sprint("svc", i), "agent-card.json"), cardtest.Card(fmt.Sprint("/name=Agent ", i), "/version="+version))
+		card := cardtest.Card(fmt.Sprint("/name=Agent ", i), "/version="+version)
+		writeFile(b, filepath.Join(dir, fmt.Sprint("svc", i), "agent-card.json"), card)
 	}
 	for i := range cards {
 		card(i, "1.0.0")
 		for j := range filesPerCard - 1 {
-			writeFile(b, filepath.Join(dir, fmt.Sprint("svc", i), fmt.Sprint("pkg", j%10), fmt.Sprint(j, ".go")), []byte("package x\n"))
+			writeFile(b, filepath.Join(dir, fmt.Sprintf("svc%d/pkg%d/%d.go", i, j%10, j)), []byte("package x\n"))
 		}
 	}
 	mustRun(b, dir, "git", "init", "-q")
@@ -36,7 +38,8 @@ func BenchmarkMonorepo(b *testing.B) {
 	}{
 		{"git-diff", []string{"git", "diff", "--cached", "--raw", "-z"}}, {"hook", []string{binary, "--staged"}},
 		{"git-ls-files", []string{"git", "ls-files", "-z", "-co", "--exclude-standard"}}, {"scan", []string{binary, "./..."}},
-		{"git-rev-parse", []string{"git", "rev-parse", "--show-toplevel"}}, {"one-card", []string{binary, "svc9/agent-card.json"}},
+		{"git-rev-parse", []string{"git", "rev-parse", "--show-toplevel"}},
+		{"one-card", []string{binary, "svc9/agent-card.json"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

@@ -20,12 +20,16 @@ var update = flag.Bool("update", false, "rewrite docs/rules.md")
 
 func TestRulesPageIsCurrent(t *testing.T) {
 	var page strings.Builder
-	page.WriteString("# Rules\n\n<!-- Made from the rules' own text by: go test ./cmd/cardscan -run RulesPage -update -->\n\n" +
-		"HIGH means that a client cannot use the card or that someone is exposed. MED means that the card breaks the spec or good practice,\n" +
-		"and clients cope. [How cards are judged](judging.md) has what the rules share. The examples show only the members that matter.\n\n" +
+	page.WriteString("# Rules\n\n" +
+		"<!-- Made from the rules' own text by: go test ./cmd/cardscan -run RulesPage -update -->\n\n" +
+		"HIGH means that a client cannot use the card or that someone is exposed. " +
+		"MED means that the card breaks the spec or good practice,\n" +
+		"and clients cope. [How cards are judged](judging.md) has what the rules share. " +
+		"The examples show only the members that matter.\n\n" +
 		"| id | name | level | fires when |\n|---|---|---|---|\n")
 	for _, rule := range rules.All() {
-		fmt.Fprintf(&page, "| [%s](#%s-%s) | %s | %s | %s |\n", rule.ID, strings.ToLower(rule.ID), rule.Name, rule.Name, rule.Severity, rule.Summary)
+		fmt.Fprintf(&page, "| [%s](#%s-%s) | %s | %s | %s |\n",
+			rule.ID, strings.ToLower(rule.ID), rule.Name, rule.Name, rule.Severity, rule.Summary)
 	}
 	for _, rule := range rules.All() {
 		fmt.Fprintf(&page, "\n## %s %s\n\n%s", rule.ID, rule.Name, rule.Markdown())
@@ -47,7 +51,8 @@ func TestRuleExamples(t *testing.T) {
 				t.Errorf("the bad example gives %v", fired)
 			}
 			fired := runExample(t, rule.Good)
-			if fired = slices.DeleteFunc(fired, func(id string) bool { return id == "CARD-030" && rule.ID != id }); len(fired) > 0 {
+			fired = slices.DeleteFunc(fired, func(id string) bool { return id == "CARD-030" && rule.ID != id })
+			if len(fired) > 0 {
 				t.Errorf("the good example gives %v", fired)
 			}
 		})
@@ -115,7 +120,8 @@ func exampleCard(body string, changes []string) []byte {
 		}
 	}
 	var sound, given map[string]json.RawMessage
-	_, _ = json.Unmarshal(cardtest.Card(changes...), &sound), json.Unmarshal([]byte("{"+members+"}"), &given) // a bad one shows as CARD-012
+	_ = json.Unmarshal(cardtest.Card(changes...), &sound)
+	_ = json.Unmarshal([]byte("{"+members+"}"), &given) // a bad one shows as CARD-012
 	maps.DeleteFunc(sound, func(name string, _ json.RawMessage) bool { return given[name] != nil })
 	rest, _ := json.Marshal(sound)
 	if members == "" {
@@ -124,11 +130,13 @@ func exampleCard(body string, changes []string) []byte {
 	return []byte("{" + members + "," + string(rest[1:]))
 }
 
-// TestReadmeCommands runs each "$" line of the README's console blocks in a copy of the repository, and compares the output.
+// TestReadmeCommands runs each "$" line of the README's console blocks in a copy of the repository,
+// and compares the output.
 func TestReadmeCommands(t *testing.T) {
 	needsUnix(t)
 	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "testdata", "monorepo"), os.DirFS(filepath.Join(repoRoot, "testdata", "monorepo"))); err != nil {
+	example := filepath.Join("testdata", "monorepo")
+	if err := os.CopyFS(filepath.Join(dir, example), os.DirFS(filepath.Join(repoRoot, example))); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{".cardlint.yaml", "testdata/travel_agent.py"} {

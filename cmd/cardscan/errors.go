@@ -46,7 +46,8 @@ func withAdvice(err error) string {
 		return message + " by the config of " + policy.Revision + ", and the tree has another; " +
 			"review that config, and judge the change that brings it with --policy-from HEAD"
 	case isPolicy && policy.Revision != "":
-		return message + " (this is the copy at " + policy.Revision + "; judge a change that fixes it with --policy-from HEAD)"
+		return message + " (this is the copy at " + policy.Revision +
+			"; judge a change that fixes it with --policy-from HEAD)"
 	case isPolicy && policy.Unstaged:
 		return message + ` (this is the index; the copy on disk differs, so "git add" it)`
 	case errors.Is(err, scanner.ErrBaselineConflict):

@@ -39,7 +39,8 @@ func TestMain(m *testing.M) {
 var testEnv = []string{
 	"GORACE=atexit_sleep_ms=0",
 	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
-	"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+	"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
+	"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 }
 
 func setUp(dir string) error {
@@ -58,7 +59,8 @@ func setUp(dir string) error {
 			err = cmp.Or(err, os.Unsetenv(name))
 		}
 	}
-	for _, variable := range slices.Concat(testEnv, []string{"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH")}) {
+	path := "PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH")
+	for _, variable := range slices.Concat(testEnv, []string{path}) {
 		name, value, _ := strings.Cut(variable, "=")
 		err = cmp.Or(err, os.Setenv(name, value))
 	}

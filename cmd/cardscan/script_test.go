@@ -27,7 +27,9 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join(repoRoot, "testdata", "scripts"),
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(append(env.Vars, testEnv...), "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "SECRET="+cardtest.Expand("«36»"))
+			env.Vars = append(env.Vars, testEnv...)
+			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
+			env.Setenv("SECRET", cardtest.Expand("«36»"))
 			return nil
 		},
 		// [cgo] holds if the binary reads every language.
@@ -67,7 +69,8 @@ func TestScripts(t *testing.T) {
 			},
 			// commit commits the whole tree past any hook, in a new repository if need be.
 			"commit": func(ts *testscript.TestScript, _ bool, _ []string) {
-				ts.Check(ts.Exec("sh", "-c", "{ test -e .git || git init -q -b main; } && git add -A && git commit -q --no-verify --allow-empty -m step"))
+				ts.Check(ts.Exec("sh", "-c", "{ test -e .git || git init -q -b main; } && "+
+					"git add -A && git commit -q --no-verify --allow-empty -m step"))
 			},
 			// undo goes back to the last commit.
 			"undo": func(ts *testscript.TestScript, _ bool, _ []string) {

@@ -19,7 +19,9 @@ const sound = `{
   "name": "Ferry Agent",
   "description": "Lists and books ferry crossings.",
   "version": "2.0.0",
-  "supportedInterfaces": [{"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],
+  "supportedInterfaces": [
+    {"url": "https://ferry.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}
+  ],
   "capabilities": {"streaming": true},
   "defaultInputModes": ["text/plain"],
   "defaultOutputModes": ["application/json"],

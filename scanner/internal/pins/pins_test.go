@@ -15,7 +15,11 @@ func pinOf(card string) []byte {
 }
 
 func TestSourceFilesAreFoundByRecordOrElseByName(t *testing.T) {
-	const sound, movedByHand, broken = "pins/a/m.pin.m.py.card.json", "pins/b/m.pin.m.py.card.json", "pins/m.pin.m.go.c.json"
+	const (
+		sound       = "pins/a/m.pin.m.py.card.json"
+		movedByHand = "pins/b/m.pin.m.py.card.json"
+		broken      = "pins/m.pin.m.go.c.json"
+	)
 	store := NewStore(source.Memory(map[string][]byte{
 		sound: pinOf("a/m.py#card"), movedByHand: pinOf("old/m.py#card"), broken: []byte("{"),
 	}), config.Default())
@@ -39,7 +43,8 @@ func TestOwnersLeaveOutCardsThatAreGone(t *testing.T) {
 	eu, us, gone := "agents/eu/pay/agent-card.json", "agents/us/pay/agent-card.json", "agents/uk/pay/agent-card.json"
 	store := NewStore(source.Memory(map[string][]byte{eu: nil, us: nil}), config.Default())
 	owners := store.Owners([]reader.ID{{Path: us}, {Path: gone}, {Path: eu}, {Path: us}})
-	if others, err := owners.Others("pins/pay.json", reader.ID{Path: eu}); err != nil || !slices.Equal(others, []string{us}) {
+	others, err := owners.Others("pins/pay.json", reader.ID{Path: eu})
+	if err != nil || !slices.Equal(others, []string{us}) {
 		t.Errorf("got %v, %v", others, err)
 	}
 }

@@ -13,20 +13,23 @@ import (
 // Each such id serves one card, so a copy's findings are new.
 type Moves struct {
 	baseline Baseline
-	free     map[string]bool     // the ids that have no card, and that no moved card has taken
+	isGone   func(id string) bool
+	free     map[string]bool     // the ids that may have no card, and that no moved card has taken
 	queues   map[string][]string // those ids by their ending, and all of them under ""
 	origins  map[string]string   // the id that each moved card has taken
 	tries    int                 // in each queue, for each finding
 }
 
-// Moves prepares to match about this many findings with the entries of the cards that are gone.
-func (b Baseline) Moves(gone []string, findings int) *Moves {
+// Moves prepares to match about this many findings with the entries of some ids.
+// isGone is asked only about an id whose entry matches, since it costs a look at the files.
+func (b Baseline) Moves(ids []string, findings int, isGone func(id string) bool) *Moves {
 	const budget, fewest = 500_000, 4 // tries in all, and for each finding
 	m := &Moves{
-		baseline: b, free: map[string]bool{}, queues: map[string][]string{}, origins: map[string]string{},
+		baseline: b, isGone: isGone,
+		free: map[string]bool{}, queues: map[string][]string{}, origins: map[string]string{},
 		tries: max(fewest, budget/max(1, findings)),
 	}
-	for _, id := range slices.Sorted(slices.Values(gone)) {
+	for _, id := range slices.Sorted(slices.Values(ids)) {
 		m.free[id] = true
 		m.queues[""] = append(m.queues[""], id)
 		m.queues[ending(id)] = append(m.queues[ending(id)], id)
@@ -53,9 +56,13 @@ func (m *Moves) Find(f rules.Finding, origin string) (Entry, bool) {
 		if !m.free[id] {
 			continue
 		}
-		if entry, found := m.baseline.Find(f, id); found {
+		entry, found := m.baseline.Find(f, id)
+		if !found {
+			continue
+		}
+		delete(m.free, id)
+		if m.isGone(id) {
 			m.origins[card] = id
-			delete(m.free, id)
 			return entry, true
 		}
 	}

@@ -82,7 +82,7 @@ func TestEachGoneCardLendsItsEntriesOnce(t *testing.T) {
 		gone = append(gone, fmt.Sprintf("old/a%d/agent-card.json", i))
 		entries = append(entries, EntryOf(unsignedAt(gone[i])))
 	}
-	moves := NewBaseline(entries).Moves(gone, cards)
+	moves := NewBaseline(entries).Moves(gone, cards, func(string) bool { return true })
 	for i := range cards + 1 {
 		if _, found := moves.Find(unsignedAt(fmt.Sprintf("new/b%d/agent-card.json", i)), ""); found != (i < cards) {
 			t.Fatalf("card %d of %d: found is %v", i, cards, found)
