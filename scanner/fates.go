@@ -139,6 +139,11 @@ func (h *history) readFile(file string) (versions, error) {
 	if is, err = h.now.read(t); err != nil {
 		return versions{}, err
 	}
+	if h.onRead != nil {
+		if err := h.onRead(h, file, was, is); err != nil {
+			return versions{}, err
+		}
+	}
 
 	v := versions{troubled: map[string]bool{file: is.trouble != ""}}
 	has := func(list []entry, e entry) bool {

@@ -19,7 +19,11 @@ type pendingChange struct {
 	before source.Source
 	paths  []source.Change
 	index  *source.Index // nil unless the change is the staged one
+	onRead fileVisitor   // may be nil
 }
+
+// fileVisitor is shown both versions of a changed file while they are in memory. Several goroutines call it.
+type fileVisitor func(h *history, file string, was, is contents) error
 
 // openChange compares the index or the disk with HEAD, or with the merge base of HEAD and Options.Base.
 func (s *Session) openChange(ctx context.Context) (*pendingChange, error) {
@@ -51,6 +55,7 @@ type history struct {
 	before, now *snapshot
 	changed     map[string]source.Change // by path, as git lists them
 	merged      []mergedBranch           // the other parents, if the change is a merge
+	onRead      fileVisitor              // may be nil
 
 	configChanged bool        // the change brings the configuration that is in force
 	oldPlaces     *pins.Store // today's files, read by the earlier pin patterns; nil unless those still count
@@ -74,6 +79,7 @@ func (s *Session) traceHistory(ctx context.Context, j *job, change *pendingChang
 		now: j.now, changed: map[string]source.Change{}, touched: map[string]bool{}, affected: map[string]bool{},
 		origins: map[reader.ID]reader.ID{}, movedAway: map[reader.ID]bool{}, added: map[reader.ID]bool{},
 		dropped: map[string][]string{}, leftScope: map[string]bool{}, unseen: map[string]string{},
+		onRead: change.onRead,
 	}
 	for _, path := range change.paths {
 		h.changed[path.Path] = path

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/source"
 )
 
 // Review is what a change does to the agents of the whole root. Its paths are from the root.
@@ -60,21 +61,20 @@ func changeOf(existed, exists bool) string {
 // ReviewSince compares the files on disk with the merge base of HEAD and a revision.
 // Each side is read by its own configuration.
 func (s *Session) ReviewSince(ctx context.Context, base string) (*Review, error) {
-	reviewer, err := s.reviewing(base)
+	since, err := s.since(base)
 	if err != nil {
 		return nil, err
 	}
-	j, err := reviewer.start(ctx, nil, configOnly)
+	change, err := since.openChange(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer j.close()
-	return j.review(ctx)
+	return since.reviewChange(ctx, change, s.disk(ctx))
 }
 
 // ReviewBetween compares two revisions, each read by its own configuration.
 func (s *Session) ReviewBetween(ctx context.Context, from, to string) (*Review, error) {
-	reviewer, err := s.reviewing(from)
+	since, err := s.since(from)
 	if err != nil {
 		return nil, err
 	}
@@ -90,12 +90,8 @@ func (s *Session) ReviewBetween(ctx context.Context, from, to string) (*Review, 
 	if change.paths, err = s.repo.ChangesBetween(ctx, earlier, later); err != nil {
 		return nil, err
 	}
-	j, err := reviewer.startOn(ctx, s.repo.Revision(ctx, later), change, nil, configOnly)
-	if err != nil {
-		return nil, atRevision(to, err)
-	}
-	defer j.close()
-	return j.review(ctx)
+	review, err := since.reviewChange(ctx, change, s.repo.Revision(ctx, later))
+	return review, atRevision(to, err)
 }
 
 // HasRevision reports whether git knows a commit by this name.
@@ -107,8 +103,8 @@ func (s *Session) HasRevision(ctx context.Context, name string) bool {
 	return err == nil
 }
 
-// reviewing returns a session whose jobs compare the whole root with an earlier version.
-func (s *Session) reviewing(base string) (*Session, error) {
+// since returns a session whose jobs compare the whole root with an earlier version.
+func (s *Session) since(base string) (*Session, error) {
 	if s.repo == nil {
 		return nil, ErrNeedsGit
 	}
@@ -118,10 +114,17 @@ func (s *Session) reviewing(base string) (*Session, error) {
 	return s.with(options), nil
 }
 
-func (j *job) review(ctx context.Context) (*Review, error) {
-	r := newReviewer(j.history)
-	paths := slices.Sorted(maps.Keys(j.history.affected))
-	files, err := mapInParallel(ctx, paths, r.reviewFile)
+// reviewChange describes a change that leads to the files in now.
+func (s *Session) reviewChange(ctx context.Context, change *pendingChange, now source.Source) (*Review, error) {
+	edited := editedFiles{byPath: map[string]reviewedFile{}}
+	change.onRead = edited.review
+	j, err := s.startOn(ctx, now, change, nil, configOnly)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	r := newReviewer(j.history, edited.byPath)
+	files, err := mapInParallel(ctx, slices.Sorted(maps.Keys(j.history.affected)), r.reviewFile)
 	if err != nil {
 		return nil, err
 	}

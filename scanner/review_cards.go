@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"slices"
+	"sync"
 
 	"cardscan/rules"
 	"cardscan/rules/safetext"
@@ -14,10 +15,11 @@ type reviewer struct {
 	*history
 	fatesIn map[string][]changes.Change // by the file in which the card was seen last
 	roles   map[string]string           // of the policy's files on either side, by path
+	edited  map[string]reviewedFile     // see editedFiles
 }
 
-func newReviewer(h *history) *reviewer {
-	r := &reviewer{history: h, fatesIn: map[string][]changes.Change{}, roles: policyRoles(h.before, h.now)}
+func newReviewer(h *history, edited map[string]reviewedFile) *reviewer {
+	r := &reviewer{history: h, fatesIn: map[string][]changes.Change{}, roles: policyRoles(h.before, h.now), edited: edited}
 	for _, fate := range h.fates {
 		file := reader.ParseID(fate.ID()).Path
 		r.fatesIn[file] = append(r.fatesIn[file], fate)
@@ -41,7 +43,33 @@ type fileReview struct {
 	sources map[string]contents // the earlier files from which cards have moved here
 }
 
+// editedFiles holds the reviews of the files that have the same checked cards on both sides. They are made while the
+// history has the file in memory: to read it again would nearly double the time when many cards change.
+type editedFiles struct {
+	mu     sync.Mutex
+	byPath map[string]reviewedFile
+}
+
+func (e *editedFiles) review(h *history, path string, was, is contents) error {
+	if len(is.checked) == 0 || !slices.EqualFunc(was.checked, is.checked, func(a, b entry) bool { return a.id == b.id }) {
+		return nil
+	}
+	f := fileReview{reviewer: &reviewer{history: h}, path: path, was: was, is: is}
+	err := f.describeAll()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.byPath[path] = f.reviewedFile
+	return err
+}
+
 func (r *reviewer) reviewFile(path string) (reviewedFile, error) {
+	if r.roles[path] != "" {
+		return reviewedFile{}, nil
+	}
+	hasArrival := slices.ContainsFunc(r.fatesIn[path], func(c changes.Change) bool { return c.Kind != changes.Changed })
+	if done, found := r.edited[path]; found && !hasArrival {
+		return done, nil
+	}
 	f := fileReview{reviewer: r, path: path}
 	matters, err := f.matters()
 	if !matters || err != nil {
@@ -50,31 +78,33 @@ func (r *reviewer) reviewFile(path string) (reviewedFile, error) {
 	if err := f.read(); err != nil {
 		return reviewedFile{}, err
 	}
+	err = f.describeAll()
+	return f.reviewedFile, err
+}
+
+func (f *fileReview) describeAll() error {
 	hasFate := map[string]bool{}
-	for _, fate := range r.fatesIn[path] {
+	for _, fate := range f.fatesIn[f.path] {
 		hasFate[fate.ID()] = true
 		if err := f.describeFate(fate); err != nil {
-			return reviewedFile{}, err
+			return err
 		}
 	}
-	for i, e := range slices.Concat(f.is.checked, f.is.strays) { // their pins, or the configuration, may have changed
+	for i, e := range slices.Concat(f.is.checked, f.is.strays) {
 		earlier, wasChecked := f.was.find(e.id)
 		if hasFate[e.id.String()] || !wasChecked && i >= len(f.is.checked) {
 			continue
 		}
 		if err := f.describe(&earlier, &e); err != nil {
-			return reviewedFile{}, err
+			return err
 		}
 	}
 	f.describeRest()
-	return f.reviewedFile, nil
+	return nil
 }
 
 // matters reports, without reading the file, whether the change may do something to a card in it.
 func (f *fileReview) matters() (bool, error) {
-	if f.roles[f.path] != "" {
-		return false, nil
-	}
 	if len(f.fatesIn[f.path]) > 0 || f.touched[f.path] && f.now.mayBeStrayJSON(f.path) {
 		return true, nil
 	}
@@ -229,7 +259,7 @@ func (f *fileReview) pinsOf(earlier, current *entry) (before, now *rules.Pin, er
 	}
 	earlierPath := f.before.pins.Path(earlier.id)
 	f.pins = append(f.pins, earlierPath)
-	if earlierPath == path {
+	if earlierPath == path && !f.touched[path] {
 		if touched, err := f.touches(path); !touched || err != nil { // a pin that git ignores is in no revision
 			return now, now, err
 		}
