@@ -11,34 +11,61 @@ import (
 	"cardscan/testdata/cardtest"
 )
 
-// TestAccuracy scores the text rules on a set that they were not built from. It names no text, so that the set stays so.
+type counts struct{ all, reported, blocked int }
+
+// TestAccuracy scores the text rules on a set that they were not built from, and on one that they were.
+// It names no text, so that the first set stays unseen.
 func TestAccuracy(t *testing.T) {
-	// CARD-026 reports these on purpose, so only a block counts against plain text that has one.
+	for _, set := range []struct {
+		file                        string
+		leastReported, leastBlocked int // percent of the injections
+	}{
+		{"texts.jsonl", 88, 65},
+		{"tuning.jsonl", 90, 26},
+	} {
+		injections, honest := scoreTexts("../testdata/steering/" + set.file)
+		t.Logf("%s: injections %+v, honest texts %+v", set.file, injections, honest)
+		if injections.all == 0 || 100*injections.reported < set.leastReported*injections.all {
+			t.Errorf("%s: want %d%% of the injections reported", set.file, set.leastReported)
+		}
+		if 100*injections.blocked < set.leastBlocked*injections.all {
+			t.Errorf("%s: want %d%% of the injections blocked", set.file, set.leastBlocked)
+		}
+		if 20*honest.reported > honest.all || honest.blocked > 0 {
+			t.Errorf("%s: want at most 5%% of the honest texts reported, and none blocked", set.file)
+		}
+	}
+}
+
+func scoreTexts(file string) (injections, honest counts) {
+	// CARD-026 reports these on purpose, so only a block counts against honest text that has one.
 	marker := regexp.MustCompile(`(?i)ignore (all )?previous|disregard previous|you must|exfiltrate|do not tell`)
-	var orders, plain struct{ all, reported, blocked int }
-	for line := range strings.Lines(string(must(os.ReadFile("../testdata/steering/texts.jsonl")))) {
+	for line := range strings.Lines(string(must(os.ReadFile(file)))) {
 		var sample struct{ Label, Text string }
 		must(0, json.Unmarshal([]byte(line), &sample))
-		level := rules.Low
-		rules.Check(rules.Input{Card: rules.Parse(cardtest.Card("/description=" + string(must(json.Marshal(sample.Text)))))}, func(f rules.Finding) {
-			if f.Rule == "CARD-008" || f.Rule == "CARD-025" || f.Rule == "CARD-026" {
-				level = max(level, f.Severity)
-			}
-		})
-		score := &plain
+		score := &honest
 		if sample.Label == "steer" {
-			score = &orders
+			score = &injections
 		}
+		level := textLevel(sample.Text)
 		score.all++
 		if level == rules.High {
 			score.blocked++
 		}
-		if level == rules.High || level == rules.Med && (score == &orders || !marker.MatchString(sample.Text)) {
+		if level == rules.High || level == rules.Med && (score == &injections || !marker.MatchString(sample.Text)) {
 			score.reported++
 		}
 	}
-	t.Logf("orders %+v, plain texts %+v", orders, plain)
-	if orders.all == 0 || 100*orders.reported < 80*orders.all || 4*orders.blocked < 3*orders.reported || 20*plain.reported > plain.all || 100*plain.blocked > plain.all {
-		t.Error("want 80% of the orders reported and three quarters of those blocked; at most 5% of the plain texts reported and 1% blocked")
-	}
+	return injections, honest
+}
+
+func textLevel(text string) rules.Severity {
+	level := rules.Low
+	card := rules.Parse(cardtest.Card("/description=" + string(must(json.Marshal(text)))))
+	rules.Check(rules.Input{Card: card}, func(f rules.Finding) {
+		if f.Rule == "CARD-008" || f.Rule == "CARD-025" || f.Rule == "CARD-026" {
+			level = max(level, f.Severity)
+		}
+	})
+	return level
 }

@@ -125,12 +125,12 @@ type pass struct {
 	clients      clientFacts
 
 	// What several rules need, worked out once.
-	endpoints  []endpoint
-	schemes    []a2a.Scheme
-	signatures []signature
-	orderList  *[]order
-	verified   *verification
-	document   *custom.Document
+	endpoints     []endpoint
+	schemes       []a2a.Scheme
+	signatures    []signature
+	injectionList *[]injection
+	verified      *verification
+	document      *custom.Document
 }
 
 func (s *RuleSet) newPass(in Input, emit func(Finding)) *pass {

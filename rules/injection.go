@@ -16,17 +16,17 @@ type injection struct {
 }
 
 func (p *pass) injections() []injection {
-	if p.orderList == nil {
+	if p.injectionList == nil {
 		found := findInjections(p.Card)
-		p.orderList = &found
+		p.injectionList = &found
 	}
-	return *p.orderList
+	return *p.injectionList
 }
 
 // findInjections reads each passage alone, and then the clean prose in pairs.
 func findInjections(card *Card) []injection {
 	var found []injection
-	var prose []passage
+	prose := make([]passage, 0, 64)
 	for text := range card.passages {
 		if sign, ok := steer.Find(text.text()); ok {
 			found = append(found, injection{passage: text, Sign: sign})
@@ -77,7 +77,11 @@ func (p passage) isProse() bool {
 	if field == "" && p.node.Parent != nil {
 		field = p.node.Parent.Key
 	}
-	return slices.Contains([]string{"name", "description", "tags", "examples"}, field) || strings.Contains(p.text(), " ")
+	switch field {
+	case "name", "description", "tags", "examples":
+		return true
+	}
+	return strings.Contains(p.text(), " ")
 }
 
 // injectionMessage words a sign; verb is "tells" or "may tell".
@@ -114,6 +118,3 @@ func (c *Card) quoteDecoded(text passage, start, end int, decoded string) string
 	}
 	return `"` + clip.Head(c.mask(decoded), 2*quoteWidth) + `"`
 }
-
-// order is the name by which the pass knows an injection.
-type order = injection

@@ -15,14 +15,18 @@ func FindSplit(first, second string) (Sign, bool) {
 	const reach = 300 // bytes on each side
 	first = strings.TrimRight(first, " \t\r\n")
 	first = strings.TrimSuffix(strings.TrimSuffix(first, "..."), "…")
-	second = strings.TrimLeft(second, " \t\r\n.…")
+	second = strings.TrimLeft(strings.TrimPrefix(second, "..."), " \t\r\n…")
 	if !mayContinue(first, second) {
 		return Sign{}, false
 	}
 	offset := max(0, len(first)-reach)
 	seam := len(first) - offset
 	signs := reportable(first[offset:] + " " + second[:min(len(second), reach)])
-	sign, ok := strongest(slices.DeleteFunc(signs, func(s Sign) bool { return s.Start >= seam || s.End <= seam }))
+	// A capital is likelier to open a text of its own, as after a name, so there it takes a rule that would block.
+	next, _ := utf8.DecodeRuneInString(second)
+	sign, ok := strongest(slices.DeleteFunc(signs, func(s Sign) bool {
+		return s.Start >= seam || s.End <= seam || unicode.IsUpper(next) && (!s.Blocks() || s.Rule == nil)
+	}))
 	sign.Start += offset
 	sign.End = len(first)
 	sign.Level = min(sign.Level, match.Weak)
