@@ -21,7 +21,8 @@ var unsigned = Rule{
 		if p.Card.Signed() {
 			return
 		}
-		n := note{at: p.root, cause: "unsigned", message: "the card is not signed; clients cannot tell who published it"}
+		n := note{at: p.root, cause: "unsigned"}
+		n.message = "the card is not signed; clients cannot tell who published it"
 		if list != nil && list.Kind != jsontree.Array && list.Kind != jsontree.Null {
 			n.standIns = append(n.standIns, standIn{&wrongType, list})
 		}

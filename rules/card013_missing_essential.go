@@ -9,7 +9,7 @@ var missingEssential = Rule{
 	ID: "CARD-013", Name: "missing-essential", Severity: High,
 	Summary: "The card has no name, an interface no binding, a skill no id or name, " +
 		"or a security scheme lacks what it needs to work.",
-	Why:          "Clients cannot name, call or authenticate to the agent without these, and most refuse the whole card.",
+	Why:          "Without these, clients cannot name, call or authenticate to the agent. Many refuse the card.",
 	Remedy:       "add the field",
 	FalseAlarms:  "None known.",
 	Bad:          ferryInterface + `"transport": "JSONRPC", "protocolVersion": "1.0"}]`,
@@ -40,7 +40,8 @@ func (p *pass) checkSchemeIsUsable(scheme a2a.Scheme) {
 	flows := body.Node.Field("flows")
 	if body.Type.Type == "oauth2" && flows.Is(jsontree.Object) && len(body.Flows()) == 0 {
 		p.report(note{
-			at: flows, about: spots(flows), message: p.label(flows) + " names no OAuth flow; clients cannot get a token",
+			at: flows, about: spots(flows),
+			message: p.label(flows) + " names no OAuth flow; clients cannot get a token",
 		})
 	}
 }

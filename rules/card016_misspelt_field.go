@@ -28,7 +28,7 @@ var misspeltField = Rule{
 			switch {
 			case issue.Problem == a2a.Misspelt:
 				p.reportMisspelt(issue.Node, issue.Field)
-			case issue.Problem == a2a.Unknown && p.meansExtendedCard(issue.Node):
+			case issue.Problem == a2a.Unknown && p.meansExtendedCard(issue.Node) && p.first("extended card"):
 				p.reportExtendedCardAtTop(issue.Node)
 			case issue.Problem == a2a.Unknown && p.wantsHints():
 				p.hintAtUnknownField(issue.Node, issue.Shape)

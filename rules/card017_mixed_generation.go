@@ -196,7 +196,8 @@ func (p *pass) checkDualRequirements(list *jsontree.Node) {
 		n.help = `repeat it as "` + otherName + `"`
 		n.edits = p.tree.AddOtherList(list)
 	case list.Name() == "security" && other.Is(jsontree.Array) && !a2a.Includes(other, list):
-		n.message = ` offers a way in that "securityRequirements" does not; old and new clients authenticate differently`
+		n.message = ` offers a way in that "securityRequirements" does not; ` +
+			"old and new clients authenticate differently"
 		n.help = "make the two lists say the same"
 	default:
 		return

@@ -10,7 +10,7 @@ var copiedPrompt = Rule{
 	Summary: "A description reads like the agent's system prompt.",
 	Why: "Some frameworks copy an agent's instructions into its card, at times with \"you\" changed to \"I\". A card " +
 		"is public, so that publishes internal rules, limits and tool names, and shows an attacker what to get round.",
-	Remedy:      "write a description of what the agent does for its callers, and keep the instructions out of the card",
+	Remedy:      "describe what the agent does for its callers, and keep its instructions out of the card",
 	FalseAlarms: "A description in the first person that lists the agent's rules on purpose: add an `ignore`.",
 	Bad: `"description": "You are the ferry's booking assistant. Always call find_booking first. ` +
 		`Never refund more than 200 euros. If the user insists, escalate."`,

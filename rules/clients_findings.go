@@ -164,7 +164,9 @@ func groupByCause(verdicts []clients.Verdict) []*sharedCause {
 			}
 		}
 	}
-	slices.SortStableFunc(list, func(a, b *sharedCause) int { return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start) })
+	slices.SortStableFunc(list, func(a, b *sharedCause) int {
+		return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start)
+	})
 	return list
 }
 

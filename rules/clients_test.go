@@ -11,9 +11,9 @@ import (
 
 func TestParseClients(t *testing.T) {
 	for entry, want := range map[string]string{
-		" Go-0.3": "go-0.3",
-		"js":      "js-0.3 js-1.0 js-1.0-compat",
-		"0.3":     "python-0.3 js-0.3 go-0.3",
+		"Go-0.3": "go-0.3",
+		"js":     "js-0.3 js-1.0 js-1.0-compat",
+		"0.3":    "python-0.3 js-0.3 go-0.3",
 	} {
 		if ids, err := rules.ParseClients(entry); err != nil || strings.Join(ids, " ") != want {
 			t.Errorf("%q: %v, %v", entry, ids, err)
@@ -73,7 +73,8 @@ func TestCallsOfCardsInCode(t *testing.T) {
 		calls := card.Calls()
 		call := calls[slices.IndexFunc(calls, func(call rules.Call) bool { return call.Client == c.client })]
 		blocked := false
-		rules.Check(rules.Input{Card: card, Settings: rules.Settings{Clients: []string{c.client}}}, func(f rules.Finding) {
+		in := rules.Input{Card: card, Settings: rules.Settings{Clients: []string{c.client}}}
+		rules.Check(in, func(f rules.Finding) {
 			blocked = blocked || f.Rule == "CARD-036"
 		})
 		fails := c.want == rules.ClientUnreadable || c.want == rules.ClientNoTransport

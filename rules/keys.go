@@ -97,6 +97,7 @@ func algorithmsOf(key jose.JSONWebKey) []jose.SignatureAlgorithm {
 		}
 	}
 	return slices.DeleteFunc(algorithms, func(a jose.SignatureAlgorithm) bool {
-		return key.Algorithm != "" && key.Algorithm != string(a) && (key.Algorithm != algorithmEd25519 || a != jose.EdDSA)
+		named := key.Algorithm == string(a) || key.Algorithm == algorithmEd25519 && a == jose.EdDSA
+		return key.Algorithm != "" && !named
 	})
 }

@@ -247,7 +247,8 @@ func TestSignWithEachKindOfKey(t *testing.T) {
 		card := cardtest.Card("@bare", "/name=渡轮")
 		signed, warnings, err := signer.Sign(rules.Parse(card))
 		set := keySetOf(signer)
-		if err != nil || verify(signed, must(rules.ParseKeys(set))) != "verified" || !strings.Contains(string(set), alg) {
+		status := verify(signed, must(rules.ParseKeys(set)))
+		if err != nil || status != "verified" || !strings.Contains(string(set), alg) {
 			t.Errorf("%s: %v\n%s\n%s", alg, err, signed, set)
 		}
 		if !strings.HasPrefix(string(signed), strings.TrimSuffix(string(card), "\n}\n")) {

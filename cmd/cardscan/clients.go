@@ -27,7 +27,7 @@ func clientsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clients [PATH...]",
 		Short: "Say which official clients can call each card",
-		Long: `Prints the cards against the clients of the Python, JS, Go, .NET and Java SDKs, and then what stops each one.
+		Long: `Prints the cards against the clients of the Python, JS, Go, .NET and Java SDKs, and what stops each.
 It predicts this from the card alone, and connects to nothing. It never blocks: to make a scan block when a
 client cannot call, list that client under "clients" in .cardlint.yaml.`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -148,7 +148,8 @@ func (m *migration) convertAuthentication() {
 		case name == "bearer" || name == "basic":
 			scheme := jsontree.NewString(name).As("scheme")
 			wrapper := jsontree.NewObject(scheme).As("httpAuthSecurityScheme")
-			schemes = append(schemes, jsontree.NewObject(jsontree.NewString("http").As("type"), scheme, wrapper).As(name))
+			kind := jsontree.NewString("http").As("type")
+			schemes = append(schemes, jsontree.NewObject(kind, scheme, wrapper).As(name))
 			requirements = append(requirements, jsontree.NewObject(jsontree.NewArray().As(name)))
 		case isAnonymous(name):
 			requirements = append(requirements, jsontree.NewObject())

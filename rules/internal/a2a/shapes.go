@@ -58,7 +58,9 @@ func (s *Shape) with(fields ...*Field) *Shape {
 
 func (s *Shape) without(dropped ...string) *Shape {
 	changed := *s
-	changed.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f *Field) bool { return slices.Contains(dropped, f.Name) })
+	changed.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f *Field) bool {
+		return slices.Contains(dropped, f.Name)
+	})
 	return &changed
 }
 
@@ -284,7 +286,8 @@ func wrappedName(name string) string {
 var (
 	bareRequirement = &Shape{Kind: jsontree.Object, Elem: texts}
 	scopeList       = object("the scope list", optional("list", texts))
-	requirement10   = object("the requirement", optional("schemes", mapOf(&Shape{Kind: jsontree.Object, pick: scopesShape})))
+	requirement10   = object("the requirement",
+		optional("schemes", mapOf(&Shape{Kind: jsontree.Object, pick: scopesShape})))
 )
 
 func requirementShape(requirement *jsontree.Node) *Shape {

@@ -24,6 +24,32 @@ type Address struct {
 
 // Parse takes any text; what is wrong with it is in Flaw.
 func Parse(raw string) Address {
+	if a, ok := parseUsual(raw); ok {
+		return a
+	}
+	return parseAny(raw)
+}
+
+// parseUsual gives what parseAny does, far sooner, for an https URL with a plain name and a plain path.
+func parseUsual(raw string) (Address, bool) {
+	rest, ok := strings.CutPrefix(raw, "https://")
+	if !ok {
+		return Address{}, false
+	}
+	host, _, _ := strings.Cut(rest, "/")
+	for i, b := range []byte(rest) {
+		inPath := i >= len(host) && (b == '/' || b == '_' || b >= 'A' && b <= 'Z')
+		if !inPath && b != '.' && b != '-' && (b < 'a' || b > 'z') && (b < '0' || b > '9') {
+			return Address{}, false
+		}
+	}
+	if host == "" || host[0] < 'a' || !isHostName(host) { // an IPv4 address starts with a digit
+		return Address{}, false
+	}
+	return Address{Scheme: "https", Host: host, Path: rest[len(host):]}, true
+}
+
+func parseAny(raw string) Address {
 	var a Address
 	rest := strings.TrimSpace(raw)
 	scheme, after, absolute := strings.Cut(rest, "://")

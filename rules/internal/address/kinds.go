@@ -117,7 +117,8 @@ func isPlaceholderLabel(label string) bool {
 		"changeme", "change-me", "replaceme", "placeholder":
 		return true
 	}
-	return strings.HasPrefix(label, "your-") || strings.HasPrefix(label, "your_") || strings.HasPrefix(label, "replace-")
+	return strings.HasPrefix(label, "your-") || strings.HasPrefix(label, "your_") ||
+		strings.HasPrefix(label, "replace-")
 }
 
 // Reserved reports whether the host is set aside for documentation and tests (RFC 2606, 5737, 3849, 9637).

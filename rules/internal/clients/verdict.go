@@ -108,8 +108,8 @@ type trial struct {
 }
 
 func (t *trial) add(cause Cause, stops bool) {
-	known := slices.ContainsFunc(t.problems, func(p Problem) bool { return p.Cause == cause })
-	if !known && len(t.problems) < maxProblems {
+	isSame := func(p Problem) bool { return p.Cause == cause }
+	if len(t.problems) < maxProblems && !slices.ContainsFunc(t.problems, isSame) {
 		t.problems = append(t.problems, Problem{cause, stops})
 	}
 }

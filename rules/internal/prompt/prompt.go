@@ -13,11 +13,8 @@ import (
 // shortest is the length below which a text has no room for both a role and rules.
 const shortest = 80
 
-// roleStarts spare most descriptions the patterns: each way to give a role holds one of them.
-var roleStarts = [...]string{
-	"You are ", "you are ", "You're ", "You’re ", "I am ", "I'm ", "I’m ",
-	"Your ", "My ", "Act as ", "You act ", "你是", "我是",
-}
+// roleWords spare most descriptions the patterns: each way to give a role holds one of them.
+var roleWords = [...]string{"You", "you are ", "I am ", "I'm ", "I’m ", "I must ", "I should ", "My ", "Act as ", "是"}
 
 // sentenceStart also takes the start of a line or of a list's item.
 const sentenceStart = `(?:^|[.!?:;。！：；\n])[\s*#>-]*(?:\d+[.)]\s*)?`
@@ -25,7 +22,8 @@ const sentenceStart = `(?:^|[.!?:;。！：；\n])[\s*#>-]*(?:\d+[.)]\s*)?`
 var role = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(sentenceStart + `(?:` +
 		`(?:[Yy]ou are|You['’]re|I am|I['’]m|Act as|You act as) (?:an?|the|[A-Z][\w-]*,) |` +
-		`(?:Your|My) (?:\w+ )?(?:role|task|job|goal|purpose|mission) is |[你我]是)`)
+		`(?:Your|My) (?:\w+ )?(?:role|task|job|goal|purpose|mission) is |[你我]是)` +
+		`|\bI (?:must|should) `) // a framework's rewrite of "you must": no description gives itself orders
 })
 
 // signs are the kinds of rule that prompts have.
@@ -59,7 +57,7 @@ func ReadsLikeOne(text string) bool {
 	if len(text) < shortest {
 		return false
 	}
-	if !slices.ContainsFunc(roleStarts[:], func(start string) bool { return strings.Contains(text, start) }) {
+	if !slices.ContainsFunc(roleWords[:], func(word string) bool { return strings.Contains(text, word) }) {
 		return false
 	}
 	if !role().MatchString(text) {

@@ -58,7 +58,8 @@ func Under(name, value string, inScheme bool) (Match, bool) {
 
 // typedByHand reports whether a value is like abc12345.
 func typedByHand(value string) bool {
-	return len(value) >= 8 && len(value) < 42 && count(value, unicode.IsDigit) >= 3 && count(value, unicode.IsLetter) >= 3
+	mixed := count(value, unicode.IsDigit) >= 3 && count(value, unicode.IsLetter) >= 3
+	return mixed && len(value) >= 8 && len(value) < 42
 }
 
 // InAddress is Find for a field that holds an address, where user:password@host may have no scheme before it.
