@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cardscan/rules/safetext"
 )
@@ -29,7 +30,7 @@ func (r *repository) refuseIfUnsafe(ctx context.Context, hooks []*hook) error {
 			return err
 		case obstacle == "":
 			continue
-		case h.state == foreign && hasCodeWith(h.text, "cardscan --staged"):
+		case h.state == foreign && hasWords(h.text, "cardscan", "--staged"):
 			h.state = edited
 			continue
 		}
@@ -43,7 +44,7 @@ func (r *repository) refuseIfUnsafe(ctx context.Context, hooks []*hook) error {
 }
 
 // obstacleToMoving says why an earlier hook might behave differently in the mirror, or returns "".
-// There it has its name, its depth and links to the files beside it. These are the cases that this does not cover.
+// There it has its name, its depth and links to the files beside it. Its text is read only to refuse more.
 func (r *repository) obstacleToMoving(ctx context.Context, h *hook) (string, error) {
 	earlier := h.earlierToAdopt()
 	if earlier == "" {
@@ -52,9 +53,10 @@ func (r *repository) obstacleToMoving(ctx context.Context, h *hook) (string, err
 	if r.tracks(ctx, earlier) {
 		return "git tracks it", nil
 	}
+	text := readStart(earlier)
 	folder := strings.TrimSuffix(filepath.Base(r.mirror), keptSuffix)
-	if hasCodeWith(readStart(earlier), folder+"/"+h.name, folder+"/*") {
-		return "it names its own path", nil
+	if hasWords(text, folder) {
+		return "it names its own folder, " + safetext.Quote(folder), nil
 	}
 	entries, err := os.ReadDir(r.folder)
 	if err != nil {
@@ -65,11 +67,11 @@ func (r *repository) obstacleToMoving(ctx context.Context, h *hook) (string, err
 		path := filepath.Join(r.folder, name)
 		isGuarded := slices.Contains(guardedHooks[:], strings.TrimSuffix(name, keptSuffix))
 		switch {
-		case isGuarded || name == temporaryName || strings.HasSuffix(name, ".sample"):
+		case isGuarded || name == temporaryName || name == lockName || strings.HasSuffix(name, ".sample"):
 		case isLinkThrough(path, h.name):
 			return safetext.Printable(name) + " is a link to it", nil
-		case isRunnable(path) && !slices.Contains(strings.Fields(otherGitHooks), name):
-			// A search such as "find -type f" would pass over a link to it, and run nothing.
+		case slices.Contains(strings.Fields(otherGitHooks), name):
+		case isRunnable(path) || hasWords(text, "find"): // a search such as "find -type f" passes over links
 			return "it may look for " + safetext.Printable(name) + " beside itself", nil
 		}
 	}
@@ -81,11 +83,16 @@ const otherGitHooks = `applypatch-msg commit-msg fsmonitor-watchman p4-changelis
 	post-receive post-rewrite post-update pre-applypatch pre-auto-gc pre-push pre-rebase pre-receive
 	prepare-commit-msg proc-receive push-to-checkout reference-transaction sendemail-validate update`
 
-// hasCodeWith reports whether a line that is no comment has one of the phrases.
-func hasCodeWith(script string, phrases ...string) bool {
+// hasWords reports whether a line that is no comment has all the words. A slash ends a word, and a dot does not.
+func hasWords(script string, words ...string) bool {
+	endsWord := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
+	}
 	for line := range strings.Lines(script) {
+		found := strings.FieldsFunc(line, endsWord)
 		isComment := strings.HasPrefix(strings.TrimSpace(line), "#")
-		if !isComment && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(line, phrase) }) {
+		lacksOne := slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(found, word) })
+		if !isComment && !lacksOne {
 			return true
 		}
 	}
