@@ -42,9 +42,12 @@ func benchmarkCheck(b *testing.B, name string, data []byte, pin *rules.Pin) {
 	})
 }
 
-// BenchmarkCheck times a usual card, and hostile ones at two sizes, which should take as many bytes a second.
 func BenchmarkCheck(b *testing.B) {
 	benchmarkCheck(b, "usual", cardtest.Card(), nil)
+}
+
+// BenchmarkHostileCards times costly cards at two sizes, which should take as many bytes a second.
+func BenchmarkHostileCards(b *testing.B) {
 	for _, values := range []int{9_900, 99_000} {
 		for name, data := range hostileCards(values) {
 			benchmarkCheck(b, fmt.Sprint(name, "-", values), data, nil)

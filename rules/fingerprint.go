@@ -76,8 +76,7 @@ func (p *pass) addFingerprint(f *Finding, n note) {
 	if !n.anywhere {
 		b.steps = migratedSteps(n.at)
 	}
-	b.cause = strings.Clone(b.cause) // it may be a part of the card's text
-	f.basis = &b
+	f.basis = sharedBasis(b)
 	for _, former := range n.formerly {
 		was := prints.basisOf(former.at, strings.Clone(former.cause), former.anywhere)
 		f.rare.formerly = append(f.rare.formerly, formerBasis{was, cmp.Or(former.rule, p.rule).ID})

@@ -129,12 +129,12 @@ func (p *pass) finding(limit Severity, n note) (Finding, bool) {
 	if p.fixableOnly && len(n.edits) == 0 {
 		return f, true
 	}
-	f.Pointer = p.Card.mask(n.at.Pointer())
-	f.Message = printable(p.Card.mask(n.message)) + p.clientsNotice(n.about)
+	f.Pointer = sharedText(p.Card.mask(n.at.Pointer()))
+	f.Message = sharedText(safetext.Printable(p.Card.mask(n.message)) + p.clientsNotice(n.about))
 	f.Details = n.details
 	f.Help = p.rule.Remedy
 	if n.help != "" {
-		f.Help = printable(n.help)
+		f.Help = sharedText(safetext.Printable(n.help))
 	}
 	f.Fixable = len(n.edits) > 0
 	f.span = n.span

@@ -118,7 +118,11 @@ type parser struct {
 	open    []*Node // the items of the containers that are not closed yet
 }
 
-const slab = 16
+// slabSize guesses how many values are still to come, from the bytes that are left.
+func (p *parser) slabSize() int {
+	const bytesPerValue, least, most = 32, 4, 120
+	return min(least+(len(p.doc.Text)-p.offset())/bytesPerValue, most)
+}
 
 func (p *parser) offset() int { return int(p.decoder.InputOffset()) }
 
@@ -129,7 +133,7 @@ func (p *parser) value(depth int) (*Node, error) {
 		return nil, &Fault{Span: Span{p.offset() - 1, p.offset()}, Cause: cause, PastLimit: true}
 	}
 	if len(p.nodes) == 0 {
-		p.nodes = make([]Node, slab)
+		p.nodes = make([]Node, p.slabSize())
 	}
 	n := &p.nodes[0]
 	p.nodes = p.nodes[1:]
@@ -203,7 +207,7 @@ func (p *parser) container(n *Node, opener jsontext.Kind, depth int) error {
 
 	count := len(p.open) - first
 	if len(p.items) < count {
-		p.items = make([]*Node, max(count, slab))
+		p.items = make([]*Node, max(count, 16))
 	}
 	n.Items = p.items[:count:count]
 	p.items = p.items[count:]
