@@ -236,7 +236,10 @@ func TestFactsOfACardInCode(t *testing.T) {
 	if got := card.Unknown(); !slices.Equal(got, []string{"/name", "/supportedInterfaces/0/url"}) {
 		t.Errorf("unknown: %q", got)
 	}
-	want := []rules.Endpoint{{Host: "ferry.test", Binding: "JSONRPC", ProtocolVersion: "1.0", Public: true}}
+	want := []rules.Endpoint{{
+		Expression: "https://ferry.test/${path()}", Host: "ferry.test", Public: true,
+		Binding: "JSONRPC", ProtocolVersion: "1.0",
+	}}
 	if got := card.Endpoints(); !slices.Equal(got, want) {
 		t.Errorf("endpoints: %+v", got)
 	}
