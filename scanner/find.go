@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
@@ -20,7 +21,15 @@ func (j *job) planListing(ctx context.Context) {
 	}
 	now, c := j.now, j.now.policy.Config
 	query := source.Query{Suffixes: now.documentSuffixes()}
+	if query.Suffixes != nil {
+		query.Suffixes = append(query.Suffixes, config.Name)
+	}
 	if !j.options.onlyAffected() {
+		query.Unseen = func(dir, why string) {
+			if j.scope.holds(dir+"/") && !c.ExcludesAll(dir) {
+				j.scope.unseen = append(j.scope.unseen, why)
+			}
+		}
 		query.Search = now.search(j.scope.holds)
 		query.WillRead = func(path string) bool {
 			return now.policy.IsCard(path) || c.MayBePin(path) || namedLikeCard(path) && now.mayBeStrayJSON(path)
@@ -60,12 +69,15 @@ func listChangesToo(ctx context.Context, files source.Source, query source.Query
 	query.Suffixes = nil
 	return &listing{list: func(found func(source.File)) error {
 		return files.List(ctx, query, func(file source.File) {
-			if everyName || file.Link || file.Untracked || file.Matched || reader.IsJSON(file.Path) {
+			byName := everyName || reader.IsJSON(file.Path) || isConfigFile(file)
+			if byName || file.Link || file.Untracked || file.Matched {
 				found(file)
 			}
 		})
 	}}
 }
+
+func isConfigFile(file source.File) bool { return path.Base(file.Path) == config.Name }
 
 // findTargets passes each file that the job looks at to found, once, as soon as it is known.
 func (j *job) findTargets(ctx context.Context, found func(target)) error {
@@ -94,7 +106,7 @@ func (j *job) findTargets(ctx context.Context, found func(target)) error {
 	if j.scope.listing == nil {
 		return nil
 	}
-	return j.findListed(offer)
+	return j.findListed(ctx, offer)
 }
 
 // findAffected follows a card that the change moves out of the scope, too: nothing else would look at it.
@@ -120,7 +132,7 @@ func (j *job) findAffected(offer func(target)) error {
 }
 
 // findListed offers the JSON cards at once, and the other files when the listing has told which of them matter.
-func (j *job) findListed(offer func(target)) error {
+func (j *job) findListed(ctx context.Context, offer func(target)) error {
 	now, c := j.now, j.now.policy.Config
 	var later []string
 	var codePins []string
@@ -148,7 +160,11 @@ func (j *job) findListed(offer func(target)) error {
 	for _, name := range later {
 		offer(now.target(name))
 	}
-	return j.findPinned(codePins, later, offer)
+	unlisted, err := j.unlistedCodePins(ctx)
+	if err != nil {
+		return err
+	}
+	return j.findPinned(append(codePins, unlisted...), later, offer)
 }
 
 // findPinned offers the source files that have a pinned card, beside those that the search has found.

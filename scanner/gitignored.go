@@ -76,6 +76,46 @@ func existsOnlyIn(disk, index source.Source, path string) bool {
 	return !inIndex && err == nil
 }
 
+// unlistedCodePins finds the pins of cards in code that git does not list: it ignores them, or their folder is a link.
+// Only its pin tells that such a card is to be checked.
+func (j *job) unlistedCodePins(ctx context.Context) ([]string, error) {
+	if j.now.code == codeOff || !slices.ContainsFunc(j.now.policy.Config.PinFolders(), j.now.hasFolder) {
+		return nil, nil
+	}
+	p := j.now.policy
+	listed, err := j.scope.listing.all()
+	if err != nil {
+		return nil, err
+	}
+	known := map[string]bool{}
+	for _, file := range listed {
+		known[file.Path] = true
+	}
+	var unlisted []string
+	for _, dir := range p.Config.PinFolders() {
+		holdsCard := func(file source.File) bool { return isUnder(dir, file.Path) && p.IsCard(file.Path) }
+		if !j.now.hasFolder(dir) || slices.ContainsFunc(listed, holdsCard) { // that may be all the sources
+			continue
+		}
+		target, err := destination(j.now.files, dir)
+		if err != nil {
+			return nil, err
+		}
+		folder := source.NewDisk(ctx, filepath.Join(j.paths.Root, filepath.FromSlash(target)), nil)
+		err = folder.List(ctx, source.Query{}, func(file source.File) {
+			if pin := dir + "/" + file.Path; !known[pin] && p.Config.MayBeCodePin(pin) {
+				unlisted = append(unlisted, pin)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return unlisted, nil
+}
+
+func (s *snapshot) hasFolder(dir string) bool { return source.IsFolder(s.files, dir) }
+
 // gitIgnoredPins finds the pins of the cards that git ignores, and that CI and other clones therefore never see.
 func (j *job) gitIgnoredPins(ctx context.Context, cards []*outcome) ([]string, error) {
 	if j.scope.listing == nil || j.repo == nil {

@@ -1,6 +1,7 @@
 package scanner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,7 @@ type scope struct {
 	openFile string // the file that an editor shows; may be empty
 
 	listing *listing // has at least the files in the folders; nil if there are none
+	unseen  []string // why the listing could not look into some submodules
 }
 
 // holds reports whether a file is in one of the scope's folders.
@@ -121,7 +123,11 @@ func (b *scopeBuilder) addFile(name, anchor string) error {
 		return err
 	}
 	if !exists {
-		return fs.ErrNotExist
+		why, err := source.Unseen(b.now.files, name)
+		if why != "" {
+			return fmt.Errorf("%s: %s", b.paths.Show(name), why)
+		}
+		return cmp.Or(err, fs.ErrNotExist)
 	}
 	name = knownAs(b.now, name)
 	b.addNamed(namedTarget(name, b.now.files, name), anchor)

@@ -119,6 +119,11 @@ func noCardsError(result *Result) error {
 			unchecked = append(unchecked, fmt.Sprintf("%s: %s", safetext.Printable(result.Local(f.Path)), f.Message))
 		}
 	}
+	for _, note := range result.Notes {
+		if strings.HasSuffix(note, cardsNotChecked) {
+			unchecked = append(unchecked, note)
+		}
+	}
 	if len(unchecked) == 0 {
 		return ErrNoCards
 	}

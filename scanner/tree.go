@@ -147,7 +147,7 @@ func (j *job) orphanPins(cards []*outcome) ([]rules.OrphanPin, error) {
 	return facts, err
 }
 
-// unreadConfigs finds the configurations in the folders above the cards, where a reader may think that they apply.
+// unreadConfigs finds the configurations that a reader may think apply: in the scope, or above a card.
 func (j *job) unreadConfigs(cards []*outcome) ([]string, error) {
 	folders := map[string]bool{}
 	addFoldersOf := func(file string) {
@@ -162,6 +162,17 @@ func (j *job) unreadConfigs(cards []*outcome) ([]string, error) {
 		for file := range j.history.changed {
 			if path.Base(file) == config.Name && j.scope.holds(file) {
 				folders[path.Dir(file)] = path.Dir(file) != "."
+			}
+		}
+	}
+	if j.scope.listing != nil && !j.options.onlyAffected() {
+		listed, err := j.scope.listing.paths(isConfigFile)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range listed {
+			if j.scope.holds(file) {
+				addFoldersOf(file)
 			}
 		}
 	}
@@ -221,6 +232,9 @@ func (j *job) idleIgnores(outcomes []*outcome) []rules.IdleIgnore {
 // needsHistory reports whether a rule has nothing to say without an earlier version.
 func needsHistory(rule string) bool { return rule == "CARD-029" || rule == "CARD-033" }
 
+// cardsNotChecked ends the note about a submodule that a scan could not look into.
+const cardsNotChecked = ", so any cards in it were not checked"
+
 // notes names the checks that were asked for and had nothing to work on, as after a typing mistake.
 func (j *job) notes(outcomes []*outcome) []string {
 	var notes []string
@@ -238,6 +252,9 @@ func (j *job) notes(outcomes []*outcome) []string {
 			place := fmt.Sprintf("%s:%d", j.paths.Show(cmp.Or(set.File, config.Name)), set.Line)
 			notes = append(notes, place+": this entry of keys matches no card, so it verifies nothing")
 		}
+	}
+	for _, why := range slices.Sorted(slices.Values(j.scope.unseen)) {
+		notes = append(notes, why+cardsNotChecked)
 	}
 	if j.options.StdinPath != "" && len(outcomes) == 1 && outcomes[0].summary.Pin == rules.PinNone {
 		notes = append(notes, j.paths.Show(outcomes[0].id.Path)+" has no pin, so standard input was compared with none")

@@ -134,10 +134,15 @@ func (l *diskListing) listInner(owner *checkout, dir string, nested bool) error 
 		return nil
 	}
 	inner := l.disk.checkoutAt(owner, dir)
-	if inner == nil {
-		return nil
+	if inner != nil {
+		return l.listCheckout(inner, nested)
 	}
-	return l.listCheckout(inner, nested)
+	if l.query.Unseen != nil && !nested {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.query.Unseen(dir, notCheckedOut(dir))
+	}
+	return nil
 }
 
 // untracked lists the files that git neither tracks nor ignores. A nested repository is one name that ends in "/".

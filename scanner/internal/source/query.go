@@ -19,6 +19,9 @@ type Query struct {
 	// WillRead reports that the caller is going to read a listed file.
 	// In a partial clone, those files are fetched together before the first is listed. It may be nil.
 	WillRead func(path string) bool
+
+	// Unseen is told of each submodule whose files cannot be listed, and why. It is called as found is, and may be nil.
+	Unseen func(dir, why string)
 }
 
 // Search selects the files that have one of the suffixes and hold one of the words.

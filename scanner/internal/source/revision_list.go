@@ -80,6 +80,9 @@ func (r *Revision) listStored(
 		if err != nil {
 			return err
 		}
+		if inner.unseen != "" && query.Unseen != nil {
+			query.Unseen(dir, inner.unseen)
+		}
 		if err := r.listCommit(ctx, inner, query, found); err != nil {
 			return err
 		}

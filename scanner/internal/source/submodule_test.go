@@ -98,6 +98,9 @@ func TestASubmoduleThatIsNotCheckedOutIsUnseen(t *testing.T) {
 	f := newFixture(t, withSubmodule+"ln -s m/pins pins; commit; bump m; commit; git clone -q . ../clone; cd ../clone")
 	for name, s := range f.sources() {
 		expect(t, name, content(t, s, "m/deep/card.json"), unseen)
+		told := ""
+		listing(t, s, Query{Unseen: func(dir, why string) { told += dir + " is unseen: " + why }})
+		expect(t, name+", listing", told, "m is "+unseen)
 		expect(t, name+", beside it", content(t, s, "other/card.json"), "missing")
 		for _, path := range []string{"m", "pins/a.json"} {
 			why, err := Unseen(s, path)
