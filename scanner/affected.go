@@ -14,9 +14,9 @@ import (
 	"cardscan/scanner/internal/source"
 )
 
-// findAffected picks the files that changed, and those whose link target, twin, pin, keys, baseline entries or
+// markAffected picks the files that changed, and those whose link target, twin, pin, keys, baseline entries or
 // configuration did. In the index it lists the root only if the change can reach past its own files.
-func (h *history) findAffected(ctx context.Context, named []target, inIndex bool) error {
+func (h *history) markAffected(ctx context.Context, named []target, inIndex bool) error {
 	for path := range h.changed {
 		h.touched[path] = true
 	}
@@ -167,7 +167,8 @@ func (h *history) pinTest() (test func(pin string) (bool, error), mayTouchAny bo
 		if err != nil {
 			return nil, false, err
 		}
-		linked = linked || len(trail) > 2
+		const withoutLinks = 2 // the name itself, and where it leads
+		linked = linked || len(trail) > withoutLinks
 	}
 	for _, change := range h.changed {
 		linked = linked || change.Submodule

@@ -246,7 +246,9 @@ func (j *job) acceptMoved(outcomes []*outcome) error {
 		}
 		before := len(o.Findings)
 		o.Findings = slices.DeleteFunc(o.Findings, func(f rules.Finding) bool {
-			if !p.MayBaseline(f.Rule) {
+			// A new fault may be among a rule's omitted findings, so those that are shown must stay.
+			cut := slices.ContainsFunc(o.Omitted, func(more policy.Omission) bool { return more.Rule == f.Rule })
+			if cut || !p.MayBaseline(f.Rule) {
 				return false
 			}
 			_, accepted := moves.Find(f, origin)

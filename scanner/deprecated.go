@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/source"
 )
 
 // Init writes a .cardlint.yaml that fits the cards under the root, and prints the verdict of a scan on log.
@@ -109,6 +110,11 @@ func Baseline(options Options, prune bool, log io.Writer) error {
 		return nil
 	})
 }
+
+// WriteReport writes a report that is already in memory.
+//
+// Deprecated: use [StreamReport].
+func WriteReport(name string, data []byte) error { return StreamReport(name, source.Bytes(data)) }
 
 // journal is the short log of a deprecated function, with the failures of single cards.
 type journal struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -51,18 +52,31 @@ func (s *Session) Fix(ctx context.Context, options FixOptions, paths ...string) 
 	var results []FixedCard
 	err = j.eachCard(ctx, func(t target, e entry) error {
 		result := FixedCard{Card: e.id.String(), InCode: e.id.Anchor != "", Signed: e.card.Signed()}
-		if t.inMemory {
-			result.Output, _ = t.bytes() // if that fails, the card has an Err
-		}
 		if !result.InCode {
 			result.Err = j.fix(t, e, options, &result)
 		}
-		if result.Err != nil || result.InCode || t.inMemory || result.Data != nil || len(result.Left) > 0 {
+		if result.Err != nil || result.InCode || result.Data != nil || len(result.Left) > 0 {
 			results = append(results, result)
 		}
 		return nil
 	})
-	return results, err
+	stdin := slices.IndexFunc(j.scope.named, func(t target) bool { return t.inMemory })
+	if stdin < 0 || err != nil && !errors.Is(err, ErrNoCards) {
+		return results, err
+	}
+	return withOutput(results, j.scope.named[stdin]), nil
+}
+
+// withOutput makes sure that standard input comes back exactly once, as it was if it has not been fixed.
+func withOutput(results []FixedCard, stdin target) []FixedCard {
+	data, err := stdin.bytes()
+	isSaid := func(card FixedCard) bool {
+		return card.Card == stdin.path && (card.Output != nil || card.Err != nil && err != nil)
+	}
+	if slices.ContainsFunc(results, isSaid) {
+		return results
+	}
+	return append(results, FixedCard{Card: stdin.path, Output: data, Err: err})
 }
 
 func (j *job) fix(t target, e entry, options FixOptions, result *FixedCard) (err error) {

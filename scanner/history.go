@@ -37,7 +37,6 @@ func (s *Session) openChange(ctx context.Context) (*pendingChange, error) {
 	}
 	index, err := s.repo.Index(ctx, commit)
 	if err != nil {
-		index.Close()
 		return nil, err
 	}
 	return &pendingChange{before: index.Base, paths: index.Changes, index: index}, nil
@@ -92,7 +91,7 @@ func (s *Session) traceHistory(ctx context.Context, j *job, change *pendingChang
 	if err := s.loadEarlierConfig(ctx, h, change.before); err != nil {
 		return nil, err
 	}
-	if err := h.findAffected(ctx, j.scope.named, j.index != nil); err != nil {
+	if err := h.markAffected(ctx, j.scope.named, j.index != nil); err != nil {
 		return nil, err
 	}
 	if err := h.compare(ctx); err != nil {

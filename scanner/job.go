@@ -75,7 +75,7 @@ func (s *Session) startOn(
 	if err := checkStdin(j.options); err != nil {
 		return nil, err
 	}
-	if err := s.review(ctx, j, files, parts); err != nil {
+	if err := s.loadSnapshot(ctx, j, files, parts); err != nil {
 		return nil, err
 	}
 	if j.index != nil {
@@ -98,11 +98,11 @@ func (s *Session) startOn(
 // startAlone starts a job for one file in memory.
 func (s *Session) startAlone(ctx context.Context, files source.Source) (*job, error) {
 	j := &job{options: s.options, paths: s.paths, repo: s.repo, alone: true}
-	return j, s.review(ctx, j, files, wholePolicy)
+	return j, s.loadSnapshot(ctx, j, files, wholePolicy)
 }
 
-// review puts files under review, with the policy that the options choose.
-func (s *Session) review(ctx context.Context, j *job, files source.Source, parts policyParts) error {
+// loadSnapshot gives the job its files, with the policy that the options choose.
+func (s *Session) loadSnapshot(ctx context.Context, j *job, files source.Source, parts policyParts) error {
 	p, err := s.loadPolicy(ctx, files, parts)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package scanner
 
 import (
 	"cmp"
-	"slices"
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/config"
@@ -59,12 +58,8 @@ func (j *job) judgeFile(t target) (judged, error) {
 		in := rules.Input{Path: t.path, Card: c.skills, Settings: j.now.policy.SettingsFor(id)}
 		result.outcomes = append(result.outcomes, &outcome{id: id, Filtered: j.judgeCard(id, in).Filtered})
 	}
-	if slices.ContainsFunc(strays, func(e entry) bool { return e.id.Anchor == "" && e.card.IsCard() }) {
-		c.unchecked = append(c.unchecked, strayJSON)
-	}
-	for _, place := range c.unchecked {
-		result.unchecked = append(result.unchecked, rules.UncheckedFile{Path: t.path, Unchecked: place})
-	}
+	c.strays = strays
+	result.unchecked = c.uncheckedAt(t.path)
 	return result, nil
 }
 

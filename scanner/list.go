@@ -123,18 +123,8 @@ func (j *job) listFile(t target) (listedFile, error) {
 		file.agents = append(file.agents, agent)
 		file.outcomes = append(file.outcomes, &outcome{id: e.id, summary: summary})
 	}
-	for _, place := range c.uncheckedPlaces() {
-		file.unchecked = append(file.unchecked, rules.UncheckedFile{Path: t.path, Unchecked: place})
-	}
+	file.unchecked = c.uncheckedAt(t.path)
 	return file, nil
-}
-
-// uncheckedPlaces also names a JSON card whose file is outside include.
-func (c contents) uncheckedPlaces() []rules.Unchecked {
-	if slices.ContainsFunc(c.strays, func(e entry) bool { return e.id.Anchor == "" && e.card.IsCard() }) {
-		return append(slices.Clip(c.unchecked), strayJSON)
-	}
-	return c.unchecked
 }
 
 // checkSignatures gives the state that a scan gives. keys may be nil.

@@ -80,13 +80,9 @@ func localPath(paths workdir.Paths, path string) string {
 
 // newResult empties the outcomes, which are in order of path, so that no finding is held twice.
 func newResult(p *policy.Policy, paths workdir.Paths, outcomes []*outcome) *Result {
-	count := 0
-	for _, o := range outcomes {
-		count += len(o.Findings)
-	}
 	r := &Result{
 		Block: p.Block, Rules: p.Config.Rules.Rules(), paths: paths,
-		Cards: make([]CardResult, 0, len(outcomes)), Findings: make([]rules.Finding, 0, count),
+		Cards: make([]CardResult, 0, len(outcomes)), Findings: make([]rules.Finding, 0, countFindings(outcomes)),
 	}
 	for i, o := range outcomes {
 		r.add(o)

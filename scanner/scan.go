@@ -39,16 +39,18 @@ func (j *job) judge(ctx context.Context) ([]*outcome, error) {
 		return nil, err
 	}
 	outcomes := j.judgeTree(tree, all.outcomes)
-	// Which ignores are idle is known only now. Those of the rule that reports an idle ignore come last of all.
-	for _, last := range [...]bool{false, true} {
-		idle := slices.DeleteFunc(j.idleIgnores(outcomes), func(ignore rules.IdleIgnore) bool {
-			return (ignore.Rule == stalePolicyRule) != last
-		})
-		if len(idle) > 0 {
-			outcomes = j.judgeTree(rules.Tree{IdleIgnores: idle}, outcomes)
-		}
-	}
+	// Which ignores are idle is known only now. Reporting them may put an ignore of CARD-031 to use, so those come last.
+	outcomes = j.reportIdleIgnores(outcomes, func(rule string) bool { return rule != stalePolicyRule })
+	outcomes = j.reportIdleIgnores(outcomes, func(rule string) bool { return rule == stalePolicyRule })
 	return outcomes, ctx.Err()
+}
+
+func (j *job) reportIdleIgnores(outcomes []*outcome, ofRule func(id string) bool) []*outcome {
+	idle := slices.DeleteFunc(j.idleIgnores(outcomes), func(ignore rules.IdleIgnore) bool { return !ofRule(ignore.Rule) })
+	if len(idle) == 0 {
+		return outcomes
+	}
+	return j.judgeTree(rules.Tree{IdleIgnores: idle}, outcomes)
 }
 
 // judgeFiles judges the files in parallel, while they are still being found.

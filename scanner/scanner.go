@@ -88,11 +88,8 @@ func Lint(path string, card, cardlint []byte) (*Result, error) {
 // ReadCard reads a file, and refuses one that is larger than a card may be or is not a regular file.
 func ReadCard(name string) ([]byte, error) { return source.ReadFile(name, rules.MaxCardSize) }
 
-// WriteReport writes by rename, so that an interrupted run leaves the old file or the new one.
-// A path that starts under the current root cannot be led out of it by a symlink.
-func WriteReport(name string, data []byte) error { return StreamReport(name, source.Bytes(data)) }
-
-// StreamReport is WriteReport for a report that is not held in memory. write may be called twice.
+// StreamReport writes a file by rename, so that an interrupted run leaves the old file or the new one.
+// A path that starts under the current root cannot be led out of it by a symlink. write may be called twice.
 func StreamReport(name string, write func(io.Writer) error) error {
 	_, err := once(Options{}, func(ctx context.Context, s *Session) (struct{}, error) {
 		return struct{}{}, s.streamNamed(ctx, name, write)

@@ -52,6 +52,22 @@ var strayJSON = rules.Unchecked{
 	Remedy: `add it to include or exclude in .cardlint.yaml; "cardscan init --update" adds it to include`,
 }
 
+// uncheckedPlaces also names a JSON card whose file is outside include.
+func (c contents) uncheckedPlaces() []rules.Unchecked {
+	if slices.ContainsFunc(c.strays, func(e entry) bool { return e.id.Anchor == "" && e.card.IsCard() }) {
+		return append(slices.Clip(c.unchecked), strayJSON)
+	}
+	return c.unchecked
+}
+
+func (c contents) uncheckedAt(path string) []rules.UncheckedFile {
+	var files []rules.UncheckedFile
+	for _, place := range c.uncheckedPlaces() {
+		files = append(files, rules.UncheckedFile{Path: path, Unchecked: place})
+	}
+	return files
+}
+
 func unseenSubmodule(why string) rules.Unchecked {
 	return rules.Unchecked{
 		Why:    "the submodule has changed, and any cards in it cannot be read: " + why,

@@ -71,6 +71,8 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 		return f.review(cmd, format, args)
 	case format != fleet.Text:
 		return fmt.Errorf("--format %s is for --base or two revisions; two cards are compared as text", format)
+	case f.Config != "":
+		return errors.New("--config is for --base or two revisions; two cards are compared without a config")
 	}
 	return diffCards(cmd, args[0], args[1])
 }

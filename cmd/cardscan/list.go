@@ -94,14 +94,3 @@ func (f *listFlags) filter() (*fleet.Filter, error) {
 	}
 	return filter, nil
 }
-
-// refuseEmpty keeps an unset shell variable from switching a flag off in silence.
-func refuseEmpty(cmd *cobra.Command, names ...string) error {
-	for _, name := range names {
-		const emptyList = "[]"
-		if flag := cmd.Flag(name); flag.Changed && (flag.Value.String() == "" || flag.Value.String() == emptyList) {
-			return fmt.Errorf("--%s is empty", name)
-		}
-	}
-	return nil
-}

@@ -82,11 +82,3 @@ func count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
-
-func addConfigFlag(cmd *cobra.Command, options *scanner.Options) {
-	cmd.Flags().StringVar(&options.Config, "config", "", "read the settings from `FILE`, not from .cardlint.yaml")
-}
-
-func addCodeFlag(cmd *cobra.Command, options *scanner.Options) {
-	cmd.Flags().BoolVar(&options.Code, "code", false, "also take the cards in source files, whatever the config says")
-}

@@ -109,11 +109,8 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 
 // prepare refuses bad flags before any work is done.
 func (f *scanFlags) prepare(cmd *cobra.Command) (format report.Options, err error) {
-	for _, name := range [...]string{"base", "policy-from", "config", "jwks", "pinned", "stdin-path", "output"} {
-		// An unset shell variable must not switch a check off.
-		if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
-			return format, fmt.Errorf("--%s is empty", name)
-		}
+	if err := refuseEmpty(cmd, "base", "policy-from", "config", "jwks", "pinned", "stdin-path", "output"); err != nil {
+		return format, err
 	}
 	if f.Block, err = levelFlag("block", f.block); err != nil {
 		return format, err
