@@ -52,10 +52,11 @@ func isSnakeCaseOf(key, name string) bool {
 	return key == ""
 }
 
-// find returns the member that ends up in a field: of several, the last that is not null.
+// find returns the member that ends up in a field. camelCase wins over snake_case,
+// and of several letter cases the last that is not null.
 func (m keyMatch) find(object *jsontree.Node, name string) *jsontree.Node {
-	if m == exactKeys {
-		return object.Get(name)
+	if exact := object.Get(name); m == exactKeys || m == snakeCaseToo && !isNull(exact) {
+		return exact
 	}
 	var found *jsontree.Node
 	for _, member := range object.Members() {

@@ -10,8 +10,10 @@ import (
 	"sync"
 )
 
-// shortest is the length below which a text has no room for both a role and rules.
-const shortest = 80
+const (
+	shortest = 80      // bytes; less has no room for both a role and rules
+	enough   = 8 << 10 // bytes; a prompt shows what it is by then, and the patterns are slow on a huge text
+)
 
 // roleWords spare most descriptions the patterns: each way to give a role holds one of them.
 var roleWords = [...]string{"You", "you are ", "I am ", "I'm ", "I’m ", "I must ", "I should ", "My ", "Act as ", "是"}
@@ -57,6 +59,7 @@ func ReadsLikeOne(text string) bool {
 	if len(text) < shortest {
 		return false
 	}
+	text = text[:min(len(text), enough)]
 	if !slices.ContainsFunc(roleWords[:], func(word string) bool { return strings.Contains(text, word) }) {
 		return false
 	}
