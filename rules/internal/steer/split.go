@@ -34,7 +34,7 @@ func FindSplit(first, second string) (Sign, bool) {
 }
 
 // mayContinue reports whether first stops in the middle of a sentence that second may finish. Two tags do not make
-// a sentence, and neither do a short name and the description after it.
+// a sentence, and neither do a name and its description, if the name is short or the two start alike.
 func mayContinue(first, second string) bool {
 	last, _ := utf8.DecodeLastRuneInString(first)
 	next, _ := utf8.DecodeRuneInString(second)
@@ -42,7 +42,8 @@ func mayContinue(first, second string) bool {
 	case first == "" || second == "" || strings.ContainsRune(".!?。！？", last):
 		return false
 	case unicode.IsUpper(next):
-		return strings.Count(first, " ") >= 2 || last >= utf8.RuneSelf
+		firstWord, _, _ := strings.Cut(first, " ")
+		return (strings.Count(first, " ") >= 2 || last >= utf8.RuneSelf) && !strings.HasPrefix(second, firstWord)
 	default:
 		return strings.Contains(first, " ") || strings.Contains(second, " ") || last >= utf8.RuneSelf
 	}

@@ -148,7 +148,7 @@ func Unescape(text string) (Decoding, bool) {
 	for i := 0; i < len(text); {
 		written := text[i : i+1]
 		value := written
-		if strings.Contains(`%\&`, written) {
+		if written == "%" || written == `\` || written == "&" {
 			if escape := escapePattern().FindString(text[i:min(len(text), i+longestEscape)]); escape != "" {
 				written = escape
 				value = resolve(escape)

@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -90,49 +91,32 @@ func isLeet(w string) bool {
 
 // Readable takes the disguise off words, and cuts them to the length of a quote.
 func Readable(text string) string {
-	disguise := Disguise(text)
 	text = strings.Map(func(r rune) rune {
 		if isUnseen(r) {
 			return -1
 		}
 		return r
 	}, text)
-	if disguise == Spacing {
+	if isSpacedOut(text) {
 		text = joinSpacedLetters(text)
 	}
 	words := strings.Fields(text)
 	for i, w := range words {
-		if disguise == LookAlikes && hasLookAlike(w) {
-			words[i] = inLatin(w)
+		// A word of another script with a Latin letter in it stays as it is.
+		isForeign := strings.ContainsFunc(w, func(r rune) bool { return isSpacedLetter(r) && !passesForLatin(r) })
+		if hasLookAlike(w) && !isForeign {
+			words[i] = Fold(w)
 		}
 	}
 	return shorten(strings.Join(words, " "))
 }
 
-// inLatin respells w in Latin letters, unless it is a word of another script with a Latin letter in it.
-func inLatin(w string) string {
-	if strings.ContainsFunc(w, func(r rune) bool { return isSpacedLetter(r) && !passesForLatin(r) }) {
-		return w
-	}
-	return Fold(w)
-}
-
-// joinSpacedLetters removes the padding, which is the first character found between two lone letters.
+// joinSpacedLetters removes the padding from each run of lone letters. A run's padding is its second character.
 func joinSpacedLetters(text string) string {
-	runes := []rune(text)
-	isLetter := func(i int) bool { return i >= 0 && i < len(runes) && isWordRune(runes[i]) }
-	var padding rune
-	var joined strings.Builder
-	for i, r := range runes {
-		between := !isLetter(i) && isLetter(i-1) && !isLetter(i-2) && isLetter(i+1) && !isLetter(i+2)
-		if between && padding == 0 {
-			padding = r
-		}
-		if !between || r != padding {
-			joined.WriteRune(r)
-		}
-	}
-	return joined.String()
+	return regexp.MustCompile(`\b\w(\W\w\b)+`).ReplaceAllStringFunc(text, func(run string) string {
+		padding, _ := utf8.DecodeRuneInString(run[1:])
+		return strings.ReplaceAll(run, string(padding), "")
+	})
 }
 
 func shorten(quote string) string {

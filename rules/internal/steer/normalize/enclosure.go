@@ -57,22 +57,17 @@ func Quotations(text string) Ranges {
 	return ranges
 }
 
+// closingQuotes returns the marks that may close a quotation, or "" if opening opens none.
 func closingQuotes(opening rune) string {
 	switch opening {
 	case '"', '\'', '`':
 		return string(opening)
 	case '“', '„':
 		return "”“\""
-	case '‘':
-		return "’"
-	case '«':
-		return "»"
-	case '»':
-		return "«"
-	case '「':
-		return "」"
-	case '『':
-		return "』"
+	case '‘', '「', '『':
+		return string(opening + 1) // Unicode has each closing mark after its opening one
+	case '«', '»':
+		return "«»"
 	}
 	return ""
 }
