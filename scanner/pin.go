@@ -49,16 +49,13 @@ func (s *Session) Pin(ctx context.Context, reason string, paths ...string) ([]Pi
 		return nil, err
 	}
 	defer j.close()
-	p := pinner{job: j, disk: s.disk(ctx), reason: strings.TrimSpace(reason), claims: map[string][]string{}}
-	p.onDisk = j.now
-	if j.index != nil {
-		p.onDisk = newSnapshot(ctx, p.disk, j.now.policy, j.now.code)
-	}
+	p := s.newPinner(ctx, j)
+	p.reason = strings.TrimSpace(reason)
 	if err := p.findWork(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.findMoves(); err != nil {
-		return nil, err
+	if len(p.work) == 0 && !j.options.AllowEmpty && !j.options.onlyAffected() {
+		return nil, ErrNoCards
 	}
 	results := make([]PinnedCard, len(p.work))
 	for i, w := range p.work {
@@ -77,7 +74,7 @@ type pinner struct {
 	disk   *source.Disk
 	reason string
 
-	work   []pinWork
+	work   []*pinWork
 	claims map[string][]string // by pin, the ids of the cards in work that would have it
 }
 
@@ -89,66 +86,114 @@ type pinWork struct {
 	old    *rules.Pin  // at the card's place, or else at the place from which it has moved
 }
 
-func (p *pinner) findWork(ctx context.Context) error {
-	return p.job.eachCard(ctx, func(t target, e entry) error {
-		if !e.card.IsCard() && e.card.Err() == nil && !t.named && path.Base(t.path) == "agent.json" {
-			return nil // another tool's file
-		}
-		w := pinWork{id: e.id, target: t, card: e.card}
-		var err error
-		if t.path != stdinName {
-			w.old, err = p.onDisk.pins.Of(e.id)
-		}
-		if w.old.Matches(e.card) && (w.old.CardPath == "" || w.old.CardPath == e.id.String()) {
-			w = pinWork{id: e.id, target: t}
-		}
-		pin := p.onDisk.pins.Path(e.id)
-		p.claims[pin] = append(p.claims[pin], e.id.String())
-		p.work = append(p.work, w)
-		return err
-	})
+func (s *Session) newPinner(ctx context.Context, j *job) *pinner {
+	p := &pinner{job: j, onDisk: j.now, disk: s.disk(ctx), claims: map[string][]string{}}
+	if j.index != nil {
+		p.onDisk = newSnapshot(ctx, p.disk, j.now.policy, j.now.code)
+	}
+	return p
 }
 
-func (p *pinner) pin(w pinWork, result *PinnedCard) error {
+// findWork finds the cards and their pins, in order of path.
+func (p *pinner) findWork(ctx context.Context) error {
+	err := p.job.eachFile(ctx, func(t target, c contents) error {
+		cards := c.checked
+		if c.trouble != "" { // a pinned card that may still be there must not be passed over
+			cards = append(cards, c.lost...)
+		}
+		for _, e := range cards {
+			if err := p.addCard(t, e); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	err = p.findMoves(ctx)
+	slices.SortStableFunc(p.work, func(a, b *pinWork) int { return cmp.Compare(a.id.Path, b.id.Path) })
+	return err
+}
+
+func (p *pinner) addCard(t target, e entry) (err error) {
+	if isForAnotherTool(t, e.card) {
+		return nil
+	}
+	w := &pinWork{id: e.id, target: t, card: e.card}
+	if t.path != stdinName {
+		w.old, err = p.onDisk.pins.Of(e.id)
+	}
+	if w.old.Matches(e.card) && (w.old.CardPath == "" || w.old.CardPath == e.id.String()) {
+		w = &pinWork{id: e.id, target: t}
+	}
+	p.add(w)
+	return err
+}
+
+// isForAnotherTool reports whether a file that the user did not name is an agent.json that is no A2A card.
+func isForAnotherTool(t target, card *rules.Card) bool {
+	return !card.IsCard() && card.Err() == nil && !t.named && path.Base(t.path) == "agent.json"
+}
+
+func (p *pinner) add(w *pinWork) {
+	pin := p.onDisk.pins.Path(w.id)
+	p.claims[pin] = append(p.claims[pin], w.id.String())
+	p.work = append(p.work, w)
+}
+
+func (p *pinner) pin(w *pinWork, result *PinnedCard) (err error) {
 	if w.card != nil && w.card.Err() != nil {
 		return fmt.Errorf("cannot be pinned: %w", w.card.Err())
 	}
 	if err := p.checkPlace(w, result.Pin); err != nil || w.card == nil {
 		return err
 	}
-	reason := p.reason
-	if w.old != nil && w.old.Path != result.Pin {
-		result.MovedFrom = cmp.Or(w.old.CardPath, w.old.Path)
+	if w.old == nil {
+		return p.write(w, p.reason, result)
 	}
-	switch {
-	case w.old == nil:
-	case errors.As(w.old.Err, new(pins.UnseenError)):
+	if errors.As(w.old.Err, new(pins.UnseenError)) {
 		return fmt.Errorf("its pin cannot be written: %w", w.old.Err)
-	case w.old.Matches(w.card) && w.old.Path == result.Pin:
-		// The card has moved within one pin's reach, or the pin records a wrong path. Only the first is put right.
-		gone, err := p.onDisk.isGone(reader.ParseID(w.old.CardPath))
-		if !gone || err != nil {
-			return err
-		}
-		result.MovedFrom = w.old.CardPath
-		reason = w.old.Reason
-	case w.old.Matches(w.card):
-		reason = cmp.Or(reason, w.old.Reason)
-	default:
-		result.Differs = true
-		result.OldPinErr = w.old.Err
-		if w.old.Snapshot != nil {
-			result.Changes = rules.Diff(w.old.Snapshot, w.card)
-		}
-		if reason == "" {
-			return ErrNeedsReason
-		}
 	}
-	return p.write(w, reason, result)
+	if result.MovedFrom, err = p.originOf(w, result.Pin); err != nil {
+		return err
+	}
+	if w.old.Matches(w.card) {
+		if result.MovedFrom == "" { // the pin only records the path of another card, which is still there
+			return nil
+		}
+		return p.write(w, cmp.Or(p.reason, w.old.Reason), result)
+	}
+	result.Differs = true
+	result.OldPinErr = w.old.Err
+	if w.old.Snapshot != nil {
+		result.Changes = rules.Diff(w.old.Snapshot, w.card)
+	}
+	if p.reason == "" {
+		return ErrNeedsReason
+	}
+	return p.write(w, p.reason, result)
+}
+
+// originOf returns the id that the card had when it was pinned, or "" if it has not moved.
+func (p *pinner) originOf(w *pinWork, pin string) (string, error) {
+	recorded := w.old.CardPath
+	if w.old.Path != pin {
+		return cmp.Or(recorded, w.old.Path), nil
+	}
+	if recorded == "" || recorded == w.id.String() {
+		return "", nil
+	}
+	// Some moves keep the place of the pin, as that of a whole folder does under pins/{name}.json.
+	gone, err := p.onDisk.isGone(reader.ParseID(recorded))
+	if !gone || err != nil {
+		return "", err
+	}
+	return recorded, nil
 }
 
 // checkPlace refuses a pin that would not be the card's alone.
-func (p *pinner) checkPlace(w pinWork, pin string) error {
+func (p *pinner) checkPlace(w *pinWork, pin string) error {
 	if pin == "" || w.id.Path == stdinName {
 		return errors.New("it has no place for a pin: it is outside the root, or no entry of pins matches it")
 	}
@@ -172,7 +217,7 @@ func (p *pinner) checkPlace(w pinWork, pin string) error {
 }
 
 // sharerOf returns the id of another card that has the same pin, or "".
-func (p *pinner) sharerOf(w pinWork, pin string) (string, error) {
+func (p *pinner) sharerOf(w *pinWork, pin string) (string, error) {
 	for _, other := range p.claims[pin] {
 		if other != w.id.String() {
 			return other, nil
@@ -197,7 +242,7 @@ func (p *pinner) sharerOf(w pinWork, pin string) (string, error) {
 	return others[0], nil
 }
 
-func (p *pinner) write(w pinWork, reason string, result *PinnedCard) error {
+func (p *pinner) write(w *pinWork, reason string, result *PinnedCard) error {
 	data, hasSnapshot := rules.EncodePin(w.card, w.id.String(), reason)
 	if err := p.disk.Write(result.Pin, data); err != nil {
 		return fmt.Errorf("%s: %w", p.job.paths.Show(result.Pin), err)

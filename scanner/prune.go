@@ -1,13 +1,12 @@
 package scanner
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"cardscan/rules"
-	"cardscan/scanner/internal/changes"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/reader"
 )
 
 // PrunedPin says what Session.PrunePins did with a pin that no scan compares with a card.
@@ -27,14 +26,15 @@ func (s *Session) PrunePins(ctx context.Context) ([]PrunedPin, error) {
 		return nil, err
 	}
 	defer unlock()
-	options := Options{Dir: s.options.Dir, Config: s.options.Config, Code: s.options.Code, AllowEmpty: true}
+	options := s.readingOptions()
+	options.AllowEmpty = true
 	j, err := s.with(options).start(ctx, []string{s.paths.Root}, configOnly)
 	if err != nil {
 		return nil, err
 	}
 	defer j.close()
-	p := pinner{job: j, onDisk: j.now, disk: s.disk(ctx), claims: map[string][]string{}}
-	if err := cmp.Or(p.findWork(ctx), p.findMoves()); err != nil {
+	p := s.newPinner(ctx, j)
+	if err := p.findWork(ctx); err != nil {
 		return nil, err
 	}
 	movedTo := map[string]string{}
@@ -49,7 +49,7 @@ func (s *Session) PrunePins(ctx context.Context) ([]PrunedPin, error) {
 	}
 	var results []PrunedPin
 	for _, o := range abandoned {
-		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: o.doubt()}
+		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: j.now.whyKeep(o)}
 		if result.MovedTo == "" && result.Kept == "" {
 			result.Err = p.disk.Remove(o.Path)
 			result.Removed = result.Err == nil
@@ -59,10 +59,14 @@ func (s *Session) PrunePins(ctx context.Context) ([]PrunedPin, error) {
 	return results, nil
 }
 
-// doubt says why the pin's card may still be there, or returns "".
-func (o orphan) doubt() string {
-	if o.CardExists {
+// whyKeep says why the card of a pin may still exist, or returns "".
+func (s *snapshot) whyKeep(o orphan) string {
+	isRemote := func(remote config.Remote) bool { return s.pins.Path(reader.ID{Path: remote.Card}) == o.Path }
+	switch {
+	case o.CardExists:
 		return "the file is there, but no scan compares it with this pin"
+	case slices.ContainsFunc(s.policy.Config.Remotes, isRemote):
+		return "the file is missing, but the configuration lists the card as a remote one"
 	}
 	return o.Unseen
 }
@@ -103,46 +107,4 @@ func (s *snapshot) abandonedPins() ([]orphan, error) {
 		}
 	}
 	return abandoned, nil
-}
-
-// findMoves gives each card with no pin the abandoned pin of the same agent, if there is one.
-func (p *pinner) findMoves() error {
-	var after []changes.Card
-	unpinned := map[string]*pinWork{}
-	for i, w := range p.work {
-		if w.card != nil && w.old == nil && w.card.IsCard() {
-			after = append(after, traitsOf(entry{w.id, w.card}, false))
-			unpinned[w.id.String()] = &p.work[i]
-		}
-	}
-	if len(after) == 0 {
-		return nil
-	}
-	abandoned, err := p.onDisk.abandonedPins()
-	if err != nil {
-		return err
-	}
-	var before []changes.Card
-	pins := map[string]*rules.Pin{}
-	for _, o := range abandoned {
-		// After a change of the pin patterns the card is still there, and it is the pin that has to move.
-		if o.pin.Err != nil || o.doubt() != "" && unpinned[o.Card] == nil {
-			continue
-		}
-		// The id keeps the card's folder, which tells alike cards apart, and is that of no card of today.
-		card := changes.Card{ID: fmt.Sprintf("%s (pin %d)", o.Card, len(before)), Digest: o.pin.Digest}
-		if o.pin.Snapshot != nil {
-			traits := traitsOf(entry{card: o.pin.Snapshot}, false)
-			card.Name = traits.Name
-			card.Endpoints = traits.Endpoints
-		}
-		before = append(before, card)
-		pins[card.ID] = o.pin
-	}
-	for _, fate := range changes.Compare(before, after) {
-		if fate.Kind == changes.Moved {
-			unpinned[fate.After.ID].old = pins[fate.Before.ID]
-		}
-	}
-	return nil
 }

@@ -109,10 +109,13 @@ func (f *fileReview) matters() (bool, error) {
 		return true, nil
 	}
 	checked, err := f.checkedOnEitherSide(f.path)
+	if !checked || err != nil || f.touched[f.path] {
+		return checked, err
+	}
 	earlier := f.before.target(f.path)
 	current := f.now.target(f.path)
-	if !checked || err != nil || f.touched[f.path] || earlier.interest != current.interest {
-		return checked, err
+	if earlier.interest != current.interest {
+		return true, nil
 	}
 	pinsBefore, err := pinPaths(f.before.pins, earlier)
 	if err != nil {

@@ -36,8 +36,10 @@ func policyRoles(versions ...*snapshot) map[string]string {
 func (r *reviewer) reviewOtherFiles(usedPins map[string]bool) ([]FileChange, error) {
 	roles := maps.Clone(r.roles)
 	for path := range r.touched {
-		mayBePin := r.now.policy.Config.MayBePin(path) || r.before.policy.Config.MayBePin(path)
-		if mayBePin && !usedPins[path] && roles[path] == "" {
+		if usedPins[path] || roles[path] != "" {
+			continue
+		}
+		if r.now.policy.Config.MayBePin(path) || r.before.policy.Config.MayBePin(path) {
 			roles[path] = "pin"
 		}
 	}

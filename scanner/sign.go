@@ -39,6 +39,9 @@ type SignedCard struct {
 	Warnings []string               // which official SDKs will not verify the new signature, and why; printable
 	Others   []rules.SignatureState // its other signatures that fail, or for which no key is at hand
 	StalePin string                 // the path of the card's pin, if the change has made that stale
+
+	// Unverified says that the configuration has keys for the card, and that none of them verifies it after the change.
+	Unverified bool
 }
 
 // Sign adds a signature over the whole card to each JSON card under the paths, in place of any by the same key id.
@@ -60,6 +63,9 @@ func (s *Session) Sign(ctx context.Context, options SignOptions, paths ...string
 	defer j.close()
 	run := signing{session: s, job: j, options: options, signer: signer, keySets: map[string]*rules.Keys{}}
 	err = j.eachCard(ctx, func(t target, e entry) error {
+		if isForAnotherTool(t, e.card) {
+			return nil
+		}
 		result := SignedCard{Card: e.id.String(), InCode: e.id.Anchor != ""}
 		if !result.InCode {
 			result.Err = run.sign(ctx, t, e, &result)
@@ -138,9 +144,12 @@ func (r *signing) sign(ctx context.Context, t target, e entry, result *SignedCar
 	result.Signed = r.signer != nil
 	result.Dropped = dropped
 	card = rules.Parse(data)
-	result.Others = slices.DeleteFunc(card.Signatures(r.published, r.keysFor(t.path)), func(s rules.SignatureState) bool {
-		return s.Status == rules.SignatureVerified || result.Signed && s.KeyID == r.options.KeyID
+	keys := r.keysFor(t.path)
+	verifies := func(s rules.SignatureState) bool { return s.Status == rules.SignatureVerified }
+	result.Others = slices.DeleteFunc(card.Signatures(r.published, keys), func(s rules.SignatureState) bool {
+		return verifies(s) || result.Signed && s.KeyID == r.options.KeyID
 	})
+	result.Unverified = keys != nil && !slices.ContainsFunc(card.Signatures(keys), verifies)
 	result.StalePin, err = r.job.stalePin(e, card)
 	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -36,8 +37,8 @@ pin along. Commit the pins.`,
 				}
 				cards, err := session.Pin(cmd.Context(), reason)
 				sayPinned(p, cards)
-				if err == nil && len(cards) == 0 && options.Staged {
-					p.say("no card is staged")
+				if err == nil && options.Staged {
+					sayStaging(p, cards)
 				}
 				return err
 			})
@@ -80,7 +81,19 @@ func sayPinned(p *printer, cards []scanner.PinnedCard) {
 	}
 }
 
+func sayStaging(p *printer, cards []scanner.PinnedCard) {
+	if len(cards) == 0 {
+		p.say("no card is staged")
+	}
+	if slices.ContainsFunc(cards, func(card scanner.PinnedCard) bool { return card.Written }) {
+		p.say(`the pins are on disk; stage them with "git add" before you commit`)
+	}
+}
+
 func oldPinPlace(p *printer, card scanner.PinnedCard) string {
+	if card.MovedFrom == card.Card {
+		return ", which is where the earlier pin patterns put it"
+	}
 	if card.MovedFrom != "" {
 		return ", which it had as " + p.local(card.MovedFrom)
 	}
@@ -89,7 +102,9 @@ func oldPinPlace(p *printer, card scanner.PinnedCard) string {
 
 func sayWritten(p *printer, card scanner.PinnedCard) {
 	p.say("pinned %s in %s", p.local(card.Card), p.local(card.Pin))
-	if card.MovedFrom != "" {
+	if card.MovedFrom == card.Card {
+		p.say("  its pin has moved here, to fit the pin patterns")
+	} else if card.MovedFrom != "" {
 		p.say("  it has moved from %s, and its pin has followed", p.local(card.MovedFrom))
 	}
 	sayChanges(p, card)
@@ -129,6 +144,8 @@ func sayPruned(p *printer, pins []scanner.PrunedPin, err error) {
 		case pin.MovedTo != "":
 			p.say(`kept %s: its card has moved; run "cardscan pin %s"`,
 				p.local(pin.Pin), safetext.ShellWord(p.local(pin.MovedTo)))
+		case pin.Card == "":
+			p.say("kept %s: %s", p.local(pin.Pin), pin.Kept)
 		default:
 			p.say("kept %s, the pin of %s: %s", p.local(pin.Pin), p.local(pin.Card), pin.Kept)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +35,7 @@ warns of another signature that no longer verifies. --drop removes one, with or 
 				if err != nil {
 					return err
 				}
-				return saySigned(p, result, sign)
+				return saySigned(p, result, sign, args)
 			})
 		},
 	}
@@ -47,7 +48,7 @@ warns of another signature that no longer verifies. --drop removes one, with or 
 	return cmd
 }
 
-func saySigned(p *printer, result *scanner.SignResult, sign scanner.SignOptions) error {
+func saySigned(p *printer, result *scanner.SignResult, sign scanner.SignOptions, paths []string) error {
 	if result.KeyPublished {
 		p.say("wrote the public key to %s", sign.JWKSOut)
 	}
@@ -55,7 +56,8 @@ func saySigned(p *printer, result *scanner.SignResult, sign scanner.SignOptions)
 		p.say("  warning: it takes the place of another key with that kid, whose signatures no longer verify")
 	}
 	var inCode []string
-	changed := false
+	stale := countStalePins(result.Cards)
+	var signed, dropped bool
 	for _, card := range result.Cards {
 		switch {
 		case card.Err != nil:
@@ -63,18 +65,48 @@ func saySigned(p *printer, result *scanner.SignResult, sign scanner.SignOptions)
 		case card.InCode:
 			inCode = append(inCode, card.Card)
 		case card.Signed || card.Dropped:
-			changed = true
 			saySignatures(p, card, sign)
 		}
+		if stale == 1 {
+			p.sayStalePin(card.Card, card.StalePin)
+		}
+		signed = signed || card.Signed
+		dropped = dropped || card.Dropped
+	}
+	if stale > 1 {
+		p.say(`%d pins are now stale; review the changes and run "cardscan pin %s --reason TEXT"`, stale, shellWords(paths))
 	}
 	p.sayLeftInCode(inCode, "which only its server can sign")
+
+	noneToDrop := "no card has a signature by the key " + safetext.Quote(sign.Drop)
 	switch {
-	case changed || len(p.failures) > 0:
-		return nil
+	case signed && !dropped && sign.Drop != "":
+		p.say("warning: %s", noneToDrop)
+	case signed || dropped || len(p.failures) > 0:
 	case sign.Key == "":
-		return errors.New("no card has a signature by the key " + safetext.Quote(sign.Drop))
+		return errors.New(noneToDrop)
+	default:
+		return errors.New("no card was signed")
 	}
-	return errors.New("no card was signed")
+	return nil
+}
+
+func countStalePins(cards []scanner.SignedCard) int {
+	stale := 0
+	for _, card := range cards {
+		if card.StalePin != "" {
+			stale++
+		}
+	}
+	return stale
+}
+
+func shellWords(paths []string) string {
+	var words []string
+	for _, path := range paths {
+		words = append(words, safetext.ShellWord(path))
+	}
+	return strings.Join(words, " ")
 }
 
 func saySignatures(p *printer, card scanner.SignedCard, sign scanner.SignOptions) {
@@ -97,5 +129,7 @@ func saySignatures(p *printer, card scanner.SignedCard, sign scanner.SignOptions
 			p.say("  the signature by the key %s was not checked, as no key set here has that key", kid)
 		}
 	}
-	p.sayStalePin(card.Card, card.StalePin)
+	if card.Unverified {
+		p.say("  warning: it has no signature that verifies with its key set in the config, so a scan blocks it")
+	}
 }
