@@ -27,6 +27,9 @@ type AgentChange struct {
 	Pin       string // "added", "removed" or "changed"; empty if it is the same, or if there is none
 	PinReason string // of the pin after the change, or of the one that is removed; printable
 	NewReason bool   // the change brings that reason
+
+	// PinChanges compares the snapshots of the two pins, if one of them does not match its card.
+	PinChanges []rules.Change
 }
 
 // FileChange is a changed file that is not a checked card, but matters to the agents.

@@ -221,6 +221,11 @@ func (f *fileReview) describe(earlier, current *entry) error {
 	if earlier != nil && current != nil && change.Before.Err == nil && change.After.Err == nil {
 		change.Changes = diffCards(earlier.card, current.card)
 	}
+	if current != nil && pinBefore != nil && pinNow != nil && pinBefore.Snapshot != nil && pinNow.Snapshot != nil {
+		if change.Before.Pin != rules.PinMatch || change.After.Pin != rules.PinMatch {
+			change.PinChanges = diffCards(pinBefore.Snapshot, pinNow.Snapshot)
+		}
+	}
 	f.agents = append(f.agents, change)
 	return nil
 }

@@ -92,10 +92,11 @@ type jsonAgentChange struct {
 	From    string       `json:"from,omitempty"`
 	Changes []jsonChange `json:"changes"`
 	jsonFacts
-	NewDomains []string `json:"newDomains"`
-	Checked    bool     `json:"checked"`
-	PinChange  string   `json:"pinChange,omitempty"`
-	Reason     string   `json:"reason,omitempty"`
+	NewDomains []string     `json:"newDomains"`
+	Checked    bool         `json:"checked"`
+	PinChange  string       `json:"pinChange,omitempty"`
+	Reason     string       `json:"reason,omitempty"`
+	PinChanges []jsonChange `json:"pinChanges,omitempty"`
 }
 
 type jsonChange struct {
@@ -140,6 +141,9 @@ func agentChangeAsJSON(c scanner.AgentChange) jsonAgentChange {
 	}
 	for _, one := range c.Changes {
 		change.Changes = append(change.Changes, jsonChange(one))
+	}
+	for _, one := range c.PinChanges {
+		change.PinChanges = append(change.PinChanges, jsonChange(one))
 	}
 	return change
 }

@@ -80,9 +80,10 @@ func concernOf(c scanner.AgentChange) concern {
 	return minorChange
 }
 
-// pinFollowsCard reports whether the pin has only been brought up to date with a change of its card.
+// pinFollowsCard reports whether the pin has only been brought up to date with this change or move of its card.
 func pinFollowsCard(c scanner.AgentChange) bool {
-	return c.Pin == "changed" && len(c.Changes) > 0 && c.After.Pin == rules.PinMatch
+	alwaysMatched := c.Before.Pin == rules.PinMatch && c.After.Pin == rules.PinMatch
+	return alwaysMatched && (len(c.Changes) > 0 || c.Before.ID != c.After.ID)
 }
 
 func concernOfFile(f scanner.FileChange) concern {

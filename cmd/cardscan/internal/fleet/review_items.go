@@ -26,6 +26,9 @@ func agentItem(c scanner.AgentChange, local func(string) string) item {
 	for _, change := range c.Changes {
 		i.lines = append(i.lines, line{words: change.Class + ":", values: []string{change.Text}})
 	}
+	for _, change := range c.PinChanges {
+		i.lines = append(i.lines, line{words: "in the pin, " + change.Class + ":", values: []string{change.Text}})
+	}
 	return i
 }
 
