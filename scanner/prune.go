@@ -39,7 +39,7 @@ func (s *Session) PrunePins(ctx context.Context) ([]PrunedPin, error) {
 	}
 	movedTo := map[string]string{}
 	for _, w := range p.work {
-		if w.old != nil {
+		if w.old != nil && w.old.Path != j.now.pins.Path(w.id) {
 			movedTo[w.old.Path] = w.id.String()
 		}
 	}

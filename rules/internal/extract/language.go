@@ -3,6 +3,7 @@ package extract
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // language is how one language is read. All that is particular to it is in its own file.
@@ -24,14 +25,16 @@ type language struct {
 	leavesCardsOpen func(card *object) bool
 }
 
-func languages() []language {
+// languages is made once, since every file of a scan is looked up in it.
+var languages = sync.OnceValue(func() []language {
 	return []language{python(), typescript(), javascript(), golang(), java(), yamlConfig()}
-}
+})
 
 func languageWith(suffix string) *language {
-	for _, language := range languages() {
-		if slices.Contains(language.suffixes, suffix) {
-			return &language
+	all := languages()
+	for i := range all {
+		if slices.Contains(all[i].suffixes, suffix) {
+			return &all[i]
 		}
 	}
 	return nil
