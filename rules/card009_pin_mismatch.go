@@ -53,7 +53,7 @@ func checkPin(p *pass) {
 		n.help = "keep it under include and out of exclude; " + unpin
 	case pin == nil && p.EarlierPath != "":
 		n.message = fmt.Sprintf("the card moved from %s and left its pin %s behind", p.EarlierPath, p.EarlierPin.Path)
-		n.help = `run "` + p.pinCommand() + `" for its new place and remove the old pin; ` + unpin
+		n.help = `run "` + p.pinCommand() + `", which moves the pin too; ` + unpin
 	case pin == nil:
 		n.message = fmt.Sprintf("this change parts the card from its pin %s, so edits would go unseen",
 			p.EarlierPin.Path)

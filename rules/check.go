@@ -162,23 +162,18 @@ func cardID(path, anchor string) string {
 }
 
 func (p *pass) runAll() {
+	onlyPin := p.Dropped || p.Card.inCode() && p.Card.code.lost && p.Pin != nil
 	for _, rule := range p.set.rules {
-		if p.runs(rule) {
+		if rule.run == nil || !rule.needs.metBy(p.Card) || onlyPin && rule != &pinMismatch {
+			continue
+		}
+		if level := p.level(rule); level != Off && level >= p.Floor {
 			p.rule = rule
 			p.reported = nil
 			rule.run(p)
 		}
 	}
 	p.reportUncovered()
-}
-
-func (p *pass) runs(rule *Rule) bool {
-	onlyPin := p.Dropped || p.Card.inCode() && p.Card.code.lost && p.Pin != nil
-	if rule.run == nil || !rule.needs.metBy(p.Card) || onlyPin && rule != &pinMismatch {
-		return false
-	}
-	level := p.level(rule)
-	return level != Off && level >= p.Floor
 }
 
 func (p *pass) wantsHints() bool { return p.Floor <= Low }

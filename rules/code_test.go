@@ -145,7 +145,7 @@ func TestFindingsGoAsFarAsTheSourceProves(t *testing.T) {
 			pythonCard.with("version=", `security_schemes=all(), security=[{"key": []}], version=`), nil,
 		},
 		"no schemes":       {pythonCard.with("version=", `security=[{"key": []}], version=`), []string{"022 HIGH"}},
-		"misspelt, needed": {pythonCard.with("version=", "verison="), []string{"014 MED verison"}},
+		"misspelt, needed": {pythonCard.with("version=", "versionn="), []string{"014 MED versionn"}},
 		"wrong type":       {pythonCard.with(`["ferry"]`, `f"a{b()}"`), []string{"015 MED"}},
 		"misspelt":         {pythonCard.with("streaming=True", "streamng=flag()"), []string{"016 MED streamng"}},
 

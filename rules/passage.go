@@ -19,6 +19,9 @@ func (p passage) text() string {
 	if p.key {
 		return p.node.Key
 	}
+	if p.node.Origin == nil {
+		return p.node.Text
+	}
 	return p.node.TextWith(p.hole, jsontree.Unknown)
 }
 
