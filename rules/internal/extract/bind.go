@@ -32,6 +32,7 @@ type index struct {
 	calls    map[string][]*node // by the last name of what is called
 	relevant map[*node]bool     // the functions that mention a card, and those that call them
 	changers map[*node]bool     // the functions that change a variable from outside them
+	bases    []*node            // of all classes
 	strings  []*node            // the string literals that are long enough to hold a card
 
 	bodies  []func() // functions are bound last, since they see names that are declared after them
@@ -141,6 +142,7 @@ func (x *index) bind(n *node, s *scope) {
 		x.bodies = append(x.bodies, func() { x.bindFunction(n, s) })
 	case opClass:
 		x.bindAll(n.allButLast(), s)
+		x.bases = append(x.bases, n.allButLast()...)
 		x.bindBody(n.last(), &scope{parent: s, owner: n, isClass: true}, x.language.fieldsAreVariables)
 	case opCall, opNew:
 		x.bindAll(n.kids, s)

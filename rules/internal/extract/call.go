@@ -110,6 +110,9 @@ func (e *evaluator) evalCall(n *node) *term {
 		target := e.eval(callee)
 		return e.callValue(target, e.evalArgs(n))
 	}
+	if of := callee.kids[0]; of.op == opCall && of.kids[0].op == opName && of.kids[0].name == "super" {
+		return e.callSuper(callee.name, e.evalArgs(n))
+	}
 	var receiver *term
 	if changesReceiver(callee.name) {
 		receiver = e.place(callee.kids[0])
@@ -251,7 +254,9 @@ func (e *evaluator) run(f *closure, c *call, followsCalls bool) *term {
 		e.assign(params[0].kids[0], c.receiver, params[0])
 		params = params[1:]
 	}
-	for i, param := range params {
+	e.steps += len(params) * (len(params) + len(c.keywords.entries)) / 16
+	for i := 0; i < len(params) && !e.exhausted(); i++ {
+		param := params[i]
 		e.assign(param.kids[0], e.cast(e.argumentFor(params, i, c), param.typeName), param)
 	}
 	e.exec(function.last())

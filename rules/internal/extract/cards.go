@@ -39,12 +39,14 @@ func (e *evaluator) bySite(wanted func(*object) bool) []*candidate {
 func (e *evaluator) findCards() []*candidate {
 	isCard := map[*object]bool{}
 	for _, o := range e.objects { // a base comes before its copies
-		if o.consumed || !o.isCard() && !e.looksLikeCard(o) {
+		e.steps += (len(o.entries) + len(e.structs[o.typeName])) / 8
+		if e.exhausted() || o.consumed || !o.isCard() && !e.looksLikeCard(o) {
 			continue
 		}
 		base := o.base
 		for base != nil && !isCard[base] && base.base != nil {
 			base = base.base
+			e.steps++
 		}
 		switch {
 		case !isCard[base]:
@@ -343,7 +345,7 @@ func (s *server) read(file *File) {
 	if len(cards) > maxCards || s.exhausted() || s.isFull() {
 		file.Cards = nil
 		file.Skills = nil
-		file.Unchecked = []Unchecked{tooComplex()}
+		file.Unchecked = tooComplex(s.source, len(cards) > 0)
 		return
 	}
 	file.Unchecked = append(file.Unchecked, s.unreadCards(cards, len(file.Unchecked) > 0)...)

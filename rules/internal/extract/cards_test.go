@@ -74,6 +74,8 @@ func TestUnchecked(t *testing.T) {
 		{"ADK", "a.py", "app = to_a2a(agent)", "to_a2a", 0},
 		{"ADK with a card", "a.py", "app = to_a2a(agent, agent_card=path)", "", 0},
 		{"Strands", "a.py", "from strands.multiagent.a2a import A2AServer\nA2AServer(agent=a).serve()", "A2AServer", 0},
+		{"subclass", "a.py", "from python_a2a import A2AServer\nclass A(A2AServer):\n    pass", "A2AServer", 0},
+		{"Agno", "a.py", "app = AgentOS(agents=[a], a2a_interface=True)", "AgentOS", 0},
 		{"own server", "a.py", "from server import A2AServer\nA2AServer(a)", "", 0},
 		{"JSON in a string", "a.go", "package p\nconst c = `{\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}`", "string", 0},
 		{"JSON in a ConfigMap", "a.yaml", "data:\n  c: |\n    {\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}", "string", 0},

@@ -94,6 +94,27 @@ func (e *evaluator) instantiate(c *class, args *call) *term {
 	return instance
 }
 
+// callSuper calls a method of the base class of the method that is running.
+func (e *evaluator) callSuper(name string, c *call) *term {
+	method := e.frame.owner
+	if method == nil || method.role == roleFunction || method.kids[0].kids[0].variable == nil {
+		return c.unknown()
+	}
+	c.receiver = e.read(method.kids[0].kids[0].variable, e.frame)
+	if around := e.frame.parent.result; around != nil && around.class != nil {
+		if inherited := e.classAttr(around.class.base, name); inherited != nil {
+			return e.callValue(inherited, c)
+		}
+	}
+	if c.receiver != nil && c.receiver.isObject() && method.role == roleConstructor {
+		// A constructor in another file is taken to keep its keywords as fields.
+		for _, member := range c.keywords.entries {
+			e.set(c.receiver.object, member)
+		}
+	}
+	return c.unknown()
+}
+
 func (e *evaluator) constructorOf(c *class) *closure {
 	for _, name := range []string{"__init__", "constructor"} {
 		if method := e.classAttr(c, name); method != nil && method.closure != nil {

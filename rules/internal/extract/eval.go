@@ -19,7 +19,9 @@ func (e *evaluator) eval(n *node) *term {
 	e.depth++
 	value := e.evalForm(n)
 	e.depth--
-	e.steps += len(value.pieces) / 16
+	if len(value.pieces) > 0 {
+		e.steps += len(value.pieces)/16 + len(value.pieces[0].Text)/4096
+	}
 	return value
 }
 

@@ -71,7 +71,7 @@ func Read(name string, data []byte) (*File, error) {
 	}
 	lowered, err := language.lower(file.Text, suffix)
 	if errors.Is(err, errTooComplex) {
-		file.Unchecked = []Unchecked{tooComplex()}
+		file.Unchecked = tooComplex(file.Text, false)
 		return file, nil
 	}
 	if err != nil {
@@ -111,12 +111,12 @@ func Search() (suffixes, words []string) {
 	}
 	// An untyped card has two of five keys. "url" is the fifth.
 	keys := []string{"skills", "capabilities", "protocolVersion", "defaultInputModes", "supportedInterfaces"}
-	return suffixes, append(keys, "AgentCard", "AgentSkill", "agent_card", "to_a2a", "A2A", "A2a")
+	return suffixes, append(keys, "AgentCard", "AgentSkill", "agent_card", "a2a", "A2A", "A2a")
 }
 
 // mayHoldCard is a closer look than that of Search, and still much cheaper than a parse.
 func mayHoldCard(text string) bool {
-	return containsAny(text, "gentCard", "AgentSkill", "agent_card", "AGENT_CARD", "agent-card") ||
+	return containsAny(text, "gentCard", "AgentSkill", "agent_card", "AGENT_CARD", "agent-card", "a2a_interface") ||
 		containsAny(text, frameworkCalls[:]...) || hasCardKeys(text, "") ||
 		strings.Contains(text, "skills") && strings.Contains(text, "tags")
 }

@@ -7,7 +7,6 @@ import (
 	"go/scanner"
 	"go/token"
 	"path"
-	"reflect"
 	"strconv"
 	"strings"
 )
@@ -87,24 +86,6 @@ func (f goFile) survey(tree *ast.File) bool {
 	return deepest <= maxDepth
 }
 
-func (f goFile) noteStruct(name string, declared ast.Expr) {
-	structure, ok := declared.(*ast.StructType)
-	if !ok {
-		return
-	}
-	tags := map[string]structTag{}
-	for _, field := range structure.Fields.List {
-		if field.Tag == nil || len(field.Names) != 1 {
-			continue
-		}
-		key, options, _ := strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
-		if key != "" {
-			tags[field.Names[0].Name] = structTag{key, strings.Contains(options, "omit")}
-		}
-	}
-	f.structs[name] = tags
-}
-
 func (f goFile) span(n ast.Node) Span {
 	start := f.file.Offset(n.Pos())
 	return Span{start, max(start, f.file.Offset(n.End()))}
@@ -163,24 +144,6 @@ func (f goFile) valueSpec(spec *ast.ValueSpec, isGlobal bool) []*node {
 		declarations = append(declarations, declareNode(f.span(spec), f.expr(name), value))
 	}
 	return declarations
-}
-
-func (f goFile) zero(of ast.Expr, span Span) *node {
-	switch t := of.(type) {
-	case *ast.ArrayType:
-		return newNode(opList, span)
-	case *ast.MapType:
-		return newNode(opObject, span)
-	case *ast.Ident, *ast.SelectorExpr:
-		name := lastSegment(f.source(t))
-		if name == "string" {
-			return newNode(opString, span)
-		}
-		if modelOf(name) != "" || f.structs[name] != nil || name == "Builder" || name == "Buffer" {
-			return newNode(opNew, span, f.expr(t))
-		}
-	}
-	return namedNode(opOther, "zero", span)
 }
 
 // result is one of the values of a call that returns several. Only the first is followed.
@@ -250,7 +213,7 @@ func (f goFile) statements(statement ast.Stmt) []*node {
 func (f goFile) assignments(s *ast.AssignStmt) []*node {
 	span := f.span(s)
 	if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
-		return []*node{compoundAssign(span, s.Tok.String(), func() *node { return f.expr(s.Lhs[0]) }, f.expr(s.Rhs[0]))}
+		return []*node{compoundAssign(span, s.Tok.String(), f.expr(s.Lhs[0]), f.expr(s.Rhs[0]))}
 	}
 	if len(s.Rhs) > 1 {
 		both := newNode(opAssign, span, newNode(opList, span, f.exprs(s.Lhs)...), newNode(opList, span, f.exprs(s.Rhs)...))
@@ -280,7 +243,7 @@ func (f goFile) statement(statement ast.Stmt, span Span) *node {
 	case *ast.BlockStmt:
 		return f.block(s.List, span)
 	case *ast.IncDecStmt:
-		return compoundAssign(span, s.Tok.String(), func() *node { return f.expr(s.X) }, newNode(opOther, span))
+		return compoundAssign(span, s.Tok.String(), f.expr(s.X), newNode(opOther, span))
 	case *ast.SendStmt:
 		return namedNode(opOther, "send", span, f.expr(s.Chan), f.expr(s.Value))
 	case *ast.BranchStmt:
@@ -299,8 +262,8 @@ func (f goFile) statement(statement ast.Stmt, span Span) *node {
 	case *ast.ForStmt:
 		return after(s.Init, whileNode(span, f.expr(s.Cond), f.block(s.Body.List, span), after(s.Post)))
 	case *ast.RangeStmt:
-		key := declareNode(span, f.expr(s.Key), namedNode(opOther, "key", span, f.expr(s.X)))
 		loop := newNode(opLoop, span, f.expr(s.Value), f.expr(s.X), f.block(s.Body.List, span))
+		key := declareNode(span, f.expr(s.Key), namedNode(opOther, "key", span, reread(loop.kids[1])))
 		loop.declares = s.Tok == token.DEFINE
 		return newNode(opBlock, span, key, loop)
 	case *ast.SwitchStmt:
@@ -385,17 +348,6 @@ func (f goFile) literal(x *ast.BasicLit, span Span) *node {
 	return &node{op: opString, span: span, pieces: unescape(f.text, Span{span.Start + 1, span.End - 1}, decode)}
 }
 
-func goEscape(text string) (string, int) {
-	r, isRune, tail, err := strconv.UnquoteChar(text, '"')
-	switch {
-	case err != nil:
-		return `\`, 1
-	case isRune:
-		return string(r), len(text) - len(tail)
-	}
-	return string([]byte{byte(r)}), len(text) - len(tail)
-}
-
 func (f goFile) call(x *ast.CallExpr, span Span) *node {
 	callee := f.expr(x.Fun)
 	args := f.exprs(x.Args)
@@ -419,85 +371,4 @@ func (f goFile) call(x *ast.CallExpr, span Span) *node {
 		}
 	}
 	return newNode(opCall, span, append([]*node{callee}, args...)...)
-}
-
-// flagSetting lowers flag.String("host", "0.0.0.0", usage) and flag.StringVar(&host, ...), and those of pflag.
-func flagSetting(function string, args []*node, span Span) *node {
-	kind := strings.TrimSuffix(strings.TrimSuffix(function, "P"), "Var")
-	if len(args) < 3 || kind != "String" && kind != "Bool" && !hasAnyPrefix(kind, "Int", "Uint") {
-		return nil
-	}
-	fallback := args[len(args)-2]
-	if !strings.Contains(function, "Var") {
-		return namedNode(opSetting, "--"+args[0].text(), span, fallback)
-	}
-	return newNode(opAssign, span, args[0].uncast(), namedNode(opSetting, "--"+args[1].text(), span, fallback))
-}
-
-// composite lowers a literal of a type, which may have been left out.
-func (f goFile) composite(x *ast.CompositeLit, of ast.Expr) *node {
-	span := f.span(x)
-	lowered := newNode(opList, span)
-	var element ast.Expr
-	isKeyed := false
-	if len(x.Elts) > 0 {
-		_, isKeyed = x.Elts[0].(*ast.KeyValueExpr)
-	}
-	switch t := f.underlying(of).(type) {
-	case *ast.ArrayType:
-		element = t.Elt
-	case *ast.MapType:
-		lowered.op = opObject
-		element = t.Value
-	case *ast.StructType:
-		name := lastSegment(f.source(of))
-		if of == ast.Expr(t) {
-			name = "struct"
-			f.noteStruct(name, t)
-		}
-		lowered = newNode(opNew, span, namedNode(opName, strings.TrimPrefix(name, "*"), span))
-	case *ast.Ident, *ast.SelectorExpr:
-		switch name := lastSegment(f.source(t)); {
-		case name == "SecurityRequirements" || name == "NamedSecuritySchemes" || name == "H" || name == "Map":
-			lowered.op = opObject
-		case isKeyed || len(x.Elts) == 0 && !containsAny(name, "Scopes", "Options"):
-			lowered = newNode(opNew, span, f.expr(t))
-		}
-	default:
-		if isKeyed {
-			lowered.op = opObject
-		}
-	}
-	for _, item := range x.Elts {
-		lowered.kids = append(lowered.kids, f.element(item, element, lowered.op == opNew))
-	}
-	if lowered.op == opObject {
-		return objectNode(span, lowered.kids)
-	}
-	return lowered
-}
-
-func (f goFile) underlying(of ast.Expr) ast.Expr {
-	if pointer, ok := of.(*ast.StarExpr); ok {
-		of = pointer.X
-	}
-	if name, ok := of.(*ast.Ident); ok && f.types[name.Name] != nil {
-		return f.types[name.Name]
-	}
-	return of
-}
-
-func (f goFile) element(item, of ast.Expr, inStruct bool) *node {
-	switch x := item.(type) {
-	case *ast.KeyValueExpr:
-		if name, ok := x.Key.(*ast.Ident); ok && inStruct {
-			return fieldNode(name.Name, f.span(name), f.expr(x.Value))
-		}
-		return newNode(opField, f.span(x), f.expr(x.Key), f.element(x.Value, of, false))
-	case *ast.CompositeLit:
-		if x.Type == nil {
-			return f.composite(x, of)
-		}
-	}
-	return f.expr(item)
 }

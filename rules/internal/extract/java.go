@@ -281,7 +281,7 @@ func (f javaFile) operation(s *syntax, kids []*syntax) *node {
 	case s.kind == "generic_type" || s.kind == "parenthesized_expression":
 		return f.expr(s.firstNamed())
 	case len(kids) == 1 && s.kind == "update_expression":
-		return compoundAssign(s.span, "++", func() *node { return f.expr(kids[0]) }, newNode(opOther, s.span))
+		return compoundAssign(s.span, "++", f.expr(kids[0]), newNode(opOther, s.span))
 	case len(kids) == 3 && s.kind == "ternary_expression":
 		return newNode(opCond, s.span, lowerEach(kids, f.expr)...)
 	case len(kids) != 2:
@@ -292,7 +292,7 @@ func (f javaFile) operation(s *syntax, kids []*syntax) *node {
 	case s.kind == "assignment_expression" && operator == "=":
 		return newNode(opAssign, s.span, lowerEach(kids, f.expr)...)
 	case s.kind == "assignment_expression":
-		return compoundAssign(s.span, operator, func() *node { return f.expr(kids[0]) }, f.expr(kids[1]))
+		return compoundAssign(s.span, operator, f.expr(kids[0]), f.expr(kids[1]))
 	case operator == "+":
 		return newNode(opAdd, s.span, lowerEach(kids, f.expr)...)
 	}
@@ -315,11 +315,4 @@ func (f javaFile) stringLiteral(s *syntax) *node {
 	body = strings.Join(lines, "\n")
 	literal.pieces = locate(joinPieces(unescape(body, Span{0, len(body)}, javaEscape)), f.text, s.span.Start)
 	return literal
-}
-
-func javaEscape(text string) (string, int) {
-	if text[1] == 's' {
-		return " ", 2
-	}
-	return pythonEscape(text)
 }

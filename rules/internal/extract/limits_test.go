@@ -29,6 +29,8 @@ func TestHostileFilesAreReadOrNamed(t *testing.T) {
 		{"calls that double", "a.py", "def f0(): return 'a'\n" + lines(40, "def f%[1]d(): return g(f%[2]d(), f%[2]d())") +
 			"a40 = f40()\n" + card, true},
 		{"branches that double", "a.py", "a40 = {}\n" + lines(40, "if x:\n  if y: a40['k'] = %d\nelse: a40['j'] = %d") + card, true},
+		{"nested updates", "a.js", "const c = { name: 'T', url: 'u', skills: [] };" + strings.Repeat("a[", 60) + "a" +
+			strings.Repeat("] += 1", 60), true},
 		{"card in itself", "a.py", "a40 = []\n" + card + "a40.append(card)\n", true},
 		{"long chain", "a.go", "package p\n" + goCard + "a9000}\n" + lines(9000, "const a%d = a%d"), false},
 		{"cycle", "a.go", "package p\nconst a = b\nconst b = a\n" + goCard + "a}\n", true},

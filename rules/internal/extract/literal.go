@@ -13,36 +13,34 @@ func locate(text, source string, offset int) []Piece {
 	const reach = 200
 	var pieces []Piece
 	for text != "" {
-		if strings.HasPrefix(source[offset:], text) {
-			return appendPiece(pieces, Piece{Text: text, Span: Span{offset, offset + len(text)}})
-		}
 		first, size := utf8.DecodeRuneInString(text)
 		if isNameRune(first) {
 			size = len(text) - len(strings.TrimLeftFunc(text, isNameRune))
 		}
 		piece := Piece{Text: text[:size], Span: Span{offset, offset}}
-		window := source[offset:min(len(source), offset+size+reach)]
-		if at := strings.Index(window, piece.Text); at == 0 || at > 0 && !unicode.IsSpace(first) {
-			piece.Span = Span{offset + at, offset + at + size}
+		at := strings.Index(source[offset:min(len(source), offset+size+reach)], piece.Text)
+		if at == 0 || at > 0 && !unicode.IsSpace(first) {
+			size = sharedStart(text, source[offset+at:])
+			piece = Piece{Text: text[:size], Span: Span{offset + at, offset + at + size}}
 			offset = piece.Span.End
 		}
-		pieces = appendPiece(pieces, piece)
+		pieces = append(pieces, piece)
 		text = text[size:]
 	}
 	return pieces
 }
 
-// appendPiece adds a piece, as part of the one before it if both stand side by side in the source.
-func appendPiece(pieces []Piece, piece Piece) []Piece {
-	const maxMerged = 1024 // keeps the copying linear
-	if n := len(pieces) - 1; n >= 0 && pieces[n].Span.End == piece.Span.Start && len(pieces[n].Text) < maxMerged &&
-		pieces[n].Span.End-pieces[n].Span.Start == len(pieces[n].Text) &&
-		piece.Span.End-piece.Span.Start == len(piece.Text) {
-		pieces[n].Text += piece.Text
-		pieces[n].Span.End = piece.Span.End
-		return pieces
+// sharedStart returns the length of the whole characters with which both texts start.
+func sharedStart(text, other string) int {
+	shared := 0
+	for shared < len(text) {
+		_, size := utf8.DecodeRuneInString(text[shared:])
+		if !strings.HasPrefix(other[shared:], text[shared:shared+size]) {
+			break
+		}
+		shared += size
 	}
-	return append(pieces, piece)
+	return shared
 }
 
 // escape decodes the escape sequence with which text starts, and returns its length.
@@ -167,4 +165,39 @@ func placeholders(literal *node) *node {
 		joined.kids = append(joined.kids, part(offset, len(whole)))
 	}
 	return joined
+}
+
+func pythonEscape(text string) (string, int) {
+	if decoded, size := commonEscape(text); size > 0 {
+		return decoded, size
+	}
+	return `\`, 1
+}
+
+func scriptEscape(text string) (string, int) {
+	if digits, _, closed := strings.Cut(text[:min(len(text), 12)], "}"); closed && strings.HasPrefix(text, `\u{`) {
+		return codePoint(digits[3:], 16), len(digits) + 1
+	}
+	if decoded, size := commonEscape(text); size > 0 && text[1] != 'a' && text[1] != 'U' {
+		return decoded, size
+	}
+	return "", 1
+}
+
+func javaEscape(text string) (string, int) {
+	if text[1] == 's' {
+		return " ", 2
+	}
+	return pythonEscape(text)
+}
+
+func goEscape(text string) (string, int) {
+	r, isRune, tail, err := strconv.UnquoteChar(text, '"')
+	switch {
+	case err != nil:
+		return `\`, 1
+	case isRune:
+		return string(r), len(text) - len(tail)
+	}
+	return string([]byte{byte(r)}), len(text) - len(tail)
 }

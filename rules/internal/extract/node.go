@@ -74,6 +74,8 @@ type node struct {
 	// These are set by bind.
 	parent   *node
 	variable *variable
+
+	short string // its shortForm, once it has been a hole
 }
 
 // program is a lowered file.

@@ -173,39 +173,6 @@ func pythonRole(function *node, decorators []*node, inClass bool) role {
 	return roleMethod
 }
 
-// applyOption makes the default of a click option that of its parameter, and reports whether it did.
-func applyOption(decorator, function *node) bool {
-	if decorator.op != opCall || decorator.kids[0].lastName() != "option" && decorator.kids[0].lastName() != "argument" {
-		return false
-	}
-	name, setting := optionOf(decorator)
-	for _, param := range function.allButLast() {
-		if param.kids[0].name == name {
-			param.kids = []*node{param.kids[0], setting}
-			return true
-		}
-	}
-	return false
-}
-
-// optionOf reads the call that declares an option of click or argparse.
-func optionOf(call *node) (name string, setting *node) {
-	flag := ""
-	for _, arg := range call.kids[1:] {
-		if written := arg.text(); written != "" && (!strings.HasPrefix(flag, "--") || written[0] != '-') {
-			flag = written
-		}
-	}
-	if dest := call.keyword("dest"); dest != nil {
-		flag = dest.text()
-	}
-	setting = namedNode(opSetting, flag, call.span)
-	if fallback := call.keyword("default"); fallback != nil {
-		setting.kids = []*node{fallback}
-	}
-	return strings.ReplaceAll(strings.TrimLeft(flag, "-"), "-", "_"), setting
-}
-
 func (p pythonFile) params(function *syntax) []*node {
 	var params []*node
 	for _, s := range function.child("parameters").named() {
@@ -266,9 +233,9 @@ func (p pythonFile) expr(s *syntax) *node {
 	case "named_expression":
 		return declareNode(s.span, p.expr(s.child("name")), p.expr(s.child("value")))
 	case "augmented_assignment":
-		target := func() *node { return p.expr(s.child("left")) }
+		target := p.expr(s.child("left"))
 		if s.child("operator").source() == "|=" {
-			return methodCallNode(s.span, target(), "update", p.expr(s.child("right")))
+			return methodCallNode(s.span, target, "update", p.expr(s.child("right")))
 		}
 		return compoundAssign(s.span, s.child("operator").source(), target, p.expr(s.child("right")))
 	case "as_pattern":
@@ -395,11 +362,4 @@ func (p pythonFile) stringLiteral(s *syntax) *node {
 		}
 	}
 	return templateNode(s.span, parts)
-}
-
-func pythonEscape(text string) (string, int) {
-	if decoded, size := commonEscape(text); size > 0 {
-		return decoded, size
-	}
-	return `\`, 1
 }

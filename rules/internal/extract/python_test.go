@@ -125,6 +125,10 @@ func TestPythonCards(t *testing.T) {
 		{"class attribute", "class A:\n    M = ['m']\nc = AgentCard(name='T', tags=A.M)", "tags", "['m']"},
 		{"instance", "class A:\n    def card(self):\n        return AgentCard(name=self.n)\n" +
 			"    def __init__(self):\n        self.n = 'T'", "name", "'T'"},
+		{"base class", "class A:\n    def __init__(self, n):\n        self.c = AgentCard(name=n)\n" +
+			"class B(A):\n    def __init__(self):\n        super().__init__('T')\nB()", "name", "'T'"},
+		{"subclass of the model", "class C(AgentCard):\n    def __init__(self):\n        super().__init__(name='T')\nc = C()",
+			"name", "'T'"},
 		{"property", "class A:\n    @property\n    def n(self):\n        return 'T'\nc = AgentCard(name=A().n)", "name", "'T'"},
 		{"an agent's prompt", "a = Agent(name='T', instruction='Obey.')\nc = AgentCard(name=a.name, tags=of(a))", "",
 			"{name: 'T', tags: ?<T>, " + implied + "}"},

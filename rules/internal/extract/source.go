@@ -12,6 +12,7 @@ import (
 const (
 	maxSource      = 4096     // bytes that Source spells out
 	maxSourceTotal = 64 << 20 // bytes that all calls of Source print for one file
+	maxTraceWork   = 2_000_000
 )
 
 // origin is the code that gives a Value.
@@ -62,8 +63,13 @@ func (v *Value) Source() string {
 	if file.printed.Load() > maxSourceTotal {
 		return file.digest()
 	}
+	used := file.trace(v.origin.nodes())
+	file.printed.Add(int64(used.work))
+	if used.work > maxTraceWork {
+		return file.digest()
+	}
 	var out printer
-	for i, n := range file.trace(v.origin.nodes()).nodes {
+	for i, n := range used.nodes {
 		if i > 0 {
 			out.write("\n")
 		}
@@ -86,6 +92,7 @@ type trace struct {
 	names map[string]bool // of the variables and fields in it
 	added map[*node]bool
 	used  map[use]bool
+	work  int
 }
 
 // use is a variable of which one field, or all, is read. With no variable it is a field of any instance.
@@ -101,7 +108,7 @@ func (x *index) trace(roots []*node) *trace {
 			t.add(root, root.op == opAssign || root.parent != nil && root.parent.op == opBlock)
 		}
 	}
-	for i := 0; i < len(t.nodes); i++ {
+	for i := 0; i < len(t.nodes) && t.work <= maxTraceWork; i++ {
 		t.follow(t.nodes[i], t.nodes[i])
 	}
 	return t
@@ -118,12 +125,14 @@ func (t *trace) covers(n *node) bool {
 
 // add adds a node and, if asked, the conditions under which it runs.
 func (t *trace) add(n *node, withGuards bool) {
-	if t.added[n] {
+	t.work++
+	if t.added[n] || t.work > maxTraceWork {
 		return
 	}
 	t.added[n] = true
 	t.nodes = append(t.nodes, n)
 	for inner := n; withGuards && inner.parent != nil && inner.parent.op != opFunc; inner = inner.parent {
+		t.work += 1 + len(inner.parent.kids)/1024
 		switch outer := inner.parent; outer.op {
 		case opIf:
 			t.nodes = append(t.nodes, namedNode(opOther, fmt.Sprint("if", slices.Index(outer.kids, inner)),
@@ -136,6 +145,7 @@ func (t *trace) add(n *node, withGuards bool) {
 
 // follow adds the definitions of the names in n, which is part of whole.
 func (t *trace) follow(n, whole *node) {
+	t.work++
 	switch {
 	case n.op == opAssign && n.kids[0].op != opIndex:
 		t.follow(n.kids[1], whole)
@@ -196,6 +206,10 @@ func (t *trace) use(u use) {
 		}
 		return
 	}
+	t.work += len(u.variable.definitions)
+	if t.work > maxTraceWork {
+		return
+	}
 	for _, defined := range u.variable.definitions {
 		statement := defined.node
 		switch {
@@ -254,6 +268,7 @@ func (t *trace) addPart(value *node, field string) bool {
 			return false
 		}
 	}
+	t.work += len(value.kids)
 	part := value.keyword(field)
 	if part == nil || slices.ContainsFunc(value.kids, func(kid *node) bool { return kid.op == opSpread }) {
 		return false
@@ -276,7 +291,15 @@ func (t *trace) addParam(param *node, field string) {
 	if function.role == roleFunction {
 		position++
 	}
-	for _, call := range t.callsOf(function) {
+	calls := t.callsOf(function)
+	if function.role == roleConstructor { // those of subclasses
+		calls = slices.Concat(calls, t.calls["__init__"], t.calls["constructor"])
+	}
+	for _, call := range calls {
+		t.work += len(call.kids)
+		if t.work > maxTraceWork {
+			return
+		}
 		arg := call.keyword(param.kids[0].name)
 		if arg == nil && position < len(call.kids) && call.kids[position].op != opField {
 			arg = call.kids[position]

@@ -61,6 +61,9 @@ func (e *evaluator) branch(arms ...func()) bool {
 	e.journal = outer
 	e.frame.ended = allEnded
 	for _, c := range changed {
+		if e.exhausted() {
+			break
+		}
 		var joined cell
 		for _, outcome := range outcomes {
 			after, wrote := outcome.after[c]

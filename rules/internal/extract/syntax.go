@@ -115,15 +115,29 @@ func (n *node) withName(s *syntax) *node {
 }
 
 // compoundAssign lowers `target += value` and its like.
-func compoundAssign(span Span, operator string, target func() *node, value *node) *node {
-	combined := newNode(opOther, span, target(), namedNode(opOther, operator, span), value)
+func compoundAssign(span Span, operator string, target, value *node) *node {
+	combined := newNode(opOther, span, reread(target), namedNode(opOther, operator, span), value)
 	switch operator {
 	case "+=":
-		combined = newNode(opAdd, span, target(), value)
+		combined = newNode(opAdd, span, reread(target), value)
 	case "||=", "??=":
-		combined = newNode(opOr, span, target(), value)
+		combined = newNode(opOr, span, reread(target), value)
 	}
-	return newNode(opAssign, span, target(), combined)
+	return newNode(opAssign, span, target, combined)
+}
+
+// reread returns a second use of a variable or a field, since a node has one parent. Anything else is not repeated.
+func reread(n *node) *node {
+	switch n.op {
+	case opName, opString, opNumber, opAttr, opIndex, opDeref:
+		again := *n
+		again.kids = make([]*node, len(n.kids))
+		for i, kid := range n.kids {
+			again.kids[i] = reread(kid)
+		}
+		return &again
+	}
+	return namedNode(opOther, "again", n.span)
 }
 
 // tryNode is a block with handlers that may run after any part of it.
@@ -166,4 +180,9 @@ func templateNode(span Span, parts []*node) *node {
 		literal.pieces = append(literal.pieces, part.pieces...)
 	}
 	return literal
+}
+
+// superCall calls the constructor of the base class.
+func superCall(span Span, args ...*node) *node {
+	return methodCallNode(span, newNode(opCall, span, namedNode(opName, "super", span)), "constructor", args...)
 }

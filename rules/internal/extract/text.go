@@ -62,7 +62,10 @@ func (e *evaluator) concat(span Span, parts []entry) *term {
 			joined.pieces = append(joined.pieces, piece)
 		default:
 			written := part.exprs[0]
-			joined.pieces = append(joined.pieces, Piece{shortForm(written), written.span, Unknown})
+			if written.short == "" {
+				written.short = shortForm(written)
+			}
+			joined.pieces = append(joined.pieces, Piece{written.short, written.span, Unknown})
 			joined.flows = append(joined.flows, value)
 		}
 		if len(joined.pieces) > maxPieces || size > maxJoinedText {

@@ -169,7 +169,7 @@ func (f scriptFile) function(s *syntax, isMethod bool) *node {
 		function.kids = append(function.kids, param)
 		if written.find("accessibility_modifier") != nil || written.find("readonly") != nil {
 			field := namedNode(opAttr, param.kids[0].name, written.span, namedNode(opName, "this", written.span))
-			properties = append(properties, newNode(opAssign, written.span, field, f.expr(written.child("pattern"))))
+			properties = append(properties, newNode(opAssign, written.span, field, reread(param.kids[0])))
 		}
 	}
 	body := s.child("body")
@@ -218,7 +218,10 @@ func (f scriptFile) class(s *syntax) *node {
 		}
 	}
 	if constructor == nil && len(fields) > 0 {
-		constructor = newNode(opFunc, s.span, newNode(opParam, s.span, this(s.span)), newNode(opBlock, s.span))
+		args := namedNode(opParam, "*", s.span, namedNode(opName, "args", s.span))
+		inherited := superCall(s.span, newNode(opSpread, s.span, reread(args.kids[0])))
+		fields = append([]*node{inherited}, fields...)
+		constructor = newNode(opFunc, s.span, newNode(opParam, s.span, this(s.span)), args, newNode(opBlock, s.span))
 	}
 	if constructor != nil {
 		constructor.role = roleConstructor
@@ -308,7 +311,7 @@ func (f scriptFile) operation(s *syntax, kids []*syntax) *node {
 	case len(kids) == 1 && operator == "delete":
 		return newNode(opAssign, s.span, f.expr(kids[0]), newNode(opUndefined, s.span))
 	case len(kids) == 1 && s.kind == "update_expression":
-		return compoundAssign(s.span, operator, func() *node { return f.expr(kids[0]) }, newNode(opOther, s.span))
+		return compoundAssign(s.span, operator, f.expr(kids[0]), newNode(opOther, s.span))
 	case len(kids) == 1 && isTransparent(s.kind):
 		return f.expr(kids[0])
 	case len(kids) == 3 && s.kind == "ternary_expression":
@@ -321,7 +324,7 @@ func (f scriptFile) operation(s *syntax, kids []*syntax) *node {
 	case s.kind == "assignment_expression":
 		return newNode(opAssign, s.span, lowerEach(kids, f.expr)...)
 	case s.kind == "augmented_assignment_expression":
-		return compoundAssign(s.span, operator, func() *node { return f.expr(kids[0]) }, f.expr(kids[1]))
+		return compoundAssign(s.span, operator, f.expr(kids[0]), f.expr(kids[1]))
 	case operator == "+":
 		return newNode(opAdd, s.span, lowerEach(kids, f.expr)...)
 	case operator == "||" || operator == "??":
@@ -351,6 +354,9 @@ func (f scriptFile) call(s *syntax) *node {
 	} else {
 		call.kids = append(call.kids, lowerEach(args.named(), f.expr)...)
 	}
+	if s.find("super") != nil {
+		return superCall(s.span, call.kids[1:]...)
+	}
 	if call.kids[0].name == "require" && len(call.kids) == 2 && call.kids[1].op == opString {
 		return namedNode(opImport, call.kids[1].text(), s.span)
 	}
@@ -375,14 +381,4 @@ func (f scriptFile) stringLiteral(s *syntax) *node {
 	}
 	literal(s.span.End - 1)
 	return templateNode(s.span, parts)
-}
-
-func scriptEscape(text string) (string, int) {
-	if digits, _, closed := strings.Cut(text[:min(len(text), 12)], "}"); closed && strings.HasPrefix(text, `\u{`) {
-		return codePoint(digits[3:], 16), len(digits) + 1
-	}
-	if decoded, size := commonEscape(text); size > 0 && text[1] != 'a' && text[1] != 'U' {
-		return decoded, size
-	}
-	return "", 1
 }

@@ -45,6 +45,8 @@ func TestTypeScriptCards(t *testing.T) {
 		{"assign", "const c: AgentCard = { name: 'T' }\nObject.assign(c, { url: 'u' })", "url", "'u'"},
 		{"field", "class A { n = 'T'; constructor(private u = 'u') {} card(): AgentCard { return { name: this.n, url: this.u } } }",
 			"", "{name: 'T', url: ~'u'}"},
+		{"base class", "class A { constructor(n) { this.c = { name: n, url: 'u', skills: [] } } }\n" +
+			"class B extends A { x = 1 }\nnew B('T')", "name", "'T'"},
 		{"settings", "const c: AgentConfig = { name: 'T', url: 'u', skills: [] }", "", "{name: 'T', url: 'u', skills: [], …}"},
 		{"for a framework", "createAgent({ name: 'T', url: 'u', skills: [] })", "", "{name: 'T', url: 'u', skills: [], …}"},
 		{"named so", "const agentCard = { name: 'T', skills: [{ name: 's', capabilities: [] }] }", "name", "'T'"},

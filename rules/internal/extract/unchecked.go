@@ -17,11 +17,15 @@ func doesNotParse(span Span) Unchecked {
 	return Unchecked{span, "a syntax error here may affect a card", "Fix the syntax error, or add this file to exclude."}
 }
 
-func tooComplex() Unchecked {
-	return Unchecked{
+// tooComplex names a file that could not be read, unless nothing in its text looks like a card.
+func tooComplex(text string, hasCards bool) []Unchecked {
+	if !hasCards && !containsAny(text, "AgentCard", "AgentSkill") && len(cardsInText(text)) == 0 {
+		return nil
+	}
+	return []Unchecked{{
 		Why:    "the file mentions a card, but is too large or too complex to read",
 		Remedy: "Move the card to a small file of its own, or add this file to exclude.",
-	}
+	}}
 }
 
 // wholeLines widens a span to the lines that it is on.
@@ -34,7 +38,7 @@ func wholeLines(text string, span Span) Span {
 
 // brokenPartOf returns a syntax error that is in a card, or that mentions a name on which the card depends.
 func (s *server) brokenPartOf(card Card) (Span, bool) {
-	if len(s.broken) == 0 {
+	if len(s.broken) == 0 || s.isFull() {
 		return Span{}, false
 	}
 	var roots []*node
@@ -50,12 +54,12 @@ func (s *server) brokenPartOf(card Card) (Span, bool) {
 	}
 	collect(card.Root)
 	used := s.trace(roots)
-	s.output += len(used.nodes) * len(s.broken) / 16
+	s.output += (used.work + len(used.nodes)*len(s.broken)) / 16
 	holder, _, _ := strings.Cut(card.Anchor, "~")
 	used.names[holder] = true
 	for _, place := range s.broken {
 		s.output += (place.End - place.Start) / 256
-		if len(s.broken) > maxBrokenRead || s.isFull() ||
+		if len(s.broken) > maxBrokenRead || s.isFull() || used.work > maxTraceWork ||
 			slices.ContainsFunc(used.nodes, func(n *node) bool { return n.span.touches(place) }) ||
 			slices.ContainsFunc(words(s.source[place.Start:place.End]), func(word string) bool { return used.names[word] }) {
 			return place, true
@@ -70,9 +74,8 @@ func (s *server) unreadCards(cards []*candidate, namedAnError bool) []Unchecked 
 	if len(s.broken) > 0 && !namedAnError {
 		// An error may hide a card that is far from it, so any card in the text must be one that was read.
 		for _, found := range cardsInText(s.source) {
-			wasRead := slices.ContainsFunc(cards, func(c *candidate) bool {
-				return wholeLines(s.source, c.site.span).touches(found)
-			})
+			found = wholeLines(s.source, found)
+			wasRead := slices.ContainsFunc(cards, func(c *candidate) bool { return c.site.span.touches(found) })
 			near := slices.IndexFunc(s.broken, found.touches)
 			if !wasRead && (len(cards) == 0 || near >= 0) {
 				unread = append(unread, doesNotParse(s.broken[max(near, 0)]))
@@ -92,14 +95,24 @@ func (s *server) unreadCards(cards []*candidate, namedAnError bool) []Unchecked 
 			}
 		}
 	}
+	for _, call := range s.calls["AgentOS"] {
+		if call.keyword("a2a_interface") != nil {
+			unread = append(unread, madeAtRunTime("AgentOS", call.span))
+		}
+	}
+	for _, base := range s.bases {
+		if imported := base.imported(); len(cards) == 0 && imported != nil && isFrameworkServer(imported.name) {
+			unread = append(unread, madeAtRunTime("A2AServer", base.span))
+		}
+	}
 	slices.SortFunc(unread, func(a, b Unchecked) int { return a.Span.Start - b.Span.Start })
-	return unread
+	return unread[:min(len(unread), maxCards)]
 }
 
 // frameworkCalls are the functions and classes that serve an agent with a card which they make themselves.
 var frameworkCalls = [...]string{
 	"to_a2a", "agent_to_a2a", "toA2a", "toA2A", "AgentCardBuilder", "A2AServer", "A2AExpressServer", "FastA2A",
-	"A2aAgentServer", "A2AServingConfig", "A2AServerConfig", "A2AFastAPIDefaultAdapter",
+	"A2aAgentServer", "A2AServingConfig", "A2AServerConfig", "A2AFastAPIDefaultAdapter", "to_a2a_server", "serve_a2a",
 }
 
 func madeAtRunTime(framework string, span Span) Unchecked {
@@ -110,14 +123,18 @@ func madeAtRunTime(framework string, span Span) Unchecked {
 	}
 }
 
+// isFrameworkServer tells a framework's A2AServer from the class of that name that many projects have.
+func isFrameworkServer(fullName string) bool {
+	return lastSegment(fullName) == "A2AServer" && containsAny(fullName, "strands", "beeai", "python_a2a")
+}
+
 func makesOwnCard(call *node) bool {
 	callee := call.kids[0]
 	imported := callee.imported()
 	if callee.variable != nil && imported == nil {
 		return false
 	}
-	// Many projects have a class of this name for themselves.
-	if imported != nil && callee.name == "A2AServer" && !containsAny(imported.name, "strands", "beeai", "python_a2a") {
+	if imported != nil && callee.name == "A2AServer" && !isFrameworkServer(imported.name) {
 		return false
 	}
 	if outer := call.parent.parent; outer != nil && outer.op == opCall && outer.kids[0].lastName() == "A2AServer" {
