@@ -34,6 +34,7 @@ type objects struct {
 
 	mu         sync.Mutex
 	storage    *filesystem.Storage
+	recent     cache.Object
 	smallPacks bool
 }
 
@@ -52,11 +53,38 @@ func (o *objects) readWithGoGit(hash string, limit int) ([]byte, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.open()
+	object, err := o.find(hash, limit)
+	if err != nil {
+		return nil, err
+	}
+	if object.Size() > int64(limit) {
+		return nil, tooLarge(object.Size(), limit)
+	}
+	reader, err := object.Reader()
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, object.Size())
+	_, err = io.ReadFull(reader, data)
+	return data, cmp.Or(err, reader.Close())
+}
+
+// find loads no large object: go-git streams a loose one, and the size of a packed one is asked first.
+func (o *objects) find(hash string, limit int) (plumbing.EncodedObject, error) {
 	const sha1Digits = 40 // go-git knows no other hash
-	if len(hash) != sha1Digits || !o.smallPacks && !o.isLoose(hash) {
+	if len(hash) != sha1Digits {
 		return nil, plumbing.ErrObjectNotFound
 	}
 	id := plumbing.NewHash(hash)
+	if object, cached := o.recent.Get(id); cached { // go-git would open its file before it looked there
+		return object, nil
+	}
+	if o.isLoose(hash) {
+		return o.storage.EncodedObject(plumbing.AnyObject, id)
+	}
+	if !o.smallPacks {
+		return nil, plumbing.ErrObjectNotFound
+	}
 	size, err := o.storage.EncodedObjectSize(id)
 	if err != nil {
 		return nil, err
@@ -64,17 +92,7 @@ func (o *objects) readWithGoGit(hash string, limit int) ([]byte, error) {
 	if size > int64(limit) {
 		return nil, tooLarge(size, limit)
 	}
-	object, err := o.storage.EncodedObject(plumbing.AnyObject, id)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := object.Reader()
-	if err != nil {
-		return nil, err
-	}
-	data := make([]byte, size)
-	_, err = io.ReadFull(reader, data)
-	return data, cmp.Or(err, reader.Close())
+	return o.storage.EncodedObject(plumbing.AnyObject, id)
 }
 
 func (o *objects) open() {
@@ -86,8 +104,8 @@ func (o *objects) open() {
 		KeepDescriptors:      o.keepOpen,
 		LargeObjectThreshold: 1 << 20,
 	}
-	recent := cache.NewObjectLRU(8 * cache.MiByte)
-	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.repo.commonDir), recent, options)
+	o.recent = cache.NewObjectLRU(8 * cache.MiByte)
+	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.repo.commonDir), o.recent, options)
 	o.smallPacks = o.packIndexSize() < maxPackIndexSize
 }
 

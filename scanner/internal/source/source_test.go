@@ -276,3 +276,20 @@ func TestAPartialCloneFetchesFilesTogether(t *testing.T) {
 		})
 	}
 }
+
+func TestABlobPastTheLimitIsRefused(t *testing.T) {
+	for name, script := range map[string]string{
+		"loose":           "repo r; head -c 3000000 /dev/zero >large; put small ok; commit",
+		"packed":          "repo r; head -c 3000000 /dev/zero >large; put small ok; commit; git gc -q",
+		"through git too": "repo r --object-format=sha256; head -c 3000000 /dev/zero >large; put small ok; commit",
+	} {
+		head := newFixture(t, script).at("HEAD")
+		const refused = "refused: it is larger than the limit of 1 MiB (it has 3000000 bytes)"
+		expect(t, name, content(t, head, "large"), refused)
+		expect(t, name+", the next file", content(t, head, "small"), "ok")
+		data, err := Read(head, "large", 4<<20)
+		must(t, err)
+		expect(t, name+", with a higher limit", len(data), 3000000)
+		expect(t, name+", again", content(t, head, "large"), refused)
+	}
+}
