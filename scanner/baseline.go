@@ -193,7 +193,7 @@ func (s *snapshot) looksAtFile(id reader.ID) bool {
 	if id.Anchor != "" || s.policy.IsCard(id.Path) || c.Excludes(id.Path) {
 		return false
 	}
-	return s.policy.IsPolicyFile(id.Path) || c.MayBePin(id.Path) || s.target(id.Path).interest >= pinnedOrNamedCards
+	return s.policy.IsPolicyFile(id.Path) || c.MayBePin(id.Path) || s.target(id.Path).interest >= pinnedOrFlaggedCards
 }
 
 // isGone reports whether it is certain that there is no such card.
@@ -209,9 +209,8 @@ func (s *snapshot) isGone(id reader.ID) (bool, error) {
 	if id.Anchor == "" {
 		return false, nil
 	}
-	c, err := s.read(target{path: id.Path, files: s.files, local: id.Path})
-	declared := slices.ContainsFunc(c.strays, func(e entry) bool { return e.id == id })
-	return !declared && c.trouble == "", err
+	card, trouble, err := s.cardInCode(id)
+	return card == nil && trouble == "", err
 }
 
 func countFindings(outcomes []*outcome) int {

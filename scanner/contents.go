@@ -29,11 +29,11 @@ type target struct {
 type interest uint8
 
 const (
-	noInterest         interest = iota // none
-	pinnedCards                        // of a source file, those that have a pin
-	pinnedOrNamedCards                 // the same, and the others are named as unchecked
-	allCards                           // of a source file
-	cardFile                           // all: the configuration or the user says that the file holds a card
+	noInterest           interest = iota // none
+	pinnedCards                          // of a source file, those that have a pin
+	pinnedOrFlaggedCards                 // the same, and the others are flagged as unchecked
+	allCards                             // of a source file
+	cardFile                             // all: the configuration or the user says that the file holds a card
 )
 
 // entry is a card with its id.
@@ -175,7 +175,7 @@ func sortSource(t target, file *rules.File, pinned []string) contents {
 	if t.interest >= allCards {
 		c.skills = file.Skills
 	}
-	if t.interest >= pinnedOrNamedCards {
+	if t.interest >= pinnedOrFlaggedCards {
 		c.unchecked = uncheckedIn(file, c.strays)
 	}
 	return c
@@ -226,11 +226,17 @@ func (s *snapshot) card(id reader.ID) (*rules.Card, error) {
 	if id.Anchor == "" {
 		return reader.JSON(s.files, id.Path)
 	}
+	card, _, err := s.cardInCode(id)
+	return card, err
+}
+
+// cardInCode returns nil if the source file does not give the card. trouble then says why it may be there all the same.
+func (s *snapshot) cardInCode(id reader.ID) (card *rules.Card, trouble string, err error) {
 	c, err := s.read(target{path: id.Path, files: s.files, local: id.Path})
 	for _, e := range c.strays {
 		if e.id == id {
-			return e.card, err
+			return e.card, "", err
 		}
 	}
-	return nil, err
+	return nil, c.trouble, err
 }

@@ -29,7 +29,7 @@ func (h *history) compare(ctx context.Context) error {
 	var files []string
 	for _, file := range slices.Sorted(maps.Keys(h.affected)) {
 		interest := h.now.target(file).interest
-		pinsDecide := interest == pinnedCards || interest == pinnedOrNamedCards
+		pinsDecide := interest == pinnedCards || interest == pinnedOrFlaggedCards
 		if h.touched[file] || pinsDecide || h.before.target(file).interest > interest {
 			files = append(files, file)
 		}

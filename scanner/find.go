@@ -194,7 +194,7 @@ func (j *job) findPinned(codePins, searched []string, offer func(target)) error 
 // fallBackToCode checks the cards in code when there is no configuration, and the scan would otherwise find no card.
 func (j *job) fallBackToCode() error {
 	o := j.options
-	if j.now.code != codeNamed || o.AllowEmpty || o.onlyAffected() || len(j.scope.named) > 0 {
+	if j.now.code != codeFlagged || o.AllowEmpty || o.onlyAffected() || len(j.scope.named) > 0 {
 		return nil
 	}
 	files, err := j.scope.listing.all()
@@ -224,7 +224,7 @@ func (j *job) findOutside(ctx context.Context, dir string, offer func(target)) e
 		Suffixes: j.now.documentSuffixes(),
 		Prune:    func(name string) bool { return j.now.policy.Config.ExcludesAll(path.Join(prefix, name)) },
 	}
-	if j.now.code >= codeNamed {
+	if j.now.code >= codeFlagged {
 		suffixes, words := rules.CodeSearch()
 		skip := func(name string) bool { return !j.now.searchesCode(name) }
 		query.Search = &source.Search{Suffixes: suffixes, Words: words, Skip: skip}
@@ -255,7 +255,11 @@ func (j *job) findOutside(ctx context.Context, dir string, offer func(target)) e
 // eachCard passes the checked cards to visit, in order of path. It is for the commands that do not judge.
 func (j *job) eachCard(ctx context.Context, visit func(target, entry) error) error {
 	found := false
+	var unchecked []string
 	err := j.eachFile(ctx, func(t target, c contents) error {
+		for _, place := range c.uncheckedPlaces() {
+			unchecked = append(unchecked, j.paths.Show(t.path)+": "+place.Why)
+		}
 		for _, e := range c.checked {
 			found = true
 			if err := visit(t, e); err != nil {
@@ -265,17 +269,16 @@ func (j *job) eachCard(ctx context.Context, visit func(target, entry) error) err
 		return nil
 	})
 	if err == nil && !found && !j.options.AllowEmpty && !j.options.onlyAffected() {
-		return ErrNoCards
+		return noCardsError(unchecked)
 	}
 	return err
 }
 
 func (j *job) eachFile(ctx context.Context, visit func(target, contents) error) error {
-	var targets []target
-	if err := j.findTargets(ctx, func(t target) { targets = append(targets, t) }); err != nil {
+	targets, err := j.sortedTargets(ctx)
+	if err != nil {
 		return err
 	}
-	slices.SortFunc(targets, func(a, b target) int { return cmp.Compare(a.path, b.path) })
 	for _, t := range targets {
 		c, err := j.now.read(t)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
@@ -286,4 +289,11 @@ func (j *job) eachFile(ctx context.Context, visit func(target, contents) error) 
 		}
 	}
 	return nil
+}
+
+func (j *job) sortedTargets(ctx context.Context) ([]target, error) {
+	var targets []target
+	err := j.findTargets(ctx, func(t target) { targets = append(targets, t) })
+	slices.SortFunc(targets, func(a, b target) int { return cmp.Compare(a.path, b.path) })
+	return targets, err
 }

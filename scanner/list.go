@@ -90,13 +90,6 @@ func atRevision(revision string, err error) error {
 	return fmt.Errorf("at %s: %w", safetext.Printable(revision), err)
 }
 
-func (j *job) sortedTargets(ctx context.Context) ([]target, error) {
-	var targets []target
-	err := j.findTargets(ctx, func(t target) { targets = append(targets, t) })
-	slices.SortFunc(targets, func(a, b target) int { return cmp.Compare(a.path, b.path) })
-	return targets, err
-}
-
 // listedFile is what one file adds to an inventory.
 type listedFile struct {
 	agents []*Agent

@@ -92,7 +92,7 @@ func (p *pinner) findUncheckedCode(ctx context.Context) (map[string]*pinWork, er
 	inScope := func(path string) bool {
 		return j.scope.holds(path) && (!j.options.onlyAffected() || j.history.affected[path])
 	}
-	search := newSnapshot(ctx, j.now.files, j.now.policy, codeNamed).search(inScope)
+	search := newSnapshot(ctx, j.now.files, j.now.policy, codeFlagged).search(inScope)
 	var matched []string
 	err := j.now.files.List(ctx, source.Query{Suffixes: []string{".json"}, Search: search}, func(file source.File) {
 		if file.Matched {

@@ -91,14 +91,14 @@ func (s *snapshot) abandonedPins() ([]orphan, error) {
 		if !found {
 			continue
 		}
-		c, err := s.read(target{path: id.Path, files: s.files, local: id.Path})
+		card, trouble, err := s.cardInCode(id)
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(c.strays, func(e entry) bool { return e.id == id }) {
+		if card != nil {
 			continue
 		}
-		o := orphan{OrphanPin: rules.OrphanPin{Path: path, Card: id.String(), Unseen: c.trouble}}
+		o := orphan{OrphanPin: rules.OrphanPin{Path: path, Card: id.String(), Unseen: trouble}}
 		if o.pin, err = s.pins.Read(path); err != nil {
 			return nil, err
 		}

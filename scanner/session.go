@@ -103,31 +103,11 @@ func (s *Session) checkCount(result *Result) error {
 	mayBeEmpty := s.options.AllowEmpty || s.options.onlyAffected() || result.Verdict == Fail
 	switch {
 	case len(result.Cards) == 0 && !mayBeEmpty:
-		return noCardsError(result)
+		return noCardsError(result.unchecked())
 	case len(result.Cards) != 1 && s.options.Pinned != "":
 		return errors.New("a named pin is compared with one card; name the card")
 	}
 	return nil
-}
-
-// noCardsError names a few of the cards that were seen and could not be checked, since there will be no report.
-func noCardsError(result *Result) error {
-	const few = 3
-	var unchecked []string
-	for _, f := range result.Findings {
-		if f.Rule == uncheckedRule && len(unchecked) < few {
-			unchecked = append(unchecked, fmt.Sprintf("%s: %s", safetext.Printable(result.Local(f.Path)), f.Message))
-		}
-	}
-	for _, note := range result.Notes {
-		if strings.HasSuffix(note, cardsNotChecked) {
-			unchecked = append(unchecked, note)
-		}
-	}
-	if len(unchecked) == 0 {
-		return ErrNoCards
-	}
-	return fmt.Errorf("%w that can be checked (%s)", ErrNoCards, strings.Join(unchecked, "; "))
 }
 
 // Lint checks bytes in memory as the card or the source file at path, by that path's pin, keys and settings.
@@ -159,7 +139,7 @@ func (s *Session) LintUnsaved(ctx context.Context, path string, data []byte) (*R
 	if err != nil {
 		return nil, err
 	}
-	if j.now.code == codeNamed { // with no configuration there is no gate to disturb
+	if j.now.code == codeFlagged { // with no configuration there is no gate to disturb
 		j.now.code = codeChecked
 	}
 	if t := j.now.target(name); t.interest != noInterest || j.now.mayBeStrayJSON(name) {

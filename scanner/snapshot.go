@@ -50,7 +50,7 @@ type codeMode uint8
 const (
 	codeOff     codeMode = iota
 	codePinned           // those that have a pin
-	codeNamed            // and the others are named as unchecked
+	codeFlagged          // and the others are flagged as unchecked
 	codeChecked          // all
 )
 
@@ -63,7 +63,7 @@ func codeModeOf(p *policy.Policy, options Options) codeMode {
 	case p.HasConfig:
 		return codePinned
 	}
-	return codeNamed
+	return codeFlagged
 }
 
 // target says what a scan wants of the file at path.
@@ -76,8 +76,8 @@ func (s *snapshot) target(path string) target {
 		t.interest = noInterest
 	case s.code == codePinned || !s.searchesCode(path):
 		t.interest = pinnedCards
-	case s.code == codeNamed:
-		t.interest = pinnedOrNamedCards
+	case s.code == codeFlagged:
+		t.interest = pinnedOrFlaggedCards
 	default:
 		t.interest = allCards
 	}
@@ -105,7 +105,7 @@ func (s *snapshot) documentSuffixes() []string {
 
 // search is the part of a query that finds the source files which may hold a card. It is nil if none matters.
 func (s *snapshot) search(within func(path string) bool) *source.Search {
-	if s.code < codeNamed {
+	if s.code < codeFlagged {
 		return nil
 	}
 	suffixes, words := rules.CodeSearch()

@@ -1,9 +1,7 @@
 package scanner
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -234,35 +232,3 @@ func needsHistory(rule string) bool { return rule == "CARD-029" || rule == "CARD
 
 // cardsNotChecked ends the note about a submodule that a scan could not look into.
 const cardsNotChecked = ", so any cards in it were not checked"
-
-// notes names the checks that were asked for and had nothing to work on, as after a typing mistake.
-func (j *job) notes(outcomes []*outcome) []string {
-	var notes []string
-	c := j.now.policy.Config
-	matched := map[int]bool{}
-	for _, o := range outcomes {
-		if o.isCard() && len(c.Keys) > 0 {
-			for _, i := range c.KeySetsFor(o.id.Path) {
-				matched[i] = true
-			}
-		}
-	}
-	for i, set := range c.Keys {
-		if j.seesAll() && !matched[i] {
-			place := fmt.Sprintf("%s:%d", j.paths.Show(cmp.Or(set.File, config.Name)), set.Line)
-			notes = append(notes, place+": this entry of keys matches no card, so it verifies nothing")
-		}
-	}
-	for _, why := range slices.Sorted(slices.Values(j.scope.unseen)) {
-		notes = append(notes, why+cardsNotChecked)
-	}
-	if j.options.StdinPath != "" && len(outcomes) == 1 && outcomes[0].summary.Pin == rules.PinNone {
-		notes = append(notes, j.paths.Show(outcomes[0].id.Path)+" has no pin, so standard input was compared with none")
-	}
-	if j.history != nil {
-		for _, file := range slices.Sorted(maps.Keys(j.history.leftScope)) {
-			notes = append(notes, j.paths.Show(file)+" has moved out of the scanned paths, so later scans of them skip it")
-		}
-	}
-	return notes
-}

@@ -2,7 +2,9 @@ package scanner
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/source"
@@ -113,4 +115,29 @@ func destination(files source.Source, path string) (string, error) {
 		return path, err
 	}
 	return trail[len(trail)-1], nil
+}
+
+// noCardsError names a few of the cards that were seen and could not be checked, since there will be no report.
+func noCardsError(unchecked []string) error {
+	const few = 3
+	if len(unchecked) == 0 {
+		return ErrNoCards
+	}
+	return fmt.Errorf("%w that can be checked (%s)", ErrNoCards, strings.Join(unchecked[:min(len(unchecked), few)], "; "))
+}
+
+// unchecked lists, in words, the cards and the submodules that the scan could not check.
+func (r *Result) unchecked() []string {
+	var unchecked []string
+	for _, f := range r.Findings {
+		if f.Rule == uncheckedRule {
+			unchecked = append(unchecked, r.paths.Show(f.Path)+": "+f.Message)
+		}
+	}
+	for _, note := range r.Notes {
+		if strings.HasSuffix(note, cardsNotChecked) {
+			unchecked = append(unchecked, note)
+		}
+	}
+	return unchecked
 }
