@@ -57,13 +57,17 @@ func (p *pass) reportNoClient() bool {
 
 func (p *pass) hintAtFailingClients() {
 	var failing []clients.Verdict
-	for _, v := range p.verdicts() {
-		v.Problems = slices.DeleteFunc(slices.Clone(v.Problems), isEncodingProblem)
+	for _, client := range clients.All() {
+		coveredBy036 := p.requires(client) && p.level(&requiredClient) != Off
+		if coveredBy036 || !client.MadeFor(p.tree.Generation) || !client.Fails(p.tree) {
+			continue
+		}
+		v := client.Judge(p.tree)
+		v.Problems = slices.DeleteFunc(v.Problems, isEncodingProblem)
 		mentioned := slices.ContainsFunc(v.Problems, func(problem clients.Problem) bool {
 			return p.clients.explained[spotOfCause(problem.Cause)] > 0
 		})
-		coveredBy036 := p.requires(v.Client) && p.level(&requiredClient) != Off
-		if v.Status.Fails() && v.Client.MadeFor(p.tree.Generation) && !mentioned && !coveredBy036 {
+		if !mentioned {
 			failing = append(failing, v)
 		}
 	}

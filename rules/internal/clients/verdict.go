@@ -177,14 +177,17 @@ func (c *Client) Judge(card *a2a.Card) Verdict {
 	return v
 }
 
+// Fails reports whether the client certainly cannot call a card. It costs less than Judge.
+func (c *Client) Fails(card *a2a.Card) bool {
+	t := trial{card: card}
+	t.connect(c)
+	return t.status().Fails()
+}
+
 // AnyMayCall reports whether some client calls the card, or may. Every scan asks it, so it starts with the JS clients,
 // which read the least of a card, and it stops at the first that calls.
 func AnyMayCall(card *a2a.Card) bool {
-	mayCall := func(c *Client) bool {
-		t := trial{card: card}
-		t.connect(c)
-		return !t.status().Fails()
-	}
+	mayCall := func(c *Client) bool { return !c.Fails(card) }
 	generation := "1.0"
 	if card.Generation.Legacy() {
 		generation = "0.3"
