@@ -43,6 +43,7 @@ type Language struct {
 // setUse is what a phrase of a set sets off.
 type setUse struct {
 	rules       []*Rule // those whose pattern starts with it
+	purposes    uint8   // a bit for each purpose of those rules
 	isNegatable bool
 }
 
@@ -110,6 +111,7 @@ func (l *Language) addRule(rule *Rule, body string) error {
 	}
 	for _, set := range rule.pattern.steps[0].sets {
 		l.sets[set].rules = append(l.sets[set].rules, rule)
+		l.sets[set].purposes |= 1 << rule.purpose
 	}
 	return nil
 }

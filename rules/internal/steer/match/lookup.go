@@ -51,7 +51,9 @@ func (m *Matcher) LookUp(text *normalize.Text, language *Language) {
 			m.Hits = m.Hits[:first]
 		}
 	}
-	m.dropNegated()
+	if slices.ContainsFunc(m.Hits, func(h Hit) bool { return h.Set == negationSet }) {
+		m.dropNegated()
+	}
 	m.present = append(m.present[:0], make([]bool, len(language.sets))...)
 	for _, h := range m.Hits {
 		m.present[h.Set] = true

@@ -16,7 +16,11 @@ type Match struct {
 // AppendMatches appends the matches of the rules for one purpose.
 func (m *Matcher) AppendMatches(matches []Match, purpose Purpose) []Match {
 	for i, h := range m.Hits {
-		for _, rule := range m.language.sets[h.Set].rules {
+		use := &m.language.sets[h.Set]
+		if use.purposes&(1<<purpose) == 0 {
+			continue
+		}
+		for _, rule := range use.rules {
 			if rule.purpose != purpose || !m.mayMatch(rule) {
 				continue
 			}

@@ -41,12 +41,13 @@ type node struct {
 
 // child returns the node that c leads to, or nil.
 func (n *node) child(c byte) *node {
-	for i := range len(n.labels) {
-		if n.labels[i] == c {
-			return n.children[i].open()
+	i := 0
+	if n.labels == "" || n.labels[0] != c { // most nodes have one child
+		if i = strings.IndexByte(n.labels, c); i < 0 {
+			return nil
 		}
 	}
-	return nil
+	return n.children[i].open()
 }
 
 // open makes the node ready to be read. It is safe for concurrent use.
