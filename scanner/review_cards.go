@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"cardscan/rules"
-	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/changes"
 	"cardscan/scanner/internal/reader"
 )
@@ -19,7 +18,8 @@ type reviewer struct {
 }
 
 func newReviewer(h *history, edited map[string]reviewedFile) *reviewer {
-	r := &reviewer{history: h, fatesIn: map[string][]changes.Change{}, roles: policyRoles(h.before, h.now), edited: edited}
+	r := &reviewer{history: h, roles: policyRoles(h.before, h.now), edited: edited}
+	r.fatesIn = map[string][]changes.Change{}
 	for _, fate := range h.fates {
 		file := reader.ParseID(fate.ID()).Path
 		r.fatesIn[file] = append(r.fatesIn[file], fate)
@@ -40,7 +40,7 @@ type fileReview struct {
 	reviewedFile
 	path    string
 	was, is contents
-	sources map[string]contents // the earlier files from which cards have moved here
+	sources map[string]contents // the earlier file from which a card has last moved here
 }
 
 // editedFiles holds the reviews of the files that have the same checked cards on both sides. They are made while the
@@ -51,7 +51,8 @@ type editedFiles struct {
 }
 
 func (e *editedFiles) review(h *history, path string, was, is contents) error {
-	if len(is.checked) == 0 || !slices.EqualFunc(was.checked, is.checked, func(a, b entry) bool { return a.id == b.id }) {
+	sameID := func(a, b entry) bool { return a.id == b.id }
+	if len(is.checked) == 0 || !slices.EqualFunc(was.checked, is.checked, sameID) {
 		return nil
 	}
 	f := fileReview{reviewer: &reviewer{history: h}, path: path, was: was, is: is}
@@ -90,12 +91,13 @@ func (f *fileReview) describeAll() error {
 			return err
 		}
 	}
-	for i, e := range slices.Concat(f.is.checked, f.is.strays) {
+	for _, e := range slices.Concat(f.is.checked, f.is.strays) {
 		earlier, wasChecked := f.was.find(e.id)
-		if hasFate[e.id.String()] || !wasChecked && i >= len(f.is.checked) {
+		_, isChecked := f.is.find(e.id)
+		if hasFate[e.id.String()] || !wasChecked && !isChecked {
 			continue
 		}
-		if err := f.describe(&earlier, &e); err != nil {
+		if err := f.describeBothSides(earlier, e); err != nil {
 			return err
 		}
 	}
@@ -163,20 +165,20 @@ func (f *fileReview) describeFate(fate changes.Change) error {
 	current, _ := f.is.find(reader.ParseID(fate.ID()))
 	switch {
 	case fate.Kind == changes.Added:
-		return f.describe(nil, &current)
+		return f.describeOneSide(nil, &current)
 	case fate.Kind == changes.Removed && f.unseen[f.path] == "":
-		return f.describe(&earlier, nil)
+		return f.describeOneSide(&earlier, nil)
 	case fate.Kind == changes.Moved:
 		if overwritten, checked := f.was.find(current.id); checked {
-			if err := f.describe(&overwritten, nil); err != nil {
+			if err := f.describeOneSide(&overwritten, nil); err != nil {
 				return err
 			}
 		}
 	}
-	return f.describe(&earlier, &current)
+	return f.describeBothSides(earlier, current)
 }
 
-// earlier finds a card before the change, in any file. It reads each file once.
+// earlier finds a card before the change, in any file.
 func (f *fileReview) earlier(id reader.ID) (e entry, checked bool, err error) {
 	c, isRead := f.sources[id.Path]
 	switch {
@@ -194,37 +196,42 @@ func (f *fileReview) earlier(id reader.ID) (e entry, checked bool, err error) {
 	return e, checked, nil
 }
 
-// describe adds a card to the review, if anything about it differs. It is nil on a side that does not have it.
-func (f *fileReview) describe(earlier, current *entry) error {
+// describeOneSide adds a card that is added or removed. The other side is nil.
+func (f *fileReview) describeOneSide(earlier, current *entry) error {
 	pinBefore, pinNow, err := f.pinsOf(earlier, current)
+	var change AgentChange
+	change.comparePins(pinBefore, pinNow)
+	if current == nil {
+		change.Before = describeAgent(*earlier, pinBefore)
+	} else {
+		change.After = describeAgent(*current, pinNow)
+	}
+	f.agents = append(f.agents, change)
+	return err
+}
+
+// describeBothSides adds a card that is there before and after the change, if anything about it differs.
+func (f *fileReview) describeBothSides(earlier, current entry) error {
+	pinBefore, pinNow, err := f.pinsOf(&earlier, &current)
 	if err != nil {
 		return err
 	}
 	var change AgentChange
 	change.comparePins(pinBefore, pinNow)
-	differs := earlier == nil || current == nil || earlier.id != current.id
-	if earlier != nil && current != nil {
-		if change.Checked, err = f.compareChecks(*earlier, *current); err != nil {
-			return err
-		}
-		differs = differs || !f.isSame(earlier.card, current.card)
+	if change.Checked, err = f.compareChecks(earlier, current); err != nil {
+		return err
 	}
-	if !differs && change.Pin == "" && change.Checked == "" {
+	if earlier.id == current.id && f.isSame(earlier.card, current.card) && change.Pin == "" && change.Checked == "" {
 		return nil
 	}
-	if earlier != nil {
-		change.Before = describeAgent(*earlier, pinBefore)
-	}
-	if current != nil {
-		change.After = describeAgent(*current, pinNow)
-	}
-	if earlier != nil && current != nil && change.Before.Err == nil && change.After.Err == nil {
+	change.Before = describeAgent(earlier, pinBefore)
+	change.After = describeAgent(current, pinNow)
+	if change.Before.Err == nil && change.After.Err == nil {
 		change.Changes = diffCards(earlier.card, current.card)
 	}
-	if current != nil && pinBefore != nil && pinNow != nil && pinBefore.Snapshot != nil && pinNow.Snapshot != nil {
-		if change.Before.Pin != rules.PinMatch || change.After.Pin != rules.PinMatch {
-			change.PinChanges = diffCards(pinBefore.Snapshot, pinNow.Snapshot)
-		}
+	pinsMatch := change.Before.Pin == rules.PinMatch && change.After.Pin == rules.PinMatch
+	if !pinsMatch && change.Pin == wasChanged && pinBefore.Snapshot != nil && pinNow.Snapshot != nil {
+		change.PinChanges = diffCards(pinBefore.Snapshot, pinNow.Snapshot)
 	}
 	f.agents = append(f.agents, change)
 	return nil
@@ -245,7 +252,7 @@ func diffCards(earlier, current *rules.Card) []rules.Change {
 	return []rules.Change{{Class: "contract", Text: "the code that makes the card changed"}}
 }
 
-// compareChecks says whether scans start or stop checking a card. One that cannot be read is not an example of that.
+// compareChecks says whether scans start or stop checking a card. A card that cannot be read counts as neither.
 func (f *fileReview) compareChecks(earlier, current entry) (string, error) {
 	_, wasChecked, err := f.earlier(earlier.id)
 	_, isChecked := f.is.find(current.id)
@@ -253,48 +260,6 @@ func (f *fileReview) compareChecks(earlier, current entry) (string, error) {
 		return "", err
 	}
 	return changeOf(wasChecked, isChecked), err
-}
-
-// pinsOf returns a card's pin on each side. Of a removed card, it also looks for the pin that may be left behind.
-func (f *fileReview) pinsOf(earlier, current *entry) (before, now *rules.Pin, err error) {
-	if current == nil {
-		current = earlier
-	}
-	path := f.now.pins.Path(current.id)
-	f.pins = append(f.pins, path)
-	if now, err = f.now.pins.Read(path); err != nil || earlier == nil {
-		return nil, now, err
-	}
-	earlierPath := f.before.pins.Path(earlier.id)
-	f.pins = append(f.pins, earlierPath)
-	if earlierPath == path && !f.touched[path] {
-		if touched, err := f.touches(path); !touched || err != nil { // a pin that git ignores is in no revision
-			return now, now, err
-		}
-	}
-	before, err = f.before.pins.Read(earlierPath)
-	return before, now, err
-}
-
-// comparePins takes a pin that has only followed its card for the same pin.
-func (c *AgentChange) comparePins(before, now *rules.Pin) {
-	switch {
-	case now != nil:
-		c.PinReason = safetext.Printable(now.Reason)
-		c.NewReason = now.Reason != "" && (before == nil || before.Reason != now.Reason)
-	case before != nil:
-		c.PinReason = safetext.Printable(before.Reason)
-	default:
-		return
-	}
-	if before == nil || now == nil || !isSamePin(before, now) {
-		c.Pin = changeOf(before != nil, now != nil)
-	}
-}
-
-func isSamePin(a, b *rules.Pin) bool {
-	return a.Digest == b.Digest && a.Reason == b.Reason &&
-		(a.Err == nil) == (b.Err == nil) && (a.Snapshot == nil) == (b.Snapshot == nil)
 }
 
 // describeRest adds what a changed file holds beside its checked cards.

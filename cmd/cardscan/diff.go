@@ -63,11 +63,11 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	case len(args) != 2:
 		return errors.New(`diff takes two cards, two revisions, or --base REV; see "cardscan diff --help"`)
 	}
-	areRevisions, err := areRevisions(cmd.Context(), args[0], args[1])
+	revisions, err := areRevisions(cmd.Context(), args[0], args[1])
 	switch {
 	case err != nil:
 		return err
-	case areRevisions:
+	case revisions:
 		return f.review(cmd, format, args)
 	case format != fleet.Text:
 		return fmt.Errorf("--format %s is for --base or two revisions; two cards are compared as text", format)

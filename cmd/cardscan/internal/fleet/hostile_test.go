@@ -34,7 +34,8 @@ func hostileText() *rapid.Generator[string] {
 		"`", "``", "```", strings.Repeat("`", 90), `\`, `\\`, "|", `\|`, " ", "    ", "\n", "\n\n", "\r", "\t", "\x00", "\xff",
 		"\u2028", "\u202e", "*", "**", "_", "~~", "$", "# ", "- [ ] ", "> ", "---", "|---|", "&lt;", "<img src=x>", "<!--",
 		"</code>", "[a](//a.test)", "![a](b)", "[^1]", "[a]: b", "https://a.test", "www.a.test", "a@a.test", "@octocat",
-		"#12", ":smile:", "=1", "+1", "-1", ";", `"`, ",", "＝", "é", " ghp_" + secret + " ", marker,
+		"#12", ":smile:", "=1", "+1", "-1", ";", `"`, ",", "＝", "é",
+		" ghp_" + secret + " ", marker,
 	})
 	return rapid.Custom(func(t *rapid.T) string {
 		around := rapid.SliceOfN(piece, 0, 4)
