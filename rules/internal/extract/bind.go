@@ -295,7 +295,8 @@ func isTelling(n *node) bool {
 		return isAgentCardName(n.kids[0])
 	case opField:
 		return isTellingKey(n.kids[0].text()) && (len(n.parent.kids) > maxOptions || n.parent.op == opNew ||
-			n.parent.keyword("name") != nil || n.parent.keyword("description") != nil || n.parent.kids[0].op == opSpread)
+			n.parent.keyword("name") != nil || n.parent.keyword("description") != nil ||
+			n.parent.kids[0].op == opSpread)
 	case opString: // card.put("skills", skills)
 		return n.parent.op == opCall && n != n.parent.last() && len(n.pieces) == 1 && isTellingKey(n.text())
 	case opAssign:

@@ -112,7 +112,8 @@ func (e *evaluator) looksLikeCard(o *object) bool {
 	}
 	// A name, a URL and a list of capabilities are what any registry of services holds.
 	capabilities := e.field(o, "capabilities")
-	isRegistryEntry := count == 2 && hasURL && capabilities != nil && capabilities.isList() && e.field(o, "version") == nil
+	listsCapabilities := capabilities != nil && capabilities.isList()
+	isRegistryEntry := count == 2 && hasURL && listsCapabilities && e.field(o, "version") == nil
 	return count >= 2 && !isRegistryEntry || e.field(o, "supportedInterfaces") != nil
 }
 
@@ -149,7 +150,7 @@ func (e *evaluator) isDeclaration(o *object) bool {
 		return true
 	}
 	at := o.find("name")
-	if at < 0 || !o.isCard() && !isNamedCard(o.site) {
+	if at < 0 || !o.isCard() && !isNamedCard(o.site) || isInOwnClass(o) {
 		return false
 	}
 	name := o.entries[at].exprs[0]
@@ -157,6 +158,16 @@ func (e *evaluator) isDeclaration(o *object) bool {
 		name = name.last()
 	}
 	return !readsCard(name)
+}
+
+// isInOwnClass reports whether an object is made inside the declaration of its type, as by its builder.
+func isInOwnClass(o *object) bool {
+	for n := o.site; n != nil; n = n.parent {
+		if n.op == opClass && n.name == o.typeName {
+			return true
+		}
+	}
+	return false
 }
 
 // isPlaceholder reports whether a card only fills a parameter: it has no skills, and its name or URL is empty.
@@ -224,7 +235,8 @@ func spellsText(t *term, depth int) bool {
 			return !strings.Contains(strings.TrimSpace(joinPieces(t.pieces)), " ")
 		}))
 	}
-	return slices.ContainsFunc(inner[:min(len(inner), maxOptions)], func(t *term) bool { return spellsText(t, depth+1) })
+	inner = inner[:min(len(inner), maxOptions)]
+	return slices.ContainsFunc(inner, func(t *term) bool { return spellsText(t, depth+1) })
 }
 
 // withoutSummaries drops the untyped objects that only repeat the name of another card, such as a status page.

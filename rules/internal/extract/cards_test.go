@@ -23,12 +23,16 @@ func TestWhatIsACard(t *testing.T) {
 		{"conversion", "a.py", "def f(old: AgentCard):\n    return AgentCard(name=old.name, version='1.0')", ""},
 		{"class", "a.py", "class AgentCard(BaseModel):\n    name: str = 'An agent'", ""},
 		{"listing", "a.py", "row = {'name': a.name, 'url': a.url, 'skills': a.skills}", ""},
-		{"schema", "a.ts", "const AgentCardSchema = z.object({ name: z.string(), url: z.string(), skills: z.array() })", ""},
+		{"schema", "a.ts", "const AgentCardSchema = z.object({ name: z.string(), url: z.string(), " +
+			"skills: z.array() })", ""},
 		{"interface", "a.ts", "interface AgentCard { name: 'a'; url: string; skills: string[] }", ""},
 		{"component", "a.tsx", "const v = <AgentCard name='Tides' url='u' skills={[]} />", ""},
 		{"registry", "a.js", "const all = [{ name: 'Tides', url: 'u', capabilities: ['a'] }]", ""},
-		{"struct", "a.go", "package p\ntype AgentCard struct{ Name string }\nfunc f() AgentCard { return AgentCard{} }", ""},
+		{"struct", "a.go", "package p\ntype AgentCard struct{ Name string }\n" +
+			"func f() AgentCard { return AgentCard{} }", ""},
 		{"OpenAPI", "a.yaml", "properties: {name: {type: string}, url: {}, skills: {}}", ""},
+		{"own builder", "A.java", "record AgentCard() { Object build() { return new AgentCard(name, about, url); } }",
+			""},
 		{"placeholder", "a.py", "run(AgentCard(name='For the UI', url=''))", ""},
 		{"from settings", "a.py", "card = AgentCard(name=settings.name)", "card"},
 		{"status page", "a.py", "c = AgentCard(name='T')\ns = {'name': c.name, 'url': 'u', 'skills': []}", "c"},
@@ -38,7 +42,8 @@ func TestWhatIsACard(t *testing.T) {
 		{"import with text", "a.py", "c: AgentCard = load()\nc.description = 'More.'", "c"},
 		{"function", "a.py", "def make():\n    return AgentCard(name='A')", "make"},
 		{"attribute", "a.py", "class A:\n    def __init__(self):\n        self.card = AgentCard(name='A')", "card"},
-		{"repeats", "a.py", "card = AgentCard(name='A')\nCard = [AgentCard(name='B'), AgentCard(name='C')]", "card Card~2 Card~3"},
+		{"repeats", "a.py", "card = AgentCard(name='A')\nCard = [AgentCard(name='B'), AgentCard(name='C')]",
+			"card Card~2 Card~3"},
 		{"arrow", "a.mts", "export const $make = (): AgentCard => ({ name: 'A' })", "make"},
 		{"keys", "a.yml", "a: {name: A, url: u, skills: []}\nb/c: [{name: B, url: u, skills: []}]", "a b_c"},
 	} {
@@ -77,8 +82,10 @@ func TestUnchecked(t *testing.T) {
 		{"subclass", "a.py", "from python_a2a import A2AServer\nclass A(A2AServer):\n    pass", "A2AServer", 0},
 		{"Agno", "a.py", "app = AgentOS(agents=[a], a2a_interface=True)", "AgentOS", 0},
 		{"own server", "a.py", "from server import A2AServer\nA2AServer(a)", "", 0},
-		{"JSON in a string", "a.go", "package p\nconst c = `{\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}`", "string", 0},
-		{"JSON in a ConfigMap", "a.yaml", "data:\n  c: |\n    {\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}", "string", 0},
+		{"JSON in a string", "a.go", "package p\nconst c = `{\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}`",
+			"string", 0},
+		{"JSON in a ConfigMap", "a.yaml", "data:\n  c: |\n    {\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}",
+			"string", 0},
 		{"error in the card", "a.py", "card = AgentCard(name='T', url=, version='1')", "syntax", 0},
 		{"card is not closed", "a.py", "card = AgentCard(name='T',\n\ndef f():\n    pass", "syntax", 0},
 		{"error in a constant", "a.py", "ABOUT = 'b' $ 'c'\n" + sound[len("ABOUT = 'a'\n"):], "syntax", 0},
@@ -131,10 +138,11 @@ func TestGeneratedFiles(t *testing.T) {
 
 // samples have text over several lines, which ends in "far".
 var samples = map[string]string{
-	"a.py":   "def f():\n  return AgentCard(\n    name='T',\n    description=g('''é\n far'''))\n",
-	"a.ts":   "const c: AgentCard = {\n  name: 'T',\n  description: g(`é\n far`)};\n",
-	"a.go":   "package p\nvar c = a2a.AgentCard{\n  Name: `T`,\n  Description: g(`é\n far`)}\n",
-	"A.java": "class A {\n  Object c = AgentCard.builder().name(\"T\").description(g(\"\"\"\n  é\n  far\"\"\")).build(); }\n",
+	"a.py": "def f():\n  return AgentCard(\n    name='T',\n    description=g('''é\n far'''))\n",
+	"a.ts": "const c: AgentCard = {\n  name: 'T',\n  description: g(`é\n far`)};\n",
+	"a.go": "package p\nvar c = a2a.AgentCard{\n  Name: `T`,\n  Description: g(`é\n far`)}\n",
+	"A.java": "class A {\n  Object c = AgentCard.builder().name(\"T\")" +
+		".description(g(\"\"\"\n  é\n  far\"\"\")).build(); }\n",
 	"a.yaml": "name: T\nurl: u\nskills: []\ndescription: !g |-\n  é\n  far\n",
 }
 

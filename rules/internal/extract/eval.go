@@ -67,9 +67,11 @@ func (e *evaluator) evalForm(n *node) *term {
 			return &term{span: n.span, fromOutside: true}
 		}
 		return e.eval(n.kids[0]).asDefault()
-	case opAddress, opDeref:
+	case opAddress:
+		return e.address(n)
+	case opDeref:
 		value := *e.eval(n.kids[0])
-		value.byValue = n.op == opDeref && value.isObject()
+		value.byValue = value.isObject()
 		return &value
 	case opFunc:
 		return e.evalFunc(n)
@@ -152,7 +154,7 @@ func (e *evaluator) attr(of *term, name string, n *node) *term {
 			return value
 		}
 		return unknown(n.span)
-	case of.kind == String && name == "value": // of an enum
+	case of.kind == String && name == "value", name == "__dict__": // of an enum, of an instance
 		return of
 	case of.isObject():
 		return of.part(e.member(of, name, n))

@@ -4,7 +4,8 @@ import "strings"
 
 // applyOption makes the default of a click option that of its parameter, and reports whether it did.
 func applyOption(decorator, function *node) bool {
-	if decorator.op != opCall || decorator.kids[0].lastName() != "option" && decorator.kids[0].lastName() != "argument" {
+	if decorator.op != opCall || decorator.kids[0].lastName() != "option" &&
+		decorator.kids[0].lastName() != "argument" {
 		return false
 	}
 	name, setting := optionOf(decorator)

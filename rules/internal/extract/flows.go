@@ -60,7 +60,8 @@ func (s *server) addTexts(v *Value, from []*term) {
 				break
 			}
 			texts[written] = t.pieces
-			v.Texts = append(v.Texts, &Value{Kind: String, Certainty: certaintyOf(t.pieces), Span: t.span, Pieces: t.pieces})
+			flowing := &Value{Kind: String, Certainty: certaintyOf(t.pieces), Span: t.span, Pieces: t.pieces}
+			v.Texts = append(v.Texts, flowing)
 		case t.closure != nil:
 			next = append(next, f.into(s.literalsIn(t.closure.function))...)
 		case t.object != nil:

@@ -31,7 +31,12 @@ type goFile struct {
 func lowerGo(text, _ string) (*program, error) {
 	files := token.NewFileSet()
 	tree, err := parser.ParseFile(files, "", text, parser.SkipObjectResolution)
-	f := goFile{&program{structs: map[string]map[string]structTag{}}, text, files.File(tree.FileStart), map[string]ast.Expr{}}
+	f := goFile{
+		program: &program{structs: map[string]map[string]structTag{}},
+		text:    text,
+		file:    files.File(tree.FileStart),
+		types:   map[string]ast.Expr{},
+	}
 	var faults scanner.ErrorList
 	if errors.As(err, &faults) {
 		for _, fault := range faults {
@@ -48,7 +53,7 @@ func lowerGo(text, _ string) (*program, error) {
 		lowered := f.declaration(declaration, true)
 		f.body.kids = append(f.body.kids, lowered...)
 		if function, ok := declaration.(*ast.FuncDecl); ok && function.Recv == nil {
-			call := newNode(opCall, f.span(function.Name), namedNode(opName, lowered[0].kids[0].name, f.span(function.Name)))
+			call := newNode(opCall, f.span(function.Name), reread(lowered[0].kids[0]))
 			switch function.Name.Name {
 			case "init":
 				entryPoints = append([]*node{call}, entryPoints...)
@@ -216,7 +221,8 @@ func (f goFile) assignments(s *ast.AssignStmt) []*node {
 		return []*node{compoundAssign(span, s.Tok.String(), f.expr(s.Lhs[0]), f.expr(s.Rhs[0]))}
 	}
 	if len(s.Rhs) > 1 {
-		both := newNode(opAssign, span, newNode(opList, span, f.exprs(s.Lhs)...), newNode(opList, span, f.exprs(s.Rhs)...))
+		both := newNode(opAssign, span, newNode(opList, span, f.exprs(s.Lhs)...),
+			newNode(opList, span, f.exprs(s.Rhs)...))
 		both.declares = s.Tok == token.DEFINE
 		return []*node{both}
 	}

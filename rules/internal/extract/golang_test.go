@@ -5,7 +5,8 @@ import "testing"
 const goHeader = "package main\n\nimport \"github.com/a2aproject/a2a-go/v2/a2a\"\n\n"
 
 func goIcon(name, declarations, before, icon, want string) fieldCase {
-	source := declarations + "\nfunc main() {\n" + before + "\nserve(&a2a.AgentCard{Name: `T`, IconURL: " + icon + "})\n}"
+	source := declarations + "\nfunc main() {\n" + before + "\nserve(&a2a.AgentCard{Name: `T`, IconURL: " + icon +
+		"})\n}"
 	return fieldCase{name, source, "iconUrl", want}
 }
 
@@ -23,7 +24,8 @@ func TestGoValues(t *testing.T) {
 		goIcon("shadowed", "const h = `a`", "h := h + `b`\n{\nh := `c`\n}", "h", "'ab'"),
 		goIcon("passed by pointer", "", "h := `a`\nload(&h)", "h", "~'a'"),
 		goIcon("decoded into", "type C struct{ H string }", "c := C{H: `a`}\njson.Unmarshal(b, &c)", "c.H", "~'a'"),
-		goIcon("method", "type S struct{ h string }\nfunc (s *S) url() string { return s.h }", "s := &S{h: `a`}", "s.url()", "'a'"),
+		goIcon("method", "type S struct{ h string }\nfunc (s *S) url() string { return s.h }", "s := &S{h: `a`}",
+			"s.url()", "'a'"),
 		goIcon("builder of strings", "", "var b strings.Builder\nb.WriteString(`a`)", "b.String()", "?<a>"),
 		goIcon("new with a value", "", "", "new(`a`)", "'a'"),
 		goIcon("zero is left out", "", "", "``", "absent"),
@@ -34,7 +36,8 @@ func TestGoCards(t *testing.T) {
 	const modern = "var c = a2a.AgentCard{Name: `T`, SupportedInterfaces: nil, "
 	checkFields(t, "a.go", goHeader, []fieldCase{
 		{"zero values", modern + "Provider: &a2a.AgentProvider{Org: `o`}}", "",
-			"{name: 'T', provider: {organization: 'o'}, capabilities: !{streaming: !false, pushNotifications: !false}}"},
+			"{name: 'T', provider: {organization: 'o'}, " +
+				"capabilities: !{streaming: !false, pushNotifications: !false}}"},
 		{"interfaces", "var c = a2a.AgentCard{Name: `T`, SupportedInterfaces: []*a2a.AgentInterface{" +
 			"a2a.NewAgentInterface(`u`, a2a.TransportProtocolHTTPJSON), {URL: `v`, ProtocolVersion: a2a.Version}}}",
 			"supportedInterfaces",
@@ -47,12 +50,16 @@ func TestGoCards(t *testing.T) {
 			"{k: {type: 'apiKey', in: 'query'}}"},
 		{"requirements", modern + "SecurityRequirements: a2a.SecurityRequirementsOptions{{`k`: {`read`}, `m`: {}}}}",
 			"securityRequirements", "[{schemes: {k: {list: ['read']}, m: {}}}]"},
-		{"filled in", "func f() {\nvar c a2a.AgentCard\nc.Name = `T`\nc.Skills = append(c.Skills, a2a.AgentSkill{ID: `a`})\n}",
+		{"filled in", "func f() {\nvar c a2a.AgentCard\nc.Name = `T`\n" +
+			"c.Skills = append(c.Skills, a2a.AgentSkill{ID: `a`})\n}",
 			"skills", "[{id: 'a'}]"},
+		{"pointer to a field", modern + "}\nfunc init() {\np := &c.Name\n*p = `U`\n}", "name", "'U'"},
 		{"nested zero value", modern + "}\nfunc init() { c.Capabilities.Streaming = true }", "capabilities",
 			"{streaming: true, pushNotifications: !false}"},
-		{"own struct", "type Card struct {\nN string `json:\"name\"`\nU string `json:\"url\"`\nSkills []string `json:\"skills\"`\n" +
-			"X int `json:\"-\"`\n}\nvar c = Card{N: `T`, U: `u`, Skills: []string{}, X: 1}", "", "{name: 'T', url: 'u', skills: []}"},
+		{"own struct", "type Card struct {\nN string `json:\"name\"`\nU string `json:\"url\"`\n" +
+			"Skills []string `json:\"skills\"`\n" +
+			"X int `json:\"-\"`\n}\nvar c = Card{N: `T`, U: `u`, Skills: []string{}, X: 1}", "",
+			"{name: 'T', url: 'u', skills: []}"},
 		{"map", "var c = map[string]any{`name`: `T`, `url`: `u`, `skills`: []map[string]any{{`id`: `a`}}}", "skills",
 			"[{id: 'a'}]"},
 	})

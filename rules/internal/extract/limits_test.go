@@ -25,17 +25,21 @@ func TestHostileFilesAreReadOrNamed(t *testing.T) {
 		{"string that doubles", "a.py", "a0 = 'ab'\n" + lines(40, "a%[1]d = a%[2]d + a%[2]d") + card, true},
 		{"list that doubles", "a.py", "a0 = ['a']\n" + lines(40, "a%[1]d = a%[2]d + a%[2]d") + card, true},
 		{"tree that doubles", "a.py", "a0 = ['a']\n" + lines(40, "a%[1]d = [a%[2]d, a%[2]d]") + card, false},
-		{"choice that doubles", "a.py", "a0 = f()\n" + lines(40, "a%[1]d = a%[2]d or (a%[2]d if x else 'b')") + card, true},
-		{"calls that double", "a.py", "def f0(): return 'a'\n" + lines(40, "def f%[1]d(): return g(f%[2]d(), f%[2]d())") +
+		{"choice that doubles", "a.py", "a0 = f()\n" + lines(40, "a%[1]d = a%[2]d or (a%[2]d if x else 'b')") + card,
+			true},
+		{"calls that double", "a.py", "def f0(): return 'a'\n" +
+			lines(40, "def f%[1]d(): return g(f%[2]d(), f%[2]d())") +
 			"a40 = f40()\n" + card, true},
-		{"branches that double", "a.py", "a40 = {}\n" + lines(40, "if x:\n  if y: a40['k'] = %d\nelse: a40['j'] = %d") + card, true},
+		{"branches that double", "a.py",
+			"a40 = {}\n" + lines(40, "if x:\n  if y: a40['k'] = %d\nelse: a40['j'] = %d") + card, true},
 		{"nested updates", "a.js", "const c = { name: 'T', url: 'u', skills: [] };" + strings.Repeat("a[", 60) + "a" +
 			strings.Repeat("] += 1", 60), true},
 		{"card in itself", "a.py", "a40 = []\n" + card + "a40.append(card)\n", true},
 		{"long chain", "a.go", "package p\n" + goCard + "a9000}\n" + lines(9000, "const a%d = a%d"), false},
 		{"cycle", "a.go", "package p\nconst a = b\nconst b = a\n" + goCard + "a}\n", true},
 		{"deep Python", "a.py", "a40 = " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000) + "\n" + card, false},
-		{"deep Go", "a.go", "package p\n" + goCard + strings.Repeat("(", 5000) + "a" + strings.Repeat(")", 5000) + "}", false},
+		{"deep Go", "a.go", "package p\n" + goCard + strings.Repeat("(", 5000) + "a" + strings.Repeat(")", 5000) + "}",
+			false},
 		{"alias bomb", "a.yaml", "a0: &a0 [a]\n" + lines(40, "a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d]") +
 			"c: {name: T, url: u, skills: *a40}\n", false},
 		{"alias in itself", "a.yaml", "&a {name: T, url: u, skills: *a}\n", true},
@@ -106,6 +110,9 @@ func FuzzRead(f *testing.F) {
 	f.Add("a.py", pinnedPython)
 	f.Add("a.ts", pinnedScript)
 	f.Add("a.go", pinnedGo)
+	f.Add("a.yaml", "a: &a {url: '${U:-u}', skills: [{id: 1}]}\n---\nagent_card: {<<: *a, name: \"T\\n\"}\n")
+	f.Add("A.java", `class A { @Value("${h:h}") String h; Object f(String... t) { var b = new AgentCard.Builder();
+		for (var x : t) b.name("%s".formatted(x + h)); return b.skills(List.of(Map.of("id", t[0]))).build(); } }`)
 	f.Fuzz(func(t *testing.T, name, source string) {
 		checkSound(t, read(t, name, source))
 	})

@@ -53,7 +53,8 @@ func isStringType(name string) bool {
 
 func isCardHelper(name string) bool {
 	name = fold(name)
-	return strings.HasSuffix(name, "agentcard") && hasAnyPrefix(name, "create", "build", "make", "generate", "define", "new")
+	return strings.HasSuffix(name, "agentcard") &&
+		hasAnyPrefix(name, "create", "build", "make", "generate", "define", "new")
 }
 
 func named(args []entry, keys ...string) []entry {
@@ -119,7 +120,8 @@ func (e *evaluator) positionalFields(o *object, count int) []string {
 	var forms []string
 	switch modelOf(o.typeName) {
 	case "AgentInterface":
-		forms = []string{"protocolBinding url", "protocolBinding url tenant", "protocolBinding url tenant protocolVersion"}
+		forms = []string{"protocolBinding url", "protocolBinding url tenant",
+			"protocolBinding url tenant protocolVersion"}
 	case "AgentProvider":
 		forms = []string{"organization url"}
 	case "AgentExtension":

@@ -193,8 +193,6 @@ func (n *node) function() *node {
 	return n
 }
 
-func (s Span) holds(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
-
 func (s Span) touches(other Span) bool { return s.Start <= other.End && other.Start <= s.End }
 
 // fold makes the spellings of a name equal: agent_card, agentCard, AGENT-CARD.

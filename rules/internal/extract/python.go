@@ -59,7 +59,8 @@ func pythonImports(s *syntax) []*node {
 		switch {
 		case name.field != "name":
 		case name.kind == "aliased_import":
-			imports = append(imports, importNode(name.child("alias").source(), prefix+name.child("name").source(), name.span))
+			imports = append(imports, importNode(name.child("alias").source(), prefix+name.child("name").source(),
+				name.span))
 		default:
 			local, _, _ := strings.Cut(name.text, ".")
 			imports = append(imports, importNode(local, prefix+local, name.span))
@@ -85,7 +86,8 @@ func (p pythonFile) statement(s *syntax) *node {
 	case "if_statement":
 		return p.ifStatement(s)
 	case "for_statement":
-		loop := newNode(opLoop, s.span, p.expr(s.child("left")), p.expr(s.child("right")), p.block(s.child("body"), false))
+		loop := newNode(opLoop, s.span, p.expr(s.child("left")), p.expr(s.child("right")),
+			p.block(s.child("body"), false))
 		loop.declares = true
 		return p.withElse(loop, s)
 	case "while_statement":
@@ -322,7 +324,8 @@ func (p pythonFile) comprehension(s *syntax) *node {
 				result = newNode(opOther, s.span, append(tests, result)...)
 			}
 			param := newNode(opParam, clause.span, p.expr(clause.child("left")))
-			result = methodCallNode(s.span, p.expr(clause.child("right")), "map", lambdaNode(s.span, []*node{param}, result))
+			result = methodCallNode(s.span, p.expr(clause.child("right")), "map",
+				lambdaNode(s.span, []*node{param}, result))
 			tests = nil
 		}
 	}

@@ -39,7 +39,8 @@ func TestPythonDefaults(t *testing.T) {
 		pythonURL("empty default", "", `os.getenv("U", "")`, "?"),
 		pythonURL("number", "P = int(os.getenv('P', '80'))", `f"h:{P}"`, "~'h:80'"),
 		pythonURL("if not set", "u = os.getenv('U')\nif not u:\n    u = 'u'", "u", "~'u'"),
-		pythonURL("argparse", "p = ArgumentParser()\np.add_argument('-H', '--the-host', default='h')\nargs = p.parse_args()",
+		pythonURL("argparse", "p = ArgumentParser()\np.add_argument('-H', '--the-host', default='h')\n"+
+			"args = p.parse_args()",
 			"args.the_host", "~'h'"),
 		pythonURL("settings", "class S(BaseSettings):\n    host: str = 'h'", "S().host", "~'h'"),
 		{"parameter", "def f(host='h'):" + card, "url", "~'http://h'"},
@@ -91,7 +92,8 @@ func TestPythonProvesNoMoreThanItSees(t *testing.T) {
 func TestPythonCards(t *testing.T) {
 	const implied = "protocolVersion: !'0.3.0', preferredTransport: !'JSONRPC'"
 	scheme := func(name, written, want string) fieldCase {
-		return fieldCase{name, "c = AgentCard(name='T', security_schemes={'my_key': " + written + "})", "securitySchemes", want}
+		return fieldCase{name, "c = AgentCard(name='T', security_schemes={'my_key': " + written + "})",
+			"securitySchemes", want}
 	}
 	checkFields(t, "a.py", pythonHeader, []fieldCase{
 		{"keywords", "c = AgentCard(name='T', icon_url='i', defaultInputModes=[], icon_ulr='x', iconurl='y')", "",
@@ -119,6 +121,8 @@ func TestPythonCards(t *testing.T) {
 		{"set by a helper", "def f(c):\n    c.url = 'b'\nf(AgentCard(name='T'))", "url", "'b'"},
 		{"set after a return", "def f(c):\n    if x:\n        return\n    c.url = 'b'\nf(AgentCard(name='T', url='a'))",
 			"url", "?<a|b>"},
+		{"a skill that is looked up", "c = AgentCard(name='T', skills=[AgentSkill(id='a')])\n" +
+			"for i, s in enumerate(c.skills):\n    s.id = 'b'", "skills", "[{id: ?<b|a>}]"},
 		{"appended later", "c = AgentCard(name='T')\nc.skills.append(AgentSkill(id='a'))", "skills", "[{id: 'a'}]"},
 		{"served with another URL", "c = AgentCard(name='T', url='a')\nd = c.model_copy(update={'url': base()})",
 			"url", "?<a>"},
@@ -127,9 +131,11 @@ func TestPythonCards(t *testing.T) {
 			"    def __init__(self):\n        self.n = 'T'", "name", "'T'"},
 		{"base class", "class A:\n    def __init__(self, n):\n        self.c = AgentCard(name=n)\n" +
 			"class B(A):\n    def __init__(self):\n        super().__init__('T')\nB()", "name", "'T'"},
-		{"subclass of the model", "class C(AgentCard):\n    def __init__(self):\n        super().__init__(name='T')\nc = C()",
+		{"subclass of the model", "class C(AgentCard):\n    def __init__(self):\n" +
+			"        super().__init__(name='T')\nc = C()",
 			"name", "'T'"},
-		{"property", "class A:\n    @property\n    def n(self):\n        return 'T'\nc = AgentCard(name=A().n)", "name", "'T'"},
+		{"property", "class A:\n    @property\n    def n(self):\n        return 'T'\nc = AgentCard(name=A().n)",
+			"name", "'T'"},
 		{"an agent's prompt", "a = Agent(name='T', instruction='Obey.')\nc = AgentCard(name=a.name, tags=of(a))", "",
 			"{name: 'T', tags: ?<T>, " + implied + "}"},
 		scheme("0.3 scheme", "SecurityScheme(root=APIKeySecurityScheme(name='k', in_=In.header))",

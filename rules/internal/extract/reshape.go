@@ -89,7 +89,8 @@ func wrap(v *Value, key string) {
 	if inner.Open {
 		inner.Certainty = Partial
 	}
-	*v = Value{Kind: Object, Span: v.Span, Members: []Member{{Key: key, KeySpan: v.Span, Value: &inner}}, origin: v.origin}
+	*v = Value{Kind: Object, Span: v.Span, origin: v.origin}
+	v.Members = []Member{{Key: key, KeySpan: v.Span, Value: &inner}}
 }
 
 // wrapScopes turns each list of scopes into {"list": [...]}.

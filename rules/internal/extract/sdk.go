@@ -95,7 +95,8 @@ func kindOfField(name string) Kind {
 // isPrivateKey reports whether an argument of this name configures an agent, and so stays out of its card.
 func isPrivateKey(name string) bool {
 	return name != "" &&
-		containsAny(fold(name), "instruction", "prompt", "systemmessage", "backstory", "key", "token", "secret", "password")
+		containsAny(fold(name), "instruction", "prompt", "systemmessage", "backstory", "key", "token", "secret",
+			"password")
 }
 
 // isSDK reports whether a full name is one of an official SDK.

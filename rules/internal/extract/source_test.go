@@ -131,7 +131,8 @@ func TestSourceKeepsItsNotation(t *testing.T) {
 }
 
 func TestExprLeavesOutWhatCouldNotBeMasked(t *testing.T) {
-	source := goHeader + "var c = a2a.AgentCard{Name: `T`, IconURL: f(`u:p@h`, `" + strings.Repeat("k", 40) + "`, `short`)}"
+	source := goHeader + "var c = a2a.AgentCard{Name: `T`, IconURL: f(`u:p@h`, `" + strings.Repeat("k", 40) +
+		"`, `short`)}"
 	if got := onlyCard(t, "a.go", source).Member("iconUrl").Expr(); got != `f("…", "…", "short")` {
 		t.Errorf("got %s", got)
 	}

@@ -45,16 +45,16 @@ func (e *evaluator) branch(arms ...func()) bool {
 		j := &journal{start: e.tick()}
 		e.journal = j
 		arm()
+		after := make(map[*cell]cell, len(j.cells))
 		for _, c := range j.cells {
-			after := *c
+			after[c] = *c
 			*c = j.before[c]
-			j.before[c] = after
 			if !seen[c] {
 				seen[c] = true
 				changed = append(changed, c)
 			}
 		}
-		outcomes = append(outcomes, outcome{j.before, e.frame.ended})
+		outcomes = append(outcomes, outcome{after, e.frame.ended})
 		allEnded = allEnded && e.frame.ended
 		e.frame.ended = false
 	}

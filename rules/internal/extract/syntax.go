@@ -152,7 +152,8 @@ func tryNode(span Span, body *node, handlers []*node, rest ...*node) *node {
 
 // whileNode is a loop over nothing that is known.
 func whileNode(span Span, condition *node, body ...*node) *node {
-	return newNode(opLoop, span, newNode(opList, span), newNode(opOther, span, condition), newNode(opBlock, span, body...))
+	return newNode(opLoop, span, newNode(opList, span), newNode(opOther, span, condition),
+		newNode(opBlock, span, body...))
 }
 
 // lambdaNode is a function that returns one expression.

@@ -19,6 +19,8 @@ type term struct {
 	class   *class
 	symbol  string // the full name of something that is declared in another file
 
+	pointsTo *fieldOf
+
 	defaulted   bool // something from outside may replace it
 	fromOutside bool // unknown because it is read from the environment, a flag or an argument
 	undefined   bool // a Null that JSON leaves out
@@ -27,6 +29,11 @@ type term struct {
 	field   string  // an unknown value is this field of its flows
 	options []*term // an unknown value is one of these
 	flows   []*term // what else may be in it
+}
+
+type fieldOf struct {
+	holder *term
+	name   string
 }
 
 // object is a list, a map or an instance.

@@ -142,7 +142,8 @@ func (c *copier) copyFile(root *sitter.Node) *syntax {
 }
 
 func (c *copier) mayAffectCard(statement *sitter.Node) bool {
-	if kind := c.grammar.kinds[statement.KindId()].name; kind != "function_definition" && kind != "function_declaration" {
+	kind := c.grammar.kinds[statement.KindId()].name
+	if kind != "function_definition" && kind != "function_declaration" {
 		return true
 	}
 	text := c.text[statement.StartByte():statement.EndByte()]

@@ -1,6 +1,9 @@
 package extract
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func typescript() language {
 	return language{name: "typescript", suffixes: []string{".ts", ".tsx", ".mts", ".cts"}, lower: lowerScript}
@@ -175,7 +178,7 @@ func (f scriptFile) function(s *syntax, isMethod bool) *node {
 	body := s.child("body")
 	block := newNode(opBlock, body.place())
 	if body == nil || body.kind == "statement_block" {
-		block.kids = append(properties, f.block(body).kids...)
+		block.kids = slices.Concat(properties, f.block(body).kids)
 	} else {
 		block.kids = []*node{newNode(opReturn, body.span, f.expr(body))}
 	}
@@ -200,7 +203,8 @@ func (f scriptFile) class(s *syntax) *node {
 			if method.name == "constructor" {
 				constructor = method
 			} else {
-				body.kids = append(body.kids, declareNode(member.span, namedNode(opName, method.name, name.place()), method))
+				body.kids = append(body.kids,
+					declareNode(member.span, namedNode(opName, method.name, name.place()), method))
 			}
 		case member.kind != "public_field_definition":
 			if member.kind == "class_static_block" {
@@ -226,7 +230,8 @@ func (f scriptFile) class(s *syntax) *node {
 	if constructor != nil {
 		constructor.role = roleConstructor
 		constructor.last().kids = append(fields, constructor.last().kids...)
-		body.kids = append(body.kids, declareNode(constructor.span, namedNode(opName, "constructor", s.span), constructor))
+		body.kids = append(body.kids, declareNode(constructor.span, namedNode(opName, "constructor", s.span),
+			constructor))
 	}
 	base := f.expr(s.find("class_heritage").find("extends_clause").child("value"))
 	return namedNode(opClass, s.child("name").source(), s.span, base, body)

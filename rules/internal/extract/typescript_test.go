@@ -38,17 +38,21 @@ func TestTypeScriptCards(t *testing.T) {
 		{"own format", "const c: AgentCard = { name: 'T', endpoint: 'u' }", "", "{name: 'T', endpoint: 'u', …}"},
 		{"spread after", "const c: AgentCard = { name: 'T', ...options }", "", "{name: ~'T', …}"},
 		{"spread before", "const c: AgentCard = { ...options, name: 'T' }", "", "{name: 'T', …}"},
-		{"spread of a condition", "const c: AgentCard = { name: 'T', ...(x && { url: 'u' }) }", "", "{name: 'T', …}<u>"},
+		{"spread of a condition", "const c: AgentCard = { name: 'T', ...(x && { url: 'u' }) }", "",
+			"{name: 'T', …}<u>"},
 		{"shared part", "const base = { name: 'T', skills: [], capabilities: {} }\nconst c = { ...base, url: u }", "",
 			"{name: 'T', skills: [], capabilities: {}, url: ?}"},
 		{"delete", "const c: AgentCard = { name: 'T', url: 'u' }\ndelete c.url", "", "{name: 'T'}"},
 		{"assign", "const c: AgentCard = { name: 'T' }\nObject.assign(c, { url: 'u' })", "url", "'u'"},
-		{"field", "class A { n = 'T'; constructor(private u = 'u') {} card(): AgentCard { return { name: this.n, url: this.u } } }",
+		{"field", "class A { n = 'T'; constructor(private u = 'u') {} " +
+			"card(): AgentCard { return { name: this.n, url: this.u } } }",
 			"", "{name: 'T', url: ~'u'}"},
 		{"base class", "class A { constructor(n) { this.c = { name: n, url: 'u', skills: [] } } }\n" +
 			"class B extends A { x = 1 }\nnew B('T')", "name", "'T'"},
-		{"settings", "const c: AgentConfig = { name: 'T', url: 'u', skills: [] }", "", "{name: 'T', url: 'u', skills: [], …}"},
-		{"for a framework", "createAgent({ name: 'T', url: 'u', skills: [] })", "", "{name: 'T', url: 'u', skills: [], …}"},
+		{"settings", "const c: AgentConfig = { name: 'T', url: 'u', skills: [] }", "",
+			"{name: 'T', url: 'u', skills: [], …}"},
+		{"for a framework", "createAgent({ name: 'T', url: 'u', skills: [] })", "",
+			"{name: 'T', url: 'u', skills: [], …}"},
 		{"named so", "const agentCard = { name: 'T', skills: [{ name: 's', capabilities: [] }] }", "name", "'T'"},
 	})
 	checkFields(t, "a.JSX", "", []fieldCase{

@@ -14,7 +14,11 @@ const (
 )
 
 func doesNotParse(span Span) Unchecked {
-	return Unchecked{span, "a syntax error here may affect a card", "Fix the syntax error, or add this file to exclude."}
+	return Unchecked{
+		Span:   span,
+		Why:    "a syntax error here may affect a card",
+		Remedy: "Fix the syntax error, or add this file to exclude.",
+	}
 }
 
 // tooComplex names a file that could not be read, unless nothing in its text looks like a card.
@@ -57,11 +61,12 @@ func (s *server) brokenPartOf(card Card) (Span, bool) {
 	s.output += (used.work + len(used.nodes)*len(s.broken)) / 16
 	holder, _, _ := strings.Cut(card.Anchor, "~")
 	used.names[holder] = true
+	isUsed := func(word string) bool { return used.names[word] }
 	for _, place := range s.broken {
 		s.output += (place.End - place.Start) / 256
 		if len(s.broken) > maxBrokenRead || s.isFull() || used.work > maxTraceWork ||
 			slices.ContainsFunc(used.nodes, func(n *node) bool { return n.span.touches(place) }) ||
-			slices.ContainsFunc(words(s.source[place.Start:place.End]), func(word string) bool { return used.names[word] }) {
+			slices.ContainsFunc(words(s.source[place.Start:place.End]), isUsed) {
 			return place, true
 		}
 	}
@@ -166,25 +171,38 @@ func hasCardKeys(text, quote string) bool {
 	return has("name") && (count >= 2 || has("supportedInterfaces"))
 }
 
-// cardPatterns find a card by its text alone: a constructor in most languages, and a key with its value.
-var cardPatterns = sync.OnceValues(func() (constructor, key *regexp.Regexp) {
-	return regexp.MustCompile(`(\w+[ \t]+|-> |: )?(?:\w+[.:]+)*(?:\bAgentCard(?:` +
-			`\s*[({]\s*[^\s)}]|\(\)\s*[{;]|(?:\.|::)(?:[Bb]uilder|new)\b|\s*=\s*\{|\??\s+\w+(?:\([^()\n]*\))?\s*=>?\s*new\s*\()` +
-			`|\bcreate_agent_card\()`),
-		regexp.MustCompile(`\b(name|url|skills|capabilities|protocolVersion|defaultInputModes|supportedInterfaces)\\?["']?\s*:`)
+// constructorPattern finds the constructor of a card in most languages. Its group is the word or sign before it.
+var constructorPattern = sync.OnceValue(func() *regexp.Regexp {
+	forms := []string{
+		`\s*[({]\s*[^\s)}]`,             // AgentCard(name = ...), new AgentCard { ... }
+		`\(\)\s*[{;]`,                   // new AgentCard() { ... }
+		`(?:\.|::)(?:[Bb]uilder|new)\b`, // AgentCard.builder()
+		`\s*=\s*\{`,                     // card: AgentCard = { ... }
+		`\??\s+\w+(?:\([^()\n]*\))?\s*=>?\s*new\s*\(`, // AgentCard card = new()
+	}
+	return regexp.MustCompile(
+		`(\w+[ \t]+|-> |: )?(?:\w+[.:]+)*(?:\bAgentCard(?:` + strings.Join(forms, "|") + `)|\bcreate_agent_card\()`)
+})
+
+var keyPattern = sync.OnceValue(func() *regexp.Regexp {
+	const keys = "name|url|skills|capabilities|protocolVersion|defaultInputModes|supportedInterfaces"
+	return regexp.MustCompile(`\b(` + keys + `)\\?["']?\s*:`)
 })
 
 // cardsInText returns where text that is not parsed seems to declare a card.
 func cardsInText(text string) []Span {
-	const reach = 4000 // between the keys of one card
-	constructor, key := cardPatterns()
+	if !containsAny(text, "AgentCard", "create_agent_card") {
+		return cardKeysInText(text)
+	}
 	var found []Span
-	for _, match := range constructor.FindAllStringSubmatchIndex(text, maxBrokenRead) {
+	for _, match := range constructorPattern().FindAllStringSubmatchIndex(text, maxBrokenRead) {
 		before := ""
 		if match[2] >= 0 {
 			before = strings.TrimSpace(text[match[2]:match[3]])
 		}
-		switch isBody := strings.Contains(text[match[0]:match[1]], "{") && !strings.Contains(text[match[0]:match[1]], "="); {
+		written := text[match[0]:match[1]]
+		isBody := strings.Contains(written, "{") && !strings.Contains(written, "=")
+		switch {
 		case slices.Contains(strings.Fields("class struct record interface type def function public private"), before):
 		case isBody && (before == "->" || before == ":" || before == "for" || before == "impl"):
 		default:
@@ -194,7 +212,16 @@ func cardsInText(text string) []Span {
 	if len(found) > 0 {
 		return found
 	}
-	keys := key.FindAllStringSubmatchIndex(text, maxEntries)
+	return cardKeysInText(text)
+}
+
+// cardKeysInText returns the first place where the keys of a card stand near each other.
+func cardKeysInText(text string) []Span {
+	const reach = 4000
+	if !hasCardKeys(text, "") {
+		return nil
+	}
+	keys := keyPattern().FindAllStringSubmatchIndex(text, maxEntries)
 	for i, first := range keys {
 		var near strings.Builder
 		for _, other := range keys[i:min(len(keys), i+maxBrokenRead)] {
@@ -214,8 +241,11 @@ func readByText(kind, text string) []Unchecked {
 	if found := cardsInText(text); len(found) > 0 {
 		return []Unchecked{{found[0], "cards in " + kind + " are not read", remedyToJSON}}
 	}
+	if strings.Contains(text, "AgentCard") {
+		return nil
+	}
 	for _, name := range frameworkCalls {
-		if at := strings.Index(text, name+"("); at > 0 && !isNameRune(rune(text[at-1])) && !strings.Contains(text, "AgentCard") {
+		if at := strings.Index(text, name+"("); at > 0 && !isNameRune(rune(text[at-1])) {
 			return []Unchecked{madeAtRunTime(name, Span{at, at + len(name)})}
 		}
 	}

@@ -14,14 +14,17 @@ func TestYAML(t *testing.T) {
 		url("default", "${URL:-u}", "~'u'"),
 		url("template", "'{{ .Values.url }}'", "?< .Values.url >"),
 		url("tag", "!env URL", "?<URL>"),
-		{"document", "name: T\nurl: u\nskills: []\nicon_url: ~", "", "{name: 'T', url: 'u', skills: [], icon_url: null}"},
+		{"document", "name: T\nurl: u\nskills: []\nicon_url: ~", "",
+			"{name: 'T', url: 'u', skills: [], icon_url: null}"},
 		{"settings of a framework", "agent_card: {name: T, skills: [], icon_url: i}", "",
 			"{name: 'T', skills: [], iconUrl: 'i', …}"},
-		{"a framework adds the name", "agent_card: {description: d, skills: []}", "", "{description: 'd', skills: [], …}"},
+		{"a framework adds the name", "agent_card: {description: d, skills: []}", "",
+			"{description: 'd', skills: [], …}"},
 		{"whole card in a config", "card: {name: T, url: u, protocolVersion: '0.3'}", "",
 			"{name: 'T', url: 'u', protocolVersion: '0.3'}"},
 	})
 	checkFields(t, "a.yaml", "x: 1\n---\n", []fieldCase{
-		{"merge", "a: &a {url: u, version: a}\nb: &b {version: b}\nc: {name: T, skills: [], <<: [*b, *a]}", "version", "'b'"},
+		{"merge", "a: &a {url: u, version: a}\nb: &b {version: b}\nc: {name: T, skills: [], <<: [*b, *a]}", "version",
+			"'b'"},
 	})
 }

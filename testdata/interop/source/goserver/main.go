@@ -31,7 +31,8 @@ func newCard() *a2a.AgentCard {
 		Provider:    &a2a.AgentProvider{Org: "Harbour Office", URL: "https://" + host},
 		SupportedInterfaces: []*a2a.AgentInterface{
 			a2a.NewAgentInterface(fmt.Sprintf("https://%s:%d/a2a", host, 8443), a2a.TransportProtocolJSONRPC),
-			{URL: "https://" + host + "/rest", ProtocolBinding: a2a.TransportProtocolHTTPJSON, ProtocolVersion: a2a.Version},
+			{URL: "https://" + host + "/rest", ProtocolBinding: a2a.TransportProtocolHTTPJSON,
+				ProtocolVersion: a2a.Version},
 		},
 		DefaultInputModes:  modes,
 		DefaultOutputModes: append(modes, "application/json"),
