@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/address"
 )
 
 var unroutableURL = Rule{
@@ -24,6 +25,9 @@ var unroutableURL = Rule{
 				n := e.noteOnHost(fmt.Sprintf("%s is %s; %s can reach it",
 					p.Card.show(e.parsed.Host), e.unroutable, e.whoCannotReach()))
 				n.hint = e.loopbackByDefault()
+				if e.unroutable == address.PrivateName { // a baseline may hold plain http to a .lan name as CARD-003
+					n.formerly = []formerFinding{{rule: &Rule{ID: "CARD-003"}, at: e.URL}}
+				}
 				p.report(n)
 			case p.wantsHints() && e.isSiteRoot() && p.first(e.Address()):
 				p.hint(e.URL, "check that the agent itself answers there",

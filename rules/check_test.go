@@ -301,3 +301,12 @@ func TestMissingInputFailsClosed(t *testing.T) {
 		t.Error("an unreadable card is the same as another")
 	}
 }
+
+func TestPrivateNameIsKnownToABaselineThatHoldsItAsPlainHTTP(t *testing.T) {
+	const storedAsCARD003 = "7bf28aad9f4dda906d07915e4afdd6ce"
+	card := rules.Parse([]byte(`{"supportedInterfaces":[{"url":"http://ferry.lan/a2a"}]}`))
+	f := only("CARD-004", findingsOf(rules.Input{Path: "agent-card.json", Card: card}))[0]
+	if fingerprints := f.Fingerprints(f.CardID()); !slices.Contains(fingerprints, storedAsCARD003) {
+		t.Errorf("got %v, want %s among them", fingerprints, storedAsCARD003)
+	}
+}

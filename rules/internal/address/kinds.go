@@ -19,6 +19,9 @@ func (a Address) within(prefixes ...string) bool {
 	})
 }
 
+// PrivateName is what Unroutable says of a name under a suffix such as .internal.
+const PrivateName = "a name on a private network"
+
 // Unroutable says what the host is if no client on the internet can reach it, else "".
 func (a Address) Unroutable() string {
 	if a.within("::/96", "64:ff9b::/96") && !a.within("::/120") {
@@ -43,7 +46,7 @@ func (a Address) Unroutable() string {
 	case a.IP.IsValid() || !isHostName(a.Host):
 		return ""
 	case a.under("local", "internal", "intranet", "private", "corp", "home", "lan", "svc", "home.arpa"):
-		return "a name on a private network" // most are from RFC 6762, appendix G
+		return PrivateName // most are from RFC 6762, appendix G
 	case !strings.Contains(a.Host, "."):
 		return "a name with no domain"
 	}
