@@ -31,11 +31,11 @@ var secret = cardtest.Expand("«36»")
 
 func hostileText() *rapid.Generator[string] {
 	piece := rapid.SampledFrom([]string{
-		"`", "``", "```", strings.Repeat("`", 90), `\`, `\\`, "|", `\|`, " ", "    ", "\n", "\n\n", "\r", "\t", "\x00", "\xff",
+		"`", "``", "```", strings.Repeat("`", 90), `\`, `\\`, "|", `\|`, " ", "    ", "\n", "\n\n", "\r", "\t", "\x00",
 		"\u2028", "\u202e", "*", "**", "_", "~~", "$", "# ", "- [ ] ", "> ", "---", "|---|", "&lt;", "<img src=x>", "<!--",
 		"</code>", "[a](//a.test)", "![a](b)", "[^1]", "[a]: b", "https://a.test", "www.a.test", "a@a.test", "@octocat",
 		"#12", ":smile:", "=1", "+1", "-1", ";", `"`, ",", "＝", "é",
-		" ghp_" + secret + " ", marker,
+		"\xff", " ghp_" + secret + " ", marker,
 	})
 	return rapid.Custom(func(t *rapid.T) string {
 		around := rapid.SliceOfN(piece, 0, 4)
