@@ -66,9 +66,9 @@ func lowerGo(text, _ string) (*program, error) {
 	return f.program, nil
 }
 
-// survey notes the types of a file and the code that the parser skipped. It reports whether the file is shallow enough.
+// survey notes the types of a file and the code that the parser skipped. It reports whether the file is within limits.
 func (f goFile) survey(tree *ast.File) bool {
-	const maxDepth = 1000
+	count := 0
 	depth := 0
 	deepest := 0
 	ast.Inspect(tree, func(n ast.Node) bool {
@@ -84,11 +84,12 @@ func (f goFile) survey(tree *ast.File) bool {
 				f.broken = append(f.broken, wholeLines(f.text, f.span(n)))
 			}
 		}
+		count++
 		depth++
 		deepest = max(deepest, depth)
-		return deepest <= maxDepth
+		return deepest <= maxSyntaxDepth
 	})
-	return deepest <= maxDepth
+	return deepest <= maxSyntaxDepth && count <= maxSyntaxNodes
 }
 
 func (f goFile) span(n ast.Node) Span {

@@ -6,6 +6,12 @@ import (
 	"sync"
 )
 
+// No language lowers a file past these limits.
+const (
+	maxSyntaxNodes = 1_000_000
+	maxSyntaxDepth = 1000
+)
+
 // language is how one language is read. All that is particular to it is in its own file.
 type language struct {
 	name     string

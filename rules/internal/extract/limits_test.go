@@ -36,6 +36,7 @@ func TestHostileFilesAreReadOrNamed(t *testing.T) {
 			strings.Repeat("] += 1", 60), true},
 		{"card in itself", "a.py", "a40 = []\n" + card + "a40.append(card)\n", true},
 		{"long chain", "a.go", "package p\n" + goCard + "a9000}\n" + lines(9000, "const a%d = a%d"), false},
+		{"interface as arguments", "a.go", goHeader + goCard + "f(a2a.NewAgentInterface(u, b)...)}", true},
 		{"cycle", "a.go", "package p\nconst a = b\nconst b = a\n" + goCard + "a}\n", true},
 		{"deep Python", "a.py", "a40 = " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000) + "\n" + card, false},
 		{"deep Go", "a.go", "package p\n" + goCard + strings.Repeat("(", 5000) + "a" + strings.Repeat(")", 5000) + "}",

@@ -29,7 +29,7 @@ func (e *evaluator) callModel(name string, c *call) *term {
 	case last == "NewAgentInterface" && len(c.args) == 2 && e.isSDK(name):
 		made := e.typed(holder+".AgentInterface", c.node)
 		made.entries = named(c.args, "url", "protocolBinding")
-		made.entries = append(made.entries, entry{key: "protocolVersion", value: text("1.0", c.node.span)})
+		made.versioned = true
 		return made.term()
 	case c.node.op == opCall && first != nil && e.isSDK(name) && isStringType(last):
 		return first

@@ -22,7 +22,7 @@ func (s *server) reshape(v *Value, o *object, at position) {
 		if schemes := v.Member("schemes"); schemes != nil {
 			wrapScopes(schemes)
 		}
-	case model == "AgentInterface" && s.language.interfaceHasVersion && at.key == "supportedInterfaces":
+	case o.versioned, model == "AgentInterface" && s.language.interfaceHasVersion && at.key == "supportedInterfaces":
 		imply(v, "protocolVersion", impliedText("1.0"))
 	case model == "AgentCapabilities" && s.language.structsAreValues && at.modern:
 		imply(v, "streaming", &Value{Kind: Bool, Literal: "false"})

@@ -165,10 +165,6 @@ func (s *server) fillMembers(v *Value, o *object, at position) {
 		inner.parentKey = at.key
 		served := Member{Key: key, KeySpan: member.keySpan, Value: s.value(member, inner)}
 		served.Keyword = at.keywords && o.typeName != "" && s.language.callsTypes
-		if member.exprs == nil {
-			served.KeySpan = o.site.span
-			served.Value.Implied = true
-		}
 		if i, repeated := places[key]; repeated {
 			v.Members[i] = served
 		} else {

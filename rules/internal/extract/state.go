@@ -229,6 +229,7 @@ func (o *object) inherit(base *object) {
 	o.sdk = base.sdk
 	o.foreign = base.foreign
 	o.keywords = base.keywords
+	o.versioned = base.versioned
 }
 
 // deepCopy copies an object and all that is in it.

@@ -42,15 +42,16 @@ type object struct {
 	kind Kind
 	site *node // where it is made
 
-	typeName string
-	class    *class
-	sdk      bool // its type is the official SDK's, so its defaults are known
-	foreign  bool // its type is declared in another file
-	builder  bool
-	keywords bool    // a model takes its keys in snake_case too
-	base     *object // what it is a copy of
-	consumed bool    // it is only material for another object
-	held     bool    // it is part of a card
+	typeName  string
+	class     *class
+	sdk       bool // its type is the official SDK's, so its defaults are known
+	foreign   bool // its type is declared in another file
+	builder   bool
+	versioned bool    // an interface whose constructor fills in protocolVersion
+	keywords  bool    // a model takes its keys in snake_case too
+	base      *object // what it is a copy of
+	consumed  bool    // it is only material for another object
+	held      bool    // it is part of a card
 }
 
 // contents is the state of an object. It does not change: an object gets new contents.

@@ -20,10 +20,8 @@ import (
 )
 
 const (
-	maxParseTime   = 10 * time.Second
-	maxSyntaxNodes = 1_000_000
-	maxSyntaxDepth = 1000
-	parseChunk     = 32 << 10
+	maxParseTime = 10 * time.Second
+	parseChunk   = 32 << 10
 )
 
 // loadedGrammar has the names of a grammar in Go, since each call into C costs as much as a node.

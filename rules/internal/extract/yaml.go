@@ -32,9 +32,10 @@ func isCardSettings(card *object) bool {
 }
 
 type yamlFile struct {
-	text      string
-	lines     []int // where each starts
-	isTooDeep bool
+	text         string
+	lines        []int // where each starts
+	count        int   // of nodes
+	isTooComplex bool
 
 	// The last position that was looked up, so that a long line is read once.
 	line, column, offset int
@@ -65,7 +66,7 @@ func lowerYAML(text, _ string) (*program, error) {
 			end = lowered.body.last().span.End
 		}
 	}
-	if f.isTooDeep {
+	if f.isTooComplex {
 		return nil, errTooComplex
 	}
 	return lowered, nil
@@ -98,12 +99,12 @@ func (f *yamlFile) start(n *yaml.Node) int {
 }
 
 func (f *yamlFile) value(n *yaml.Node, depth int) *node {
-	const maxDepth = 1000
+	f.count++
 	start := f.start(n)
 	lowered := newNode(opList, Span{start, start})
 	switch {
-	case depth > maxDepth:
-		f.isTooDeep = true
+	case depth > maxSyntaxDepth || f.count > maxSyntaxNodes:
+		f.isTooComplex = true
 	case n.Kind == yaml.AliasNode:
 		return namedNode(opName, "&"+n.Value, Span{start, min(len(f.text), start+1+len(n.Value))})
 	case n.Kind == yaml.ScalarNode:
