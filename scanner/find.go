@@ -257,9 +257,7 @@ func (j *job) eachCard(ctx context.Context, visit func(target, entry) error) err
 	found := false
 	var unchecked []string
 	err := j.eachFile(ctx, func(t target, c contents) error {
-		for _, place := range c.uncheckedPlaces() {
-			unchecked = append(unchecked, j.paths.Show(t.path)+": "+place.Why)
-		}
+		unchecked = append(unchecked, j.describeUnchecked(t, c)...)
 		for _, e := range c.checked {
 			found = true
 			if err := visit(t, e); err != nil {

@@ -11,16 +11,15 @@ import (
 	"cardscan/scanner/internal/source"
 )
 
-// addIgnoredPins lays over the index the pins of changed files that git ignores.
+// addIgnoredPins lays the pins of changed files that git ignores over the index, and over the earlier version.
 // Such a pin can never be staged, so without this the hook would take its card for one with no pin.
-func (s *Session) addIgnoredPins(ctx context.Context, index *snapshot, changed []source.Change) (*snapshot, error) {
+func (s *Session) addIgnoredPins(ctx context.Context, index *snapshot, pending *pendingChange) (*snapshot, error) {
 	disk := s.disk(ctx)
 	onDisk := pins.NewStore(disk, index.policy.Config)
 	var unstaged []string
-	for _, change := range changed {
-		if change.Deleted {
-			continue
-		}
+	changed := map[string]bool{}
+	for _, change := range pending.paths {
+		changed[change.Path] = true
 		paths, err := pinPaths(onDisk, index.target(change.Path))
 		if err != nil {
 			return nil, err
@@ -40,11 +39,11 @@ func (s *Session) addIgnoredPins(ctx context.Context, index *snapshot, changed [
 	}
 	files := map[string][]byte{}
 	for _, path := range ignored {
-		deletedByChange := slices.ContainsFunc(changed, func(c source.Change) bool { return c.Path == path })
-		if !deletedByChange {
+		if !changed[path] { // else the change itself takes the pin out of git
 			files[path], _ = source.Read(disk, path, rules.MaxPinSize) // an empty pin blocks, as a broken one should
 		}
 	}
+	pending.before = source.Overlay(source.Memory(files), pending.before)
 	overlaid := newSnapshot(ctx, source.Overlay(source.Memory(files), index.files), index.policy, index.code)
 	overlaid.ignoredPins = ignored
 	return overlaid, nil

@@ -79,7 +79,7 @@ func (s *Session) startOn(
 		return nil, err
 	}
 	if j.index != nil {
-		if j.now, err = s.addIgnoredPins(ctx, j.now, change.paths); err != nil {
+		if j.now, err = s.addIgnoredPins(ctx, j.now, change); err != nil {
 			return nil, err
 		}
 	}

@@ -55,7 +55,7 @@ func (s *Session) Pin(ctx context.Context, reason string, paths ...string) ([]Pi
 		return nil, err
 	}
 	if len(p.work) == 0 && !j.options.AllowEmpty && !j.options.onlyAffected() {
-		return nil, ErrNoCards
+		return nil, noCardsError(p.unchecked)
 	}
 	results := make([]PinnedCard, len(p.work))
 	for i, w := range p.work {
@@ -74,8 +74,9 @@ type pinner struct {
 	disk   *source.Disk
 	reason string
 
-	work   []*pinWork
-	claims map[string][]string // by pin, the ids of the cards in work that would have it
+	unchecked []string // the cards that were seen and cannot be pinned, in words
+	work      []*pinWork
+	claims    map[string][]string // by pin, the ids of the cards in work that would have it
 }
 
 // pinWork is a card to be pinned.
@@ -97,6 +98,7 @@ func (s *Session) newPinner(ctx context.Context, j *job) *pinner {
 // findWork finds the cards and their pins, in order of path.
 func (p *pinner) findWork(ctx context.Context) error {
 	err := p.job.eachFile(ctx, func(t target, c contents) error {
+		p.unchecked = append(p.unchecked, p.job.describeUnchecked(t, c)...)
 		cards := c.checked
 		if c.trouble != "" { // a pinned card that may still be there must not be passed over
 			cards = append(cards, c.lost...)

@@ -126,6 +126,14 @@ func noCardsError(unchecked []string) error {
 	return fmt.Errorf("%w that can be checked (%s)", ErrNoCards, strings.Join(unchecked[:min(len(unchecked), few)], "; "))
 }
 
+func (j *job) describeUnchecked(t target, c contents) []string {
+	var unchecked []string
+	for _, place := range c.uncheckedPlaces() {
+		unchecked = append(unchecked, j.paths.Show(t.path)+": "+place.Why)
+	}
+	return unchecked
+}
+
 // unchecked lists, in words, the cards and the submodules that the scan could not check.
 func (r *Result) unchecked() []string {
 	var unchecked []string
