@@ -28,7 +28,8 @@ builds:
     tags: []
     hooks:
       pre: .ci/macos-stubs dist/stubs-{{ .Arch }}
-    ldflags: ['-s -w -extldflags "-Ldist/stubs-{{ .Arch }} -Fdist/stubs-{{ .Arch }}"']
+    ldflags: # zig finds frameworks only by a full path
+      - -s -w -extldflags "-L{{ .Env.PWD }}/dist/stubs-{{ .Arch }} -F{{ .Env.PWD }}/dist/stubs-{{ .Arch }}"
 
   - <<: *build
     id: windows
