@@ -313,7 +313,8 @@ func BenchmarkKeystroke(b *testing.B) {
 	mustRun(b, dir, "git", "init", "-q")
 	mustRun(b, dir, binary, "pin")
 	mustRun(b, dir, "git", "add", ".")
-	code := "package main\n\nvar card = a2a.AgentCard{Name: \"Ferry\", Description: \"Books trips.\"}\n" +
+	code := "package main\n\nimport \"github.com/a2aproject/a2a-go/a2a\"\n\n" +
+		"var card = a2a.AgentCard{Name: \"Ferry\", Description: \"Books trips.\"}\n" +
 		strings.Repeat("\nfunc handle(request string) string {\n\treturn request + \"!\"\n}\n", 100)
 	for name, text := range map[string]string{"agent-card.json": cardText("/description=Books trips."), "agent.go": code} {
 		b.Run(name, func(b *testing.B) {
