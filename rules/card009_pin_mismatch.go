@@ -25,9 +25,12 @@ var pinMismatch = Rule{
 "description": "Lists sailings."
 // now:
 "description":   "Lists sailings."`,
-	needs:   needsFile,
-	run:     checkPin,
-	runTree: reportSharedAndChanged,
+	needs: needsFile,
+	run:   checkPin,
+	runTree: func(t *treePass) {
+		reportSharedAndChanged(t)
+		reportUnpinnedCopies(t)
+	},
 }
 
 // pinFacts is what CARD-009 keeps of a card until it is known whether another card has the same pin.
@@ -41,8 +44,47 @@ type pinFacts struct {
 	drift       *Finding // nil if the card matches its pin
 }
 
+// unpinnedCopy is a card in code that may be served in the place of another. It blocks if that one has a pin.
+type unpinnedCopy struct {
+	original string // its id
+	finding  *Finding
+}
+
+func (p *pass) noteUnpinnedCopy() {
+	if !p.Card.inCode() || p.Card.code.replaces == "" {
+		return
+	}
+	anchor := p.Card.code.replaces
+	finding := p.hold(note{
+		at: p.root, proof: byRule, cause: "copy " + p.Card.Digest(),
+		message: fmt.Sprintf("this copy changes the pinned card #%s, and has no pin of its own", anchor),
+		help:    `review the copy, then run "` + p.pinCommand() + `" and commit the pin`,
+	})
+	if finding != nil {
+		p.summary.copied = &unpinnedCopy{cardID(p.Path, anchor), finding}
+	}
+}
+
+func reportUnpinnedCopies(t *treePass) {
+	copies := map[string][]*Finding{}
+	for _, card := range t.Cards {
+		if card.copied != nil {
+			copies[card.copied.original] = append(copies[card.copied.original], card.copied.finding)
+		}
+	}
+	for _, card := range t.Cards {
+		if card.PinPath == "" {
+			continue
+		}
+		for _, finding := range copies[card.ID] {
+			t.emit(*finding)
+		}
+	}
+}
+
 func checkPin(p *pass) {
 	if p.Pin == nil && p.EarlierPin == nil {
+		p.noteUnpinnedCopy()
 		return
 	}
 	n := note{at: p.root, proof: byRule, cause: "pin " + p.Card.Digest()}

@@ -68,6 +68,7 @@ type Summary struct {
 
 	pinned    *pinFacts // nil unless CARD-009 is still to be decided
 	twinDrift *Finding  // CARD-032, unless the twin reports it
+	copied    *unpinnedCopy
 }
 
 // Check runs the rules on one card, and passes each finding to emit, in the same order on every run.

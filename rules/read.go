@@ -68,7 +68,8 @@ func fileOf(found *extract.File, language string) *File {
 			tree = a2a.FromCode(tree.Document)
 			tree.MayServeZeroValues = language == "go"
 		}
-		file.Cards = append(file.Cards, inCode(tree, declared{anchor: card.Anchor, language: language, span: span}))
+		code := declared{anchor: card.Anchor, replaces: card.Replaces, language: language, span: span}
+		file.Cards = append(file.Cards, inCode(tree, code))
 	}
 	unchecked := found.Unchecked
 	if len(found.Skills) > 0 {
@@ -104,6 +105,7 @@ func UnreadableInCode(path, anchor, cause string) *Card {
 // declared is what a card in code has beside its tree.
 type declared struct {
 	anchor     string
+	replaces   string // the anchor of the card in whose place this copy may be served
 	language   string
 	span       jsontree.Span
 	skillsOnly bool // it is no card, only the skills of a file

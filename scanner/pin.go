@@ -65,7 +65,7 @@ func (s *Session) Pin(ctx context.Context, reason string, paths ...string) ([]Pi
 			results[i].Err = p.pin(w, &results[i])
 		}
 	}
-	return results, s.markGitIgnored(ctx, p.onDisk.files, results)
+	return results, errors.Join(p.markBlocking(results), s.markGitIgnored(ctx, p.onDisk.files, results))
 }
 
 type pinner struct {
@@ -85,6 +85,7 @@ type pinWork struct {
 	target target
 	card   *rules.Card // nil if its pin is current: most cards need no more than that
 	old    *rules.Pin  // at the card's place, or else at the place from which it has moved
+	judged *outcome    // with its new pin; nil if none was written
 }
 
 func (s *Session) newPinner(ctx context.Context, j *job) *pinner {
@@ -265,10 +266,28 @@ func (p *pinner) write(w *pinWork, reason string, result *PinnedCard) error {
 	}
 	in.Pin = rules.ParsePin(result.Pin, data)
 	in.Dropped = false
-	result.Blocking = slices.DeleteFunc(p.job.judgeCard(w.id, in).Findings, func(f rules.Finding) bool {
-		return f.Severity < p.job.now.policy.Block
-	})
+	w.judged = p.job.judgeCard(w.id, in)
 	return nil
+}
+
+// markBlocking gives each card that was pinned the findings that a scan would block.
+func (p *pinner) markBlocking(results []PinnedCard) error {
+	var outcomes []*outcome
+	for _, w := range p.work {
+		if w.judged != nil {
+			outcomes = append(outcomes, w.judged)
+		}
+	}
+	err := p.job.acceptMoved(outcomes)
+	for i, w := range p.work {
+		if w.judged == nil {
+			continue
+		}
+		results[i].Blocking = slices.DeleteFunc(w.judged.Findings, func(f rules.Finding) bool {
+			return f.Severity < p.job.now.policy.Block
+		})
+	}
+	return err
 }
 
 func (s *Session) markGitIgnored(ctx context.Context, files source.Source, results []PinnedCard) error {

@@ -93,7 +93,7 @@ func sayFixed(p *printer, cards []scanner.FixedCard, fix scanner.FixOptions) {
 			p.say("  left: %s", left)
 		}
 	}
-	p.sayLeftInCode(inCode, "which has to be fixed by hand")
+	p.sayLeftInCode(inCode, "which fix does not edit")
 	eventful := func(card scanner.FixedCard) bool { return card.Changed || card.Err != nil || card.Output != nil }
 	if !slices.ContainsFunc(cards, eventful) {
 		p.say("no card was changed")

@@ -39,6 +39,7 @@ func (e *evaluator) assign(target *node, value *term, statement *node) {
 	case opName:
 		if target.variable != nil {
 			c, _ := e.cellOf(target.variable, e.frame)
+			e.noteReplaced(c.value, value, statement)
 			e.write(c, value, nil)
 		}
 	case opAttr:
@@ -85,6 +86,14 @@ func (e *evaluator) eachObject(t *term, visit func(*object)) {
 			e.maybe(func() { visit(option.object) })
 		}
 	}
+	if t.field == "" {
+		return
+	}
+	for _, item := range e.cardItemsIn(t) { // such as card.skills.find(...).tags
+		if part := item.get(t.field); part != nil && part.object != nil {
+			e.maybe(func() { visit(part.object) })
+		}
+	}
 }
 
 func (e *evaluator) store(into *term, member entry) {
@@ -109,13 +118,15 @@ func (e *evaluator) cardItemsIn(value *term) []*object {
 	for i := 0; i < min(len(queue), maxOptions); i++ {
 		t := queue[i]
 		queue = slices.Concat(queue, t.flows[:min(len(t.flows), maxOptions)])
-		if !t.isList() || !t.object.held {
+		if !t.isList() {
 			continue
 		}
 		e.charge(t.object.contents)
 		for _, item := range t.object.values() {
-			if item.isObject() {
-				items = append(items, item.object)
+			for _, chosen := range append([]*term{item}, item.flows...) { // a filter makes each item unknown
+				if chosen.isObject() && chosen.object.held && !chosen.object.isCard() {
+					items = append(items, chosen.object)
+				}
 			}
 		}
 	}

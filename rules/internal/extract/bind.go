@@ -30,6 +30,7 @@ type index struct {
 	globals  map[string]*variable
 	fields   map[string][]*node // by name: the definitions of attributes and methods, of whatever class
 	calls    map[string][]*node // by the last name of what is called
+	settings map[string][]*node // by key: the statements that set the environment
 	relevant map[*node]bool     // the functions that mention a card, and those that call them
 	changers map[*node]bool     // the functions that change a variable from outside them
 	bases    []*node            // of all classes
@@ -45,6 +46,7 @@ func bind(language *language, body *node) *index {
 		language: language,
 		fields:   map[string][]*node{},
 		calls:    map[string][]*node{},
+		settings: map[string][]*node{},
 		relevant: map[*node]bool{},
 		changers: map[*node]bool{},
 	}
@@ -211,7 +213,9 @@ func (x *index) bindTarget(target, statement *node, s *scope) {
 		}
 	default:
 		x.bind(target, s)
-		x.noteChange(target, statement)
+		if !x.noteSetting(statement) {
+			x.noteChange(target, statement)
+		}
 	}
 }
 
@@ -240,7 +244,7 @@ func (x *index) noteCall(call *node) {
 	if callee.op != opAttr {
 		return
 	}
-	if changesReceiver(name) {
+	if !x.noteSetting(call) && changesReceiver(name) {
 		x.noteChange(callee.kids[0], call)
 	}
 	if callback := call.last(); callback.op == opName && (name == "map" || name == "forEach") {

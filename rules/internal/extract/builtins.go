@@ -10,6 +10,7 @@ func (e *evaluator) callSymbol(name string, c *call) *term {
 	if value := e.callModel(name, c); value != nil {
 		return value
 	}
+	e.applyModifiers(c)
 	// The last two parts of the name, whatever the package: "net/url.JoinPath" is "url.JoinPath".
 	short := name[strings.LastIndexAny(name[:max(0, strings.LastIndexByte(name, '.'))], "./")+1:]
 	for _, builtin := range []func(string, *call) *term{e.callSetting, e.callCollection, e.callText} {
@@ -41,7 +42,7 @@ func (e *evaluator) callSetting(name string, c *call) *term {
 		name == "env.get", name == "decouple.config", fold(last) == "envor":
 		fallback = firstOf(c.arg(1), c.keyword("default"))
 	case last == "get" || last == "getOrDefault":
-		fallback = firstOf(c.arg(1), c.keyword("default"))
+		fallback = e.fallbackOf(last, c)
 		if fallback == nil {
 			return nil
 		}
@@ -65,6 +66,15 @@ func (e *evaluator) callSetting(name string, c *call) *term {
 		return &term{span: c.node.span, fromOutside: true}
 	}
 	return fallback.asDefault()
+}
+
+// fallbackOf returns the default of a lookup, or nil. Outside Python, an object given to get holds options.
+func (e *evaluator) fallbackOf(method string, c *call) *term {
+	fallback := firstOf(c.arg(1), c.keyword("default"))
+	if fallback != nil && fallback.isObject() && method == "get" && !e.language.callsTypes {
+		return nil
+	}
+	return fallback
 }
 
 func (e *evaluator) listOf(site *node, items []entry, c *call) *term {
@@ -128,6 +138,10 @@ func (e *evaluator) callCollection(name string, c *call) *term {
 	case "delete":
 		key := firstOf(c.arg(1), first)
 		e.storeAt(first, key, &term{kind: Null, span: key.span, undefined: true}, c.node)
+		return c.unknown()
+	case "copy", "clear", "maps.Copy", "slices.Reverse", "slices.Sort", "slices.SortFunc", "sort.Slice", "sort.Strings",
+		"Collections.addAll", "Collections.sort", "Collections.reverse", "random.shuffle":
+		e.eachObject(first, func(o *object) { e.forget(o, c.node, c.arguments()[1:]...) })
 		return c.unknown()
 	case "Object.freeze", "Collections.unmodifiableList", "Collections.unmodifiableMap", "Promise.resolve",
 		"Optional.of", "Optional.ofNullable", "dataclasses.asdict", "json_format.MessageToDict":

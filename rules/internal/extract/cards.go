@@ -14,6 +14,7 @@ type candidate struct {
 	site    *node
 	objects []*object
 	holder  string
+	anchor  string
 }
 
 func (c *candidate) first() *object { return c.objects[0] }
@@ -62,21 +63,6 @@ func (e *evaluator) findCards() []*candidate {
 	}
 	cards := e.bySite(func(o *object) bool { return isCard[o] })
 	return withoutSummaries(cards)
-}
-
-// absorb notes that a card may be served with what a copy of it changes, such as the URL.
-func (e *evaluator) absorb(card, copied *object) {
-	changed := *copied.contents
-	changed.entries = slices.Clone(changed.entries)
-	for i, member := range changed.entries {
-		if at := card.find(member.key); member.inherited && at >= 0 {
-			changed.entries[i] = card.entries[at]
-		}
-	}
-	e.charge(card.contents)
-	if !e.exhausted() {
-		card.contents = joinContents(card.contents, &changed)
-	}
 }
 
 // field returns a field of an object by its name in JSON.
@@ -201,18 +187,25 @@ func (e *evaluator) hasOwnText(o *object, withInherited bool) bool {
 		if member.inherited && (!withInherited || o.base == nil) {
 			continue
 		}
-		switch fieldName(cmp.Or(e.structs[o.typeName][member.key].key, member.key)) {
-		case "name", "description", "skills":
-			if spellsText(member.value, 0) {
-				return true
-			}
-		case "url":
-			if url, known := member.value.knownText(); known && url != "" {
-				return true
-			}
+		url, _ := member.value.knownText()
+		if e.isWording(o, member) || e.servedKey(o, member) == "url" && url != "" {
+			return true
 		}
 	}
 	return false
+}
+
+// isWording reports whether a member is a name, a description or skills, of which the file spells out some text.
+func (e *evaluator) isWording(o *object, member entry) bool {
+	switch e.servedKey(o, member) {
+	case "name", "description", "skills":
+		return spellsText(member.value, 0)
+	}
+	return false
+}
+
+func (e *evaluator) servedKey(o *object, member entry) string {
+	return fieldName(cmp.Or(e.structs[o.typeName][member.key].key, member.key))
 }
 
 func spellsText(t *term, depth int) bool {
@@ -339,8 +332,14 @@ func isSettings(o *object) bool {
 func (s *server) read(file *File) {
 	cards := s.findCards()
 	taken := anchors{}
-	for _, c := range cards[:min(len(cards), maxCards)] {
-		card := Card{Anchor: taken.next(c.holder), Span: c.site.span, Root: s.serve(c)}
+	kept := cards[:min(len(cards), maxCards)]
+	bySite := map[*node]*candidate{}
+	for _, c := range kept {
+		c.anchor = taken.next(c.holder)
+		bySite[c.site] = c
+	}
+	for _, c := range kept {
+		card := Card{Anchor: c.anchor, Span: c.site.span, Root: s.serve(c), Replaces: s.replacedBy(c, bySite)}
 		if place, isBroken := s.brokenPartOf(card); isBroken {
 			file.Unchecked = append(file.Unchecked, doesNotParse(place))
 		} else {

@@ -32,6 +32,10 @@ type Card struct {
 	Anchor string // the variable or function that holds it; unique in the file
 	Span   Span
 	Root   *Value // an Object
+
+	// Replaces is the anchor of the card of which this one is a copy, if it may be served in that card's place:
+	// it takes over its variable, or differs only in its URL.
+	Replaces string
 }
 
 // Unchecked is a place where a file holds or makes a card that cannot be read.

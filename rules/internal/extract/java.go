@@ -247,6 +247,8 @@ func (f javaFile) expr(s *syntax) *node {
 		return fieldNode(s.child("key").source(), s.child("key").place(), f.expr(s.child("value")))
 	case "lambda_expression":
 		return f.function(s)
+	case "method_reference":
+		return f.methodReference(s, kids)
 	case "block":
 		return f.block(s)
 	case "switch_block_statement_group", "switch_rule":
@@ -258,6 +260,19 @@ func (f javaFile) expr(s *syntax) *node {
 	}
 	return f.operation(s, kids)
 }
+
+// methodReference lowers skills::add to it -> skills.add(it). One that starts with a type changes no variable.
+func (f javaFile) methodReference(s *syntax, kids []*syntax) *node {
+	if len(kids) != 2 || kids[0].kind == "identifier" && isCapitalized(kids[0].text) && !isUpper(kids[0].text) {
+		return lowerOther(s, f.expr)
+	}
+	const argument = "$it"
+	param := newNode(opParam, s.span, namedNode(opName, argument, s.span))
+	callee := f.member(kids[0], f.methodName(kids[1], 1), s.span)
+	return lambdaNode(s.span, []*node{param}, newNode(opCall, s.span, callee, namedNode(opName, argument, s.span)))
+}
+
+func isUpper(name string) bool { return name == strings.ToUpper(name) }
 
 // member lowers object.name. With no object, or with `this`, it is a name of the class.
 func (f javaFile) member(object *syntax, name *node, span Span) *node {

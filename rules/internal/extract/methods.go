@@ -37,7 +37,7 @@ func (e *evaluator) callMethod(name string, c *call) *term {
 			break
 		}
 		value := e.at(receiver, c.arg(0), c.node)
-		if fallback := firstOf(c.arg(1), c.keyword("default")); fallback != nil {
+		if fallback := e.fallbackOf(name, c); fallback != nil {
 			return e.or(value, fallback)
 		}
 		return value
@@ -62,7 +62,7 @@ func (e *evaluator) callMethod(name string, c *call) *term {
 		return e.newBuilder("", receiver, c)
 	case "items", "values", "keys":
 		return e.view(receiver, name, c)
-	case "map", "forEach":
+	case "map", "forEach", "ifPresent":
 		if callback := c.arg(0); callback != nil && callback.closure != nil {
 			return e.mapList(callback.closure, c)
 		}

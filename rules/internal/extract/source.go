@@ -146,6 +146,7 @@ func (t *trace) add(n *node, withGuards bool) {
 // follow adds the definitions of the names in n, which is part of whole.
 func (t *trace) follow(n, whole *node) {
 	t.work++
+	t.useSetting(n)
 	switch {
 	case n.op == opAssign && n.kids[0].op != opIndex:
 		t.follow(n.kids[1], whole)

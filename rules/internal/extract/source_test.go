@@ -6,6 +6,7 @@ import (
 )
 
 const pinnedPython = `import click
+import os
 from lib import render
 
 ABOUT = "Answers " + "questions."
@@ -39,6 +40,7 @@ def main(host, verbose=False):
         icon_url=Settings().icon,
         version="1" if stable else "2",
         skills=skills,
+        tenant=os.environ["TENANT"],
         **extra(),
     )
     if beta:
@@ -58,7 +60,7 @@ const pinnedGo = goHeader + `func describe(n int) string { return strings.Repeat
 func main() {
 	port := flag.Int("port", 80, "usage")
 	log.Print("starting")
-	serve(&a2a.AgentCard{Name: "T", Description: describe(2), IconURL: fmt.Sprint(*port)})
+	serve(&a2a.AgentCard{Name: os.Getenv("TEAM"), Description: describe(2), IconURL: fmt.Sprint(*port)})
 }
 `
 
@@ -92,6 +94,17 @@ func TestWhatDisturbsAPin(t *testing.T) {
 		{"a.py", "if stable", "if not stable", true},
 		{"a.py", "extra()", "extra(1)", true},
 		{"a.py", "if beta", "if alpha", true},
+		{"a.py", "ABOUT =", "os.environ['LOG'] = '1'\nos.environ.setdefault('TZ', 'UTC')\nABOUT =", false},
+		{"a.py", "ABOUT =", "os.environ['TENANT'] = 'b'\nABOUT =", true},
+		{"a.py", "ABOUT =", "os.environ.setdefault('TENANT', 'b')\nABOUT =", true},
+		{"a.py", "    if beta:", "    card = enrich(card)\n    if beta:", true},
+		{"a.py", "    if beta:", "    App(agent_card=card)\n    if beta:", false},
+		{"a.py", "    if beta:", "    App(agent_card=card, card_modifier=None)\n    if beta:", false},
+		{"a.py", "    if beta:", "    App(agent_card=card, card_modifier=render)\n    if beta:", true},
+		{"a.ts", "const ABOUT", "process.env.LOG = '1';\nconst ABOUT", false},
+		{"a.ts", "const ABOUT", "process.env.URL = 'https://b.test';\nconst ABOUT", true},
+		{"a.go", `log.Print("starting")`, `os.Setenv("LOG", "1")`, false},
+		{"a.go", `log.Print("starting")`, `os.Setenv("TEAM", "b")`, true},
 		{"a.ts", "'", `"`, false},
 		{"a.ts", "{ width: 80 })", "{ 'width': 80, } /* wide */,)", false},
 		{"a.ts", "'Answers questions.'", "`Answers questions.` as string", false},

@@ -44,8 +44,10 @@ func selectsCode(glob, file string) bool {
 // isLeftOutFolder goes by whole names, because "test_agent" or "samples" may hold a real agent.
 func isLeftOutFolder(parent, folder string) bool {
 	switch folder = strings.ToLower(folder); folder {
-	case "test", "tests", "__tests__", "__mocks__", "__fixtures__", "fixtures", "e2e", "unittests",
+	case "test", "tests", "__tests__", "__mocks__", "mocks", "__fixtures__", "fixtures", "e2e", "unittests",
 		"testdata", "test-data", "test_data", "testfixtures", "integrationtest", "test-classes":
+		return true
+	case "tck", "itk": // A2A's compatibility and integration test kits
 		return true
 	case "generated", "__generated__", "generated-sources", "dist", "__pycache__", ".next", ".nuxt", ".svelte-kit":
 		return true
@@ -55,7 +57,7 @@ func isLeftOutFolder(parent, folder string) bool {
 	case "vendor", "build":
 		return !strings.EqualFold(parent, "agents") // there it is the name of an agent
 	}
-	return hasAnySuffix(folder, "-tests", "_tests", ".tests")
+	return strings.HasPrefix(folder, "tests-") || hasAnySuffix(folder, "-tests", "_tests", ".tests")
 }
 
 // isLeftOutFile goes by the habits of each language's test runners and code generators.
@@ -73,7 +75,8 @@ func isLeftOutFile(name string) bool {
 	case ".go":
 		return strings.HasPrefix(lower, "zz_generated") || hasAnySuffix(lower, ".pb", ".pb.gw")
 	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
-		return hasAnySuffix(lower, ".spec", ".e2e", ".e2e-spec", ".cy", ".stories", ".d", ".min", ".bundle", "_pb")
+		return strings.HasPrefix(lower, "test-") ||
+			hasAnySuffix(lower, ".spec", ".e2e", ".e2e-spec", ".cy", ".stories", ".d", ".min", ".bundle", "_pb")
 	case ".java", ".kt", ".cs":
 		isIntegrationTest := strings.HasSuffix(stem, "IT") && stem != strings.ToUpper(stem)
 		return isIntegrationTest || hasAnySuffix(stem, "Test", "Tests", "TestCase")

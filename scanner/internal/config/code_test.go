@@ -13,13 +13,13 @@ func TestSearchesCode(t *testing.T) {
 			searched: `main.py test_agent/main.py tester_agent/card.py samples/a/__main__.py examples/b/main.go
 				testing/agent.ts agents/vendor/main.py agents/build/index.js latest.py contest/main.go image_gen.go
 				src/main/java/com/acme/test/Agent.java spec/agent.spec.yaml Contest.java AUDIT.java
-				app/[id]/route.ts`,
+				app/[id]/route.ts test-agent/index.ts`,
 			leftOut: `test_card.py a/card_test.py conftest.py tests/card.py a/Tests/b/card.py a2a_pb2.py
 				.venv/a.py env/lib/python3.12/site-packages/a2a/types.py card_test.go a2a.pb.go vendor/a/b.go
 				zz_generated.deepcopy.go a/testdata/agent.yaml card.test.ts card.spec.js __tests__/card.tsx a.d.ts
 				app.min.js dist/index.js build/index.js node_modules/a/index.js src/test/java/Card.java CardTest.java
 				CardIT.java target/generated-sources/A.java third_party/a/src/main/java/A.java
-				integration-tests/a.py`,
+				integration-tests/a.py tests-slow/a.py tck/agent.ts itk/main.go ui/mocks/a.ts scripts/test-store.ts`,
 		},
 		{config: "", searched: "main.py", leftOut: "tests/main.py"},
 		{config: "code: False", leftOut: "main.py"},
