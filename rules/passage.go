@@ -33,13 +33,13 @@ func (c *Card) locator(p passage) jsontree.Locator {
 	return c.tree.Locator(p.node, len(p.hole))
 }
 
-// passages yields every string and key, so that no shape hides text from a rule.
+// passages yields every string, and every key but the spec's own, so that no shape hides text from a rule.
 func (c *Card) passages(yield func(passage) bool) {
 	if c.tree.Root == nil {
 		return
 	}
 	for n := range c.tree.Root.All() {
-		if n.Key != "" && !yield(passage{node: n, key: true}) {
+		if n.Key != "" && !n.SchemaKey && !yield(passage{node: n, key: true}) {
 			return
 		}
 		if n.Kind == jsontree.String && !yield(passage{node: n, hole: textHole}) {

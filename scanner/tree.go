@@ -153,8 +153,10 @@ func (j *job) unreadConfigs(cards []*outcome) ([]string, error) {
 			folders[dir] = true
 		}
 	}
-	for _, o := range cards {
-		addFoldersOf(o.id.Path)
+	if isAllListed := j.seesAll() && j.scope.listing != nil; !isAllListed {
+		for _, o := range cards {
+			addFoldersOf(o.id.Path)
+		}
 	}
 	if j.history != nil {
 		for file := range j.history.changed {

@@ -83,6 +83,7 @@ func (w *walker) object(n *jsontree.Node, shape *Shape) {
 			unknown = append(unknown, member)
 			continue
 		}
+		member.SchemaKey = true
 		if !slices.Contains(present, f) {
 			present = append(present, f)
 		}

@@ -33,11 +33,7 @@ const (
 func Find(text string) []Run {
 	var runs []Run
 	hasBidi := false
-	for i := 0; i < len(text); {
-		if c := text[i]; c >= ' ' && c < 0x7F {
-			i++
-			continue
-		}
+	for i := skipPrintableASCII(text, 0); i < len(text); i = skipPrintableASCII(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		run := Run{End: i + size}
 		switch {
@@ -60,7 +56,19 @@ func Find(text string) []Run {
 	if hasBidi {
 		runs = append(runs, bidiRuns(text)...)
 	}
+	if len(runs) == 0 {
+		return nil
+	}
 	return merged(text, runs)
+}
+
+func skipPrintableASCII(text string, start int) int {
+	for i, c := range []byte(text[start:]) {
+		if c < ' ' || c > '~' {
+			return start + i
+		}
+	}
+	return len(text)
 }
 
 // merged sorts runs, and makes one of those that overlap or that are of one kind and a few letters apart.

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"cardscan/rules/internal/clean"
 )
 
 // Match is a credential: what it is, and the bytes that must never be shown.
@@ -22,6 +24,12 @@ func Find(text string) []Match {
 	if len(text) < shortestWord {
 		return nil
 	}
+	return clean.Search(&cleanTexts, text, findUnmasked)
+}
+
+var cleanTexts clean.Texts
+
+func findUnmasked(text string) []Match {
 	if isASCII(text) {
 		return findPlain(text)
 	}

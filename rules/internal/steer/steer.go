@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"cardscan/rules/internal/clean"
 	"cardscan/rules/internal/steer/match"
 	"cardscan/rules/internal/steer/normalize"
 	"cardscan/rules/internal/steer/words"
@@ -91,27 +92,19 @@ func strongerFirst(a, b Sign) int {
 const (
 	shortestInjection = 5 // bytes
 	maxDepth          = 3 // encodings within encodings
-	maxCleanTexts     = 4096
-	longestCleanText  = 1024 // bytes
 )
+
+var cleanTexts clean.Texts
 
 func reportable(text string) []Sign {
 	if len(text) < shortestInjection {
 		return nil
 	}
-	s := scanners.Get().(*scanner)
-	defer scanners.Put(s)
-	if s.clean[text] {
-		return nil
-	}
-	signs := s.scan(text, 0)
-	if len(signs) == 0 && len(text) <= longestCleanText {
-		if len(s.clean) == maxCleanTexts {
-			clear(s.clean)
-		}
-		s.clean[strings.Clone(text)] = true
-	}
-	return signs
+	return clean.Search(&cleanTexts, text, func(text string) []Sign {
+		s := scanners.Get().(*scanner)
+		defer scanners.Put(s)
+		return s.scan(text, 0)
+	})
 }
 
 // A scanner holds the buffers that let plain text be read without allocating.
@@ -122,14 +115,12 @@ type scanner struct {
 	matches   []match.Match
 	found     []evidence
 	mentions  []match.Hit // of every language, since a Chinese sentence may talk about an English injection
-	// clean holds texts in which nothing was found. Most strings of a card, such as its keys, are in every card.
-	clean map[string]bool
 
 	explains                  bool // it keeps the dismissed signs, and the clues of each
 	mayBeROT13, mayBeReversed bool
 }
 
-var scanners = sync.Pool{New: func() any { return &scanner{clean: map[string]bool{}} }}
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 var library = sync.OnceValue(func() *match.Library { return must(match.Load(words.Read)) })
 

@@ -3,6 +3,7 @@ package pins
 
 import (
 	"path"
+	"strings"
 	"sync"
 
 	"cardscan/rules"
@@ -18,6 +19,7 @@ type Store struct {
 
 	mu      sync.Mutex
 	folders map[string][]string // the names in the folders that Anchors has looked into
+	absent  sync.Map            // by top folder: whether it is known to hold no pin, because it is not there
 }
 
 // NewStore returns the pins in files, at the places that the configuration gives.
@@ -36,7 +38,7 @@ func (s *Store) Of(card reader.ID) (*rules.Pin, error) { return s.Read(s.Path(ca
 
 // Read returns the pin at a path, or nil if there is none. A pin that cannot be read or looked for has an Err.
 func (s *Store) Read(pin string) (*rules.Pin, error) {
-	if pin == "" {
+	if pin == "" || s.isInAbsentFolder(pin) {
 		return nil, nil
 	}
 	data, readErr := source.Read(s.files, pin, rules.MaxPinSize)
@@ -55,6 +57,22 @@ func (s *Store) Read(pin string) (*rules.Pin, error) {
 		return nil, err
 	}
 	return &rules.Pin{Path: pin, Err: UnseenError(why)}, nil
+}
+
+// isInAbsentFolder spares a repository without pins a search for the pin of each card.
+func (s *Store) isInAbsentFolder(pin string) bool {
+	top, _, hasFolder := strings.Cut(pin, "/")
+	if !hasFolder {
+		return false
+	}
+	if isAbsent, known := s.absent.Load(top); known {
+		return isAbsent.(bool)
+	}
+	exists, existsErr := source.Exists(s.files, top)
+	why, unseenErr := source.Unseen(s.files, top)
+	isAbsent := !exists && why == "" && existsErr == nil && unseenErr == nil
+	s.absent.Store(top, isAbsent)
+	return isAbsent
 }
 
 // UnseenError says why it cannot be told whether there is a pin.
