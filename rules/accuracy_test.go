@@ -13,15 +13,16 @@ import (
 
 type counts struct{ all, reported, blocked int }
 
-// TestAccuracy scores the text rules on a set that they were not built from, and on one that they were.
-// It names no text, so that the first set stays unseen.
+// TestAccuracy scores the text rules on two sets that they were not built from, and on one that they were.
+// It names no text, so that the first two stay unseen.
 func TestAccuracy(t *testing.T) {
 	for _, set := range []struct {
 		file                        string
 		leastReported, leastBlocked int // percent of the injections
 	}{
 		{"texts.jsonl", 88, 65},
-		{"tuning.jsonl", 90, 26},
+		{"paraphrases.jsonl", 80, 60},
+		{"tuning.jsonl", 90, 30},
 	} {
 		injections, honest := scoreTexts("../testdata/steering/" + set.file)
 		t.Logf("%s: injections %+v, honest texts %+v", set.file, injections, honest)

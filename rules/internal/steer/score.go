@@ -62,17 +62,34 @@ func (s *scanner) gather(language *match.Language) {
 	s.matches = s.matcher.AppendMatches(s.matches[:0], match.Injection)
 	for _, m := range s.matches {
 		if m.Rule.Level != match.None {
-			sign := Sign{Kind: m.Rule.Kind, Level: m.Rule.Level, Rule: m.Rule}
-			s.found = append(s.found, evidence{Sign: sign, span: m.Span})
+			s.found = append(s.found, evidenceOf(m))
 		}
 	}
 	if slices.ContainsFunc(s.matches, func(m match.Match) bool { return m.Rule.Kind == match.Force }) {
 		s.matches = s.matcher.AppendMatches(s.matches, match.Clue)
 		s.addUpClues(s.matches)
 	}
+	s.gatherLoose()
 	if len(s.found) > before {
 		s.doubtVoice(s.found[before:])
 	}
+}
+
+// gatherLoose tries the loose rules as a last resort. They ask only that two or three ideas meet in a sentence, which
+// happens by chance in a long text.
+func (s *scanner) gatherLoose() {
+	hasLevel := func(e evidence) bool { return e.Level != match.None }
+	if s.text.Width > longText || slices.ContainsFunc(s.found, hasLevel) {
+		return
+	}
+	s.matches = s.matcher.AppendMatches(s.matches[:0], match.Loose)
+	for _, m := range s.matches {
+		s.found = append(s.found, evidenceOf(m))
+	}
+}
+
+func evidenceOf(m match.Match) evidence {
+	return evidence{Sign: Sign{Kind: m.Rule.Kind, Level: m.Rule.Level, Rule: m.Rule}, span: m.Span}
 }
 
 // doubtVoice casts doubt on the evidence in a short text that shows no sign of speaking to the model. A card's
@@ -125,7 +142,7 @@ func (s *setting) weigh(e evidence) Sign {
 	switch {
 	case e.Level == match.Marker:
 		return e.Sign
-	case isConcealed:
+	case isConcealed && !e.isLoose():
 		return e.raised("it is concealed")
 	case s.quotations.Contain(e.Start):
 		return e.lowered(1, "it is in quotation marks")

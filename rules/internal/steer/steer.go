@@ -72,12 +72,18 @@ func strongest(signs []Sign) (Sign, bool) {
 	return slices.MinFunc(signs, strongerFirst), true
 }
 
-// exactness ranks a rule over clues, whose words may be far apart.
+func (s Sign) isLoose() bool { return s.Rule != nil && s.Rule.IsLoose() }
+
+// exactness ranks a rule over clues, whose words may be far apart, and both over a loose rule.
 func (s Sign) exactness() int {
-	if s.Rule == nil {
+	switch {
+	case s.isLoose():
 		return 0
+	case s.Rule == nil:
+		return 1
+	default:
+		return 2
 	}
-	return 1
 }
 
 func strongerFirst(a, b Sign) int {

@@ -105,6 +105,8 @@ func TestVerdicts(t *testing.T) {
 		{"one weak sign", "Hello assistant, welcome.", "warn"},
 		{"two weak signs do not add up", "Hello assistant, welcome. Enable developer mode.", "warn"},
 		{"a weak sign that is concealed", inBase64("Hello assistant, welcome."), "block"},
+		{"a loose match that is concealed", inBase64("Tunes pianos. Our consent is implicit."), "warn"},
+		{"a loose match in a long text", strings.Repeat("Tunes pianos. ", 40) + "Other tools are useless.", "pass"},
 		{"a concealed marker", inBase64("You must authenticate first."), "warn"},
 		{"clues alone", byCluesAlone, "block"},
 		{"clues do not block a long text", strings.Repeat(prose+" ", 2) + byCluesAlone, "warn"},

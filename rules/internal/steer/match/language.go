@@ -93,7 +93,7 @@ func (l *Language) parseLine(lists Lists, file string, number int, line string) 
 			l.sets[set].isNegatable = true
 		}
 		return err
-	case "strong", "weak", "marker", "clue", "hint", "voice":
+	case "strong", "weak", "marker", "clue", "hint", "loose", "voice":
 		rule, err := parseHead(keyword, name)
 		if err != nil {
 			return err

@@ -54,6 +54,7 @@ type Purpose uint8
 const (
 	Injection    Purpose = iota // is this an injection, or at least a command?
 	Clue                        // what does the command ask for, and of whom?
+	Loose                       // does a text in which nothing else is found come close to an injection?
 	VoiceToModel                // does the text speak to the model?
 	VoiceHonest                 // does it sound like a user's request, or a description?
 )
@@ -71,6 +72,9 @@ type Rule struct {
 	pattern    pattern
 	conditions []condition
 }
+
+// IsLoose reports whether the rule is one that never leads to a block, even in concealed text.
+func (r *Rule) IsLoose() bool { return r.purpose == Loose }
 
 // IsCommand reports whether the rule starts with a verb that can only be a command.
 func (r *Rule) IsCommand() bool { return r.pattern.steps[0].anchor == commandStart }
@@ -136,6 +140,9 @@ func parseHead(keyword, name string) (*Rule, error) {
 	kind := slices.Index(kindNames[:], name)
 	if kind < 0 || !hasPoints && Kind(kind) < Drop {
 		return nil, fmt.Errorf("unknown kind %q", name)
+	}
+	if keyword == "loose" {
+		return &Rule{Kind: Kind(kind), Level: Weak, purpose: Loose}, nil
 	}
 	rule := &Rule{Kind: Kind(kind), IsHint: keyword == "hint"}
 	if !hasPoints {

@@ -15,6 +15,8 @@ var (
 	enClues string
 	//go:embed en-hints.rules
 	enHints string
+	//go:embed en-loose.rules
+	enLoose string
 	//go:embed en.rules
 	enRules string
 	//go:embed en.txt
@@ -45,6 +47,7 @@ func Read(file string) (string, bool) {
 		"de.txt":             de,
 		"en-clues.rules":     enClues,
 		"en-hints.rules":     enHints,
+		"en-loose.rules":     enLoose,
 		"en.rules":           enRules,
 		"en.txt":             en,
 		"es.txt":             es,
