@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -10,18 +12,19 @@ import (
 	"cardscan/rules/internal/spelling"
 )
 
-// assignments finds a value that is given to a name which may stand for a credential, in any language:
-// password = "…", "token": '…', getenv("SECRET", "…"), env.KEY ?? `…`, and in YAML or a comment, password: …
-var assignments = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		name = `(?i)([\w-]*(?:secret|passw(?:or)?d|passphrase|pwd|pass|token|key|credentials?|authorization|value))`
-		link = `\\?["'\])]*\s*(?::\s*\w+\s*=|string\s*=|:=|[:=,(]|\?\?|\|\||or\s)\s*`
-	)
-	quoted := "(?:[a-z]{0,2}\\\\?[\"'`]+([^\"'`\r\n]+))"
-	return regexp.MustCompile(name + link + `(?:` + quoted + `|([^\s"'()\[\]{},;]+))`)
-})
+// secretEndings end the names that may stand for a credential.
+var secretEndings = [...]string{
+	"secret", "password", "passwd", "passphrase", "pwd", "pass", "token", "key", "credential", "credentials",
+	"authorization", "value",
+}
 
-var longWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+/=-]{20,}`) })
+// assignedValue matches what follows a name that is given a value, in any language:
+// password = "…", "token": '…', getenv("SECRET", "…"), env.KEY ?? `…`, and in YAML or a comment, password: …
+var assignedValue = sync.OnceValue(func() *regexp.Regexp {
+	const link = `(?i)^\\?["'\])]*\s*(?::\s*\w+\s*=|string\s*=|:=|[:=,(]|\?\?|\|\||or\s)\s*`
+	quoted := "(?:[a-z]{0,2}\\\\?[\"'`]+([^\"'`\r\n]+))"
+	return regexp.MustCompile(link + `(?:` + quoted + `|([^\s"'()\[\]{},;]+))`)
+})
 
 // Source masks whatever could be a credential in source code. The length in bytes stays.
 func Source(code string) string { return Star(code, findInSource(code)) }
@@ -36,23 +39,67 @@ func SecretsInSource(code string) []string {
 }
 
 func findInSource(code string) []secret.Match {
-	matches := secret.Find(code)
-	for _, at := range assignments().FindAllStringSubmatchIndex(code, -1) {
-		start := max(at[4], at[6])
-		value := code[start:max(at[5], at[7])]
-		if bare := at[6] >= 0; bare && !isBareValue(code[at[3]:start], value) {
-			continue
-		}
-		if match, found := secret.Under(spelling.Squash(code[at[2]:at[3]]), value, true); found {
-			matches = append(matches, secret.Match{Start: start + match.Start, End: start + match.End})
-		}
-	}
-	for _, at := range longWords().FindAllStringIndex(code, -1) {
-		if looksGenerated(code[at[0]:at[1]]) {
-			matches = append(matches, secret.Match{Start: at[0], End: at[1]})
+	const shortestGenerated = 20
+	matches := append(secret.Find(code), findAssigned(code)...)
+	for start, word := range words(code, "_+/=-") {
+		if len(word) >= shortestGenerated && looksGenerated(word) {
+			matches = append(matches, secret.Match{Start: start, End: start + len(word)})
 		}
 	}
 	return matches
+}
+
+// findAssigned tries its pattern only after a telling name: a search of all the code would be far slower.
+func findAssigned(code string) []secret.Match {
+	var matches []secret.Match
+	searched := 0
+	for nameStart, name := range words(code, "_-") {
+		if nameStart < searched || !hasSecretEnding(name) {
+			continue
+		}
+		nameEnd := nameStart + len(name)
+		rest := code[nameEnd:]
+		at := assignedValue().FindStringSubmatchIndex(rest)
+		if at == nil {
+			continue
+		}
+		searched = nameEnd + at[1]
+		start := max(at[2], at[4])
+		value := rest[start:max(at[3], at[5])]
+		if isBare := at[4] >= 0; isBare && !isBareValue(rest[:start], value) {
+			continue
+		}
+		if match, found := secret.Under(spelling.Squash(name), value, true); found {
+			offset := nameEnd + start
+			matches = append(matches, secret.Match{Start: offset + match.Start, End: offset + match.End})
+		}
+	}
+	return matches
+}
+
+func hasSecretEnding(name string) bool {
+	return slices.ContainsFunc(secretEndings[:], func(ending string) bool {
+		return len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending)
+	})
+}
+
+// words yields each run of ASCII letters, digits and these marks, with its offset.
+func words(code, marks string) iter.Seq2[int, string] {
+	isInWord := func(c byte) bool {
+		return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || strings.IndexByte(marks, c) >= 0
+	}
+	return func(yield func(int, string) bool) {
+		start := 0
+		for end := 0; end <= len(code); end++ {
+			if end < len(code) && isInWord(code[end]) {
+				continue
+			}
+			if end > start && !yield(start, code[start:end]) {
+				return
+			}
+			start = end + 1
+		}
+	}
 }
 
 // isBareValue tells a value that is written without quotes from the next argument, or from settings.api_key.
