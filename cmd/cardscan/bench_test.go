@@ -24,6 +24,7 @@ func BenchmarkMonorepo(b *testing.B) {
 			writeFile(b, filepath.Join(dir, fmt.Sprintf("svc%d/pkg%d/%d.go", i, j%10, j)), []byte("package x\n"))
 		}
 	}
+	writeFile(b, filepath.Join(dir, ".cardlint.yaml"), []byte("version: 1\n")) // with none, a scan searches the code too
 	mustRun(b, dir, "git", "init", "-q")
 	mustRun(b, dir, "git", "add", ".")
 	mustRun(b, dir, "git", "-c", "gc.auto=0", "commit", "-qm", "first")
@@ -38,6 +39,8 @@ func BenchmarkMonorepo(b *testing.B) {
 	}{
 		{"git-diff", []string{"git", "diff", "--cached", "--raw", "-z"}}, {"hook", []string{binary, "--staged"}},
 		{"git-ls-files", []string{"git", "ls-files", "-z", "-co", "--exclude-standard"}}, {"scan", []string{binary, "./..."}},
+		{"git-grep", []string{"git", "grep", "--untracked", "-lF", "supportedInterfaces"}},
+		{"scan-with-code", []string{binary, "--code"}},
 		{"git-rev-parse", []string{"git", "rev-parse", "--show-toplevel"}},
 		{"one-card", []string{binary, "svc9/agent-card.json"}},
 	} {
