@@ -19,7 +19,7 @@ func TestWhichCopiesReplaceTheirOriginal(t *testing.T) {
 		{"a.ts", scriptFerry + `const local = {...card, url: "https://b.test"};`, "card"},
 		{"a.ts", scriptFerry + `const extended = {...card, name: "Ferry Plus"};`, ""},
 	} {
-		t.Run(c.source[strings.Index(c.source, "\n"):], func(t *testing.T) {
+		t.Run(c.source[strings.Index(c.source, "\n")+1:], func(t *testing.T) {
 			cards := read(t, c.file, c.source).Cards
 			if len(cards) != 2 || cards[0].Replaces != "" || cards[1].Replaces != c.want {
 				t.Errorf("got %+v, want two cards, of which the second replaces %q", cards, c.want)
