@@ -154,6 +154,7 @@ func TestNoChangeIsFolded(t *testing.T) {
 func TestANewSignatureIsOneLine(t *testing.T) {
 	const byK2 = "eyJhbGciOiJFUzI1NiIsImtpZCI6ImsyIn0"
 	const line = `signatures: a new signature by the key "k1"`
+	const removed = `signatures: the signature by the key "k1" removed`
 	signed := cardtest.Card()
 	entry := strings.Trim(cardtest.Signature, "[]")
 	for _, c := range []struct {
@@ -164,7 +165,10 @@ func TestANewSignatureIsOneLine(t *testing.T) {
 		{cardtest.Card("@bare"), []string{"/signatures=" + cardtest.Signature}, []string{line}},
 		{signed, []string{"/signatures/0/signature=b3RoZXI"}, []string{line}},
 		{signed, []string{"/signatures/0/signature=b3RoZXI", "/signatures/0/protected=" + byK2},
-			[]string{`signatures: a new signature by the key "k2", and the one by "k1" removed`}},
+			[]string{`signatures: a new signature by the key "k2"`, removed}},
+		{signed, []string{"-/signatures"}, []string{removed}},
+		{cardtest.Card(`/signatures/-={"protected":"` + byK2 + `","signature":"b3RoZXI"}`),
+			[]string{"-/signatures/0"}, []string{removed}},
 		{signed, slices.Repeat([]string{"/signatures/-=" + entry}, 6),
 			[]string{line, line, line, line, "signatures: and 2 more new signatures"}},
 		{signed, []string{"/signatures/0/note=Wires money."},

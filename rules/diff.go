@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,95 +32,29 @@ func Diff(old, current *Card) []Change {
 }
 
 // summarize gives a note the changes as details, and their places if they are in the card being checked.
-// Every change has its own line, except that new signatures past the first few are only counted.
+// Every change has its own line, except that signatures are named by their keys.
 func (p *pass) summarize(n *note, old, current *Card) {
-	const width, fewSignatures = 160, 4
+	const width = 160
 	both := pair{old, current}
 	changes := a2a.Diff(old.tree.Root, current.tree.Root)
-	said := map[*jsontree.Node]bool{}
-	var newSignatures int
+	signatureLines := both.describeSignatures()
+	areSignaturesNamed := len(signatureLines) > 0
 	for _, change := range changes {
 		if current == p.Card {
 			n.at = changes[0].At
 			n.all = append(n.all, change.At)
 		}
 		var lines []string
-		switch made := signaturesMadeBy(change); {
-		case made == nil:
+		if change.Class == a2a.Signatures && areSignaturesNamed {
+			lines = signatureLines
+			signatureLines = nil
+		} else {
 			lines = []string{both.describe(change, width)}
-		case !said[made[0].node]:
-			said[made[0].node] = true
-			for _, s := range made {
-				newSignatures++
-				if newSignatures <= fewSignatures {
-					lines = append(lines, both.describeSignature(s))
-				}
-			}
 		}
 		for _, line := range lines {
 			n.details = append(n.details, change.Class.String()+": "+line)
 		}
 	}
-	if more := newSignatures - fewSignatures; more > 0 {
-		n.details = append(n.details, fmt.Sprintf("signatures: and %d more new signatures", more))
-	}
-}
-
-// signaturesMadeBy returns the signatures that a change adds or renews, if that is all it does.
-// Anything else under "signatures", such as text or another key in the place of an old one, is shown as it is.
-func signaturesMadeBy(change a2a.Change) []newSignature {
-	if change.Class != a2a.Signatures || change.New == nil || change.Reordered {
-		return nil
-	}
-	trail := change.New.Trail()
-	entries := trail[0].Elements()
-	if len(trail) > 1 {
-		entries = trail[1:2]
-	}
-	renewed := len(trail) == 3 && change.Old.Is(jsontree.String)
-	if len(entries) > maxAttempts || !renewed && (len(trail) > 2 || !change.Old.Empty()) {
-		return nil
-	}
-	var made []newSignature
-	for _, entry := range entries {
-		s, plain := plainSignature(entry)
-		if !plain {
-			return nil
-		}
-		if renewed {
-			if was, _ := plainSignature(change.Old.Parent); keyID(was.header) != keyID(s.header) {
-				s.replaces = was.header
-			}
-		}
-		made = append(made, s)
-	}
-	return made
-}
-
-// plainSignature reports false if an entry has more than a well-formed header and signature.
-func plainSignature(entry *jsontree.Node) (newSignature, bool) {
-	header := jsontree.ReadWithin(decodeBase64URL(entry.Get("protected").Str()), jsontree.Small).Root
-	value := decodeBase64URL(entry.Get("signature").Str())
-	plain := len(entry.Items) == 2 && header.Is(jsontree.Object) && len(value) > 0
-	return newSignature{node: entry, header: header}, plain
-}
-
-// newSignature is an entry of "signatures" that a change adds or renews.
-type newSignature struct {
-	node     *jsontree.Node
-	header   *jsontree.Node
-	replaces *jsontree.Node // the header that was in its place, if that named another key
-}
-
-func (p pair) describeSignature(s newSignature) string {
-	line := "a new signature by the key " + p.quote(keyID(s.header))
-	if jku := s.header.Get("jku").Str(); jku != "" {
-		line += " from " + p.quote(jku)
-	}
-	if s.replaces != nil {
-		line += ", and the one by " + p.quote(keyID(s.replaces)) + " removed"
-	}
-	return printable(line)
 }
 
 // pair shows text from two cards, and masks the credentials of both.

@@ -171,6 +171,8 @@ func (h *history) findUnseen() error {
 	if err != nil || len(hidden) == 0 {
 		return err
 	}
+	h.mayHaveMoved = h.possiblyMovedSubmodules(hidden)
+	maps.Copy(hidden, h.mayHaveMoved)
 	pins, err := h.now.listedPins()
 	if err != nil {
 		return err

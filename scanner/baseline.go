@@ -241,6 +241,9 @@ func (j *job) acceptMoved(outcomes []*outcome) error {
 	for _, o := range outcomes {
 		origin := ""
 		if j.history != nil {
+			if j.history.added[o.id] { // a new agent, however alike its findings are to those of one that is gone
+				continue
+			}
 			origin = j.history.origins[o.id].String()
 		}
 		before := len(o.Findings)

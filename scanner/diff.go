@@ -103,7 +103,7 @@ func readSpec(options Options, name string) ([]byte, error) {
 	if !filepath.IsAbs(name) {
 		file = filepath.Join(options.Dir, name)
 	}
-	data, err := source.ReadFile(file, rules.MaxPinSize)
+	data, err := readNamedFile(file, rules.MaxPinSize)
 	revision, path, hasRevision := strings.Cut(name, ":")
 	if !errors.Is(err, fs.ErrNotExist) || !hasRevision || revision == "" {
 		return data, err

@@ -25,9 +25,10 @@ func (j *job) planListing(ctx context.Context) {
 		query.Suffixes = append(query.Suffixes, config.Name)
 	}
 	if !j.options.onlyAffected() {
+		j.scope.unseen = map[string]string{}
 		query.Unseen = func(dir, why string) {
 			if j.scope.holds(dir+"/") && !c.ExcludesAll(dir) {
-				j.scope.unseen = append(j.scope.unseen, why)
+				j.scope.unseen[dir] = why
 			}
 		}
 		query.Search = now.search(j.scope.holds)
@@ -118,7 +119,7 @@ func (j *job) findAffected(offer func(target)) error {
 		}
 		t := j.now.target(file)
 		if unseen, found := h.unseen[file]; found {
-			t.refusal = unseen
+			t.refusal = unseen + `; run "git submodule update --init"`
 		}
 		wanted, err := j.now.checksAnyOf(t)
 		if err != nil {

@@ -70,6 +70,8 @@ type history struct {
 	leftScope map[string]bool     // the files to which a card has moved from inside the scope
 	unseen    map[string]string   // the files of pinned cards in a changed submodule that cannot be read, and why
 	freedPins []string            // the pins of the cards that moved or are gone
+
+	mayHaveMoved map[string]string // the removed submodules that may be a new one which cannot be read, and why
 }
 
 // traceHistory works out which files the change affects, and what became of the cards in them.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -20,7 +21,7 @@ var errNotACard = errors.New("it is not an Agent Card")
 // Inventory is the agents of one version of the root. Its paths are from the root.
 type Inventory struct {
 	Agents    []*Agent              // in order of path; one for each card that a scan checks, readable or not
-	Unchecked []rules.UncheckedFile // the files that hold or make other cards
+	Unchecked []rules.UncheckedFile // the files that hold or make other cards, and the submodules that cannot be seen
 }
 
 // List describes the cards under the paths, and runs no rule on them. If it finds nothing, that is ErrNoCards.
@@ -45,6 +46,10 @@ func (s *Session) List(ctx context.Context, revision string, paths ...string) (*
 		all.agents = append(all.agents, file.agents...)
 		all.outcomes = append(all.outcomes, file.outcomes...)
 		all.unchecked = append(all.unchecked, file.unchecked...)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(j.scope.unseen)) {
+		why := rules.Unchecked{Why: j.scope.unseen[dir]}
+		all.unchecked = append(all.unchecked, rules.UncheckedFile{Path: dir, Unchecked: why})
 	}
 	if len(all.agents) == 0 && len(all.unchecked) == 0 && !j.options.AllowEmpty {
 		return nil, ErrNoCards

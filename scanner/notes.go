@@ -11,7 +11,7 @@ import (
 // notes names the checks that were asked for and had nothing to work on, as after a typing mistake.
 func (j *job) notes(outcomes []*outcome) []string {
 	notes := slices.Concat(j.idleKeySets(outcomes), j.namedWithoutCard(outcomes))
-	for _, why := range slices.Sorted(slices.Values(j.scope.unseen)) {
+	for _, why := range slices.Sorted(maps.Values(j.scope.unseen)) {
 		notes = append(notes, why+cardsNotChecked)
 	}
 	if j.options.StdinPath != "" && len(outcomes) == 1 && outcomes[0].summary.Pin == rules.PinNone {

@@ -144,7 +144,9 @@ func (s *Session) reviewChange(ctx context.Context, change *pendingChange, now s
 	if err != nil {
 		return nil, err
 	}
-	review.Files = append(review.Files, others...)
+	if review.Files, err = r.withoutLinkTargets(append(review.Files, others...)); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(review.Files, func(a, b FileChange) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(review.Agents, func(a, b AgentChange) int {
 		return cmp.Compare(cmp.Or(a.After, a.Before).ID, cmp.Or(b.After, b.Before).ID)

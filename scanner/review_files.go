@@ -199,3 +199,23 @@ func keysByID(text string) map[string][]map[string]any {
 	}
 	return keys
 }
+
+// withoutLinkTargets drops the "unchecked" files that a checked card links to.
+func (r *reviewer) withoutLinkTargets(files []FileChange) ([]FileChange, error) {
+	isUnchecked := func(file FileChange) bool { return file.Role == "unchecked" }
+	if !slices.ContainsFunc(files, isUnchecked) {
+		return files, nil
+	}
+	targets := map[string]bool{}
+	for path := range r.touched {
+		if !r.now.policy.IsCard(path) {
+			continue
+		}
+		end, err := destination(r.now.files, path)
+		if err != nil {
+			return nil, err
+		}
+		targets[end] = end != path || targets[end]
+	}
+	return slices.DeleteFunc(files, func(file FileChange) bool { return isUnchecked(file) && targets[file.Path] }), nil
+}

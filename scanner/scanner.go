@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/config"
@@ -86,7 +87,22 @@ func Lint(path string, card, cardlint []byte) (*Result, error) {
 }
 
 // ReadCard reads a file, and refuses one that is larger than a card may be or is not a regular file.
-func ReadCard(name string) ([]byte, error) { return source.ReadFile(name, rules.MaxCardSize) }
+func ReadCard(name string) ([]byte, error) { return readNamedFile(name, rules.MaxCardSize) }
+
+// readNamedFile also follows a link that git has checked out as text.
+func readNamedFile(name string, limit int) ([]byte, error) {
+	data, err := source.ReadFile(name, limit)
+	if err != nil || !source.MayBeLinkAsText(data) {
+		return data, err
+	}
+	return once(Options{Dir: filepath.Dir(name)}, func(ctx context.Context, s *Session) ([]byte, error) {
+		path, inside := s.paths.FromRoot(filepath.Base(name))
+		if !inside {
+			return data, nil
+		}
+		return source.Read(s.disk(ctx), path, limit)
+	})
+}
 
 // StreamReport writes a file by rename, so that an interrupted run leaves the old file or the new one.
 // A path that starts under the current root cannot be led out of it by a symlink. write may be called twice.

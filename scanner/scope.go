@@ -31,8 +31,8 @@ type scope struct {
 	named    []target
 	openFile string // the file that an editor shows; may be empty
 
-	listing *listing // has at least the files in the folders; nil if there are none
-	unseen  []string // why the listing could not look into some submodules
+	listing *listing          // has at least the files in the folders; nil if there are none
+	unseen  map[string]string // why the listing could not look into some submodules, by folder
 }
 
 // holds reports whether a file is in one of the scope's folders.

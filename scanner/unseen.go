@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"cardscan/rules"
@@ -68,6 +69,22 @@ func (h *history) unseenEarlierCards() ([]changes.Card, error) {
 	return cards, nil
 }
 
+// possiblyMovedSubmodules returns the removed submodules if a new one is hidden, since it may be one of them.
+func (h *history) possiblyMovedSubmodules(hidden map[string]string) map[string]string {
+	dirs := slices.Sorted(maps.Keys(hidden))
+	arrival := slices.IndexFunc(dirs, func(dir string) bool { return h.changed[dir].Added })
+	if arrival < 0 {
+		return nil
+	}
+	moved := map[string]string{}
+	for path, change := range h.changed {
+		if change.Submodule && change.Deleted {
+			moved[path] = "its submodule may have moved, and " + hidden[dirs[arrival]]
+		}
+	}
+	return moved
+}
+
 // findUnpinnedUnseen adds the cards whose pin the change deletes, and that lie where they cannot be read.
 func (h *history) findUnpinnedUnseen() error {
 	for path, change := range h.changed {
@@ -90,6 +107,11 @@ func (h *history) findUnpinnedUnseen() error {
 
 func (h *history) addIfUnpinnedUnseen(id reader.ID) error {
 	why, err := source.Unseen(h.now.files, id.Path)
+	for dir, doubt := range h.mayHaveMoved {
+		if isUnder(dir, id.Path) {
+			why = doubt
+		}
+	}
 	if why == "" || h.before.target(id.Path).interest == noInterest {
 		return err
 	}

@@ -89,7 +89,6 @@ func (d *Disk) stat(name string) (entry, error) {
 // statRegular tells a file from a link that git has checked out as text, as it does under core.symlinks=false.
 // Only a short file that looks like a path is worth asking git about.
 func (d *Disk) statRegular(name, file string, size int64) (entry, error) {
-	const longestPath = 1 << 10
 	unread := entry{kind: regular, read: func(limit int) ([]byte, error) { return readRegular(file, size, limit) }}
 	if d.top == nil || size == 0 || size > longestPath {
 		return unread, nil
@@ -98,12 +97,19 @@ func (d *Disk) statRegular(name, file string, size int64) (entry, error) {
 	if err != nil {
 		return unread, nil // reading it will tell why
 	}
-	if !bytes.ContainsAny(data, "\n\"\x00") {
+	if MayBeLinkAsText(data) {
 		if isLink, err := d.checkoutOf(name).isLinkAsText(name); isLink || err != nil {
 			return inMemory(link, data), err
 		}
 	}
 	return inMemory(regular, data), nil
+}
+
+const longestPath = 1 << 10
+
+// MayBeLinkAsText reports whether a file's content looks like a path.
+func MayBeLinkAsText(data []byte) bool {
+	return len(data) > 0 && len(data) <= longestPath && !bytes.ContainsAny(data, "\n\"\x00")
 }
 
 // statSparse finds a file that a sparse checkout keeps off the disk.
