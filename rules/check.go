@@ -66,9 +66,9 @@ type Summary struct {
 	Signature string // SignatureNone, SignatureVerified and so on
 	PinPath   string // empty if the card has no pin
 
-	pinned    *pinFacts // nil unless CARD-009 is still to be decided
-	twinDrift *Finding  // CARD-032, unless the twin reports it
-	copied    *unpinnedCopy
+	pinned    *pinFacts     // nil unless CARD-009 is still to be decided
+	twinDrift *Finding      // CARD-032, unless the twin reports it
+	copied    *unpinnedCopy // nil unless the card is a copy that may replace another
 }
 
 // Check runs the rules on one card, and passes each finding to emit, in the same order on every run.

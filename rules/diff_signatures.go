@@ -60,7 +60,7 @@ func entriesOnlyIn(list, other *jsontree.Node) []*jsontree.Node {
 // plainHeaders reports false if an entry has anything but a well-formed header and signature.
 func plainHeaders(entries []*jsontree.Node) (headers []*jsontree.Node, arePlain bool) {
 	for _, entry := range entries {
-		header := jsontree.ReadWithin(decodeBase64URL(entry.Get("protected").Str()), jsontree.Small).Root
+		header := decodeHeader(entry.Get("protected")).Root
 		value := decodeBase64URL(entry.Get("signature").Str())
 		if len(entry.Items) != 2 || !header.Is(jsontree.Object) || len(value) == 0 {
 			return nil, false

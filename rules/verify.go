@@ -23,13 +23,17 @@ func signaturesOf(root *jsontree.Node) []signature {
 	var list []signature
 	for _, n := range root.Field("signatures").Elements() {
 		s := signature{node: n, protected: n.Field("protected")}
-		doc := jsontree.ReadWithin(decodeBase64URL(s.protected.Str()), jsontree.Small)
+		doc := decodeHeader(s.protected)
 		if doc.Root.Is(jsontree.Object) && len(doc.Duplicates) == 0 {
 			s.header = doc.Root
 		}
 		list = append(list, s)
 	}
 	return list
+}
+
+func decodeHeader(protected *jsontree.Node) *jsontree.Document {
+	return jsontree.ReadWithin(decodeBase64URL(protected.Str()), jsontree.Small)
 }
 
 // decodeBase64URL returns nil for anything but the one right spelling of some bytes, with or without padding.

@@ -71,7 +71,7 @@ type history struct {
 	unseen    map[string]string   // the files of pinned cards in a changed submodule that cannot be read, and why
 	freedPins []string            // the pins of the cards that moved or are gone
 
-	mayHaveMoved map[string]string // the removed submodules that may be a new one which cannot be read, and why
+	mayHaveMoved map[string]string // the removed submodules that may have moved to where they cannot be read, and why
 }
 
 // traceHistory works out which files the change affects, and what became of the cards in them.

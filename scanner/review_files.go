@@ -215,7 +215,9 @@ func (r *reviewer) withoutLinkTargets(files []FileChange) ([]FileChange, error) 
 		if err != nil {
 			return nil, err
 		}
-		targets[end] = end != path || targets[end]
+		if end != path {
+			targets[end] = true
+		}
 	}
 	return slices.DeleteFunc(files, func(file FileChange) bool { return isUnchecked(file) && targets[file.Path] }), nil
 }

@@ -153,7 +153,7 @@ func (j *job) unreadConfigs(cards []*outcome) ([]string, error) {
 			folders[dir] = true
 		}
 	}
-	if isAllListed := j.seesAll() && j.scope.listing != nil; !isAllListed {
+	if !j.seesAll() || j.scope.listing == nil { // else the listing has every configuration
 		for _, o := range cards {
 			addFoldersOf(o.id.Path)
 		}

@@ -187,8 +187,7 @@ func (e *evaluator) hasOwnText(o *object, withInherited bool) bool {
 		if member.inherited && (!withInherited || o.base == nil) {
 			continue
 		}
-		url, _ := member.value.knownText()
-		if e.isWording(o, member) || e.servedKey(o, member) == "url" && url != "" {
+		if e.isWording(o, member) || e.isLiteralURL(o, member) {
 			return true
 		}
 	}
@@ -202,6 +201,14 @@ func (e *evaluator) isWording(o *object, member entry) bool {
 		return spellsText(member.value, 0)
 	}
 	return false
+}
+
+func (e *evaluator) isLiteralURL(o *object, member entry) bool {
+	if e.servedKey(o, member) != "url" {
+		return false
+	}
+	url, _ := member.value.knownText()
+	return url != ""
 }
 
 func (e *evaluator) servedKey(o *object, member entry) string {

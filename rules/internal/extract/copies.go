@@ -22,23 +22,31 @@ func (e *evaluator) absorb(card, copied *object) {
 
 // replacedBy returns the anchor of the card in whose place a copy may be served, or "".
 func (e *evaluator) replacedBy(copied *candidate, cards map[*node]*candidate) string {
-	o := copied.first()
-	for base := o.base; base != nil && !e.exhausted(); base = base.base {
-		e.steps++
-		original := cards[base.site]
-		if original == nil || original == copied {
-			continue
-		}
-		hasOwnWords := slices.ContainsFunc(o.entries, func(member entry) bool {
-			return !member.inherited && e.isWording(o, member)
-		})
-		if !hasOwnWords || variableHolding(copied.site) != nil &&
-			variableHolding(copied.site) == variableHolding(original.site) {
-			return original.anchor
-		}
+	original := e.originalOf(copied, cards)
+	if original == nil {
 		return ""
 	}
-	return ""
+	o := copied.first()
+	hasOwnWording := slices.ContainsFunc(o.entries, func(member entry) bool {
+		return !member.inherited && e.isWording(o, member)
+	})
+	holder := variableHolding(copied.site)
+	takesItsVariable := holder != nil && holder == variableHolding(original.site)
+	if hasOwnWording && !takesItsVariable {
+		return ""
+	}
+	return original.anchor
+}
+
+// originalOf returns the nearest other card from which one was copied, or nil.
+func (e *evaluator) originalOf(copied *candidate, cards map[*node]*candidate) *candidate {
+	for base := copied.first().base; base != nil && !e.exhausted(); base = base.base {
+		e.steps++
+		if original := cards[base.site]; original != nil && original != copied {
+			return original
+		}
+	}
+	return nil
 }
 
 // variableHolding returns the variable to which a value is assigned, or nil.
@@ -53,8 +61,9 @@ func variableHolding(site *node) *variable {
 
 // noteReplaced notes that a card's variable gets a value from other code, as in card = enrich(card).
 func (e *evaluator) noteReplaced(old, value *term, statement *node) {
-	if old != nil && old.isObject() && old.object.isCard() && value.isUnknown() && len(value.options) == 0 &&
-		statement.op == opAssign {
+	heldCard := old != nil && old.isObject() && old.object.isCard()
+	isFromOtherCode := value.isUnknown() && len(value.options) == 0
+	if heldCard && isFromOtherCode && statement.op == opAssign {
 		e.change(old.object, func(state *contents) { state.reopen(statement) })
 	}
 }
@@ -66,10 +75,7 @@ func (e *evaluator) applyModifiers(c *call) {
 		if !strings.HasSuffix(fold(modifier.key), "cardmodifier") || modifier.value.kind == Null {
 			continue
 		}
-		card := c.keyword("agent_card")
-		if card == nil {
-			card = c.arg(0)
-		}
+		card := firstOf(c.keyword("agent_card"), c.arg(0))
 		if card == nil {
 			continue
 		}

@@ -263,7 +263,7 @@ func (f javaFile) expr(s *syntax) *node {
 
 // methodReference lowers skills::add to it -> skills.add(it). One that starts with a type changes no variable.
 func (f javaFile) methodReference(s *syntax, kids []*syntax) *node {
-	if len(kids) != 2 || kids[0].kind == "identifier" && isCapitalized(kids[0].text) && !isUpper(kids[0].text) {
+	if len(kids) != 2 || kids[0].kind == "identifier" && isNamedLikeType(kids[0].text) {
 		return lowerOther(s, f.expr)
 	}
 	const argument = "$it"
@@ -272,7 +272,8 @@ func (f javaFile) methodReference(s *syntax, kids []*syntax) *node {
 	return lambdaNode(s.span, []*node{param}, newNode(opCall, s.span, callee, namedNode(opName, argument, s.span)))
 }
 
-func isUpper(name string) bool { return name == strings.ToUpper(name) }
+// isNamedLikeType tells AgentSkill from the variable skills and the constant SKILLS.
+func isNamedLikeType(name string) bool { return isCapitalized(name) && name != strings.ToUpper(name) }
 
 // member lowers object.name. With no object, or with `this`, it is a name of the class.
 func (f javaFile) member(object *syntax, name *node, span Span) *node {

@@ -36,7 +36,7 @@ type Span struct{ Start, End int }
 type Node struct {
 	Kind      Kind
 	Certainty Certainty
-	SchemaKey bool   // Key is a name from the document's schema, and so no text of the author's
+	SchemaKey bool   // Key is a field name that the schema defines, so text rules need not read it
 	Key       string // the member's name, when the parent is an object
 	Text      string // a string's value, with each hole as ${expression}; any other scalar as it is spelt
 	Items     []*Node

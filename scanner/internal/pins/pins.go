@@ -19,12 +19,12 @@ type Store struct {
 
 	mu      sync.Mutex
 	folders map[string][]string // the names in the folders that Anchors has looked into
-	absent  sync.Map            // by top folder: whether it is known to hold no pin, because it is not there
+	absent  map[string]bool     // whether each top folder of a pin is known to be missing
 }
 
 // NewStore returns the pins in files, at the places that the configuration gives.
 func NewStore(files source.Source, c *config.Config) *Store {
-	return &Store{files: files, config: c, folders: map[string][]string{}}
+	return &Store{files: files, config: c, folders: map[string][]string{}, absent: map[string]bool{}}
 }
 
 // Path is where the card's pin is or would be. It is "" if the card can have none.
@@ -65,14 +65,15 @@ func (s *Store) isInAbsentFolder(pin string) bool {
 	if !hasFolder {
 		return false
 	}
-	if isAbsent, known := s.absent.Load(top); known {
-		return isAbsent.(bool)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if isAbsent, known := s.absent[top]; known {
+		return isAbsent
 	}
 	exists, existsErr := source.Exists(s.files, top)
 	why, unseenErr := source.Unseen(s.files, top)
-	isAbsent := !exists && why == "" && existsErr == nil && unseenErr == nil
-	s.absent.Store(top, isAbsent)
-	return isAbsent
+	s.absent[top] = !exists && why == "" && existsErr == nil && unseenErr == nil
+	return s.absent[top]
 }
 
 // UnseenError says why it cannot be told whether there is a pin.

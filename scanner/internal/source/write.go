@@ -14,7 +14,7 @@ import (
 
 const errOutsideSparse = Refusal("it is outside the sparse checkout")
 
-// Write replaces or creates a file, as WriteFile does, with any folders that it needs.
+// Write replaces or creates a file, as StreamFile does, with any folders that it needs.
 // It writes through a link that stays under the root, and refuses one that does not.
 func (d *Disk) Write(name string, data []byte) error { return d.Stream(name, Bytes(data)) }
 
@@ -101,11 +101,8 @@ func (d *Disk) Remove(name string) error {
 	return withoutPath(os.Remove(d.native(name)))
 }
 
-// WriteFile writes by rename, so that an interrupted run leaves the old file or the new one.
+// StreamFile writes by rename, so that an interrupted run leaves the old file or the new one.
 // It writes through a link, and an old file keeps its mode and owner. Its errors name no path.
-func WriteFile(name string, data []byte) error { return StreamFile(name, Bytes(data)) }
-
-// StreamFile is WriteFile for content that may be too large to hold.
 func StreamFile(name string, content Content) error {
 	old, err := os.Stat(name)
 	switch {

@@ -25,7 +25,7 @@ func TestWriteKeepsModeAndOwner(t *testing.T) {
 		owner = 1234
 		must(t, os.Chown(name, owner, -1))
 	}
-	must(t, WriteFile(name, []byte("new")))
+	must(t, StreamFile(name, Bytes([]byte("new"))))
 	info, err := os.Stat(name)
 	must(t, err)
 	expect(t, "mode", info.Mode(), 0o676)
@@ -52,8 +52,8 @@ func TestWriteGoesThroughLinks(t *testing.T) {
 	}
 	expect(t, "outside the root", shell(t, dir, "ls; cat outside"), "outside\nroot\nold")
 
-	must(t, WriteFile(filepath.Join(root, "out"), []byte("a")))
-	must(t, WriteFile(filepath.Join(root, "out-dangling"), []byte("b")))
+	must(t, StreamFile(filepath.Join(root, "out"), Bytes([]byte("a"))))
+	must(t, StreamFile(filepath.Join(root, "out-dangling"), Bytes([]byte("b"))))
 	expect(t, "named by the user", shell(t, dir, "test -L root/out; test -L root/out-dangling; cat outside new"), "ab")
 
 	must(t, disk.Remove("link"))
@@ -67,7 +67,8 @@ func TestErrorsNameNoPath(t *testing.T) {
 	disk := NewDisk(t.Context(), dir, nil)
 	long := "x\nPASS\n" + strings.Repeat("y", 300)
 	for _, err := range []error{
-		disk.Write(long, nil), disk.Write(long+"/a", nil), WriteFile(filepath.Join(dir, "x\nPASS\n", "a"), nil),
+		disk.Write(long, nil), disk.Write(long+"/a", nil),
+		StreamFile(filepath.Join(dir, "x\nPASS\n", "a"), Bytes(nil)),
 	} {
 		if err == nil || strings.Contains(err.Error(), "PASS") || strings.Contains(err.Error(), dir) {
 			t.Errorf("got %v", err)
@@ -79,7 +80,7 @@ func TestErrorsNameNoPath(t *testing.T) {
 func TestASignalLeavesNoTemporaryFile(t *testing.T) {
 	const variable = "CARDSCAN_TEST_WRITE_TO"
 	for name := os.Getenv(variable); name != ""; {
-		must(t, WriteFile(name, make([]byte, 1<<20)))
+		must(t, StreamFile(name, Bytes(make([]byte, 1<<20))))
 	}
 	for range 3 {
 		dir := tempDir(t)
@@ -126,7 +127,7 @@ func increment(ctx context.Context, counter string, locks []string) error {
 	defer unlock()
 	text, readErr := os.ReadFile(counter)
 	n, parseErr := strconv.Atoi(string(text))
-	return errors.Join(readErr, parseErr, WriteFile(counter, []byte(strconv.Itoa(n+1))))
+	return errors.Join(readErr, parseErr, StreamFile(counter, Bytes([]byte(strconv.Itoa(n+1)))))
 }
 
 func TestLockStopsWaitingWhenCancelled(t *testing.T) {
