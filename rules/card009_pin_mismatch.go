@@ -123,7 +123,7 @@ func (p *pass) pinFacts(n note) *pinFacts {
 	if p.InTree || len(p.Sharers) > 0 {
 		span := p.Card.mark(p.root)
 		facts.line, facts.column, facts.endLine, facts.endColumn = p.Card.visibleRange(span)
-		facts.excerpt = p.Card.Excerpt(Finding{span: span})
+		facts.excerpt = p.Card.excerpt(span)
 		facts.fingerprint = basis{cause: n.cause}.identity(p.rule.ID, p.summary.ID)
 	}
 	return facts

@@ -21,7 +21,7 @@ func TestPositionsCountCodePoints(t *testing.T) {
 		card := rules.Parse([]byte(text))
 		var got string
 		rules.Check(rules.Input{Card: card}, func(f rules.Finding) {
-			if excerpt := card.Excerpt(f); f.Rule == "CARD-010" && strings.Trim(excerpt.Marked, "*") == "" {
+			if excerpt := f.ExcerptFrom(card); f.Rule == "CARD-010" && strings.Trim(excerpt.Marked, "*") == "" {
 				got = fmt.Sprintf("%d:%d-%d:%d", f.Line, f.Column, f.EndLine, f.EndColumn)
 			}
 		})

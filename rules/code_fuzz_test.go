@@ -23,7 +23,7 @@ func FuzzRead(f *testing.F) {
 		for _, card := range file.Cards {
 			lines := strings.Count(text, "\n") + strings.Count(text, "\r") + 1
 			for _, found := range findingsOf(rules.Input{Card: card, Earlier: earlier, Pin: pinOf(t, earlier)}) {
-				card.Excerpt(found)
+				found.ExcerptFrom(card)
 				if found.Line < 1 || found.EndLine < found.Line || found.EndLine > lines {
 					t.Errorf("outside the file: %+v", found)
 				}

@@ -278,7 +278,7 @@ func TestNoOutputHasACredentialOfTheSource(t *testing.T) {
 			pin, _ := rules.EncodePin(in.Card, "card", "")
 			output := []string{string(pin), in.Card.Show(), in.Card.Listing()}
 			for _, f := range findingsOf(in) {
-				output = append(output, f.Text(), f.Help, fmt.Sprint(in.Card.Excerpt(f)))
+				output = append(output, f.Text(), f.Help, fmt.Sprint(f.ExcerptFrom(in.Card)))
 			}
 			secret := cardtest.Expand(c.secret)[:8]
 			for _, text := range output {

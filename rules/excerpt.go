@@ -12,10 +12,9 @@ import (
 // Excerpt is a finding's line, cut to fit a terminal, in three printable parts.
 type Excerpt struct{ Before, Marked, After string }
 
-// Excerpt shows the place of a finding that Check gave for this card. It is nil when there is nothing to show.
-func (c *Card) Excerpt(f Finding) *Excerpt {
+// excerpt shows a place in the card's source. It is nil when there is nothing to show.
+func (c *Card) excerpt(span jsontree.Span) *Excerpt {
 	const before, whole = 48, 100 // in characters
-	span := f.span
 	if span == (jsontree.Span{}) || span.End > len(c.tree.Text) {
 		return nil
 	}

@@ -92,6 +92,9 @@ func (f Finding) Within(pointer string) bool {
 	return below && (rest == "" || rest[0] == '/')
 }
 
+// ExcerptFrom shows the finding's place in the card that it was found in. It is nil when there is nothing to show.
+func (f Finding) ExcerptFrom(c *Card) *Excerpt { return c.excerpt(f.span) }
+
 // Text is the message with its details, on one line.
 func (f Finding) Text() string {
 	if len(f.Details) == 0 {

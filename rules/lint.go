@@ -36,7 +36,7 @@ func Lint(data []byte, options Options) *Report {
 		Pin: options.Pin, Keys: options.Keys,
 	}
 	summary := Builtin().Check(in, func(f Finding) {
-		f.Excerpt = report.Card.Excerpt(f)
+		f.Excerpt = f.ExcerptFrom(report.Card)
 		report.Findings = append(report.Findings, f)
 	})
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })

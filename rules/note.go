@@ -186,6 +186,6 @@ func (p *pass) hold(n note) *Finding {
 	if !ok {
 		return nil
 	}
-	f.Excerpt = p.Card.Excerpt(f)
+	f.Excerpt = f.ExcerptFrom(p.Card)
 	return &f
 }

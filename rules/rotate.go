@@ -32,7 +32,7 @@ type SignatureState struct {
 }
 
 // Signatures verifies each signature of a JSON card by itself. A key set may be nil.
-func (c *Card) Signatures(sets ...*Keys) []SignatureState {
+func Signatures(c *Card, sets ...*Keys) []SignatureState {
 	if !c.tree.Unambiguous() || c.inCode() || !c.Signed() {
 		return nil
 	}

@@ -116,7 +116,7 @@ func (j *job) judgeCard(id reader.ID, in rules.Input) *outcome {
 	o.Filtered = filter.Finish()
 	for i, f := range o.Findings {
 		if f.Severity >= p.Block && f.Excerpt == nil {
-			o.Findings[i].Excerpt = card.Excerpt(f)
+			o.Findings[i].Excerpt = f.ExcerptFrom(card)
 		}
 	}
 	if j.options.Digests {

@@ -130,10 +130,10 @@ func (a *Agent) checkSignatures(card *rules.Card, keys *rules.Keys) {
 	if keys != nil {
 		a.Signature = rules.Builtin().Check(rules.Input{Card: card, Keys: keys, Floor: rules.None}, nil).Signature
 	}
-	signatures := card.Signatures()
+	signatures := rules.Signatures(card)
 	verifies := a.Signature == rules.SignatureVerified || a.Signature == rules.SignaturePartial
 	if verifies && len(signatures) > 1 {
-		signatures = slices.DeleteFunc(card.Signatures(keys), func(s rules.SignatureState) bool {
+		signatures = slices.DeleteFunc(rules.Signatures(card, keys), func(s rules.SignatureState) bool {
 			return s.Status != rules.SignatureVerified
 		})
 	}

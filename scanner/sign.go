@@ -146,10 +146,10 @@ func (r *signing) sign(ctx context.Context, t target, e entry, result *SignedCar
 	card = rules.Parse(data)
 	keys := r.keysFor(t.path)
 	verifies := func(s rules.SignatureState) bool { return s.Status == rules.SignatureVerified }
-	result.Others = slices.DeleteFunc(card.Signatures(r.published, keys), func(s rules.SignatureState) bool {
+	result.Others = slices.DeleteFunc(rules.Signatures(card, r.published, keys), func(s rules.SignatureState) bool {
 		return verifies(s) || result.Signed && s.KeyID == r.options.KeyID
 	})
-	result.Unverified = keys != nil && !slices.ContainsFunc(card.Signatures(keys), verifies)
+	result.Unverified = keys != nil && !slices.ContainsFunc(rules.Signatures(card, keys), verifies)
 	result.StalePin, err = r.job.stalePin(e, card)
 	return err
 }
