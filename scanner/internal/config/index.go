@@ -3,24 +3,15 @@ package config
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
-// globIndex finds the globs that match a path in a time that does not grow with their number.
-//
-// Each glob is filed under the rarest literal text that a matching path must contain.
-// A path is then tried only against the globs whose text it does contain.
+// globIndex spares trying a path against every glob of a config that lists thousands of cards.
+// Each glob is filed under the rarest name that it spells out, and is tried only against the paths that have that name.
 type globIndex struct {
 	globs   Globs
-	entries []int // for each glob, the entry of the config that it belongs to
-
-	unfiled []int            // the globs that every path is tried against
-	byText  map[string][]int // the others
-	lengths [][]int          // by first byte, the lengths of the keys of byText
+	entries []int            // for each glob, the entry of the config that it belongs to
+	byName  map[string][]int // under "" are the globs that spell out no name
 }
-
-// fewGlobs is how many globs are faster to try one by one.
-const fewGlobs = 8
 
 func indexGlobs(globs Globs) globIndex {
 	distinct := slices.Compact(slices.Sorted(slices.Values(globs)))
@@ -28,67 +19,45 @@ func indexGlobs(globs Globs) globIndex {
 }
 
 func indexEntries[Entry any](entries []Entry, globsOf func(Entry) Globs) globIndex {
-	var x globIndex
+	x := globIndex{byName: map[string][]int{}}
+	uses := map[string]int{}
 	for i, entry := range entries {
 		for _, glob := range globsOf(entry) {
 			x.globs = append(x.globs, glob)
 			x.entries = append(x.entries, i)
+			for _, name := range spelledNames(glob) {
+				uses[name]++
+			}
 		}
 	}
-	if len(x.globs) > fewGlobs {
-		x.fileGlobs()
-		return x
-	}
-	for i := range x.globs {
-		x.unfiled = append(x.unfiled, i)
+	for i, glob := range x.globs {
+		rarest := ""
+		if names := spelledNames(glob); len(names) > 0 {
+			rarest = slices.MinFunc(names, func(a, b string) int { return uses[a] - uses[b] })
+		}
+		x.byName[rarest] = append(x.byName[rarest], i)
 	}
 	return x
 }
 
-func (x *globIndex) fileGlobs() {
-	clues := make([][]clue, len(x.globs))
-	uses := make(map[string]int, len(x.globs))
-	for i, glob := range x.globs {
-		clues[i] = cluesOf(glob)
-		for _, text := range slices.Concat(clues[i]...) {
-			uses[text]++
-		}
+// endsName is true between the folders, the file and the anchor of a card's id.
+func endsName(r rune) bool { return r == '/' || r == '#' }
+
+// spelledNames lists names that every match of a glob has.
+func spelledNames(glob string) []string {
+	if group := strings.IndexAny(glob, `{[\`); group >= 0 { // a slash in there need not end a name
+		glob = glob[:group] + "*"
 	}
-	commonness := func(c clue) (sum int) {
-		for _, text := range c {
-			sum += uses[text]
-		}
-		return sum
-	}
-	x.byText = make(map[string][]int, len(x.globs))
-	x.lengths = make([][]int, 256)
-	for i := range x.globs {
-		if len(clues[i]) == 0 {
-			x.unfiled = append(x.unfiled, i)
-			continue
-		}
-		rarest := slices.MinFunc(clues[i], func(a, b clue) int { return commonness(a) - commonness(b) })
-		for _, text := range rarest {
-			x.byText[text] = append(x.byText[text], i)
-			if first := text[0]; !slices.Contains(x.lengths[first], len(text)) {
-				x.lengths[first] = append(x.lengths[first], len(text))
-			}
-		}
-	}
+	return slices.DeleteFunc(strings.FieldsFunc(glob, endsName), func(name string) bool {
+		return strings.ContainsAny(name, "*?\uFFFD") // the last matches any byte that is not UTF-8
+	})
 }
 
-// candidates lists, in ascending order, the globs that may match a name. The caller must not change the list.
-func (x *globIndex) candidates(name string) []int {
-	if len(x.byText) == 0 {
-		return x.unfiled
-	}
-	found := slices.Clone(x.unfiled)
-	for start := range len(name) {
-		for _, length := range x.lengths[name[start]] {
-			if end := start + length; end <= len(name) {
-				found = append(found, x.byText[name[start:end]]...)
-			}
-		}
+// candidates lists, in ascending order, the globs that may match a path or an id.
+func (x *globIndex) candidates(id string) []int {
+	found := slices.Clone(x.byName[""])
+	for name := range strings.FieldsFuncSeq(id, endsName) {
+		found = append(found, x.byName[name]...)
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
@@ -130,83 +99,4 @@ func cardID(file, anchor string) string {
 // coversCard tries the id only if the glob has a "#", so that "**/*card" does not match by an anchor's name.
 func coversCard(glob, file, id string) bool {
 	return covers(glob, file) || id != file && strings.Contains(glob, "#") && matches(glob, id)
-}
-
-// clue lists texts of which every path that a glob matches contains at least one.
-type clue []string
-
-// cluesOf gives a clue for each run of literal text in a valid glob, and for each {…} with text in every alternative.
-func cluesOf(glob string) []clue {
-	var clues []clue
-	var run strings.Builder
-	endRun := func() {
-		if text := strings.Trim(run.String(), "/"); text != "" { // "a/**" also matches "a"
-			clues = append(clues, clue{text})
-		}
-		run.Reset()
-	}
-	for glob != "" {
-		token := firstToken(glob)
-		glob = glob[len(token):]
-		literal := strings.TrimPrefix(token, `\`)
-		if strings.ContainsAny(token[:1], "*?[{") || literal == string(utf8.RuneError) { // which matches any bad byte
-			endRun()
-		} else {
-			run.WriteString(literal)
-		}
-		if token[0] == '{' {
-			if either := clueOfAlternatives(token); either != nil {
-				clues = append(clues, either)
-			}
-		}
-	}
-	endRun()
-	return clues
-}
-
-func clueOfAlternatives(braces string) clue {
-	var either clue
-	inner := strings.TrimSuffix(braces[1:], "}") + ","
-	for end := 0; end < len(inner); {
-		if token := firstToken(inner[end:]); token != "," {
-			end += len(token)
-			continue
-		}
-		clues := cluesOf(inner[:end])
-		if len(clues) == 0 {
-			return nil
-		}
-		longest := slices.MaxFunc(clues, func(a, b clue) int { return len(a[0]) - len(b[0]) })
-		either = append(either, longest...)
-		inner = inner[end+1:]
-		end = 0
-	}
-	if inner != "" {
-		return nil
-	}
-	return either
-}
-
-// firstToken is the character, escaped character, […] or {…} that a glob starts with.
-func firstToken(glob string) string {
-	_, end := utf8.DecodeRuneInString(glob)
-	switch glob[0] {
-	case '\\':
-		_, size := utf8.DecodeRuneInString(glob[end:])
-		end += size
-	case '[':
-		for end < len(glob) && glob[end] != ']' {
-			if glob[end] == '\\' {
-				end++
-			}
-			end++
-		}
-		end++
-	case '{':
-		for end < len(glob) && glob[end] != '}' {
-			end += len(firstToken(glob[end:]))
-		}
-		end++
-	}
-	return glob[:min(end, len(glob))]
 }

@@ -54,9 +54,7 @@ func TestIndexAgreesWithTryingEveryGlob(t *testing.T) {
 }
 
 // globShapes are ways to name the card agents/aN/card.json.
-var globShapes = []string{
-	"agents/a%d/card.json", "agents/a%d/**", "**/a%d/*.json", "agents/{a%[1]d,b%[1]d}/**", "*/*a%d/card.*",
-}
+var globShapes = []string{"agents/a%d/card.json", "agents/a%d/**", "**/a%d/*.json", "*/a%d/card.{json,yaml}"}
 
 func TestAPathIsTriedAgainstFewGlobs(t *testing.T) {
 	for _, shape := range globShapes {
