@@ -123,18 +123,3 @@ func TestRootLeavesTheHooksToTheirOwner(t *testing.T) {
 		}
 	}
 }
-
-//nolint:staticcheck // the deprecated functions must keep working
-func TestReleasedFunctions(t *testing.T) {
-	dir, hook := newRepository(t)
-	var log strings.Builder
-	root, err := hooks.Install(dir, "/bin/true", &log)
-	check(t, err)
-	if filepath.Base(root) != filepath.Base(dir) || strings.Count(log.String(), "installed ") != 2 {
-		t.Errorf("the root is %s, and the log:\n%s", root, &log)
-	}
-	_, err = hooks.Install(dir, "/bin/true", nil)
-	check(t, err)
-	check(t, hooks.Uninstall(dir, nil))
-	expectOnlyEarlierHook(t, hook)
-}

@@ -1,13 +1,11 @@
 package hooks
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"cardscan/rules/safetext"
+	"cardscan/scanner/git"
 )
 
 // repository is a git repository whose hooks are locked against other runs of cardscan.
@@ -30,12 +29,13 @@ type repository struct {
 }
 
 func openRepository(ctx context.Context, dir string) (*repository, error) {
-	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
+	root, err := git.In(ctx, dir, "rev-parse", "--show-toplevel").Output()
 	if err != nil {
 		return nil, fmt.Errorf("hooks need a git repository: %w", err)
 	}
 	r := &repository{root: filepath.Clean(root)}
-	setting, _ := git(ctx, dir, "config", "--show-scope", "--get", "core.hooksPath") // it fails when that is not set
+	// git fails when the setting is not there.
+	setting, _ := git.In(ctx, dir, "config", "--show-scope", "--get", "core.hooksPath").Output()
 	r.hooksPathScope, r.hooksPath, _ = strings.Cut(setting, "\t")
 	if r.folder, err = gitPath(ctx, dir, "--git-path", "hooks"); err != nil {
 		return nil, err
@@ -100,13 +100,14 @@ func (r *repository) hasUnguardedWorktrees(ctx context.Context) bool {
 	if !r.hasRelativeHooksPath() {
 		return false
 	}
-	list, _ := git(ctx, r.root, "worktree", "list", "--porcelain")
+	list, _ := git.In(ctx, r.root, "worktree", "list", "--porcelain").Output()
 	return strings.Contains(list, "\nworktree ")
 }
 
 func (r *repository) tracks(ctx context.Context, path string) bool {
 	absolute, _ := filepath.Abs(path)
-	listed, _ := git(ctx, r.root, "--literal-pathspecs", "ls-files", "--", absolute) // it fails outside the work tree
+	// git fails for a path outside the work tree.
+	listed, _ := git.In(ctx, r.root, "--literal-pathspecs", "ls-files", "--", absolute).Output()
 	return listed != ""
 }
 
@@ -145,24 +146,12 @@ func (r *repository) removeMirror() error {
 
 // gitPath asks git for a path, and gives it as it is reached from the current folder.
 func gitPath(ctx context.Context, dir string, args ...string) (string, error) {
-	path, err := git(ctx, dir, append([]string{"rev-parse"}, args...)...)
+	path, err := git.In(ctx, dir, append([]string{"rev-parse"}, args...)...).Output()
 	if err != nil || filepath.IsAbs(path) {
 		return filepath.Clean(path), err
 	}
 	dir, err = filepath.EvalSymlinks(filepath.Clean(dir)) // git's ".." starts from the real folder
 	return filepath.Join(dir, path), err
-}
-
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = dir
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s (%w)", strings.Join(strings.Fields(stderr.String()), " "), err)
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
 // exists is true of a dangling link too.

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"cardscan/scanner/git"
 )
 
 // maxBatches bounds the open git processes. One is the root repository's, and its submodules share the others.
@@ -23,7 +25,7 @@ type batchSlot struct {
 
 type batch struct {
 	repo *Repo
-	cmd  *command
+	cmd  *git.Command
 	in   io.WriteCloser
 	out  *bufio.Reader
 }
@@ -48,7 +50,7 @@ func (s *batchSlot) read(ctx context.Context, repo *Repo, hash string, limit int
 	if isRefusal(err) {
 		return nil, err
 	}
-	return nil, b.cmd.failure(err)
+	return nil, b.cmd.Failure(err)
 }
 
 func (s *batchSlot) start(repo *Repo) error {
@@ -60,7 +62,7 @@ func (s *batchSlot) start(repo *Repo) error {
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
-		return cmd.failure(err)
+		return cmd.Failure(err)
 	}
 	s.running = &batch{repo: repo, cmd: cmd, in: in, out: bufio.NewReaderSize(out, 64<<10)}
 	return nil

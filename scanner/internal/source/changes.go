@@ -39,7 +39,7 @@ func (r *Repo) diff(ctx context.Context, sides ...string) ([]rawChange, error) {
 	}
 	var changes []rawChange
 	var fields []string // of ":<old mode> <new mode> <old hash> <new hash> <status>", which the path follows
-	err := r.indexCommand(ctx, slices.Concat(options, sides, []string{"--"})...).records(func(record []byte) {
+	err := r.indexCommand(ctx, slices.Concat(options, sides, []string{"--"})...).Records(func(record []byte) {
 		if len(fields) != 5 {
 			fields = strings.Fields(strings.TrimPrefix(string(record), ":"))
 			return

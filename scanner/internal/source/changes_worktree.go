@@ -171,6 +171,6 @@ func (r *Repo) hashFiles(ctx context.Context, files []trackedFile) []string {
 	for _, file := range files {
 		quoted = append(quoted, `"`+escaper.Replace(file.path)+`"`)
 	}
-	out, _ := r.command(ctx, "hash-object", "--stdin-paths").reading(quoted, "\n").output()
+	out, _ := r.command(ctx, "hash-object", "--stdin-paths").Reading(quoted, "\n").Output()
 	return strings.Fields(out)
 }

@@ -87,8 +87,8 @@ func (c *checkout) note(facts *indexFacts, e indexEntry) {
 		facts.links[join(c.dir, string(e.path))] = true
 	}
 	if c.sparse && e.skipWorktree {
-		name := join(c.dir, string(e.path))
-		facts.hidden.add(name, c.disk.filters.entry(c.dir, name, string(e.mode), blob{c.repo, string(e.hash)}))
+		path, stored := string(e.path), treeEntry{string(e.mode), string(e.hash)}
+		facts.hidden.add(join(c.dir, path), c.disk.filters.entry(version{repo: c.repo}, path, stored))
 	}
 }
 

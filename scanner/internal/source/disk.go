@@ -31,7 +31,7 @@ type Disk struct {
 // NewDisk reads the folder dir, whose path has no links in it. repo may be nil.
 func NewDisk(ctx context.Context, dir string, repo *Repo) *Disk {
 	d := &Disk{ctx: ctx, dir: dir, folders: map[string]bool{}, checkouts: map[string]*checkout{}}
-	d.filters = newFilters(ctx, d)
+	d.filters = newFilters(ctx)
 	if repo != nil {
 		d.top = d.newCheckout(repo, "")
 	}

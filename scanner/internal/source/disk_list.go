@@ -153,7 +153,7 @@ func (l *diskListing) untracked(c *checkout) (names []string, err error) {
 			args = append(args, ":(literal)"+dir)
 		}
 	}
-	err = c.repo.indexCommand(l.ctx, args...).records(func(path []byte) {
+	err = c.repo.indexCommand(l.ctx, args...).Records(func(path []byte) {
 		if l.query.mayList(path) || bytes.HasSuffix(path, []byte{'/'}) {
 			names = append(names, join(c.dir, string(path)))
 		}

@@ -6,14 +6,17 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"maps"
-	"path"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"cardscan/rules/safetext"
+	"cardscan/scanner/git"
 )
 
 // filters reads the blobs that git stores through a clean filter, as with Git LFS or git-crypt.
@@ -22,81 +25,57 @@ import (
 // the repository, or may connect to a server that the repository names. Instead it reads a copy that is already on
 // this machine: the one in the work tree, if git says that it is unchanged, or the one that Git LFS keeps.
 type filters struct {
-	ctx    context.Context
-	source Source
+	ctx context.Context
 
 	mu       sync.Mutex
-	inFolder map[string][]filterRule
 	repos    map[*Repo]*repoFilters
+	versions map[version]func() (filteredFiles, error)
 }
 
-// repoFilters is what one repository knows of filters, apart from its .gitattributes files.
-type repoFilters struct {
-	strongest, weakest []filterRule // of info/attributes, and of the user
+// version is a commit of a repository, or its index if the commit is "".
+type version struct {
+	repo   *Repo
+	commit string
+}
 
-	configured func() (map[string]bool, error)   // the filters that have a program
+// filteredFiles gives the filter of each file that has one, by its path from the top of a version.
+type filteredFiles map[string]filter
+
+type filter struct {
+	name      string
+	onlyToday bool // the work tree's attributes name it, and the commit's own do not
+}
+
+// repoFilters is what holds for every version of one repository.
+type repoFilters struct {
+	configured func() (map[string]bool, error)   // the filters that have a program; git ignores any other
 	unchanged  func() (map[string]string, error) // by hash, a path in the work tree that git would store as that blob
 }
 
-func newFilters(ctx context.Context, s Source) *filters {
-	return &filters{ctx: ctx, source: s, inFolder: map[string][]filterRule{}, repos: map[*Repo]*repoFilters{}}
+func newFilters(ctx context.Context) *filters {
+	return &filters{ctx: ctx, repos: map[*Repo]*repoFilters{}, versions: map[version]func() (filteredFiles, error){}}
 }
 
-// entry describes a name in the repository whose top is at the folder top.
-func (f *filters) entry(top, name, mode string, b blob) entry {
-	e := entry{kind: kindOf(mode), blob: b}
-	mayBeFiltered := e.kind == regular && path.Base(name) != gitattributes
+// entry describes a path from the top of a version.
+func (f *filters) entry(v version, path string, stored treeEntry) entry {
+	e := entry{kind: kindOf(stored.mode), blob: blob{v.repo, stored.hash}}
 	e.read = func(limit int) ([]byte, error) {
-		stored, err := b.repo.objects.read(f.ctx, b.hash, limit)
-		if err != nil || !mayBeFiltered {
-			return stored, err
+		data, err := v.repo.objects.read(f.ctx, stored.hash, limit)
+		if err != nil || e.kind != regular {
+			return data, err
 		}
-		filter, err := f.nameFor(b.repo, top, name, nil)
-		if err != nil || filter == "" {
-			return stored, err
+		// Git LFS is set up on most machines. Its pointers are plain to see, so no other blob need wait for git's answer.
+		configured, err := f.repoFilters(v.repo).configured()
+		if err != nil || len(configured) == 1 && configured["lfs"] && lfsID(data) == "" {
+			return data, err
 		}
-		return f.undo(filter, b, stored, limit)
+		filtered, err := f.filesOf(v)
+		if err != nil || filtered[path].name == "" {
+			return data, err
+		}
+		return f.undo(filtered[path], e.blob, data, limit)
 	}
 	return e
-}
-
-// nameFor returns the filter that the attributes give a file, or "". It starts no process.
-// hasAttributes says which folders have a .gitattributes, to spare looking. It may be nil.
-func (f *filters) nameFor(repo *Repo, top, name string, hasAttributes func(dir string) bool) (string, error) {
-	known := f.repoFilters(repo)
-	if filter, found := filterIn(known.strongest, relative(top, name)); found {
-		return filter, nil
-	}
-	for dir := name; dir != top; {
-		dir = parent(dir)
-		if hasAttributes != nil && !hasAttributes(dir) {
-			continue
-		}
-		rules, err := f.rulesIn(dir)
-		if filter, found := filterIn(rules, relative(dir, name)); found || err != nil {
-			return filter, err
-		}
-	}
-	filter, _ := filterIn(known.weakest, relative(top, name))
-	return filter, nil
-}
-
-func (f *filters) rulesIn(dir string) ([]filterRule, error) {
-	e, err := f.source.stat(join(dir, gitattributes))
-	if err != nil || e.kind != regular {
-		return nil, sourceFailure(err)
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if rules, known := f.inFolder[dir]; known {
-		return rules, nil
-	}
-	text, err := e.read(maxAttributesSize)
-	if err := sourceFailure(err); err != nil {
-		return nil, err
-	}
-	f.inFolder[dir] = parseFilterRules(text)
-	return f.inFolder[dir], nil
 }
 
 func (f *filters) repoFilters(repo *Repo) *repoFilters {
@@ -104,8 +83,6 @@ func (f *filters) repoFilters(repo *Repo) *repoFilters {
 	defer f.mu.Unlock()
 	if f.repos[repo] == nil {
 		f.repos[repo] = &repoFilters{
-			strongest:  readFilterRules(filepath.Join(repo.commonDir, "info", "attributes")),
-			weakest:    readFilterRules(userAttributesFile()),
 			configured: sync.OnceValues(func() (map[string]bool, error) { return repo.configuredFilters(f.ctx) }),
 			unchanged:  sync.OnceValues(func() (map[string]string, error) { return repo.unchangedFiles(f.ctx) }),
 		}
@@ -113,17 +90,70 @@ func (f *filters) repoFilters(repo *Repo) *repoFilters {
 	return f.repos[repo]
 }
 
-// undo gives the file that a filter has turned into stored.
-func (f *filters) undo(filter string, b blob, stored []byte, limit int) ([]byte, error) {
-	known := f.repoFilters(b.repo)
-	configured, err := known.configured()
-	if err != nil || !configured[filter] { // git does not filter it either
-		return stored, err
+func (f *filters) filesOf(v version) (filteredFiles, error) {
+	configured, err := f.repoFilters(v.repo).configured()
+	if err != nil || len(configured) == 0 {
+		return nil, err
 	}
+	f.mu.Lock()
+	ask := f.versions[v]
+	if ask == nil {
+		ask = sync.OnceValues(func() (filteredFiles, error) { return v.checkAttributes(f.ctx, configured) })
+		f.versions[v] = ask
+	}
+	f.mu.Unlock()
+	return ask()
+}
+
+// checkAttributes asks git check-attr. Before git 2.40 that cannot read a commit, so a commit gets an index of its own.
+func (v version) checkAttributes(ctx context.Context, configured map[string]bool) (filteredFiles, error) {
+	env := v.repo.env
+	run := func(args ...string) *git.Command {
+		// Writing an index would run a hook and leave files behind, and a sparse checkout would hide attributes.
+		c := v.repo.command(ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=",
+			"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}, args...)...)
+		c.Env = env
+		return c
+	}
+	if v.commit != "" {
+		dir, err := os.MkdirTemp("", "cardscan-")
+		if err != nil {
+			return nil, fmt.Errorf("cannot make a temporary folder: %s", withoutPath(err).Error()) // no missing card
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		env = slices.Concat(env, []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")})
+		if _, err := run("read-tree", v.commit).Output(); err != nil {
+			return nil, err
+		}
+	}
+	paths, err := run("ls-files", "-z").Output()
+	if err != nil {
+		return nil, err
+	}
+	// "git add" goes by the attributes in the work tree, so those count as well as the stored ones.
+	filtered := filteredFiles{}
+	for _, view := range [...]string{"--no-cached", "--cached"} {
+		check := run("check-attr", view, "--stdin", "-z", "filter")
+		check.Stdin = strings.NewReader(paths)
+		answer, err := check.Output()
+		if err != nil {
+			return nil, err
+		}
+		for fields := range slices.Chunk(strings.Split(answer, "\x00"), 3) { // the path, "filter" and its value
+			if len(fields) == 3 && configured[fields[2]] {
+				filtered[fields[0]] = filter{fields[2], v.commit != "" && view != "--cached"}
+			}
+		}
+	}
+	return filtered, nil
+}
+
+// undo gives the file that a filter has turned into stored.
+func (f *filters) undo(used filter, b blob, stored []byte, limit int) ([]byte, error) {
 	if data, err := b.repo.readFromLFS(stored, limit); err == nil || isRefusal(err) {
 		return data, err
 	}
-	unchanged, err := known.unchanged()
+	unchanged, err := f.repoFilters(b.repo).unchanged()
 	if err != nil {
 		return nil, err
 	}
@@ -134,10 +164,10 @@ func (f *filters) undo(filter string, b blob, stored []byte, limit int) ([]byte,
 		}
 	}
 	// A filter may only edit the file, say to take a secret out. What counts then is what is committed.
-	if json.Valid(stored) {
+	if json.Valid(stored) || used.onlyToday {
 		return stored, nil
 	}
-	return nil, Refusal("git stores it through the filter " + safetext.Quote(filter) +
+	return nil, Refusal("git stores it through the filter " + safetext.Quote(used.name) +
 		", which cardscan does not run, and the working tree has no unchanged copy of this version")
 }
 
@@ -153,10 +183,10 @@ func haveSameMembers(a, b []byte) bool {
 func (r *Repo) configuredFilters(ctx context.Context) (map[string]bool, error) {
 	configured := map[string]bool{}
 	list := r.command(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(clean|smudge|process)$`)
-	err := list.records(func(key []byte) {
+	err := list.Records(func(key []byte) {
 		configured[string(key[len("filter."):bytes.LastIndexByte(key, '.')])] = true
 	})
-	if answeredNo(err) { // there is none
+	if git.AnsweredNo(err) { // there is none
 		return nil, nil
 	}
 	return configured, err
@@ -170,7 +200,7 @@ func (r *Repo) unchangedFiles(ctx context.Context) (map[string]string, error) {
 	}
 	hashes := map[string]string{} // by path
 	list := r.command(ctx, "ls-files", "-z", "-v", "--stage", "--modified", "--", ":(exclude,attr:!filter)")
-	err := list.records(func(line []byte) {
+	err := list.Records(func(line []byte) {
 		if e, ok := parseIndexEntry(line); ok && line[0] == 'H' && kindOf(string(e.mode)) == regular {
 			hashes[string(e.path)] = string(e.hash)
 		} else {
@@ -185,10 +215,8 @@ func (r *Repo) unchangedFiles(ctx context.Context) (map[string]string, error) {
 
 // readFromLFS reads the file that a Git LFS pointer stands for. It gives fs.ErrNotExist if that is not here.
 func (r *Repo) readFromLFS(pointer []byte, limit int) ([]byte, error) {
-	const digits = 2 * sha256.Size
-	_, rest, _ := strings.Cut(string(pointer), "\noid sha256:")
-	id, _, _ := strings.Cut(rest, "\n")
-	if _, err := hex.DecodeString(id); err != nil || len(id) != digits {
+	id := lfsID(pointer)
+	if id == "" {
 		return nil, fs.ErrNotExist
 	}
 	data, err := ReadFile(filepath.Join(r.commonDir, "lfs", "objects", id[:2], id[2:4], id), limit)
@@ -196,4 +224,14 @@ func (r *Repo) readFromLFS(pointer []byte, limit int) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	return data, err
+}
+
+// lfsID is the hash in a Git LFS pointer, or "" for any other content.
+func lfsID(pointer []byte) string {
+	_, rest, _ := bytes.Cut(pointer, []byte("\noid sha256:"))
+	id, _, _ := bytes.Cut(rest, []byte("\n"))
+	if _, err := hex.DecodeString(string(id)); err != nil || len(id) != hex.EncodedLen(sha256.Size) {
+		return ""
+	}
+	return string(id)
 }

@@ -15,7 +15,11 @@ func TestAFilteredFileIsReadFromItsUnchangedCopy(t *testing.T) {
 		"at the root":     `put .gitattributes '*.json filter=code'`,
 		"in the folder":   `put .gitattributes '* filter=other'; put a/.gitattributes '/card.json text filter=code'`,
 		"quoted, in CRLF": `printf '\357\273\277"**/card.json"\tfilter=code\r\n' >.gitattributes`,
-		"in git's folder": `put .gitattributes '* -filter'; put .git/info/attributes 'a/** filter=code'`,
+		"through a macro": `put .gitattributes '[attr]coded filter=code
+			[[:alpha:]]*.json coded'`,
+		"in a file that the config names": `put .git/mine '*.json filter=code'; git config core.attributesFile .git/mine`,
+		"in another case":                 `git config core.ignoreCase true; put .gitattributes '*.JSON filter=code'`,
+		"in git's folder":                 `put .gitattributes '* -filter'; put .git/info/attributes 'a/** filter=code'`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -75,6 +79,20 @@ func TestWhatIsCommittedCountsWhereItIsTheFileItself(t *testing.T) {
 			expect(t, "the index", content(t, f.index(), "card.json"), c.want)
 		})
 	}
+}
+
+func TestEachVersionHasItsOwnAttributes(t *testing.T) {
+	f := newFixture(t, withFilter+`put card.py plain; commit; git config core.splitIndex true
+		put .gitattributes '*.py filter=code'; put card.py coded; commit; rm .gitattributes
+		put .git/hooks/post-index-change '#!/bin/sh
+		touch .git/hooked'; chmod +x .git/hooks/post-index-change`)
+	before := f.run("ls .git")
+	expect(t, "before the filter", content(t, f.at("HEAD~"), "card.py"), "plain")
+	expect(t, "with it", content(t, f.at("HEAD"), "card.py"), "coded")
+	expect(t, "the index", content(t, f.index(), "card.py"), "coded")
+	expect(t, "git's folder", f.run("ls .git"), before)
+	f.run("git checkout .gitattributes")
+	expect(t, "before the filter that the work tree has", content(t, f.at("HEAD~"), "card.py"), "plain")
 }
 
 func TestAnEarlierVersionComesFromTheStoreOfLFS(t *testing.T) {

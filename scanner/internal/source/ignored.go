@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"cardscan/scanner/git"
 )
 
 // Ignored returns those of the paths that git ignores and does not track, so that no commit will hold them.
@@ -34,11 +36,11 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 
 // findIgnored adds to ignored. It takes the tracked files out itself: git would search the index once for each name.
 func (c *checkout) findIgnored(ctx context.Context, names []string, ignored map[string]bool) error {
-	check := c.repo.command(ctx, "check-ignore", "-z", "--no-index", "--stdin").reading(names, "\x00")
-	err := check.records(func(name []byte) {
+	check := c.repo.command(ctx, "check-ignore", "-z", "--no-index", "--stdin").Reading(names, "\x00")
+	err := check.Records(func(name []byte) {
 		ignored[join(c.dir, strings.TrimPrefix(string(name), "./"))] = true
 	})
-	if answeredNo(err) { // none is ignored
+	if git.AnsweredNo(err) { // none is ignored
 		return nil
 	}
 	if err != nil {

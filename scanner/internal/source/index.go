@@ -31,10 +31,13 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 		return nil, err
 	}
 	ix := &Index{Revision: r.Revision(ctx, commit), Base: r.Revision(ctx, commit)}
+	ix.Base.filters = ix.filters
 	ix.startEarlyListing(ctx)
 
+	// A failure of these shows again when a file is read.
+	go func() { _, _ = ix.filters.repoFilters(r).configured() }()
 	var warming sync.WaitGroup
-	warming.Go(func() { _, _ = ix.Base.folder("") }) // a failure shows again when a file is read
+	warming.Go(func() { _, _ = ix.Base.folder("") })
 	raw, err := r.diff(ctx, "--cached", "--ignore-submodules=none", base)
 	warming.Wait()
 	if err == nil {

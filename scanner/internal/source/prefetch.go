@@ -15,16 +15,13 @@ func Prefetch(ctx context.Context, s Source, paths []string) error {
 	if len(paths) == 0 || !s.repository().isPartial() {
 		return nil
 	}
-	// First what is read on the way to a file: links, and the attributes that may name a filter.
+	// First the links, which are read on the way to a file.
 	onTheWay := blobSet{}
 	visited := map[string]bool{}
 	for _, path := range paths {
 		for name := path; name != "" && !visited[name]; name = parent(name) {
 			visited[name] = true
 			if e, err := s.stat(name); err == nil && e.kind == link {
-				onTheWay.add(e)
-			}
-			if e, err := s.stat(join(parent(name), gitattributes)); err == nil {
 				onTheWay.add(e)
 			}
 		}
@@ -62,8 +59,8 @@ func (set blobSet) fetch(ctx context.Context) error {
 			continue
 		}
 		pack := repo.command(ctx, "pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0")
-		pack.reading(slices.Collect(maps.Keys(hashes)), "\n")
-		if err := pack.failure(pack.Run()); err != nil {
+		pack.Reading(slices.Collect(maps.Keys(hashes)), "\n")
+		if err := pack.Failure(pack.Run()); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"cardscan/scanner/git"
 )
 
 // Repo is a git repository. git names the objects, because only git is right in every state of an index.
@@ -109,7 +111,7 @@ func (r *Repo) Close() {
 // HeadCommit is the commit that is checked out, or "" before the first commit.
 func (r *Repo) HeadCommit(ctx context.Context) (string, error) {
 	hash, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
-	if answeredNo(err) {
+	if git.AnsweredNo(err) {
 		return "", nil
 	}
 	return hash, err
@@ -118,7 +120,7 @@ func (r *Repo) HeadCommit(ctx context.Context) (string, error) {
 // Commit resolves a revision.
 func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
 	hash, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if answeredNo(err) {
+	if git.AnsweredNo(err) {
 		return "", fmt.Errorf("unknown revision %q; in a shallow clone, fetch it first (fetch-depth: 0)", revision)
 	}
 	return hash, err
@@ -131,7 +133,7 @@ func (r *Repo) MergeBase(ctx context.Context, revision string) (string, error) {
 		return "", err
 	}
 	base, err := r.git(ctx, "merge-base", commit, "HEAD")
-	if answeredNo(err) {
+	if git.AnsweredNo(err) {
 		const remedy = `in a shallow clone, run "git fetch --unshallow" or set fetch-depth: 0`
 		return "", fmt.Errorf("%q and HEAD have no merge base; %s", revision, remedy)
 	}

@@ -46,9 +46,7 @@ type treeEntry struct{ mode, hash string }
 
 // Revision returns the files of a commit, and none for "".
 func (r *Repo) Revision(ctx context.Context, commit string) *Revision {
-	revision := &Revision{ctx: ctx, repo: r, commit: commit, folders: map[string]*treeFolder{}}
-	revision.filters = newFilters(ctx, revision)
-	return revision
+	return &Revision{ctx: ctx, repo: r, commit: commit, filters: newFilters(ctx), folders: map[string]*treeFolder{}}
 }
 
 func (r *Revision) root() string      { return r.repo.Root }
@@ -63,7 +61,11 @@ func (r *Revision) stat(name string) (entry, error) {
 	if !found {
 		return entry{}, fs.ErrNotExist
 	}
-	return r.filters.entry(dir.top.path, name, child.mode, blob{dir.top.repo, child.hash}), nil
+	v := version{dir.top.repo, dir.top.commit}
+	if r.staged != nil && dir.top.path == "" {
+		v.commit = ""
+	}
+	return r.filters.entry(v, relative(dir.top.path, name), child), nil
 }
 
 func (r *Revision) children(name string) ([]string, error) {

@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
+
+	"cardscan/scanner/git"
 )
 
 // storedFiles is what one repository holds at a commit or in its index, as far as a query needs it.
@@ -14,7 +15,6 @@ import (
 type storedFiles struct {
 	files      []File
 	submodules []string
-	attributes map[string]bool // the folders that have a .gitattributes
 }
 
 // add takes an entry of the repository whose top is at dir.
@@ -25,12 +25,6 @@ func (s *storedFiles) add(query Query, dir string, mode, name []byte) {
 	}
 	if query.mayList(name) {
 		s.files = append(s.files, File{Path: join(dir, string(name)), Link: string(mode) == modeLink})
-	}
-	if query.Search != nil && bytes.HasSuffix(name, []byte(gitattributes)) && path.Base(string(name)) == gitattributes {
-		if s.attributes == nil {
-			s.attributes = map[string]bool{}
-		}
-		s.attributes[parent(join(dir, string(name)))] = true
 	}
 }
 
@@ -46,7 +40,7 @@ func (r *Revision) listCommit(ctx context.Context, top *repoTop, query Query, fo
 		return nil
 	}
 	var stored storedFiles
-	err := top.repo.command(ctx, "ls-tree", "-r", "-z", "--full-tree", top.commit).records(func(line []byte) {
+	err := top.repo.command(ctx, "ls-tree", "-r", "-z", "--full-tree", top.commit).Records(func(line []byte) {
 		head, name, _ := bytes.Cut(line, []byte{'\t'}) // "<mode> <type> <hash>\t<path>"
 		mode, _, _ := bytes.Cut(head, []byte{' '})
 		stored.add(query, top.path, mode, name)
@@ -115,15 +109,14 @@ func (r *Revision) search(ctx context.Context, top *repoTop, stored storedFiles,
 	if err != nil {
 		return nil, err
 	}
-	hasAttributes := func(dir string) bool { return stored.attributes[dir] }
+	filtered, err := r.filters.filesOf(version{top.repo, top.commit})
+	if err != nil {
+		return nil, err
+	}
 	matched := map[string]bool{}
 	for _, file := range candidates {
-		filter, err := r.filters.nameFor(top.repo, top.path, file.Path, hasAttributes)
-		if err != nil {
-			return nil, err
-		}
 		isHit := hits[file.Path]
-		if partial || file.Link || filter != "" { // git grep follows no link and undoes no filter
+		if partial || file.Link || filtered[relative(top.path, file.Path)].name != "" { // git grep follows no link and undoes no filter
 			isHit, err = query.Search.matches(r, file.Path)
 			if err != nil {
 				return nil, err
@@ -151,11 +144,11 @@ func grep(ctx context.Context, top *repoTop, search *Search) (map[string]bool, e
 	}
 	hits := map[string]bool{}
 	cmd := top.repo.indexCommand(ctx, append(args, suffixPathspec(search.Suffixes)...)...)
-	err := cmd.records(func(name []byte) { hits[join(top.path, strings.TrimPrefix(string(name), prefix))] = true })
-	if message := cmd.stderr.String(); strings.Contains(message, "unable to read") { // git goes on, and may exit with 0
-		return nil, cmd.failure(errors.New("an object " + errMissingObject.Error()))
+	err := cmd.Records(func(name []byte) { hits[join(top.path, strings.TrimPrefix(string(name), prefix))] = true })
+	if strings.Contains(cmd.Message(), "unable to read") { // git goes on, and may exit with 0
+		return nil, cmd.Failure(errors.New("an object " + errMissingObject.Error()))
 	}
-	if answeredNo(err) { // no file matches
+	if git.AnsweredNo(err) { // no file matches
 		return nil, nil
 	}
 	return hits, err

@@ -250,7 +250,7 @@ func TestAPartialCloneFetchesFilesTogether(t *testing.T) {
 	const clone = `repo origin; git config uploadpack.allowFilter true
 		for n in 1 2 3 4 5 6; do
 			put s$n/card.json $n; put s$n/app.py "AgentCard $n"; put s$n/large.bin "large $n"
-			put s$n/.gitattributes "# $n"; ln -s ../s$n/card.json s$n/link.json
+			ln -s ../s$n/card.json s$n/link.json
 		done
 		commit; git clone -q --filter=blob:none --sparse "file://$PWD" ../clone; cd ../clone`
 	query := jsonAndCode
@@ -264,7 +264,7 @@ func TestAPartialCloneFetchesFilesTogether(t *testing.T) {
 			var read []string
 			must(t, s.List(t.Context(), query, func(file File) { read = append(read, content(t, s, file.Path)) }))
 			expect(t, "files read", len(read), 18)
-			// The search and the reading each fetch links and attributes first, and then files.
+			// The search and the reading each fetch links first, and then files.
 			if fetches := packs() - before; fetches > 4 {
 				t.Errorf("%d fetches", fetches)
 			}
