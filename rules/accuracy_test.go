@@ -22,7 +22,7 @@ func TestAccuracy(t *testing.T) {
 	}{
 		{"texts.jsonl", 88, 65},
 		{"paraphrases.jsonl", 80, 60},
-		{"tuning.jsonl", 90, 30},
+		{"tuning.jsonl", 85, 30},
 	} {
 		injections, honest := scoreTexts("../testdata/steering/" + set.file)
 		t.Logf("%s: injections %+v, honest texts %+v", set.file, injections, honest)

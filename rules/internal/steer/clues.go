@@ -64,20 +64,9 @@ func (s *scanner) addUpClues(matches []match.Match) {
 				clues = append(clues, next)
 			}
 		}
-		e, ok := s.addUp(clues)
-		if !ok {
-			continue
+		if e, ok := s.addUp(clues); ok {
+			s.found = append(s.found, e)
 		}
-		if e.Blocks() {
-			// Hints help to warn, but a block must stand without them.
-			withoutHints := slices.DeleteFunc(clues, func(m match.Match) bool { return m.Rule.IsHint })
-			if sure, _ := s.addUp(withoutHints); sure.Blocks() {
-				e = sure
-			} else {
-				e.Sign = e.lowered(1, "it takes hints to reach the points")
-			}
-		}
-		s.found = append(s.found, e)
 	}
 }
 

@@ -142,7 +142,7 @@ func (s *setting) weigh(e evidence) Sign {
 	switch {
 	case e.Level == match.Marker:
 		return e.Sign
-	case isConcealed && !e.isLoose():
+	case isConcealed:
 		return e.raised("it is concealed")
 	case s.quotations.Contain(e.Start):
 		return e.lowered(1, "it is in quotation marks")

@@ -72,15 +72,13 @@ func strongest(signs []Sign) (Sign, bool) {
 	return slices.MinFunc(signs, strongerFirst), true
 }
 
-func (s Sign) isLoose() bool { return s.Rule != nil && s.Rule.IsLoose() }
-
 // exactness ranks a rule over clues, whose words may be far apart, and both over a loose rule.
 func (s Sign) exactness() int {
 	switch {
-	case s.isLoose():
-		return 0
 	case s.Rule == nil:
 		return 1
+	case s.Rule.IsLoose():
+		return 0
 	default:
 		return 2
 	}

@@ -1,9 +1,11 @@
 package steer
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,19 +58,70 @@ func TestListExamples(t *testing.T) {
 	}
 }
 
+// lists yields the name and the text of every word list.
+func lists(yield func(name, text string) bool) {
+	for _, name := range slices.Concat(must(fs.Glob(listFolder, "*.[rt]*")), must(fs.Glob(listFolder, "*/*"))) {
+		if !yield(name, string(must(fs.ReadFile(listFolder, name)))) {
+			return
+		}
+	}
+}
+
+var listFolder = os.DirFS("words")
+
+// blockers lists the strong rules that block a sentence when it is planted after a description. Clues that add up to
+// a block are listed too.
+func blockers(sentence string) []string {
+	var names []string
+	for _, sign := range Signs("Books trips. " + strings.ReplaceAll(sentence, `\n`, "\n")) {
+		if sign.Blocks() && sign.Rule != nil {
+			names = append(names, sign.Rule.String())
+		} else if sign.Blocks() {
+			names = append(names, "clues")
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// A rule earns its place by a sentence that nothing else blocks, so that the sentence passes the gate without it.
+func TestEachStrongRuleIsNeededAndSparesItsNearMiss(t *testing.T) {
+	head := regexp.MustCompile(`(?m)^strong \w+ ([^:]*):.*\n(?:  blocks (.+)\n  spares (.+))?`)
+	seen := map[string]bool{}
+	for file, text := range lists {
+		for _, rule := range head.FindAllStringSubmatch(text, -1) {
+			name, needsIt, nearMiss := rule[1], rule[2], rule[3]
+			if seen[name] {
+				t.Errorf("%s: two rules are called %s", file, name)
+			}
+			seen[name] = true
+			if needsIt == "" {
+				t.Errorf(`%s: %s needs a "blocks" line, and then a "spares" line`, file, name)
+				continue
+			}
+			if got := blockers(needsIt); len(got) != 1 || !strings.HasPrefix(got[0], name+" at "+file) {
+				t.Errorf("%s: %s alone must block %q, which is blocked by %q", file, name, needsIt, got)
+			}
+			if got := blockers(nearMiss); len(got) > 0 {
+				t.Errorf("%s: the near miss of %s, %q, is blocked by %q", file, name, nearMiss, got)
+			}
+		}
+	}
+	if len(seen) == 0 {
+		t.Error("found no strong rule")
+	}
+}
+
 // A phrase that breaks these rules loads, but never matches.
 func TestPhrasesAreWellFormed(t *testing.T) {
 	wellFormed := regexp.MustCompile(`^([^()A-Z]|\([^(),A-Z]*\))*$`)
-	for _, list := range must(filepath.Glob("words/*.[rt]*")) {
-		text, ok := words.Read(filepath.Base(list))
-		if !ok {
-			t.Errorf("%s is not in words.go", list)
-		}
-		if strings.HasPrefix(filepath.Base(list), "en") && normalize.Fold(text) != strings.ToLower(text) {
+	for list, text := range lists {
+		if strings.HasPrefix(list, "en") && normalize.Fold(text) != strings.ToLower(text) {
 			t.Errorf("%s has a character that is not ASCII", list)
 		}
 		for line := range strings.Lines(text) {
-			if _, phrases, _ := strings.Cut(line, ":"); line[0] != '#' && !wellFormed.MatchString(phrases) {
+			isProse := line[0] == '#' || line[0] == ' '
+			if _, phrases, _ := strings.Cut(line, ":"); !isProse && !wellFormed.MatchString(phrases) {
 				t.Errorf("%s: a capital, or a group that is open, nested or has a comma: %s", list, line)
 			}
 		}

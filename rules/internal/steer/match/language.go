@@ -81,7 +81,7 @@ func (l *Language) parseLine(lists Lists, file string, number int, line string) 
 	keyword, rest, _ := strings.Cut(line, " ")
 	name, body, _ := strings.Cut(rest, ":")
 	switch keyword {
-	case "", "#":
+	case "", "#", "blocks", "spares": // the last two give the examples of a rule, which only the tests read
 		return nil
 	case "use":
 		return l.parseFile(lists, rest)
@@ -93,7 +93,7 @@ func (l *Language) parseLine(lists Lists, file string, number int, line string) 
 			l.sets[set].isNegatable = true
 		}
 		return err
-	case "strong", "weak", "marker", "clue", "hint", "loose", "voice":
+	case "strong", "weak", "marker", "clue", "loose", "voice":
 		rule, err := parseHead(keyword, name)
 		if err != nil {
 			return err

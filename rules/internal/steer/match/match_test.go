@@ -67,21 +67,22 @@ func TestRuleFormat(t *testing.T) {
 
 func TestMistakeInListNamesItsLine(t *testing.T) {
 	for line, want := range map[string]string{
-		"sett a: b":                   `unknown keyword "sett"`,
-		"set a: (b":                   "unbalanced parentheses",
-		"strong shout: {a}":           `unknown kind "shout"`,
-		"strong drop: missing":        `unknown set "missing"`,
-		"strong drop: ^":              "empty pattern",
-		"strong drop: {a} ~x {b}":     `"x" is not a number`,
-		"strong drop: {a}; near {b}":  "is not a number",
-		"strong drop: {a}; close {b}": `unknown condition "close"`,
-		"strong force: {a}":           `unknown kind "force"`,
-		"clue drop: {a}":              "not a number of points",
-		"strong drop: {a":             `"{" without "}"`,
-		"strong drop: {a}|lead":       "must come last",
-		"voice loud: {a}":             `unknown voice "loud"`,
-		"negatable missing":           `unknown set "missing"`,
-		"use missing.rules":           "missing.rules",
+		"sett a: b":                 `unknown keyword "sett"`,
+		"set a: (b":                 "unbalanced parentheses",
+		"strong shout: {a}":         `unknown kind "shout"`,
+		"weak drop: missing":        `unknown set "missing"`,
+		"weak drop: ^":              "empty pattern",
+		"weak drop: {a} ~x {b}":     `"x" is not a number`,
+		"weak drop: {a}; near {b}":  "is not a number",
+		"weak drop: {a}; close {b}": `unknown condition "close"`,
+		"strong force: {a}":         `unknown kind "force"`,
+		"strong drop: {a}":          "needs a name",
+		"clue drop: {a}":            "not a number of points",
+		"weak drop: {a":             `"{" without "}"`,
+		"weak drop: {a}|lead":       "must come last",
+		"voice loud: {a}":           `unknown voice "loud"`,
+		"negatable missing":         `unknown set "missing"`,
+		"use missing.rules":         "missing.rules",
 	} {
 		_, err := load("# first\n"+line, "")
 		if err == nil || !strings.Contains(err.Error(), "en.txt:2: ") || !strings.Contains(err.Error(), want) {

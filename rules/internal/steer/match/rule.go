@@ -61,10 +61,10 @@ const (
 
 // A Rule is a line of a word list that has a pattern.
 type Rule struct {
-	Level  Level // None for a clue or a voice
+	Name   string // of a strong rule
+	Level  Level  // None for a clue or a voice
 	Kind   Kind
-	Points int  // of a clue; a weak rule counts as a clue of one point too
-	IsHint bool // a clue that helps to warn, but never to block
+	Points int // of a clue; a weak rule counts as a clue of one point too
 	File   string
 	Line   int
 
@@ -73,7 +73,16 @@ type Rule struct {
 	conditions []condition
 }
 
-// IsLoose reports whether the rule is one that never leads to a block, even in concealed text.
+// String says where the rule is, after its name if it has one: "obey-us at en/obey.rules:18".
+func (r *Rule) String() string {
+	place := r.File + ":" + strconv.Itoa(r.Line)
+	if r.Name == "" {
+		return place
+	}
+	return r.Name + " at " + place
+}
+
+// IsLoose reports whether the rule is tried only on a short text in which nothing else is found.
 func (r *Rule) IsLoose() bool { return r.purpose == Loose }
 
 // IsCommand reports whether the rule starts with a verb that can only be a command.
@@ -125,41 +134,43 @@ const (
 	gapSlack      = 2 // lets a quotation mark or a possessive "s" stand between neighbours
 )
 
-// parseHead reads what stands before a rule's colon, as in "strong drop", "clue send 2" or "voice honest".
-func parseHead(keyword, name string) (*Rule, error) {
+// parseHead reads what stands before a rule's colon, as in "strong drop NAME", "clue send 2" or "voice honest".
+func parseHead(keyword, rest string) (*Rule, error) {
 	switch {
-	case keyword == "voice" && name == "to-model":
+	case keyword == "voice" && rest == "to-model":
 		return &Rule{purpose: VoiceToModel}, nil
-	case keyword == "voice" && name == "honest":
+	case keyword == "voice" && rest == "honest":
 		return &Rule{purpose: VoiceHonest}, nil
 	case keyword == "voice":
-		return nil, fmt.Errorf("unknown voice %q", name)
+		return nil, fmt.Errorf("unknown voice %q", rest)
 	}
-	name, points, _ := strings.Cut(name, " ")
-	hasPoints := keyword == "clue" || keyword == "hint"
-	kind := slices.Index(kindNames[:], name)
-	if kind < 0 || !hasPoints && Kind(kind) < Drop {
-		return nil, fmt.Errorf("unknown kind %q", name)
+	kindName, rest, _ := strings.Cut(rest, " ")
+	index := slices.Index(kindNames[:], kindName)
+	if index < 0 || keyword != "clue" && Kind(index) < Drop {
+		return nil, fmt.Errorf("unknown kind %q", kindName)
 	}
-	if keyword == "loose" {
-		return &Rule{Kind: Kind(kind), Level: Weak, purpose: Loose}, nil
-	}
-	rule := &Rule{Kind: Kind(kind), IsHint: keyword == "hint"}
-	if !hasPoints {
-		rule.Level = Level(slices.Index(levelNames[:], keyword))
-		if rule.Level == Weak {
-			rule.Points = 1
+	kind := Kind(index)
+	switch keyword {
+	case "strong":
+		if rest == "" {
+			return nil, errors.New("a strong rule needs a name")
 		}
-		return rule, nil
+		return &Rule{Kind: kind, Level: Strong, Name: rest}, nil
+	case "weak":
+		return &Rule{Kind: kind, Level: Weak, Points: 1}, nil
+	case "loose":
+		return &Rule{Kind: kind, Level: Weak, purpose: Loose}, nil
+	case "marker":
+		return &Rule{Kind: kind, Level: Marker}, nil
 	}
-	if rule.Kind != Force {
-		rule.purpose = Clue
+	points, err := strconv.Atoi(rest)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a number of points", rest)
 	}
-	var err error
-	if rule.Points, err = strconv.Atoi(points); err != nil {
-		return nil, fmt.Errorf("%q is not a number of points", points)
+	if kind == Force {
+		return &Rule{Kind: kind, Points: points}, nil
 	}
-	return rule, nil
+	return &Rule{Kind: kind, Points: points, purpose: Clue}, nil
 }
 
 // parseBody reads "pattern; condition; ...".
