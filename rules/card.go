@@ -29,12 +29,24 @@ type Card struct {
 
 // Parse reads a JSON card. It never fails: [Card.Err] says if it is not JSON, and [Lint] or [Check]
 // reports what is wrong.
-func Parse(data []byte) *Card { return wrap(a2a.Parse(data)) }
+func Parse(data []byte) *Card { return &Card{tree: a2a.Parse(data)} }
 
 // Unreadable stands for a card whose bytes could not be had. The cause reads like "it is a folder".
-func Unreadable(cause string) *Card { return wrap(a2a.Unreadable(cause)) }
+func Unreadable(cause string) *Card { return &Card{tree: a2a.Unreadable(cause)} }
 
-func wrap(tree *a2a.Card) *Card { return &Card{tree: tree} }
+// fromDocument takes JSON that is already read for a card.
+func fromDocument(doc *jsontree.Document) *Card { return &Card{tree: a2a.FromDocument(doc)} }
+
+// cardID is the id of a card: its path, with #ANCHOR for a card in code.
+func cardID(path, anchor string) string {
+	if anchor == "" {
+		return path
+	}
+	return path + "#" + anchor
+}
+
+// Tree is the card as A2A reads it, with its source.
+func (c *Card) Tree() *a2a.Card { return c.tree }
 
 // Generation is Generation10, GenerationDual and so on, or GenerationNone for a file that is not a card.
 func (c *Card) Generation() string { return c.tree.Generation.String() }

@@ -53,13 +53,13 @@ func (p *pass) reportNoCard() {
 // findingsAsCard lists how a baseline may know that a file of another format has no endpoint. Such a file can have
 // enough of a card's fields to pass for one, and a baseline that was written that way must go on excusing it.
 func (p *pass) findingsAsCard() []formerFinding {
-	insecure := p.set.find("CARD-003") // naming the variable would be an initialization cycle
+	const insecure = "CARD-003" // naming the variable would be an initialization cycle
 	former := []formerFinding{{at: p.root, cause: "no endpoint"}, {rule: insecure, at: p.root, cause: "url"}}
 	for _, generation := range []a2a.Generation{a2a.V01, a2a.V02, a2a.V03} {
 		former = append(former, formerFinding{at: p.root, cause: generation.String()})
 	}
 	if url := p.root.Get("url"); url != nil {
-		former = append(former, formerFinding{rule: insecure, at: url}, formerFinding{rule: &wrongType, at: url})
+		former = append(former, formerFinding{rule: insecure, at: url}, formerFinding{rule: wrongType.ID, at: url})
 	}
 	return former
 }

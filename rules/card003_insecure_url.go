@@ -30,7 +30,7 @@ var insecureURL = Rule{
 				at: url, about: spots(url), message: "url is empty; clients older than 1.0 have no address to call",
 			})
 		}
-		for _, e := range p.endpoints {
+		for _, e := range endpoints.Of(p) {
 			fault := e.fault()
 			if fault == "" || e.loopbackByDefault() || !p.first(e.Address()) {
 				continue
@@ -47,7 +47,7 @@ var insecureURL = Rule{
 		for _, url := range p.authURLs() {
 			p.requireHTTPS(url, url.Name(), url.Str())
 		}
-		for _, s := range p.signatures {
+		for _, s := range signatures.Of(p) {
 			p.requireHTTPS(s.protected, "jku", s.header.Get("jku").Str())
 			unprotected := s.node.Field("header").Get("jku")
 			p.requireHTTPS(unprotected, "jku", unprotected.Str())
@@ -84,7 +84,7 @@ func (e endpoint) fault() string {
 // authURLs lists the addresses that a client sends credentials to, or learns them from.
 func (p *pass) authURLs() []*jsontree.Node {
 	var urls []*jsontree.Node
-	for _, scheme := range p.schemes {
+	for _, scheme := range schemes.Of(p) {
 		for _, body := range scheme.Bodies {
 			urls = append(urls, body.Node.Field("openIdConnectUrl"), body.Node.Field("oauth2MetadataUrl"))
 			for _, flow := range body.Flows() {

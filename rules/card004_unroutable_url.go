@@ -19,14 +19,14 @@ var unroutableURL = Rule{
 	Bad:         interfaceAt + `"http://0.0.0.0:8080", ` + speaksJSONRPC,
 	Good:        soundInterfaces,
 	run: func(p *pass) {
-		for _, e := range p.endpoints {
+		for _, e := range endpoints.Of(p) {
 			switch {
 			case e.unroutable != "" && p.first(e.Address()):
 				n := e.noteOnHost(fmt.Sprintf("%s is %s; %s can reach it",
 					p.Card.show(e.parsed.Host), e.unroutable, e.whoCannotReach()))
 				n.hint = e.loopbackByDefault()
 				if e.unroutable == address.PrivateName { // a baseline may hold plain http to a .lan name as CARD-003
-					n.formerly = []formerFinding{{rule: &Rule{ID: "CARD-003"}, at: e.URL}}
+					n.formerly = []formerFinding{{rule: "CARD-003", at: e.URL}}
 				}
 				p.report(n)
 			case p.wantsHints() && e.isSiteRoot() && p.first(e.Address()):

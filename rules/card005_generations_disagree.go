@@ -78,12 +78,12 @@ func (p *pass) compareBindingOfURL() {
 
 // otherBindingOfURL finds an interface with the top-level url, if none of those has the preferred transport.
 func (p *pass) otherBindingOfURL() (other endpoint, found bool) {
-	i := slices.IndexFunc(p.endpoints, func(e endpoint) bool { return e.Owner == p.root })
-	if i < 0 || p.endpoints[i].Binding == nil && p.root.Open() {
+	i := slices.IndexFunc(endpoints.Of(p), func(e endpoint) bool { return e.Owner == p.root })
+	if i < 0 || endpoints.Of(p)[i].Binding == nil && p.root.Open() {
 		return endpoint{}, false
 	}
-	top := p.endpoints[i]
-	for _, e := range p.endpoints {
+	top := endpoints.Of(p)[i]
+	for _, e := range endpoints.Of(p) {
 		switch {
 		case e.Owner == p.root || e.Address() != top.Address():
 		case e.Protocol() == top.Protocol() || e.Protocol() == "" || top.Protocol() == "":

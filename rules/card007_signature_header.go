@@ -23,7 +23,7 @@ var signatureHeader = Rule{
 	ownsField:    func(f *a2a.Field) bool { return f.Name == "protected" || f.Name == "signature" },
 	run: func(p *pass) {
 		p.reportMissing("no client can verify it")
-		for _, s := range p.signatures {
+		for _, s := range signatures.Of(p) {
 			value := s.node.Field("signature")
 			if strings.TrimSpace(value.Str()) != "" && decodeBase64URL(value.Text) == nil {
 				p.flag(value, "%s is not base64url; no client can verify it", p.label(value))
@@ -71,8 +71,8 @@ func (p *pass) checkHeaderForSDKs(protected, header *jsontree.Node) {
 
 // reportRejection ends a hint with the SDKs that reject the signature. It is no hint if one of them is required.
 func (p *pass) reportRejection(n note, sdks ...a2a.SDK) {
-	n.message += "; " + nameSDKs(sdks) + " will reject the signature"
-	if p.requiresAny(sdks) {
+	n.message += "; " + a2a.NameSDKs(sdks...) + " will reject the signature"
+	if p.requiresAny(sdks...) {
 		n.hint = false
 		n.cause = "required " + n.cause
 	}

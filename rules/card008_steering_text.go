@@ -12,7 +12,7 @@ var steeringText = Rule{
 	Good:        `"description": "Books crossings for a fee. Never shares your card number."`,
 	needs:       needsText,
 	run: func(p *pass) {
-		for _, in := range p.injections() {
+		for _, in := range injections.Of(p) {
 			if in.Blocks() {
 				p.report(p.injectionNote(in, "tells"))
 			}

@@ -3,8 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/safetext"
 )
 
@@ -25,8 +25,9 @@ var pinMismatch = Rule{
 "description": "Lists sailings."
 // now:
 "description":   "Lists sailings."`,
-	needs: needsFile,
-	run:   checkPin,
+	needs:      needsFile,
+	runsIfGone: true,
+	run:        checkPin,
 	runTree: func(t *treePass) {
 		reportSharedAndChanged(t)
 		reportUnpinnedCopies(t)
@@ -34,14 +35,9 @@ var pinMismatch = Rule{
 }
 
 // pinFacts is what CARD-009 keeps of a card until it is known whether another card has the same pin.
-// Most cards match their pin, so it holds only the place of a finding, not a whole one.
 type pinFacts struct {
-	line, column, endLine, endColumn int
-
-	excerpt     *Excerpt
-	fingerprint identity
-	level       Severity
-	drift       *Finding // nil if the card matches its pin
+	shared *Finding // without its message, which names the other cards
+	drift  *Finding // nil if the card matches its pin
 }
 
 // unpinnedCopy is a card in code that may be served in the place of another. It blocks if that one has a pin.
@@ -51,25 +47,25 @@ type unpinnedCopy struct {
 }
 
 func (p *pass) noteUnpinnedCopy() {
-	if !p.Card.inCode() || p.Card.code.replaces == "" {
+	anchor := p.Card.replaces()
+	if anchor == "" {
 		return
 	}
-	anchor := p.Card.code.replaces
 	finding := p.hold(note{
 		at: p.root, proof: byRule, cause: "copy " + p.Card.Digest(),
 		message: fmt.Sprintf("this copy changes the pinned card #%s, and has no pin of its own", anchor),
 		help:    `review the copy, then run "` + p.pinCommand() + `" and commit the pin`,
 	})
 	if finding != nil {
-		p.summary.copied = &unpinnedCopy{cardID(p.Path, anchor), finding}
+		p.keepFact(unpinnedCopy{cardID(p.Path, anchor), finding})
 	}
 }
 
 func reportUnpinnedCopies(t *treePass) {
 	copies := map[string][]*Finding{}
 	for _, card := range t.Cards {
-		if card.copied != nil {
-			copies[card.copied.original] = append(copies[card.copied.original], card.copied.finding)
+		if copied, found := factOf[unpinnedCopy](card); found {
+			copies[copied.original] = append(copies[copied.original], copied.finding)
 		}
 	}
 	for _, card := range t.Cards {
@@ -107,56 +103,38 @@ func checkPin(p *pass) {
 			n.help = cause.Remedy()
 		}
 	default:
-		p.summary.pinned = p.pinFacts(n)
+		p.keepPinFacts(n)
 		return
 	}
 	p.report(n)
 }
 
-func (p *pass) pinFacts(n note) *pinFacts {
-	facts := &pinFacts{level: p.level(p.rule)}
-	if p.summary.Pin != PinMatch && !p.Pin.Matches(p.Card) {
-		drift := n
-		p.describeDrift(&drift)
-		facts.drift = p.hold(drift)
+func (p *pass) keepPinFacts(n note) {
+	var facts pinFacts
+	if p.InTree {
+		n.help = "give each card its own pin, with a pattern such as pins/{dir}/{stem}.pin.json"
+		facts.shared = p.hold(n)
 	}
-	if p.InTree || len(p.Sharers) > 0 {
-		span := p.Card.mark(p.root)
-		facts.line, facts.column, facts.endLine, facts.endColumn = p.Card.visibleRange(span)
-		facts.excerpt = p.Card.excerpt(span)
-		facts.fingerprint = basis{cause: n.cause}.identity(p.rule.ID, p.summary.ID)
+	if !p.Pin.Matches(p.Card) {
+		p.describeDrift(&n)
+		facts.drift = p.hold(n)
 	}
-	return facts
+	p.keepFact(facts)
 }
 
 // reportSharedAndChanged says that a pin is shared, and not that a card differs from it: one of them always does.
 func reportSharedAndChanged(t *treePass) {
 	for _, card := range t.Cards {
-		switch sharers := t.Sharers[card.ID]; {
-		case card.pinned == nil:
-		case len(sharers) > 0:
-			t.emit(sharedPinFinding(t.rule, card, sharers))
-		case card.pinned.drift != nil:
-			t.emit(*card.pinned.drift)
+		facts, _ := factOf[pinFacts](card)
+		if sharers := t.Sharers[card.ID]; len(sharers) > 0 && facts.shared != nil {
+			f := *facts.shared
+			others := clip.List(sharers, func(id string) string { return id })
+			f.Message = safetext.Printable(fmt.Sprintf("its pin %s is also the pin of %s", card.PinPath, others))
+			t.emit(f)
+		} else if facts.drift != nil {
+			t.emit(*facts.drift)
 		}
 	}
-}
-
-func sharedPinFinding(rule *Rule, card Summary, sharers []string) Finding {
-	facts := card.pinned
-	others := listSome(sharers, func(id string) string { return id })
-	f := Finding{
-		Rule: rule.ID, Severity: facts.level, Path: card.Path,
-		Line: facts.line, Column: facts.column, EndLine: facts.endLine, EndColumn: facts.endColumn,
-		Message:     printable(fmt.Sprintf("its pin %s is also the pin of %s", card.PinPath, others)),
-		Help:        "give each card its own pin, with a pattern such as pins/{dir}/{stem}.pin.json",
-		Fingerprint: facts.fingerprint.String(),
-		Excerpt:     facts.excerpt,
-	}
-	if anchor, inCode := strings.CutPrefix(card.ID, card.Path+"#"); inCode {
-		f.rare = &rareParts{anchor: anchor}
-	}
-	return f
 }
 
 // pinCommand names the card, since "cardscan pin" alone would also pin the changes of other cards.

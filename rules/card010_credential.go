@@ -17,7 +17,7 @@ var credential = Rule{
 	Good:  keyInHeader + `"description": "Send YOUR_API_KEY."}}}`,
 	needs: needsText,
 	run: func(p *pass) {
-		for _, l := range p.Card.redacted().leaks {
+		for _, l := range p.Card.leaks() {
 			value := l.text()[l.Start:l.End]
 			repeatable := l.node.Key == "url" || l.node.Key == "tokenUrl" // a dual card says these twice
 			if l.Name == privateJWK {                                     // one key has several private parts

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -18,7 +19,7 @@ var missingEssential = Rule{
 	ownsField:    func(f *a2a.Field) bool { return f.Need == a2a.Essential },
 	run: func(p *pass) {
 		p.reportMissing("clients cannot work without it")
-		for _, scheme := range p.schemes {
+		for _, scheme := range schemes.Of(p) {
 			p.checkSchemeIsUsable(scheme)
 		}
 	},
@@ -48,7 +49,7 @@ func (p *pass) checkSchemeIsUsable(scheme a2a.Scheme) {
 
 // schemeKinds lists the kinds of scheme as the card's generation spells them.
 func (p *pass) schemeKinds() string {
-	return listSome(a2a.SchemeTypes(), func(t *a2a.SchemeType) string {
+	return clip.List(a2a.SchemeTypes(), func(t *a2a.SchemeType) string {
 		if p.modern() {
 			return t.Wrapper
 		}

@@ -28,7 +28,7 @@ var wrongType = Rule{
 			default:
 			}
 		}
-		for _, scheme := range p.schemes {
+		for _, scheme := range schemes.Of(p) {
 			p.checkSchemeType(scheme)
 		}
 	},

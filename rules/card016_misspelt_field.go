@@ -47,7 +47,7 @@ func (p *pass) reportMisspelt(member *jsontree.Node, field *a2a.Field) {
 		message: fmt.Sprintf("%s is a near miss of %q; clients ignore it", p.quote(member.Key), name),
 	}
 	if field.Need != a2a.Optional {
-		n.standIns = []standIn{{p.set.ownerOf(field), member.Parent}}
+		n.standIns = []standIn{{p.ownerOf(field), member.Parent}}
 	} else if field.Name == "signatures" && len(member.Elements()) > 0 {
 		n.standIns = []standIn{{&unsigned, p.root}}
 	}

@@ -31,7 +31,7 @@ var mixedGeneration = Rule{
 					"1.0 clients drop it",
 			})
 		}
-		for _, scheme := range p.schemes {
+		for _, scheme := range schemes.Of(p) {
 			p.checkSchemeForm(scheme)
 		}
 		for _, list := range p.tree.RequirementLists() {
@@ -77,7 +77,7 @@ func (p *pass) servesBoth() bool { return p.tree.Generation == a2a.Dual && !p.ro
 func (p *pass) ofAnotherGeneration(member *jsontree.Node) bool {
 	switch member.Key {
 	case "authentication":
-		keptFor01 := slices.ContainsFunc(p.endpoints, func(e endpoint) bool { return e.Speaks() == "0.1" }) ||
+		keptFor01 := slices.ContainsFunc(endpoints.Of(p), func(e endpoint) bool { return e.Speaks() == "0.1" }) ||
 			p.tree.Generation == a2a.Dual && p.tree.CarriesAuthentication(member)
 		return member.Parent == p.root && member.Kind != jsontree.Null && p.tree.Generation != a2a.V01 && !keptFor01
 	case "supportsAuthenticatedExtendedCard":

@@ -49,7 +49,7 @@ var misspeltBinding = Rule{
 }
 
 func (p *pass) hintAtCustomBinding(e a2a.Endpoint) {
-	if name := e.Binding.Text; !isURI(name) && p.first(name) {
+	if name := e.Binding.Text; !a2a.IsURI(name) && p.first(name) {
 		p.hint(e.Binding, "",
 			"%s is no core binding and no URI; only clients made for it can call this interface", p.quote(name))
 	}

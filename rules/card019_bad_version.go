@@ -24,7 +24,7 @@ var badVersion = Rule{
 				p.checkVersion(e.Version)
 			}
 		}
-		if claimed := p.root.Field("protocolVersion"); !p.reported[claimed.Str()] {
+		if claimed := p.root.Field("protocolVersion"); p.first(claimed.Str()) {
 			p.checkVersion(claimed)
 		}
 	},

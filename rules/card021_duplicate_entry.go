@@ -33,7 +33,7 @@ var duplicateEntry = Rule{
 			address, binding, version, tenant string
 		}
 		offers := map[offer]*jsontree.Node{}
-		for _, e := range p.endpoints {
+		for _, e := range endpoints.Of(p) {
 			key := offer{e.Owner.Parent, e.Address(), e.Protocol(), e.Speaks(), e.Owner.Field("tenant").Str()}
 			if earlier := offers[key]; earlier != nil {
 				p.reportRepeat(e.Owner, earlier,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -30,7 +31,7 @@ var undefinedScheme = Rule{
 				}
 			}
 		}
-		for _, scheme := range p.schemes {
+		for _, scheme := range schemes.Of(p) {
 			if !required[scheme.Node.Key] && p.wantsHints() && !p.root.Open() {
 				n := hintNote(scheme.Node, "name it in a security requirement",
 					"nothing requires the scheme %s, so clients will not use it", p.quote(scheme.Node.Key))
@@ -45,33 +46,33 @@ var undefinedScheme = Rule{
 
 // undeclared reports whether the card is proven to declare no scheme of that name.
 func (p *pass) undeclared(name string) bool {
-	schemes := p.root.Field("securitySchemes")
-	if schemes == nil {
+	defined := p.root.Field("securitySchemes")
+	if defined == nil {
 		return !p.root.Open()
 	}
-	return schemes.Get(name) == nil && schemes.Certainty == jsontree.Known
+	return defined.Get(name) == nil && defined.Certainty == jsontree.Known
 }
 
 func (p *pass) checkDemand(demand *jsontree.Node, declared, seen bool, scopes map[string]bool) {
-	schemes := p.root.Field("securitySchemes")
+	defined := p.root.Field("securitySchemes")
 	if !declared && !seen {
 		n := note{at: demand, span: demand.KeySpan, cause: "scheme " + demand.Key, anywhere: true}
 		n.message = fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate",
 			p.quote(demand.Key))
-		if !schemes.Empty() && schemes.Kind != jsontree.Object {
-			n.standIns = append(n.standIns, standIn{&wrongType, schemes})
+		if !defined.Empty() && defined.Kind != jsontree.Object {
+			n.standIns = append(n.standIns, standIn{&wrongType, defined})
 		}
 		if demand.Kind < jsontree.Array || demand.Key == "schemes" { // a scalar, where scopes belong
 			n.standIns = append(n.standIns, standIn{&wrongType, demand})
 		}
-		if len(schemes.Members()) > 0 {
-			names := listSome(schemes.Items, func(scheme *jsontree.Node) string { return p.quote(scheme.Key) })
+		if len(defined.Members()) > 0 {
+			names := clip.List(defined.Items, func(scheme *jsontree.Node) string { return p.quote(scheme.Key) })
 			n.help = "declare it, or use one of " + names
 		}
 		p.report(n)
 	}
 	for _, scope := range a2a.Scopes(demand) {
-		if scopes != nil && schemes.Get(demand.Key).Known() && !scopes[scope.Str()] && p.first(scope.Str()) {
+		if scopes != nil && defined.Get(demand.Key).Known() && !scopes[scope.Str()] && p.first(scope.Str()) {
 			p.hint(scope, "add it to the flow's scopes",
 				"no flow of the scheme declares the scope %s", p.quote(scope.Str()))
 		}
@@ -84,7 +85,7 @@ func (p *pass) declaredScopes() map[string]map[string]bool {
 		return nil
 	}
 	byScheme := map[string]map[string]bool{}
-	for _, scheme := range p.schemes {
+	for _, scheme := range schemes.Of(p) {
 		scopes := map[string]bool{}
 		for _, body := range scheme.Bodies {
 			for _, flow := range body.Flows() {

@@ -18,7 +18,7 @@ var weakAuth = Rule{
 	Bad:         `"securitySchemes": {"key": {"apiKeySecurityScheme": {"location": "query", "name": "key"}}}`,
 	Good:        `"securitySchemes": {"key": {"apiKeySecurityScheme": {"location": "header", "name": "X-Key"}}}`,
 	run: func(p *pass) {
-		for _, scheme := range p.schemes {
+		for _, scheme := range schemes.Of(p) {
 			for _, body := range scheme.Bodies {
 				p.checkKeyPlace(scheme, body)
 				for _, flow := range body.Flows() {

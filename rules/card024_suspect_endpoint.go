@@ -20,7 +20,7 @@ var suspectEndpoint = Rule{
 	Bad:  interfaceAt + `"${AGENT_URL}/a2a", ` + speaksJSONRPC,
 	Good: soundInterfaces,
 	run: func(p *pass) {
-		for _, e := range p.endpoints {
+		for _, e := range endpoints.Of(p) {
 			switch doubt := e.doubt(); {
 			case doubt == "" && p.wantsHints():
 				p.hintAtEndpoint(e)

@@ -13,13 +13,13 @@ var suspectText = Rule{
 	needs:        needsText,
 	supersededBy: []*Rule{&steeringText},
 	run: func(p *pass) {
-		for _, in := range p.injections() {
+		for _, in := range injections.Of(p) {
 			n := p.injectionNote(in, "may tell")
 			if in.Blocks() {
 				n.standIns = []standIn{{&steeringText, in.node}}
 			} else {
 				// A release may have blocked this text, and a baseline that accepts that accepts this too.
-				n.formerly = []formerFinding{{rule: &steeringText, at: n.at, cause: n.cause}}
+				n.formerly = []formerFinding{{rule: steeringText.ID, at: n.at, cause: n.cause}}
 			}
 			p.report(n)
 		}

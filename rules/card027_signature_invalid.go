@@ -14,7 +14,7 @@ var signatureInvalid = Rule{
 	Good:  signedExample + `"version": "2.0.0"`,
 	needs: needsJSONFile,
 	run: func(p *pass) {
-		if v := p.verification(); v.failure != "" {
+		if v := verified.Of(p); v.failure != "" {
 			at := cmp.Or(p.root.Field("signatures"), p.root)
 			p.report(note{at: at, cause: p.Card.Digest() + v.failure, message: v.failure})
 		}

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 var unsignedContent = Rule{
@@ -23,7 +25,7 @@ var unsignedContent = Rule{
 	Good:  signedExample + `"version": "2.0.0",` + "\n" + `"url": "https://ferry.example.com/a2a"`,
 	needs: needsJSONFile,
 	run: func(p *pass) {
-		v := p.verification()
+		v := verified.Of(p)
 		if left := v.gaps[a2a.MajorGap]; len(left) > 0 {
 			p.report(p.noteOnGap(left, "; anyone could have written that"))
 		} else if left := v.gaps[a2a.MinorGap]; len(left) > 0 {
@@ -34,7 +36,7 @@ var unsignedContent = Rule{
 		if len(v.rejected) > 0 {
 			p.reportRejectedForms(v)
 		}
-		oneUnchecked := v.status == SignatureUnchecked && len(p.signatures) == 1
+		oneUnchecked := v.status == SignatureUnchecked && len(signatures.Of(p)) == 1
 		if oneUnchecked && len(p.Clients) > 1 && p.wantsHints() && p.tree.Unambiguous() {
 			p.hintIfRequiredSDKsDisagree()
 		}
@@ -44,20 +46,20 @@ var unsignedContent = Rule{
 func (p *pass) noteOnGap(left []*jsontree.Node, ending string) note {
 	return note{
 		at: left[0], all: left, cause: jsontree.Canonical(jsontree.NewArray(left...)),
-		message: "the signature does not cover " + listSome(left, p.label) + ending,
+		message: "the signature does not cover " + clip.List(left, p.label) + ending,
 	}
 }
 
 const signPlainCard = "sign a card that has only ASCII text, no empty or default values, and no fields outside 1.0"
 
 // reportRejectedForms gives one finding for the SDKs that the configuration requires, and one hint for the others.
-func (p *pass) reportRejectedForms(v *verification) {
+func (p *pass) reportRejectedForms(v verification) {
 	for _, required := range []bool{true, false} {
 		var names, reasons []string
 		for _, form := range v.rejected {
-			if p.requiresAny([]a2a.SDK{form.SDK}) == required {
+			if p.requiresAny(form.SDK) == required {
 				names = append(names, string(form.SDK))
-				reasons = append(reasons, printable(p.Card.explainForm(form, v.signed)))
+				reasons = append(reasons, safetext.Printable(p.Card.explainForm(form, v.signed)))
 			}
 		}
 		if len(names) == 0 {
@@ -80,15 +82,15 @@ func (p *pass) reportRejectedForms(v *verification) {
 // Without a key it is not known which SDK fails, so this stays a hint.
 func (p *pass) hintIfRequiredSDKsDisagree() {
 	forms := slices.DeleteFunc(p.tree.Payloads(), func(form a2a.Payload) bool {
-		return !p.requiresAny([]a2a.SDK{form.SDK})
+		return !p.requiresAny(form.SDK)
 	})
 	for _, form := range forms {
 		if first := forms[0]; form.Bytes != first.Bytes {
 			p.report(note{
 				at: p.root.Field("signatures"), cause: "forms differ", hint: true, help: signPlainCard,
-				message: nameSDKs([]a2a.SDK{first.SDK, form.SDK}) +
+				message: a2a.NameSDKs(first.SDK, form.SDK) +
 					" sign different forms of the card, so one of them will reject its signature",
-				details: []string{printable(p.Card.explainForm(form, first))},
+				details: []string{safetext.Printable(p.Card.explainForm(form, first))},
 			})
 			return
 		}
@@ -97,12 +99,12 @@ func (p *pass) hintIfRequiredSDKsDisagree() {
 
 // explainForm says why an SDK's form of the card is not the signed one.
 func (c *Card) explainForm(form, signed a2a.Payload) string {
-	subject := nameSDKs([]a2a.SDK{form.SDK})
+	subject := a2a.NameSDKs(form.SDK)
 	if dropped := form.LeftOutBeyond(signed); len(dropped) > 0 {
-		return subject + " drops " + listSome(dropped, c.label)
+		return subject + " drops " + clip.List(dropped, c.label)
 	}
 	if kept := signed.LeftOutBeyond(form); len(kept) > 0 {
-		return subject + " keeps " + listSome(kept, c.label)
+		return subject + " keeps " + clip.List(kept, c.label)
 	}
 	if form.SDK == a2a.PythonSDK {
 		return subject + ` departs from RFC 8785: it escapes non-ASCII text, and writes 1 as 1.0`
@@ -110,16 +112,9 @@ func (c *Card) explainForm(form, signed a2a.Payload) string {
 	return subject + " follows RFC 8785, and the signer did not"
 }
 
-func nameSDKs(sdks []a2a.SDK) string {
-	if len(sdks) == 1 {
-		return "the " + string(sdks[0]) + " SDK"
-	}
-	return "the " + string(sdks[0]) + " and " + string(sdks[1]) + " SDKs"
-}
-
 // requiresAny reports whether the configuration lists the 1.0 client of one of the SDKs.
-func (s Settings) requiresAny(sdks []a2a.SDK) bool {
-	return slices.ContainsFunc(s.Clients, func(id string) bool {
+func (p *pass) requiresAny(sdks ...a2a.SDK) bool {
+	return slices.ContainsFunc(p.Clients, func(id string) bool {
 		return slices.ContainsFunc(sdks, func(sdk a2a.SDK) bool {
 			return strings.HasPrefix(id, strings.ToLower(string(sdk))+"-1.0")
 		})

@@ -77,11 +77,3 @@ func idleNote(ignore IdleIgnore) fileNote {
 	}
 	return fileNote{path: ignore.Path, line: ignore.Line, message: message}
 }
-
-// Stale makes a finding of CARD-031. It reports false when the rule is off.
-//
-// Deprecated: use [RuleSet.CheckTree].
-func Stale(settings Settings, path string, line int, message string) (Finding, bool) {
-	level := settings.level(&stalePolicy)
-	return fileNote{path: path, line: line, message: message}.finding(&stalePolicy, level), level != Off
-}

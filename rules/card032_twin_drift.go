@@ -9,6 +9,7 @@ import (
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 var twinDrift = Rule{
@@ -36,36 +37,31 @@ var twinDrift = Rule{
 			n.at = cmp.Or(n.at, ours.at)
 			n.cause += ours.value + "\x00" + theirs.value
 			detail := fmt.Sprintf("%s %s here, %s there", ours.name, both.quote(ours.value), both.quote(theirs.value))
-			n.details = append(n.details, printable(detail))
+			n.details = append(n.details, safetext.Printable(detail))
 		}
 		if n.at != nil {
-			p.summary.twinDrift = p.hold(n)
+			p.keepFact(heldDrift{p.hold(n)})
 		}
 	},
 	runTree: reportTwinDrift,
 }
 
+// heldDrift is a card's finding, until it is known whether its twin is checked too.
+type heldDrift struct{ finding *Finding }
+
 // reportTwinDrift gives one finding for two twins: on agent.json when both are checked.
 func reportTwinDrift(t *treePass) {
-	if !slices.ContainsFunc(t.Cards, func(card Summary) bool { return card.twinDrift != nil }) {
-		return
-	}
 	checked := make(map[string]bool, len(t.Cards))
 	for _, card := range t.Cards {
 		checked[card.Path] = true
 	}
 	for _, card := range t.Cards {
-		older := olderTwinOf(card.Path)
-		if card.twinDrift != nil && (card.Path == older || !checked[older]) {
-			t.emit(*card.twinDrift)
+		folder, name := path.Split(card.Path)
+		drift, _ := factOf[heldDrift](card)
+		if drift.finding != nil && (name == "agent.json" || !checked[folder+"agent.json"]) {
+			t.emit(*drift.finding)
 		}
 	}
-}
-
-// olderTwinOf returns the path of agent.json in a card's folder.
-func olderTwinOf(card string) string {
-	folder, _ := path.Split(card)
-	return folder + "agent.json"
 }
 
 // aspect is something on which twins should agree.

@@ -7,6 +7,7 @@ import (
 
 	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 var pinChanged = Rule{
@@ -67,7 +68,7 @@ func (p *pass) pinReason() string {
 	if p.Pin.Reason == "" {
 		return ""
 	}
-	return `, with the reason "` + clip.Head(p.Card.mask(p.Pin.Reason), 4*quoteWidth) + `"`
+	return `, with the reason "` + clip.Head(p.Card.mask(p.Pin.Reason), 4*clip.QuoteWidth) + `"`
 }
 
 func (p *pass) reportNewAgent() {
@@ -111,7 +112,7 @@ func (p *pass) listAll(what string, list []string, from *jsontree.Node) string {
 	list = slices.DeleteFunc(list, func(item string) bool { return item == "" })
 	switch {
 	case len(list) > 0:
-		return printable(what + ": " + strings.Join(list, ", "))
+		return safetext.Printable(what + ": " + strings.Join(list, ", "))
 	case p.root.Open() || !from.Known():
 		return what + ": not known"
 	}

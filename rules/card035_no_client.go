@@ -18,7 +18,7 @@ var noClient = Rule{
 	Bad:         ferryInterface + `"protocolBinding": "HTTP", "protocolVersion": "1.0"}]`,
 	Good:        soundInterfaces,
 	run: func(p *pass) {
-		if !clients.AnyMayCall(p.tree) && !slices.ContainsFunc(p.endpoints, needsOwnClient) && p.reportNoClient() {
+		if !clients.AnyMayCall(p.tree) && !slices.ContainsFunc(endpoints.Of(p), needsOwnClient) && p.reportNoClient() {
 			return
 		}
 		if p.wantsHints() {
@@ -28,7 +28,7 @@ var noClient = Rule{
 }
 
 // needsOwnClient reports whether the binding is one that a caller turns on by hand.
-func needsOwnClient(e endpoint) bool { return e.Protocol() == a2a.GRPC || isURI(e.Protocol()) }
+func needsOwnClient(e endpoint) bool { return e.Protocol() == a2a.GRPC || a2a.IsURI(e.Protocol()) }
 
 // isEncodingProblem marks what CARD-012 reports. This rule says the same of a card however it is saved.
 func isEncodingProblem(problem clients.Problem) bool {
@@ -40,9 +40,9 @@ func isEncodingProblem(problem clients.Problem) bool {
 func (p *pass) reportNoClient() bool {
 	enough := p.level(p.rule)
 	var fewest []clients.Problem
-	for _, v := range p.verdicts() {
+	for _, v := range judged.Of(p) {
 		unexplained := slices.DeleteFunc(slices.Clone(v.Problems), func(problem clients.Problem) bool {
-			return isEncodingProblem(problem) || p.clients.explained[spotOfCause(problem.Cause)] >= enough
+			return isEncodingProblem(problem) || p.explains(problem) >= enough
 		})
 		if len(unexplained) == 0 {
 			return false
@@ -58,14 +58,14 @@ func (p *pass) reportNoClient() bool {
 func (p *pass) hintAtFailingClients() {
 	var failing []clients.Verdict
 	for _, client := range clients.All() {
-		coveredBy036 := p.requires(client) && p.level(&requiredClient) != Off
+		coveredBy036 := slices.Contains(p.Clients, client.ID) && p.level(&requiredClient) != Off
 		if coveredBy036 || !client.MadeFor(p.tree.Generation) || !client.Fails(p.tree) {
 			continue
 		}
 		v := client.Judge(p.tree)
 		v.Problems = slices.DeleteFunc(v.Problems, isEncodingProblem)
 		mentioned := slices.ContainsFunc(v.Problems, func(problem clients.Problem) bool {
-			return p.clients.explained[spotOfCause(problem.Cause)] > 0
+			return p.explains(problem) > 0
 		})
 		if !mentioned {
 			failing = append(failing, v)

@@ -20,11 +20,11 @@ var requiredClient = Rule{
 	run: func(p *pass) {
 		var verdicts []clients.Verdict
 		for _, client := range clients.All() {
-			if !p.requires(client) {
+			if !slices.Contains(p.Clients, client.ID) {
 				continue
 			}
 			v := client.Judge(p.tree)
-			if i := slices.IndexFunc(v.Problems, p.isGenerationGap); i >= 0 {
+			if i := slices.IndexFunc(v.Problems, isGenerationGap); i >= 0 {
 				v.Problems = v.Problems[i : i+1] // the others follow from it, or wait for it
 			}
 			verdicts = append(verdicts, v)

@@ -77,7 +77,7 @@ func requireHosts(p *pass) {
 			p.cannotCheck(check, cmp.Or(d.URL, d.Owner))
 		}
 	}
-	for _, e := range p.endpoints {
+	for _, e := range endpoints.Of(p) {
 		if p.first("url " + e.Address()) {
 			requireHost(p, e)
 		}

@@ -5,7 +5,6 @@ import (
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/address"
-	"cardscan/rules/internal/custom"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -34,11 +33,11 @@ type Input struct {
 	// A finding that an ignored one supersedes is reported, at MED or lower.
 	Ignored func(Finding) bool
 
-	// InTree promises that the card's Summary goes to [RuleSet.CheckTree]. Findings that depend on other cards,
-	// a difference from the pin among them, then come from there, and Sharers and TwinJudged are not read.
-	InTree     bool
-	Sharers    []string // other cards whose pin is the same file
-	TwinJudged bool     // the twin is checked too
+	// InTree promises that the card's Summary goes to [Set.CheckTree]. Findings that depend on other cards,
+	// a difference from the pin among them, then come from there.
+	InTree bool
+
+	FixesOnly bool // a finding that cannot be fixed is only counted, so it gets no text or place
 }
 
 // Settings is what a configuration says about one card. The zero value is the default.
@@ -50,6 +49,7 @@ type Settings struct {
 	Require    Requirements
 }
 
+// level is the severity of a rule's findings.
 func (s Settings) level(rule *Rule) Severity { return cmp.Or(s.Levels[rule.ID], rule.Severity) }
 
 // Host is an entry of allow-hosts.
@@ -66,9 +66,17 @@ type Summary struct {
 	Signature string // SignatureNone, SignatureVerified and so on
 	PinPath   string // empty if the card has no pin
 
-	pinned    *pinFacts     // nil unless CARD-009 is still to be decided
-	twinDrift *Finding      // CARD-032, unless the twin reports it
-	copied    *unpinnedCopy // nil unless the card is a copy that may replace another
+	facts []any // what rules keep for their RunTree, each of a type of its own
+}
+
+// factOf returns the fact of type T that a rule has kept about a card with [Pass.KeepFact].
+func factOf[T any](s Summary) (fact T, found bool) {
+	for _, kept := range s.facts {
+		if fact, found = kept.(T); found {
+			break
+		}
+	}
+	return fact, found
 }
 
 // Check runs the rules on one card, and passes each finding to emit, in the same order on every run.
@@ -80,92 +88,62 @@ func (s *RuleSet) Check(in Input, emit func(Finding)) Summary {
 	if emit == nil {
 		emit = func(Finding) {}
 	}
-	p := s.newPass(in, emit)
+	p := &pass{Input: in, set: s, tree: in.Card.tree, root: in.Card.tree.Root, emit: emit, results: map[any]any{}}
+	p.summary = Summary{ID: cardID(in.Path, in.Card.Anchor()), Path: in.Path, Pin: PinNone}
+	p.summary.Signature = verified.Of(p).status
+	if in.Pin != nil {
+		p.summary.PinPath = in.Pin.Path
+		p.summary.Pin = PinMismatch
+		if in.Pin.Matches(in.Card) {
+			p.summary.Pin = PinMatch
+		}
+	}
 	p.runAll()
-	summary := p.summary
-	summary.Signature = SignatureNone
-	if !in.Card.inCode() {
-		summary.Signature = p.verification().status
+	if !in.InTree && len(p.summary.facts) > 0 {
+		s.CheckTree(Tree{Cards: []Summary{p.summary}}, emit)
 	}
-	if in.InTree || summary.pinned == nil && summary.twinDrift == nil {
-		return summary
-	}
-	tree := Tree{
-		Cards:       []Summary{summary},
-		Sharers:     map[string][]string{summary.ID: in.Sharers},
-		SettingsFor: func(string) Settings { return in.Settings },
-	}
-	if in.TwinJudged {
-		tree.Cards = append(tree.Cards, Summary{Path: olderTwinOf(in.Path)})
-	}
-	s.checkTree(tree, emit, &pinMismatch, &twinDrift)
-	return tree.Cards[0]
-}
-
-// Check runs cardscan's own rules, as [RuleSet.Check] does. It returns the state of the card's signature.
-func Check(in Input, emit func(Finding)) (signature string) {
-	return Builtin().Check(in, emit).Signature
+	return p.summary
 }
 
 // pass is one run of the rules over one card.
 type pass struct {
 	Input
+	tree *a2a.Card
+	root *jsontree.Node // nil if the card cannot be read
+	rule *Rule          // the one that is running
+
 	set     *RuleSet
-	tree    *a2a.Card
-	root    *jsontree.Node
-	rule    *Rule // the one that is running
 	emit    func(Finding)
 	summary Summary
-
-	fixableOnly bool // the other findings are only counted, so they need no text or place
+	results map[any]any // by *Result
 
 	reported     map[string]bool     // by the rule that is running
 	marked       map[markedText]bool // in code
+	explained    map[spot]Severity
 	fingerprints fingerprinter
 	supersession supersession
-	clients      clientFacts
-
-	// What several rules need, worked out once.
-	endpoints     []endpoint
-	schemes       []a2a.Scheme
-	signatures    []signature
-	injectionList *[]injection
-	verified      *verification
-	document      *custom.Document
 }
 
-func (s *RuleSet) newPass(in Input, emit func(Finding)) *pass {
-	tree := in.Card.tree
-	p := &pass{
-		Input: in, set: s, tree: tree, root: tree.Root, emit: emit,
-		summary:   Summary{ID: cardID(in.Path, in.Card.Anchor()), Path: in.Path, Pin: PinNone},
-		endpoints: endpointsOf(tree, in.AllowHosts),
-		schemes:   tree.Schemes(),
+// Result is work that several rules share. It is done once for a card, when the first of them asks.
+type Result[T any] struct{ Compute func(*pass) T }
+
+// Of returns the result for the card of a pass. The caller must not change it.
+func (r *Result[T]) Of(p *pass) T {
+	if result, done := p.results[r]; done {
+		return result.(T)
 	}
-	if !in.Card.inCode() {
-		p.signatures = signaturesOf(tree.Root)
-	}
-	if in.Pin != nil {
-		p.summary.PinPath = in.Pin.Path
-		p.summary.Pin = PinMismatch
-		if in.Pin.Matches(in.Card) && (in.InTree || len(in.Sharers) == 0) {
-			p.summary.Pin = PinMatch
-		}
-	}
-	return p
+	result := r.Compute(p)
+	p.results[r] = result
+	return result
 }
 
-func cardID(path, anchor string) string {
-	if anchor == "" {
-		return path
-	}
-	return path + "#" + anchor
-}
+// verified is what the card's signatures prove.
+var verified = Result[verification]{Compute: func(p *pass) verification { return verify(p.Card, p.Keys) }}
 
 func (p *pass) runAll() {
-	onlyPin := p.Dropped || p.Card.inCode() && p.Card.code.lost && p.Pin != nil
+	isGone := p.Dropped || p.Card.lost() && p.Pin != nil
 	for _, rule := range p.set.rules {
-		if rule.run == nil || !rule.needs.metBy(p.Card) || onlyPin && rule != &pinMismatch {
+		if rule.run == nil || !rule.needs.metBy(p.Card) || isGone && !rule.runsIfGone {
 			continue
 		}
 		if level := p.level(rule); level != Off && level >= p.Floor {
@@ -177,6 +155,20 @@ func (p *pass) runAll() {
 	p.reportUncovered()
 }
 
+// keepFact keeps a value for the running rule's RunTree. It must be small, and not hold the card.
+func (p *pass) keepFact(fact any) { p.summary.facts = append(p.summary.facts, fact) }
+
+// ownerOf returns the rule that reports a required field when it is missing.
+func (p *pass) ownerOf(field *a2a.Field) *Rule {
+	for _, rule := range p.set.rules {
+		if rule.ownsField != nil && rule.ownsField(field) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// wantsHints reports whether findings at LOW are worth working out.
 func (p *pass) wantsHints() bool { return p.Floor <= Low }
 
 // first reports whether the running rule meets this cause for the first time.
@@ -189,5 +181,8 @@ func (p *pass) first(cause string) bool {
 	return !seen
 }
 
-func (p *pass) quote(text string) string      { return p.Card.quote(text) }
+// quote puts text of the card into a message.
+func (p *pass) quote(text string) string { return p.Card.quote(text) }
+
+// label names a value of the card in a message.
 func (p *pass) label(n *jsontree.Node) string { return p.Card.label(n) }

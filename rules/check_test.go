@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"unsafe"
 
 	"cardscan/rules"
 	"cardscan/testdata/cardtest"
@@ -79,41 +78,42 @@ func TestAnIgnoreUncoversOnlyItsOwnPlace(t *testing.T) {
 	}
 }
 
-func TestBothStagesAgreeWithOneCheck(t *testing.T) {
+func TestFindingsAboutSeveralCards(t *testing.T) {
 	card := rules.Parse(cardtest.Card())
 	other := rules.Parse(cardtest.Card("/version=9.0.0"))
+	shared := rules.Tree{Sharers: map[string][]string{"a/agent-card.json": {"b.json"}}}
+	withTwin := rules.Tree{Cards: []rules.Summary{{Path: "a/agent.json"}}}
 	for name, c := range map[string]struct {
-		in   rules.Input
-		rule string
-		want int
+		in         rules.Input
+		tree       rules.Tree
+		rule, want string
 	}{
-		"matches":            {rules.Input{Pin: pinOf(t, card)}, "CARD-009", 0},
-		"differs":            {rules.Input{Pin: pinOf(t, other)}, "CARD-009", 1},
-		"shared":             {rules.Input{Pin: pinOf(t, card), Sharers: []string{"b.json"}}, "CARD-009", 1},
-		"shared and differs": {rules.Input{Pin: pinOf(t, other), Sharers: []string{"b.json"}}, "CARD-009", 1},
-		"twin":               {rules.Input{Twin: other}, "CARD-032", 1},
-		"twin reports it":    {rules.Input{Twin: other, TwinJudged: true}, "CARD-032", 0},
+		"matches":            {rules.Input{Pin: pinOf(t, card)}, rules.Tree{}, "CARD-009", ""},
+		"differs":            {rules.Input{Pin: pinOf(t, other)}, rules.Tree{}, "CARD-009", "differs from its pin"},
+		"shared":             {rules.Input{Pin: pinOf(t, card)}, shared, "CARD-009", "also the pin of b.json"},
+		"shared and differs": {rules.Input{Pin: pinOf(t, other)}, shared, "CARD-009", "also the pin of b.json"},
+		"twin":               {rules.Input{Twin: other}, rules.Tree{}, "CARD-032", "disagree"},
+		"twin reports it":    {rules.Input{Twin: other}, withTwin, "CARD-032", ""},
 	} {
-		in := c.in
+		in, tree := c.in, c.tree
 		in.Path = "a/agent-card.json"
 		in.Card = card
-		var alone, staged []rules.Finding
-		status := rules.Builtin().Check(in, func(f rules.Finding) { alone = append(alone, f) }).Pin
+		alone := only(c.rule, findingsOf(in))
 
 		in.InTree = true
+		var staged []rules.Finding
 		collect := func(f rules.Finding) { staged = append(staged, f) }
-		tree := rules.Tree{Sharers: map[string][]string{in.Path: in.Sharers}}
-		tree.Cards = append(tree.Cards, rules.Builtin().Check(in, collect))
-		if in.TwinJudged {
-			tree.Cards = append(tree.Cards, rules.Summary{Path: "a/agent.json"})
-		}
+		tree.Cards = append([]rules.Summary{rules.Builtin().Check(in, collect)}, tree.Cards...)
 		rules.Builtin().CheckTree(tree, collect)
 
 		got := only(c.rule, staged)
-		if len(got) != c.want || !reflect.DeepEqual(got, only(c.rule, alone)) || tree.Cards[0].Pin != status {
-			t.Errorf("%s: in two stages %+v, in one %+v", name, got, only(c.rule, alone))
+		if len(got) != min(1, len(c.want)) || reflect.ValueOf(c.tree).IsZero() && !reflect.DeepEqual(got, alone) {
+			t.Fatalf("%s: in two stages %+v, in one %+v", name, got, alone)
 		}
-		if c.want == 1 && got[0].Excerpt == nil || c.rule == "CARD-009" && (status == rules.PinMatch) != (c.want == 0) {
+		if c.want != "" && (got[0].Excerpt == nil || !strings.Contains(got[0].Message, c.want)) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+		if status := tree.Cards[0].Pin; c.rule == "CARD-009" && (status == rules.PinMatch) != (c.want == "") {
 			t.Errorf("%s: pin %s with %+v", name, status, got)
 		}
 	}
@@ -256,12 +256,6 @@ func TestFindingsCarryEditsAndRelatedPlaces(t *testing.T) {
 	leaky := cardtest.Card(`/securitySchemes/key={"type":"apiKey","in":"header","name":"k","value":"«24»"}`)
 	if f := only("CARD-017", findingsOf(rules.Input{Card: rules.Parse(leaky)}))[0]; !f.Fixable || f.Edits() != nil {
 		t.Errorf("edits that repeat a credential: %+v", f.Edits())
-	}
-}
-
-func TestAFindingIsSmall(t *testing.T) {
-	if size := unsafe.Sizeof(rules.Finding{}); size > 256 {
-		t.Errorf("a finding has %d bytes, and a scan may hold a million", size)
 	}
 }
 

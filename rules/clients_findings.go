@@ -39,53 +39,37 @@ func spots(values ...*jsontree.Node) []spot {
 	return list
 }
 
-// clientFacts is what one pass knows about the clients. A card with no findings needs none of it.
-type clientFacts struct {
-	verdicts  []clients.Verdict
-	troubled  map[spot][]trouble
-	explained map[spot]Severity // the level of the most severe finding about each spot
-}
-
 // trouble is what a spot does to one client.
 type trouble struct {
 	client string
 	stops  bool
 }
 
-func (p *pass) verdicts() []clients.Verdict {
-	if p.clients.verdicts == nil {
-		p.clients.verdicts = clients.Judge(p.tree)
-	}
-	return p.clients.verdicts
-}
-
-// requires reports whether the configuration lists a client.
-func (s Settings) requires(client *clients.Client) bool { return slices.Contains(s.Clients, client.ID) }
+// judged is what each official client does with the card. A card with no findings does not need it.
+var judged = Result[[]clients.Verdict]{Compute: func(p *pass) []clients.Verdict { return clients.Judge(p.tree) }}
 
 // troubled lists the clients that each spot troubles. A client that the card's generation rules out is left out
 // everywhere else, since no other change would help it.
-func (p *pass) troubled() map[spot][]trouble {
-	if p.clients.troubled != nil {
-		return p.clients.troubled
-	}
-	p.clients.troubled = map[spot][]trouble{}
-	for _, v := range p.verdicts() {
+var troubled = Result[map[spot][]trouble]{Compute: func(p *pass) map[spot][]trouble {
+	bySpot := map[spot][]trouble{}
+	for _, v := range judged.Of(p) {
 		problems := v.Problems
-		if i := slices.IndexFunc(problems, p.isGenerationGap); i >= 0 && !v.Client.MadeFor(p.tree.Generation) {
+		if i := slices.IndexFunc(problems, isGenerationGap); i >= 0 && !v.Client.MadeFor(p.tree.Generation) {
 			problems = problems[i : i+1]
 		}
 		for _, problem := range problems {
 			at := spotOfCause(problem.Cause)
 			stops := problem.Stops || problem.Fault == clients.BadAddress
-			p.clients.troubled[at] = append(p.clients.troubled[at], trouble{v.Client.ID, stops})
+			bySpot[at] = append(bySpot[at], trouble{v.Client.ID, stops})
 		}
 	}
-	return p.clients.troubled
-}
+	return bySpot
+}}
 
-func (p *pass) isGenerationGap(problem clients.Problem) bool {
+// isGenerationGap reports whether a client does not find the field that has the address in its own generation.
+func isGenerationGap(problem clients.Problem) bool {
 	at := spotOfCause(problem.Cause)
-	return at == spot{p.root, "url"} || at == spot{p.root, "supportedInterfaces"}
+	return at.node != nil && at.node.Parent == nil && (at.field == "url" || at.field == "supportedInterfaces")
 }
 
 // clientsNotice ends the message of a finding with the clients that it affects. It is empty if there are none.
@@ -97,7 +81,7 @@ func (p *pass) clientsNotice(about []spot) string {
 	for _, client := range clients.All() {
 		has := func(stops bool) bool {
 			return slices.ContainsFunc(about, func(at spot) bool {
-				return slices.Contains(p.troubled()[at], trouble{client.ID, stops})
+				return slices.Contains(troubled.Of(p)[at], trouble{client.ID, stops})
 			})
 		}
 		if has(true) {
@@ -131,12 +115,17 @@ func (p *pass) noteExplained(f Finding, n note) {
 	if len(n.about) == 0 {
 		return
 	}
-	if p.clients.explained == nil {
-		p.clients.explained = map[spot]Severity{}
+	if p.explained == nil {
+		p.explained = map[spot]Severity{}
 	}
 	for _, at := range n.about {
-		p.clients.explained[at] = max(p.clients.explained[at], f.Severity)
+		p.explained[at] = max(p.explained[at], f.Severity)
 	}
+}
+
+// explains returns the level of the most severe finding so far about a client's problem, or zero.
+func (p *pass) explains(problem clients.Problem) Severity {
+	return p.explained[spotOfCause(problem.Cause)]
 }
 
 // sharedCause is a cause with the clients that have it.
@@ -212,10 +201,10 @@ func lostClients(before, after []clients.Verdict) []clients.Verdict {
 
 // reportLostClients is the part of CARD-029 that compares what the clients do with the earlier card and with this one.
 func (p *pass) reportLostClients() {
-	lost := lostClients(clients.Judge(p.Earlier.tree), p.verdicts())
+	lost := lostClients(clients.Judge(p.Earlier.tree), judged.Of(p))
 	for i, v := range lost {
 		// For a client of another generation, that is the one cause that matters.
-		first := max(0, slices.IndexFunc(v.Problems, p.isGenerationGap))
+		first := max(0, slices.IndexFunc(v.Problems, isGenerationGap))
 		lost[i].Problems = v.Problems[first : first+1]
 	}
 	for _, cause := range groupByCause(lost) {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/clients"
@@ -65,15 +64,13 @@ func (c *Card) describeMissing(owner *jsontree.Node, name string) (message, help
 func (c *Card) describeBinding(n *jsontree.Node) (message, help string) {
 	message = "the binding is " + c.quote(n.Text)
 	switch core := a2a.CoreBinding(n.Text); {
-	case core == n.Text || core == "" && isURI(n.Text):
+	case core == n.Text || core == "" && a2a.IsURI(n.Text):
 		return message, "offer JSONRPC too, or turn this binding on in the client"
 	case core != "":
 		return message, fmt.Sprintf("write %q", core)
 	}
 	return message, "use JSONRPC, GRPC or HTTP+JSON, or a URI for a custom binding"
 }
-
-func isURI(binding string) bool { return strings.Contains(binding, ":") }
 
 func (c *Card) describeSecurity(cause clients.Cause) (message, help string) {
 	place := c.label(cause.Node)

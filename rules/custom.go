@@ -50,16 +50,16 @@ func (c Custom) Rule() (Rule, error) {
 			safetext.Printable(string(c.Schema)) + "`.",
 		Remedy: "change the value so that it meets the rule's JSON Schema",
 		run: func(p *pass) {
-			if c.AppliesTo != nil && !c.AppliesTo(p.Path, p.Card.Anchor()) {
-				return
+			if c.AppliesTo == nil || c.AppliesTo(p.Path, p.Card.Anchor()) {
+				reportOutcome(p, customDocument.Of(p).Check(path, schema))
 			}
-			if p.document == nil {
-				p.document = custom.NewDocument(p.root)
-			}
-			reportOutcome(p, p.document.Check(path, schema))
 		},
 	}, nil
 }
+
+var customDocument = Result[*custom.Document]{Compute: func(p *pass) *custom.Document {
+	return custom.NewDocument(p.root)
+}}
 
 func reportOutcome(p *pass, outcome custom.Outcome) {
 	for _, value := range outcome.Failed {

@@ -9,6 +9,7 @@ import (
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // Change is one difference between two cards.
@@ -32,18 +33,24 @@ func Diff(old, current *Card) []Change {
 }
 
 // summarize gives a note the changes as details, and their places if they are in the card being checked.
-// Every change has its own line, except that signatures are named by their keys.
 func (p *pass) summarize(n *note, old, current *Card) {
+	details, places := summary(old, current)
+	n.details = details
+	if current == p.Card && len(places) > 0 {
+		n.at = places[0]
+		n.all = places
+	}
+}
+
+// summary is Diff in short lines, with the changes' places in the current card.
+// Every change has its own line, except that signatures are named by their keys.
+func summary(old, current *Card) (details []string, places []*jsontree.Node) {
 	const width = 160
 	both := pair{old, current}
-	changes := a2a.Diff(old.tree.Root, current.tree.Root)
 	signatureLines := both.describeSignatures()
 	areSignaturesNamed := len(signatureLines) > 0
-	for _, change := range changes {
-		if current == p.Card {
-			n.at = changes[0].At
-			n.all = append(n.all, change.At)
-		}
+	for _, change := range a2a.Diff(old.tree.Root, current.tree.Root) {
+		places = append(places, change.At)
 		var lines []string
 		if change.Class == a2a.Signatures && areSignaturesNamed {
 			lines = signatureLines
@@ -52,31 +59,32 @@ func (p *pass) summarize(n *note, old, current *Card) {
 			lines = []string{both.describe(change, width)}
 		}
 		for _, line := range lines {
-			n.details = append(n.details, change.Class.String()+": "+line)
+			details = append(details, change.Class.String()+": "+line)
 		}
 	}
+	return details, places
 }
 
 // pair shows text from two cards, and masks the credentials of both.
 type pair struct{ old, current *Card }
 
-func (p pair) mask(text string) string { return p.current.mask(p.old.redacted().maskValues(text)) }
+func (p pair) mask(text string) string { return p.current.mask(p.old.maskValues(text)) }
 
 func (p pair) show(text string) string {
-	return clip.Head(p.mask(text[:min(len(text), shownBytes)]), quoteWidth)
+	return clip.Head(p.mask(text[:min(len(text), shownBytes)]), clip.QuoteWidth)
 }
 
 func (p pair) quote(text string) string { return `"` + p.show(text) + `"` }
 
 func (p pair) describe(change a2a.Change, width int) string {
-	label := a2a.Label(cmp.Or(change.New, change.Old), p.show, labelWidth)
+	label := a2a.Label(cmp.Or(change.New, change.Old), p.show, 2*clip.QuoteWidth)
 	switch {
 	case change.Reordered:
-		return printable(label + " reordered")
+		return safetext.Printable(label + " reordered")
 	case change.Old == nil:
-		return printable(label + " added: " + clip.Head(p.value(change.New), width) + p.textChanges(change, width))
+		return safetext.Printable(label + " added: " + clip.Head(p.value(change.New), width) + p.textChanges(change, width))
 	case change.New == nil:
-		return printable(label + " removed: " + clip.Head(p.value(change.Old), width))
+		return safetext.Printable(label + " removed: " + clip.Head(p.value(change.Old), width))
 	}
 	old := p.value(change.Old)
 	current := p.value(change.New)
@@ -92,7 +100,7 @@ func (p pair) describe(change a2a.Change, width int) string {
 	default:
 		event = fromOldToNew(old, current, width)
 	}
-	return printable(label + ": " + event + p.textChanges(change, width))
+	return safetext.Printable(label + ": " + event + p.textChanges(change, width))
 }
 
 func (p pair) value(n *jsontree.Node) string {

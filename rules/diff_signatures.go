@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
 )
 
 // describeSignatures names the signatures that are new or gone, by their keys. It returns nil if anything else
@@ -27,7 +28,7 @@ func (p pair) describeSignatures() []string {
 		if jku := header.Get("jku").Str(); jku != "" {
 			line += " from " + p.quote(jku)
 		}
-		lines = append(lines, printable(line))
+		lines = append(lines, safetext.Printable(line))
 	}
 	if more := len(added) - few; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more new signatures", more))
@@ -35,7 +36,7 @@ func (p pair) describeSignatures() []string {
 	for _, header := range removed {
 		isRenewal := func(other *jsontree.Node) bool { return keyID(other) == keyID(header) }
 		if !slices.ContainsFunc(added, isRenewal) {
-			lines = append(lines, printable("the signature by the key "+p.quote(keyID(header))+" removed"))
+			lines = append(lines, safetext.Printable("the signature by the key "+p.quote(keyID(header))+" removed"))
 		}
 	}
 	return lines

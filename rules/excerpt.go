@@ -49,7 +49,7 @@ func (c *Card) mark(n *jsontree.Node) jsontree.Span {
 	}
 	span := n.Span
 	text := c.tree.Text[span.Start:span.End]
-	if len(n.Items) > 0 && (len(text) > quoteWidth || strings.ContainsAny(text, "\r\n")) {
+	if len(n.Items) > 0 && (len(text) > clip.QuoteWidth || strings.ContainsAny(text, "\r\n")) {
 		span.End = span.Start + 1 // the bracket
 	}
 	return span
@@ -79,8 +79,8 @@ func (c *Card) visibleRange(span jsontree.Span) (line, column, endLine, endColum
 	return start.Line, start.Column, end.Line, end.Column
 }
 
-func (c *Card) related(span jsontree.Span, message string) Related {
-	place := Related{Message: printable(c.mask(message))}
+func relatedPlace(c *Card, span jsontree.Span, message string) Related {
+	place := Related{Message: safetext.Printable(c.mask(message))}
 	place.Line, place.Column, place.EndLine, place.EndColumn = c.visibleRange(span)
 	return place
 }

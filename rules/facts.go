@@ -186,7 +186,7 @@ func (c *Card) Show() string {
 	if c.tree.Root == nil {
 		return ""
 	}
-	return safetext.JSON(c.mask(indented.Render(shown(c.tree.Root)))) + "\n"
+	return safetext.JSON(c.mask(jsontree.Indented.Render(shown(c.tree.Root)))) + "\n"
 }
 
 // shown returns a value in which each list or object that may hold more ends in the expression that adds it.

@@ -25,18 +25,13 @@ type Finding struct {
 	Fingerprint string // the same after reformatting or reordering, another once the value changes
 	Excerpt     *Excerpt
 
-	// A scan may hold a million findings, so these are small, and none keeps the card's text in memory.
-	span  jsontree.Span
-	basis *basis
-	rare  *rareParts
-}
-
-// rareParts is what most findings do not have.
-type rareParts struct {
+	// None of these keeps the card's text in memory.
+	span      jsontree.Span
+	basis     *basis
+	formerly  []formerBasis
 	anchor    string
 	extent    string // the part of Pointer that holds every value that the finding is about
 	related   []Related
-	formerly  []formerBasis
 	edits     []Edit
 	editsLeak bool // they repeat a credential
 	renames   bool // the one edit is not of the value itself
@@ -59,36 +54,33 @@ type Related struct {
 }
 
 // CardID is the id of the finding's card: its path, with #ANCHOR for a card in code.
-func (f Finding) CardID() string {
-	if f.rare == nil {
-		return f.Path
-	}
-	return cardID(f.Path, f.rare.anchor)
-}
+func (f Finding) CardID() string { return cardID(f.Path, f.anchor) }
 
 // Edits lists the changes that together fix the finding. There are none if they would repeat a credential.
 func (f Finding) Edits() []Edit {
-	if f.rare == nil || f.rare.editsLeak {
+	if f.editsLeak {
 		return nil
 	}
-	return slices.Clone(f.rare.edits)
+	return slices.Clone(f.edits)
+}
+
+// fix returns the edits that fix the finding, with a kind that is the same for findings that are fixed in the same way.
+func (f Finding) fix() (kind string, edits []jsontree.Edit) {
+	for _, edit := range f.edits {
+		edits = append(edits, jsontree.Edit{Span: edit.span, Text: edit.Text})
+	}
+	if f.renames {
+		return f.Rule + edits[0].Text, edits // the new name of a key
+	}
+	return f.Rule, edits
 }
 
 // Related lists other places that matter, such as the declaration of a card whose text is written elsewhere.
-func (f Finding) Related() []Related {
-	if f.rare == nil {
-		return nil
-	}
-	return slices.Clone(f.rare.related)
-}
+func (f Finding) Related() []Related { return slices.Clone(f.related) }
 
 // Within reports whether all that the finding is about lies at or below a JSON pointer.
 func (f Finding) Within(pointer string) bool {
-	extent := f.Pointer
-	if f.rare != nil {
-		extent = f.rare.extent
-	}
-	rest, below := strings.CutPrefix(extent, pointer)
+	rest, below := strings.CutPrefix(f.extent, pointer)
 	return below && (rest == "" || rest[0] == '/')
 }
 

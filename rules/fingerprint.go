@@ -40,7 +40,7 @@ func (id identity) String() string { return hex.EncodeToString(id[:]) }
 
 // formerFinding says how a release reported what a note reports. Its fields mean what they mean in a note.
 type formerFinding struct {
-	rule     *Rule // nil for the same rule
+	rule     string // an id; empty for the same rule
 	at       *jsontree.Node
 	cause    string
 	anywhere bool
@@ -76,10 +76,11 @@ func (p *pass) addFingerprint(f *Finding, n note) {
 	if !n.anywhere {
 		b.steps = migratedSteps(n.at)
 	}
-	f.basis = sharedBasis(b)
+	b.cause = strings.Clone(b.cause) // it may be a part of the card's text
+	f.basis = &b
 	for _, former := range n.formerly {
 		was := prints.basisOf(former.at, strings.Clone(former.cause), former.anywhere)
-		f.rare.formerly = append(f.rare.formerly, formerBasis{was, cmp.Or(former.rule, p.rule).ID})
+		f.formerly = append(f.formerly, formerBasis{was, cmp.Or(former.rule, p.rule.ID)})
 	}
 }
 
@@ -157,10 +158,8 @@ func (f Finding) Fingerprints(id string) []string {
 			prints = append(prints, was.identity(f.Rule, id).String())
 		}
 	}
-	if f.rare != nil {
-		for _, former := range f.rare.formerly {
-			prints = append(prints, former.identity(former.rule, id).String())
-		}
+	for _, former := range f.formerly {
+		prints = append(prints, former.identity(former.rule, id).String())
 	}
 	return prints
 }

@@ -64,22 +64,6 @@ type fix struct {
 	edits []jsontree.Edit
 }
 
-// fixKind is the same for findings that are fixed in the same way.
-func (f Finding) fixKind() string {
-	if f.rare.renames {
-		return f.Rule + f.rare.edits[0].Text // the new name of a key
-	}
-	return f.Rule
-}
-
-func (f Finding) byteEdits() []jsontree.Edit {
-	edits := make([]jsontree.Edit, len(f.rare.edits))
-	for i, edit := range f.rare.edits {
-		edits[i] = jsontree.Edit{Span: edit.span, Text: edit.Text}
-	}
-	return edits
-}
-
 // review is what the rules and the clients say about one state of the card.
 type review struct {
 	of       *Card
@@ -92,18 +76,16 @@ func (f *fixer) review(c *Card) review {
 	if f.lastReview.of == c {
 		return f.lastReview
 	}
-	r := review{of: c, counts: map[string]int{}}
-	p := Builtin().newPass(Input{Card: c, Settings: f.settings}, func(finding Finding) {
+	r := review{of: c, counts: map[string]int{}, verdicts: clients.Judge(c.tree)}
+	Builtin().Check(Input{Card: c, Settings: f.settings, FixesOnly: true}, func(finding Finding) {
 		if !finding.Hint {
 			r.counts[finding.Rule]++
 		}
 		if finding.Fixable && (f.options.Skip == nil || !f.options.Skip(finding)) {
-			r.fixes = append(r.fixes, fix{finding, finding.fixKind(), finding.byteEdits()})
+			kind, edits := finding.fix()
+			r.fixes = append(r.fixes, fix{finding, kind, edits})
 		}
 	})
-	p.fixableOnly = true
-	p.runAll()
-	r.verdicts = p.verdicts()
 	f.lastReview = r
 	return r
 }

@@ -15,19 +15,13 @@ type injection struct {
 	rest passage // where it goes on, if it is split over two fields
 }
 
-func (p *pass) injections() []injection {
-	if p.injectionList == nil {
-		found := findInjections(p.Card)
-		p.injectionList = &found
-	}
-	return *p.injectionList
-}
+var injections = Result[[]injection]{Compute: findInjections}
 
 // findInjections reads each passage alone, and then the clean prose in pairs.
-func findInjections(card *Card) []injection {
+func findInjections(p *pass) []injection {
 	var found []injection
 	prose := make([]passage, 0, 64)
-	for text := range card.passages {
+	for text := range p.Card.passages {
 		if sign, ok := steer.Find(text.text()); ok {
 			found = append(found, injection{passage: text, Sign: sign})
 		} else if text.isProse() {
@@ -111,10 +105,10 @@ func (p *pass) injectionNote(in injection, verb string) note {
 // quoteDecoded quotes the decoded form of a part of a passage. Decoding could change a credential past recognition,
 // so a part that touches one is quoted as it stands.
 func (c *Card) quoteDecoded(text passage, start, end int, decoded string) string {
-	if len(c.redacted().leaks) > 0 {
+	if len(c.leaks()) > 0 {
 		if masked := c.mask(text.text())[start:end]; masked != text.text()[start:end] {
 			decoded = masked
 		}
 	}
-	return `"` + clip.Head(c.mask(decoded), 2*quoteWidth) + `"`
+	return `"` + clip.Head(c.mask(decoded), 2*clip.QuoteWidth) + `"`
 }

@@ -56,7 +56,7 @@ func keyEntries(doc *jsontree.Document) ([]*jsontree.Node, error) {
 	case strings.HasPrefix(doc.Text, "-----BEGIN"):
 		return nil, errors.New(`it is PEM, not JSON; "cardscan sign --jwks-out" writes a key set`)
 	case doc.Fault != nil || len(doc.Duplicates) > 0:
-		return nil, wrap(a2a.FromDocument(doc)).Err()
+		return nil, fromDocument(doc).Err()
 	case root.Get("keys").Is(jsontree.Array):
 		return root.Get("keys").Items, nil
 	case root.Get("kty") != nil:

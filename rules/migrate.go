@@ -6,6 +6,7 @@ import (
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/clients"
+	"cardscan/rules/safetext"
 )
 
 // conversion is one step of a migration.
@@ -25,8 +26,10 @@ func (f *fixer) migrate(original *Card) {
 	if f.options.DropLegacy {
 		f.convert(conversion{
 			convert: a2a.DropLegacy, done: "removed the fields that only older clients read",
-			refused:     "the old fields stay",
-			mustNotLose: func(c *clients.Client) bool { return c.Generation() == "1.0" || f.settings.requires(c) },
+			refused: "the old fields stay",
+			mustNotLose: func(c *clients.Client) bool {
+				return c.Generation() == "1.0" || slices.Contains(f.settings.Clients, c.ID)
+			},
 		})
 	}
 	after := f.review(f.card)
@@ -43,7 +46,7 @@ func (f *fixer) convert(step conversion) {
 	data, leftovers := step.convert(f.card.tree)
 	var left []string
 	for _, leftover := range leftovers {
-		left = append(left, printable(f.card.label(leftover.Node)+": "+leftover.Why))
+		left = append(left, safetext.Printable(f.card.label(leftover.Node)+": "+leftover.Why))
 	}
 	if bytes.Equal(data, f.card.tree.Apply(nil)) {
 		f.Left = append(f.Left, left...)
@@ -105,5 +108,5 @@ func (f *fixer) compareClients(before, after []clients.Verdict) {
 // inWords gives a cause and its effect as printable text.
 func (c *Card) inWords(cause *sharedCause) string {
 	message, _ := c.describe(cause.Cause)
-	return printable(c.mask(message)) + "; " + cause.effect()
+	return safetext.Printable(c.mask(message)) + "; " + cause.effect()
 }

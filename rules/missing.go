@@ -8,21 +8,11 @@ import (
 	"cardscan/rules/internal/spelling"
 )
 
-// ownerOf returns the rule that reports a required field when it is missing.
-func (s *RuleSet) ownerOf(field *a2a.Field) *Rule {
-	for _, rule := range s.rules {
-		if rule.ownsField != nil && rule.ownsField(field) {
-			return rule
-		}
-	}
-	return nil
-}
-
 // reportMissing reports the missing, empty and misspelt fields that the running rule owns. harm ends each message.
 // rootStandIns supersede a finding about a field that the card itself lacks.
 func (p *pass) reportMissing(harm string, rootStandIns ...standIn) {
 	for _, issue := range p.tree.Issues {
-		if !lacksField(issue) || p.set.ownerOf(issue.Field) != p.rule {
+		if !lacksField(issue) || p.ownerOf(issue.Field) != p.rule {
 			continue
 		}
 		value := issue.Node
@@ -60,7 +50,7 @@ func (p *pass) reportMissing(harm string, rootStandIns ...standIn) {
 // under the right key that is only a hint, so the fix would hide a fault and not remove it.
 func renameIfSound(member *jsontree.Node, name string) []jsontree.Edit {
 	isBinding := name == "protocolBinding" || name == "transport" || name == "preferredTransport"
-	if isBinding && a2a.CoreBinding(member.Str()) == "" && !isURI(member.Str()) {
+	if isBinding && a2a.CoreBinding(member.Str()) == "" && !a2a.IsURI(member.Str()) {
 		return nil
 	}
 	return []jsontree.Edit{jsontree.Rename(member, name)}

@@ -126,15 +126,15 @@ func (p *pass) finding(limit Severity, n note) (Finding, bool) {
 	if f.Severity < p.Floor {
 		return Finding{}, false
 	}
-	if p.fixableOnly && len(n.edits) == 0 {
+	if p.FixesOnly && len(n.edits) == 0 {
 		return f, true
 	}
-	f.Pointer = sharedText(p.Card.mask(n.at.Pointer()))
-	f.Message = sharedText(safetext.Printable(p.Card.mask(n.message)) + p.clientsNotice(n.about))
+	f.Pointer = p.Card.mask(n.at.Pointer())
+	f.Message = safetext.Printable(p.Card.mask(n.message)) + p.clientsNotice(n.about)
 	f.Details = n.details
 	f.Help = p.rule.Remedy
 	if n.help != "" {
-		f.Help = sharedText(safetext.Printable(n.help))
+		f.Help = safetext.Printable(n.help)
 	}
 	f.Fixable = len(n.edits) > 0
 	f.span = n.span
@@ -142,46 +142,37 @@ func (p *pass) finding(limit Severity, n note) (Finding, bool) {
 		f.span = p.Card.mark(n.at)
 	}
 	f.Line, f.Column, f.EndLine, f.EndColumn = p.Card.visibleRange(f.span)
-	f.rare = p.rareParts(n, f)
+	addPlaces(&f, p.Card, n)
 	p.addFingerprint(&f, n)
 	return f, true
 }
 
-// printable returns the text itself where it can, so that the findings of many cards share a constant message.
-func printable(text string) string {
-	if safe := safetext.Printable(text); safe != text {
-		return safe
-	}
-	return text
-}
-
-// rareParts returns nil for the usual finding, which has none.
-func (p *pass) rareParts(n note, f Finding) *rareParts {
-	if len(n.all) <= 1 && len(n.edits)+len(n.related)+len(n.formerly) == 0 && !p.Card.inCode() {
-		return nil
-	}
-	rare := &rareParts{anchor: p.Card.Anchor(), extent: f.Pointer}
+// addPlaces gives a finding all that it says about other places than its own.
+func addPlaces(f *Finding, c *Card, n note) {
+	f.anchor = c.Anchor()
+	f.extent = f.Pointer
 	if len(n.all) > 1 {
-		rare.extent = p.Card.mask(jsontree.Enclosing(n.all).Pointer())
+		f.extent = c.mask(jsontree.Enclosing(n.all).Pointer())
 	}
 	for _, edit := range n.edits {
-		start := p.tree.Position(edit.Span.Start)
-		end := p.tree.Position(edit.Span.End)
-		rare.edits = append(rare.edits, Edit{start.Line, start.Column, end.Line, end.Column, edit.Text, edit.Span})
-		rare.editsLeak = rare.editsLeak || p.Card.mask(edit.Text) != edit.Text
+		start := c.tree.Position(edit.Span.Start)
+		end := c.tree.Position(edit.Span.End)
+		f.edits = append(f.edits, Edit{start.Line, start.Column, end.Line, end.Column, edit.Text, edit.Span})
+		f.editsLeak = f.editsLeak || c.mask(edit.Text) != edit.Text
 	}
-	rare.renames = len(n.edits) == 1 && n.edits[0].Span != n.at.Span
+	f.renames = len(n.edits) == 1 && n.edits[0].Span != n.at.Span
 	for _, value := range n.related {
-		rare.related = append(rare.related, p.Card.related(p.Card.mark(value.at), value.message))
+		f.related = append(f.related, relatedPlace(c, c.mark(value.at), value.message))
 	}
-	if declaration := p.Card.declaration(); declaration != (jsontree.Span{}) && declaration != f.span {
-		rare.related = append(rare.related, p.Card.related(declaration, "the card is declared here"))
+	if declaration := c.declaration(); declaration != (jsontree.Span{}) && declaration != f.span {
+		f.related = append(f.related, relatedPlace(c, declaration, "the card is declared here"))
 	}
-	return rare
 }
 
-// hold makes a finding for the tree stage to report, when the card is gone.
+// hold makes a finding for the tree stage to report, when the card is gone. It is nil if nothing is to be reported.
 func (p *pass) hold(n note) *Finding {
+	defer func(own fingerprinter) { p.fingerprints = own }(p.fingerprints)
+	p.fingerprints = fingerprinter{} // the findings that a rule holds are alternatives, not repeats
 	f, ok := p.finding(High, n)
 	if !ok {
 		return nil

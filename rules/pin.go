@@ -38,7 +38,7 @@ func ParsePin(path string, data []byte) *Pin {
 	}
 	root := doc.Root
 	if !root.Is(jsontree.Object) || len(doc.Duplicates) > 0 {
-		pin.Err = wrap(a2a.FromDocument(doc)).Err()
+		pin.Err = fromDocument(doc).Err()
 		return pin
 	}
 	pin.Digest = digestIn(root.Get("digest").Str())
@@ -59,15 +59,14 @@ func ParsePin(path string, data []byte) *Pin {
 
 // readSnapshot takes a language other than JSON to mean that the snapshot may hold records of unknown values.
 func (p *Pin) readSnapshot(text, language string) {
-	held := wrap(a2a.FromDocument(jsontree.Read([]byte(text), a2a.MaxDepth)))
+	held := fromDocument(jsontree.Read([]byte(text), a2a.MaxDepth))
 	if held.Digest() != p.Digest {
 		p.Err = errors.New("its snapshot does not hash to its digest, so it shows reviewers another card than it pins")
 		return
 	}
 	p.Snapshot = held
 	if language != "" && language != "json" {
-		doc := jsontree.SourceCode("").WithRoot(fromSnapshot(held.tree.Root, jsontree.Known))
-		p.Snapshot = &Card{tree: a2a.FromCode(doc), code: &declared{language: language}, digest: p.Digest}
+		p.Snapshot = held.asCode(language)
 	}
 }
 
@@ -106,9 +105,6 @@ func (p *Pin) content(candidate *Card) *Card {
 	return p.Snapshot
 }
 
-// indented is the layout of the files that cardscan makes.
-var indented = jsontree.Layout{Newline: "\n", Indent: "  ", Space: " "}
-
 // EncodePin writes the pin of a card, which must have no Err. cardPath is the card's id.
 // A card that holds a credential gets no snapshot, and neither does one whose pin would pass a limit.
 func EncodePin(c *Card, cardPath, reason string) (data []byte, hasSnapshot bool) {
@@ -124,15 +120,12 @@ func EncodePin(c *Card, cardPath, reason string) (data []byte, hasSnapshot bool)
 		pin.Items = append(pin.Items, jsontree.NewString(c.mask(reason)).As("reason"))
 	}
 	// Invisible characters are spelt out, since the snapshot is there to be reviewed.
-	encode := func() []byte { return []byte(safetext.JSON(indented.Render(pin)) + "\n") }
+	encode := func() []byte { return []byte(safetext.JSON(jsontree.Indented.Render(pin)) + "\n") }
 	bare := encode()
-	snapshot := c.tree.Root
-	if snapshot == nil || len(c.redacted().leaks) > 0 {
+	if c.tree.Root == nil || len(c.leaks()) > 0 {
 		return bare, false
 	}
-	if c.inCode() {
-		snapshot = snapshotOf(snapshot)
-	}
+	snapshot := c.snapshot()
 	if values, margins := measure(snapshot, 2); values > a2a.MaxValues || margins > MaxPinSize {
 		return bare, false
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 
 	"cardscan/rules/internal/a2a"
@@ -105,14 +106,24 @@ func UnreadableInCode(path, anchor, cause string) *Card {
 // declared is what a card in code has beside its tree.
 type declared struct {
 	anchor     string
-	replaces   string // the anchor of the card in whose place this copy may be served
+	replaces   string
 	language   string
 	span       jsontree.Span
-	skillsOnly bool // it is no card, only the skills of a file
-	lost       bool // it is no card, only the place where a pinned one was
+	skillsOnly bool
+	lost       bool
 }
 
+// inCode reports whether the card is from source code or YAML, and not from a JSON file.
 func (c *Card) inCode() bool { return c.code != nil }
+
+// lost reports whether the card only stands for a pinned one that its source file does not give any more.
+func (c *Card) lost() bool { return c.inCode() && c.code.lost }
+
+// skillsOnly reports whether it is no card, only the skills of a file.
+func (c *Card) skillsOnly() bool { return c.inCode() && c.code.skillsOnly }
+
+// replaces is the anchor of the card in whose place this copy may be served. It is empty for any other card.
+func (c *Card) replaces() string { return cmp.Or(c.code, &declared{}).replaces }
 
 // declaration is the first line of a card in code.
 func (c *Card) declaration() jsontree.Span {

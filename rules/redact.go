@@ -75,6 +75,7 @@ func (r *redactor) between(from, to int) string {
 	return r.guess(text[start:min(len(text), to+reach)])[from-start : to-start]
 }
 
+// privateJWK is the name of a leak that is a part of a private key.
 const privateJWK = "a private JSON Web Key"
 
 func credentialsIn(p passage) []secret.Match {
@@ -171,15 +172,22 @@ func (r *redactor) maskValues(text string) string {
 	return r.values.Replace(text)
 }
 
-// mask hides the card's credentials wherever they are in text. The length in bytes stays.
-func (c *Card) mask(text string) string { return redact.Formats(c.redacted().maskValues(text)) }
+// leaks lists the card's credentials.
+func (c *Card) leaks() []leak { return c.redacted().leaks }
+
+// maskValues hides the card's own credentials wherever they are in text. The length in bytes stays.
+func (c *Card) maskValues(text string) string { return c.redacted().maskValues(text) }
+
+// mask is maskValues, and also hides all else that has the format of a credential.
+func (c *Card) mask(text string) string { return redact.Formats(c.maskValues(text)) }
 
 // show fits card text for a message. It masks before it cuts, since half a credential matches nothing.
 func (c *Card) show(text string) string {
-	return clip.Head(c.mask(text[:min(len(text), shownBytes)]), quoteWidth)
+	return clip.Head(c.mask(text[:min(len(text), shownBytes)]), clip.QuoteWidth)
 }
 
+// quote is Shorten in quotation marks.
 func (c *Card) quote(text string) string { return `"` + c.show(text) + `"` }
 
 // label names a value by its place, as in skills[refund].description.
-func (c *Card) label(n *jsontree.Node) string { return a2a.Label(n, c.show, labelWidth) }
+func (c *Card) label(n *jsontree.Node) string { return a2a.Label(n, c.show, 2*clip.QuoteWidth) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -18,7 +19,7 @@ type authCheck struct {
 
 func requireAuth(p *pass) {
 	c := authCheck{p, map[string]a2a.Scheme{}}
-	for _, scheme := range p.schemes {
+	for _, scheme := range schemes.Of(p) {
 		c.byName[scheme.Node.Key] = scheme
 	}
 	if !c.checkLists(p.root) {
@@ -67,7 +68,7 @@ func (c authCheck) checkWay(owner, way *jsontree.Node) {
 	case len(names) == 0:
 		c.wayIn(owner, way, "with no authentication")
 	default:
-		c.wayIn(owner, way, "with only "+listSome(names, c.describeScheme))
+		c.wayIn(owner, way, "with only "+clip.List(names, c.describeScheme))
 	}
 }
 

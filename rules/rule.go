@@ -27,6 +27,7 @@ type Rule struct {
 	Bad, Good string
 
 	needs        need
+	runsIfGone   bool                  // also for a pinned card that is lost or leaves the scans, which no other rule sees
 	supersededBy []*Rule               // rules whose finding can stand in for one of this rule; see note.standIns
 	ownsField    func(*a2a.Field) bool // the required fields that it reports as missing, if no earlier rule does
 
@@ -52,7 +53,7 @@ func (n need) metBy(c *Card) bool {
 	case needsJSONCard:
 		return c.IsCard() && !c.inCode()
 	case needsFile:
-		return !c.inCode() || !c.code.skillsOnly
+		return !c.skillsOnly()
 	case needsJSONFile:
 		return !c.inCode()
 	case needsText:

@@ -12,9 +12,12 @@ import (
 	"cardscan/rules/safetext"
 )
 
-// builtinRules lists cardscan's own rules, in order of id.
-func builtinRules() []*Rule {
-	return []*Rule{
+// Builtin returns cardscan's own rules.
+func Builtin() *RuleSet { return builtin() }
+
+// builtin has the rules in order of id.
+var builtin = sync.OnceValue(func() *RuleSet {
+	return newSet(
 		&noInterfaces, &noProtocolVersion, &insecureURL, &unroutableURL, &generationsDisagree,
 		&unsigned, &signatureHeader, &steeringText, &pinMismatch, &credential,
 		&noSkills, &unreadableJSON, &missingEssential, &missingRequired, &wrongType,
@@ -23,16 +26,14 @@ func builtinRules() []*Rule {
 		&suspectText, &signatureInvalid, &unsignedContent, &breakingChange, &unpinned,
 		&stalePolicy, &twinDrift, &pinChanged, &uncheckedCard, &noClient,
 		&requiredClient, &requirement, &badLink, &copiedPrompt,
-	}
-}
+	)
+})
 
 // RuleSet is a list of rules. It never changes, so goroutines can share one.
 type RuleSet struct{ rules []*Rule }
 
-// Builtin returns cardscan's own rules.
-func Builtin() *RuleSet { return builtin() }
-
-var builtin = sync.OnceValue(func() *RuleSet { return &RuleSet{rules: builtinRules()} })
+// newSet returns the set of some rules, which run in that order.
+func newSet(rules ...*Rule) *RuleSet { return &RuleSet{rules} }
 
 // With returns a set that also has the custom rules. Their ids and names must be new, and not of the form CARD-nnn.
 func (s *RuleSet) With(custom ...Rule) (*RuleSet, error) {
@@ -105,9 +106,3 @@ func ruleNumber(name string) (uint64, bool) {
 	number, err := strconv.ParseUint(strings.TrimPrefix(digits, "-"), 10, 32)
 	return number, err == nil
 }
-
-// All lists cardscan's own rules in order of id.
-func All() []Rule { return Builtin().Rules() }
-
-// Lookup finds one of cardscan's own rules, as [RuleSet.Lookup] does.
-func Lookup(name string) (Rule, error) { return Builtin().Lookup(name) }

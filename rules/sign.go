@@ -11,6 +11,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/safetext"
 )
@@ -150,7 +151,7 @@ func sdkWarnings(c *Card, payloads []a2a.Payload) []string {
 			remedies = append(remedies,
 				"for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
 		}
-		warning := nameSDKs([]a2a.SDK{payload.SDK}) + " will not verify it: " + strings.Join(remedies, "; ")
+		warning := a2a.NameSDKs(payload.SDK) + " will not verify it: " + strings.Join(remedies, "; ")
 		warnings = append(warnings, safetext.Printable(warning))
 		rfc8785 = payload.Bytes
 	}
@@ -169,10 +170,10 @@ func (c *Card) remediesFor(leftOut []*jsontree.Node) []string {
 	}
 	var remedies []string
 	if len(needless) > 0 {
-		remedies = append(remedies, "remove "+listSome(needless, c.label))
+		remedies = append(remedies, "remove "+clip.List(needless, c.label))
 	}
 	if len(needed) > 0 {
-		remedies = append(remedies, "it drops "+listSome(needed, c.label)+
+		remedies = append(remedies, "it drops "+clip.List(needed, c.label)+
 			", which clients need, so give each requirement a scope and each scheme a description")
 	}
 	return remedies
@@ -206,5 +207,5 @@ func (s *Signer) AddPublicKey(set []byte) (added []byte, displaced bool, err err
 		return sameName
 	})
 	file := jsontree.NewObject(jsontree.NewArray(append(entries, public)...).As("keys"))
-	return []byte(indented.Render(file) + "\n"), displaced, nil
+	return []byte(jsontree.Indented.Render(file) + "\n"), displaced, nil
 }

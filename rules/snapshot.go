@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/internal/redact"
 )
@@ -29,6 +30,20 @@ const (
 const readerRevision = "1"
 
 var certaintyNames = [...]string{jsontree.Default: "default", jsontree.Partial: "partial", jsontree.Unknown: "unknown"}
+
+// snapshot returns the card as a pin holds it.
+func (c *Card) snapshot() *jsontree.Node {
+	if c.inCode() {
+		return snapshotOf(c.tree.Root)
+	}
+	return c.tree.Root
+}
+
+// asCode takes a JSON card for the snapshot of a card in code, and returns that card.
+func (c *Card) asCode(language string) *Card {
+	doc := jsontree.SourceCode("").WithRoot(fromSnapshot(c.tree.Root, jsontree.Known))
+	return &Card{tree: a2a.FromCode(doc), code: &declared{language: language}, digest: c.Digest()}
+}
 
 // snapshotOf returns a value of a card in code as plain JSON.
 func snapshotOf(n *jsontree.Node) *jsontree.Node {

@@ -1,6 +1,10 @@
 package rules
 
-import "cmp"
+import (
+	"cmp"
+
+	"cardscan/rules/safetext"
+)
 
 // Tree is what the rules about several cards read, once each card has been checked with Input.InTree.
 // Every field may be empty. Package scanner fills them in.
@@ -57,15 +61,13 @@ type ConfigMistake struct {
 
 // CheckTree runs the rules about several cards. A finding about a card comes with its Excerpt.
 // In tree.Cards, it sets the Pin of a card that shares its pin to PinMismatch.
-func (s *RuleSet) CheckTree(tree Tree, emit func(Finding)) { s.checkTree(tree, emit, s.rules...) }
-
-func (s *RuleSet) checkTree(tree Tree, emit func(Finding), rules ...*Rule) {
+func (s *RuleSet) CheckTree(tree Tree, emit func(Finding)) {
 	for i, card := range tree.Cards {
 		if card.Pin == PinMatch && len(tree.Sharers[card.ID]) > 0 {
 			tree.Cards[i].Pin = PinMismatch
 		}
 	}
-	for _, rule := range rules {
+	for _, rule := range s.rules {
 		if rule.runTree != nil {
 			rule.runTree(&treePass{Tree: tree, rule: rule, emit: emit})
 		}
@@ -76,7 +78,7 @@ func (s *RuleSet) checkTree(tree Tree, emit func(Finding), rules ...*Rule) {
 type treePass struct {
 	Tree
 	rule *Rule
-	emit func(Finding)
+	emit func(Finding) // for a finding that [Pass.Hold] made
 }
 
 // fileNote is a finding about a place in a file that is not open, as a rule states it.
@@ -88,28 +90,22 @@ type fileNote struct {
 	cause        string // what the fingerprint follows, when that is not the message
 }
 
-func (t *treePass) level(path string) Severity {
-	if t.SettingsFor == nil {
-		return t.rule.Severity
-	}
-	return t.SettingsFor(path).level(t.rule)
-}
-
 // report states a finding of the running rule, unless the rule is off for that file.
 func (t *treePass) report(n fileNote) {
-	if level := t.level(n.path); level != Off {
-		t.emit(n.finding(t.rule, level))
+	level := t.rule.Severity
+	if t.SettingsFor != nil {
+		level = t.SettingsFor(n.path).level(t.rule)
 	}
-}
-
-func (n fileNote) finding(rule *Rule, level Severity) Finding {
+	if level == Off {
+		return
+	}
 	line := max(1, n.line)
 	column := max(1, n.column)
-	return Finding{
-		Rule: rule.ID, Severity: level, Path: n.path,
+	t.emit(Finding{
+		Rule: t.rule.ID, Severity: level, Path: n.path,
 		Line: line, Column: column, EndLine: line, EndColumn: column + 1,
-		Message:     printable(n.message),
-		Help:        printable(cmp.Or(n.help, rule.Remedy)),
-		Fingerprint: identify(rule.ID, n.path, cmp.Or(n.cause, n.message)).String(),
-	}
+		Message:     safetext.Printable(n.message),
+		Help:        safetext.Printable(cmp.Or(n.help, t.rule.Remedy)),
+		Fingerprint: identify(t.rule.ID, n.path, cmp.Or(n.cause, n.message)).String(),
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -52,48 +53,43 @@ func keyID(header *jsontree.Node) string {
 // verification is what a card's best signature proves.
 type verification struct {
 	status   string
-	failure  string // CARD-027's message
+	failure  string // why the keys are not satisfied; empty if they are
 	gaps     map[a2a.Gap][]*jsontree.Node
 	signed   a2a.Payload   // the most complete form that verifies
 	rejected []a2a.Payload // the forms of the official SDKs that do not verify
 }
 
-func (p *pass) verification() *verification {
-	if p.verified == nil {
-		p.verified = p.verify()
-	}
-	return p.verified
-}
-
 // maxAttempts bounds the pairs of a signature and a key that are tried, each of which hashes the card several times.
 const maxAttempts = 32
 
-func (p *pass) verify() *verification {
+// verify checks a card's signatures with the keys that it must be signed by, which may be nil.
+func verify(c *Card, keys *Keys) verification {
 	switch {
-	case p.Keys == nil && p.Card.Signed():
-		return &verification{status: SignatureUnchecked}
-	case p.Keys == nil:
-		return &verification{status: SignatureNone}
-	case !p.tree.Unambiguous():
+	case keys == nil && c.Signed():
+		return verification{status: SignatureUnchecked}
+	case keys == nil || c.inCode():
+		return verification{status: SignatureNone}
+	case !c.tree.Unambiguous():
 		return invalid("the card must be signed, and no signature can vouch for a file that is not unambiguous JSON")
-	case !p.Card.Signed():
-		return &verification{status: SignatureNone, failure: "the card must be signed, and has no signature"}
+	case !c.Signed():
+		return verification{status: SignatureNone, failure: "the card must be signed, and has no signature"}
 	}
-	payloads := p.tree.Payloads()
-	m := matcher{keys: p.Keys.list, payloads: payloads}
+	payloads := c.tree.Payloads()
+	m := matcher{keys: keys.list, payloads: payloads}
 	matched := make([]bool, len(payloads))
-	for _, s := range p.signatures {
+	entries := signaturesOf(c.tree.Root)
+	for _, s := range entries {
 		m.try(s, matched)
 	}
 	if m.attempts == 0 {
-		kids := listSome(p.signatures, func(s signature) string { return p.quote(keyID(s.header)) })
+		kids := clip.List(entries, func(s signature) string { return c.quote(keyID(s.header)) })
 		return invalid("no signature is by a configured key: the card names " + kids)
 	}
 	best := slices.Index(matched, true)
 	if best < 0 {
 		return invalid("no signature verifies: the card was changed after signing, or another key signed it")
 	}
-	v := &verification{status: SignatureVerified, signed: payloads[best], gaps: p.tree.Gaps(payloads[best])}
+	v := verification{status: SignatureVerified, signed: payloads[best], gaps: c.tree.Gaps(payloads[best])}
 	if len(v.gaps) > 0 {
 		v.status = SignaturePartial
 	}
@@ -105,8 +101,8 @@ func (p *pass) verify() *verification {
 	return v
 }
 
-func invalid(failure string) *verification {
-	return &verification{status: SignatureInvalid, failure: failure}
+func invalid(failure string) verification {
+	return verification{status: SignatureInvalid, failure: failure}
 }
 
 // matcher finds the forms of a card that its signatures are over.

@@ -95,6 +95,9 @@ func CoreBinding(name string) string {
 	return ""
 }
 
+// IsURI reports whether a binding is named as a custom one should be.
+func IsURI(binding string) bool { return strings.Contains(binding, ":") }
+
 // Skills lists the skills that are objects.
 func (c *Card) Skills() []*jsontree.Node {
 	var skills []*jsontree.Node

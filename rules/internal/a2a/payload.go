@@ -19,6 +19,14 @@ const (
 	PythonSDK SDK = "Python"
 )
 
+// NameSDKs names one or two SDKs in a sentence.
+func NameSDKs(sdks ...SDK) string {
+	if len(sdks) == 1 {
+		return "the " + string(sdks[0]) + " SDK"
+	}
+	return "the " + string(sdks[0]) + " and " + string(sdks[1]) + " SDKs"
+}
+
 // Payload is the card as one kind of signer serializes it (A2A §8.4). Signers disagree on what to drop.
 type Payload struct {
 	SDK     SDK // the one that signs and verifies this form, if any

@@ -1,7 +1,11 @@
 // Package clip shortens text for a message, and marks the cut with an ellipsis.
 package clip
 
-import "unicode/utf8"
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
 
 // QuoteWidth is how many characters of one value a message shows.
 const QuoteWidth = 80
@@ -28,4 +32,17 @@ func Tail(text string, characters int) string {
 		return "…" + text[start:]
 	}
 	return text
+}
+
+// List joins the names of the first few things.
+func List[T any](things []T, name func(T) string) string {
+	const few = 8
+	var names []string
+	for _, thing := range things[:min(len(things), few)] {
+		names = append(names, name(thing))
+	}
+	if len(things) > few {
+		names = append(names, fmt.Sprintf("and %d more", len(things)-few))
+	}
+	return strings.Join(names, ", ")
 }

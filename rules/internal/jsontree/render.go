@@ -17,6 +17,9 @@ type Layout struct {
 	Space   string // after a colon, and after a comma on one line
 }
 
+// Indented is the layout of the files that cardscan makes.
+var Indented = Layout{Newline: "\n", Indent: "  ", Space: " "}
+
 // Compact renders a value with no spaces.
 func Compact(n *Node) string { return Layout{}.Render(n) }
 
