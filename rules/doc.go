@@ -23,7 +23,6 @@
 //
 // # Build a scanner
 //
-// [RuleSet.Check] also compares a card with its earlier version, and [RuleSet.CheckTree] runs the rules about several
-// cards. [Fix] and [Signer] rewrite a card. Package [cardscan/scanner] does all this for a folder or a git
-// repository, and applies its configuration.
+// Package [cardscan/scanner] checks a folder or a git repository, applies its configuration, and pins, fixes and
+// signs its cards.
 package rules

@@ -1,0 +1,126 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"cardscan/rules/card"
+	"cardscan/rules/internal/clients"
+	"cardscan/rules/internal/jsontree"
+)
+
+// Spot is a place in a card that both a finding and a client's problem can be about.
+// A member is known by its object and its name, so that it is the same spot when it is absent, empty or misspelt.
+type Spot struct {
+	Node  *jsontree.Node
+	Field string
+}
+
+// SpotOf returns the spot of a value.
+func SpotOf(n *jsontree.Node) Spot {
+	if n != nil && n.Parent.Is(jsontree.Object) {
+		return Spot{n.Parent, n.Name()}
+	}
+	return Spot{Node: n}
+}
+
+func spotOfCause(cause clients.Cause) Spot {
+	if cause.Fault == clients.Missing {
+		return Spot{cause.Node, cause.Name}
+	}
+	return SpotOf(cause.Node)
+}
+
+// FieldSpot is the spot of an object's field, be it there or not, for [Note.About].
+func FieldSpot(object *jsontree.Node, field string) []Spot { return []Spot{{object, field}} }
+
+// Spots is for [Note.About].
+func Spots(values ...*jsontree.Node) []Spot {
+	list := make([]Spot, len(values))
+	for i, value := range values {
+		list[i] = SpotOf(value)
+	}
+	return list
+}
+
+// trouble is what a spot does to one client.
+type trouble struct {
+	client string
+	stops  bool
+}
+
+// Verdicts is what each official client does with the card. A card with no findings does not need it.
+var Verdicts = Result[[]clients.Verdict]{Compute: func(p *Pass) []clients.Verdict { return clients.Judge(p.Tree) }}
+
+// troubled lists the clients that each spot troubles. A client that the card's generation rules out is left out
+// everywhere else, since no other change would help it.
+var troubled = Result[map[Spot][]trouble]{Compute: func(p *Pass) map[Spot][]trouble {
+	bySpot := map[Spot][]trouble{}
+	for _, v := range Verdicts.Of(p) {
+		problems := v.Problems
+		if i := slices.IndexFunc(problems, IsGenerationGap); i >= 0 && !v.Client.MadeFor(p.Tree.Generation) {
+			problems = problems[i : i+1]
+		}
+		for _, problem := range problems {
+			at := spotOfCause(problem.Cause)
+			stops := problem.Stops || problem.Fault == clients.BadAddress
+			bySpot[at] = append(bySpot[at], trouble{v.Client.ID, stops})
+		}
+	}
+	return bySpot
+}}
+
+// IsGenerationGap reports whether a client does not find the field that has the address in its own generation.
+func IsGenerationGap(problem clients.Problem) bool {
+	at := spotOfCause(problem.Cause)
+	return at.Node != nil && at.Node.Parent == nil && (at.Field == "url" || at.Field == "supportedInterfaces")
+}
+
+// clientsNotice ends the message of a finding with the clients that it affects. It is empty if there are none.
+func (p *Pass) clientsNotice(about []Spot) string {
+	if len(about) == 0 {
+		return ""
+	}
+	var stopped, misled []string
+	for _, client := range clients.All() {
+		has := func(stops bool) bool {
+			return slices.ContainsFunc(about, func(at Spot) bool {
+				return slices.Contains(troubled.Of(p)[at], trouble{client.ID, stops})
+			})
+		}
+		if has(true) {
+			stopped = append(stopped, client.ID)
+		} else if has(false) {
+			misled = append(misled, client.ID)
+		}
+	}
+	var parts []string
+	if len(stopped) > 0 {
+		parts = append(parts, "stops "+card.NameClients(stopped))
+	}
+	if len(misled) > 0 {
+		parts = append(parts, "misleads "+card.NameClients(misled))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
+}
+
+// noteExplained records that a finding, which the caller does not ignore, says what is wrong with some spots.
+func (p *Pass) noteExplained(f Finding, n Note) {
+	if len(n.About) == 0 {
+		return
+	}
+	if p.explained == nil {
+		p.explained = map[Spot]Severity{}
+	}
+	for _, at := range n.About {
+		p.explained[at] = max(p.explained[at], f.Severity)
+	}
+}
+
+// Explains returns the level of the most severe finding so far about a client's problem, or zero.
+func (p *Pass) Explains(problem clients.Problem) Severity {
+	return p.explained[spotOfCause(problem.Cause)]
+}

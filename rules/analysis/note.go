@@ -1,0 +1,190 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+
+	"cardscan/rules/card"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
+)
+
+// Note is a finding as a rule states it.
+type Note struct {
+	At      *jsontree.Node
+	All     []*jsontree.Node // when it is about several values, of which At is the first
+	Span    jsontree.Span    // when it is not the whole of At
+	Message string
+	Details []string // printable
+	Help    string   // when the rule's remedy does not fit
+	Hint    bool
+	Edits   []jsontree.Edit
+	Related []RelatedValue
+	About   []Spot // what it says is wrong, so that the message can name the clients that this affects
+
+	Cause    string          // what the fingerprint follows, when that is not the value of At
+	Anywhere bool            // the cause may stand in several places, so the fingerprint follows none
+	Formerly []FormerFinding // what a baseline may know this finding as
+
+	StandIns []StandIn // findings of other rules that say the same, and so supersede this one
+
+	Proof Proof            // for a card in code: what must be known for the finding to hold
+	Given []*jsontree.Node // for a card in code: the other values that it rests on; nil ones are skipped
+}
+
+// RelatedValue is another place that helps to understand a finding.
+type RelatedValue struct {
+	At      *jsontree.Node
+	Message string
+}
+
+// Report states a finding of the running rule.
+func (p *Pass) Report(n Note) {
+	if n.Hint && !p.WantsHints() {
+		return
+	}
+	if slices.ContainsFunc(n.StandIns, p.supersedes) {
+		p.setAside(n)
+		return
+	}
+	p.ReportAtMost(High, n)
+}
+
+// ReportAtMost states a finding of the running rule that is no more severe than limit. Nothing supersedes it.
+func (p *Pass) ReportAtMost(limit Severity, n Note) {
+	f, ok := p.finding(limit, n)
+	if !ok {
+		return
+	}
+	ignored := p.noteIfIgnored(f, n)
+	if !ignored {
+		p.noteExplained(f, n)
+	}
+	if ignored || !p.repeats(f) {
+		p.emit(f)
+	}
+}
+
+// markedText is what a person sees of a finding.
+type markedText struct {
+	rule, message string
+	span          jsontree.Span
+}
+
+// repeats reports whether the same was already said of the same source code, as of a constant that is used twice.
+func (p *Pass) repeats(f Finding) bool {
+	if !p.Card.InCode() {
+		return false
+	}
+	if p.marked == nil {
+		p.marked = map[markedText]bool{}
+	}
+	seen := markedText{f.Rule, f.Message, f.span}
+	repeated := p.marked[seen]
+	p.marked[seen] = true
+	return repeated
+}
+
+// Flag reports a value with a formatted message.
+func (p *Pass) Flag(at *jsontree.Node, format string, args ...any) {
+	p.Report(Note{At: at, Message: fmt.Sprintf(format, args...)})
+}
+
+// Hint is Flag for advice.
+func (p *Pass) Hint(at *jsontree.Node, help, format string, args ...any) {
+	if p.WantsHints() {
+		p.Report(HintNote(at, help, format, args...))
+	}
+}
+
+// HintNote is the note that Hint reports. Its fingerprint follows the format, so that must not be reworded.
+func HintNote(at *jsontree.Node, help, format string, args ...any) Note {
+	n := Note{At: at, Message: format, Help: help, Hint: true, Cause: "hint " + format}
+	if len(args) > 0 {
+		n.Message = fmt.Sprintf(format, args...)
+	}
+	return n
+}
+
+// finding turns a note into a finding. It reports false if the source does not prove it, or if it is below the floor.
+func (p *Pass) finding(limit Severity, n Note) (Finding, bool) {
+	if p.Card.InCode() {
+		switch p.certaintyOf(n) {
+		case jsontree.Unknown:
+			return Finding{}, false
+		case jsontree.Default:
+			n.Message += defaultNotice
+			limit = min(limit, Med)
+		case jsontree.Partial:
+			limit = min(limit, Med)
+		case jsontree.Known:
+		}
+		n.Edits = nil
+	}
+	if n.Hint {
+		limit = Low
+	}
+	f := Finding{Rule: p.Rule.ID, Severity: min(p.Level(p.Rule), limit), Hint: n.Hint, Path: p.Path}
+	if f.Severity < p.Floor {
+		return Finding{}, false
+	}
+	if p.FixesOnly && len(n.Edits) == 0 {
+		return f, true
+	}
+	f.Pointer = p.Card.Mask(n.At.Pointer())
+	f.Message = safetext.Printable(p.Card.Mask(n.Message)) + p.clientsNotice(n.About)
+	f.Details = n.Details
+	f.Help = p.Rule.Remedy
+	if n.Help != "" {
+		f.Help = safetext.Printable(n.Help)
+	}
+	f.Fixable = len(n.Edits) > 0
+	f.span = n.Span
+	if n.Span == (jsontree.Span{}) {
+		f.span = p.Card.Mark(n.At)
+	}
+	f.Line, f.Column, f.EndLine, f.EndColumn = p.Card.Range(f.span)
+	addPlaces(&f, p.Card, n)
+	p.addFingerprint(&f, n)
+	return f, true
+}
+
+// addPlaces gives a finding all that it says about other places than its own.
+func addPlaces(f *Finding, c *card.Card, n Note) {
+	f.anchor = c.Anchor()
+	f.extent = f.Pointer
+	if len(n.All) > 1 {
+		f.extent = c.Mask(jsontree.Enclosing(n.All).Pointer())
+	}
+	for _, edit := range n.Edits {
+		start := c.Tree().Position(edit.Span.Start)
+		end := c.Tree().Position(edit.Span.End)
+		f.edits = append(f.edits, Edit{start.Line, start.Column, end.Line, end.Column, edit.Text, edit.Span})
+		f.editsLeak = f.editsLeak || c.Mask(edit.Text) != edit.Text
+	}
+	f.renames = len(n.Edits) == 1 && n.Edits[0].Span != n.At.Span
+	for _, value := range n.Related {
+		f.related = append(f.related, relatedPlace(c, c.Mark(value.At), value.Message))
+	}
+	if declaration := c.Declaration(); declaration != (jsontree.Span{}) && declaration != f.span {
+		f.related = append(f.related, relatedPlace(c, declaration, "the card is declared here"))
+	}
+}
+
+// Hold makes a finding for the tree stage to report, when the card is gone. It is nil if nothing is to be reported.
+func (p *Pass) Hold(n Note) *Finding {
+	defer func(own fingerprinter) { p.fingerprints = own }(p.fingerprints)
+	p.fingerprints = fingerprinter{} // the findings that a rule holds are alternatives, not repeats
+	f, ok := p.finding(High, n)
+	if !ok {
+		return nil
+	}
+	f.Excerpt = f.ExcerptFrom(p.Card)
+	return &f
+}
+
+func relatedPlace(c *card.Card, span jsontree.Span, message string) Related {
+	place := Related{Message: safetext.Printable(c.Mask(message))}
+	place.Line, place.Column, place.EndLine, place.EndColumn = c.Range(span)
+	return place
+}

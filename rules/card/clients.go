@@ -1,0 +1,72 @@
+package card
+
+import (
+	"cardscan/rules/internal/clients"
+	"cardscan/rules/safetext"
+)
+
+// The values of Call.Status.
+const (
+	ClientCalls       = "calls"        // it sends a request
+	ClientUnreadable  = "unreadable"   // it cannot parse the card
+	ClientNoTransport = "no-transport" // it finds no interface that it can use
+	ClientUnknown     = "unknown"      // that depends on a value of a card in code that is not known
+)
+
+// Call is what one official client does with a card. Its text is printable and holds no credential.
+type Call struct {
+	Client string // an id, such as "go-0.3"
+	Status string
+
+	// What it calls, when it does. Wire is the protocol that it speaks: "1.0" or "0.3".
+	URL, Binding, Wire string
+
+	// Why it fails. If it calls: that it speaks the wrong protocol, cannot use the address,
+	// or does not see the authentication.
+	Problems []Problem
+}
+
+// OK reports whether the client calls the card with no problem.
+func (c Call) OK() bool { return c.Status == ClientCalls && len(c.Problems) == 0 }
+
+// Problem is one thing in a card that troubles a client. Clients that have the same trouble have equal Problems.
+type Problem struct {
+	Pointer       string
+	Line, Column  int
+	Message, Help string
+}
+
+// Calls predicts what each official client does with the card. The clients always come in the same order.
+func (c *Card) Calls() []Call {
+	verdicts := clients.Judge(c.tree)
+	calls := make([]Call, len(verdicts))
+	worded := map[clients.Cause]Problem{}
+	for i, v := range verdicts {
+		calls[i] = Call{Client: v.Client.ID, Status: v.Status.String(), Binding: v.Binding, Wire: v.Wire}
+		if v.URL != nil {
+			calls[i].URL = safetext.Printable(c.Mask(v.URL.Str()))
+		}
+		for _, problem := range v.Problems {
+			if _, done := worded[problem.Cause]; !done {
+				worded[problem.Cause] = c.problem(problem.Cause)
+			}
+			calls[i].Problems = append(calls[i].Problems, worded[problem.Cause])
+		}
+	}
+	return calls
+}
+
+func (c *Card) problem(cause clients.Cause) Problem {
+	message, help := c.Describe(cause)
+	start := 0
+	if cause.Node != nil {
+		start = cause.Node.Span.Start
+	} else if c.tree.Fault != nil {
+		start = c.tree.Fault.Span.Start
+	}
+	at := c.tree.Position(start)
+	return Problem{
+		Pointer: c.Mask(cause.Node.Pointer()), Line: at.Line, Column: at.Column,
+		Message: safetext.Printable(c.Mask(message)), Help: safetext.Printable(help),
+	}
+}

@@ -1,0 +1,8 @@
+package card
+
+const ReaderRevision = readerRevision
+
+var (
+	FileOf = fileOf
+	Forget = forget
+)

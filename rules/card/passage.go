@@ -1,0 +1,55 @@
+package card
+
+import "cardscan/rules/internal/jsontree"
+
+// Passage is a string value or a key. In code it may also be a string that flows into a value.
+type Passage struct {
+	Node  *jsontree.Node
+	Key   bool
+	flows bool   // node is not in the tree, but has the place of the value that it flows into
+	hole  string // what stands for each part of it that is not known
+}
+
+const (
+	textHole       = " "    // the words on both sides may make one sentence
+	credentialHole = "${X}" // no credential has this in it
+)
+
+// Text returns the passage's words.
+func (p Passage) Text() string {
+	if p.Key {
+		return p.Node.Key
+	}
+	if p.Node.Origin == nil {
+		return p.Node.Text
+	}
+	return p.Node.TextWith(p.hole, jsontree.Unknown)
+}
+
+// Locator maps ranges of the passage's text to the file.
+func (c *Card) Locator(p Passage) jsontree.Locator {
+	if p.Key {
+		return c.tree.KeyLocator(p.Node)
+	}
+	return c.tree.Locator(p.Node, len(p.hole))
+}
+
+// Passages yields every string, and every key but the spec's own, so that no shape hides text from a rule.
+func (c *Card) Passages(yield func(Passage) bool) {
+	if c.tree.Root == nil {
+		return
+	}
+	for n := range c.tree.Root.All() {
+		if n.Key != "" && !n.SchemaKey && !yield(Passage{Node: n, Key: true}) {
+			return
+		}
+		if n.Kind == jsontree.String && !yield(Passage{Node: n, hole: textHole}) {
+			return
+		}
+		for text := range n.Flows() {
+			if !yield(Passage{Node: text, flows: true, hole: textHole}) {
+				return
+			}
+		}
+	}
+}

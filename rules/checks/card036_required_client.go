@@ -1,0 +1,38 @@
+package checks
+
+import (
+	"slices"
+
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
+	"cardscan/rules/internal/clients"
+)
+
+var requiredClient = analysis.Rule{
+	ID: "CARD-036", Name: "required-client", Severity: analysis.High,
+	Summary: "A client that is listed under `clients` cannot call the card, or has a problem with it.",
+	Why: "The configuration says that this client matters. It cannot parse the card, finds no interface, speaks the " +
+		"wrong protocol to the one that it picks, cannot use its address, or does not see the authentication.",
+	Remedy: "fix the cause, or take the client off the list",
+	FalseAlarms: "Callers that turn on more than the SDK's default bindings, or use another release of it. " +
+		"List other clients for that card under `overrides`.",
+	Bad: "// .cardlint.yaml:\nclients: [python-1.0]\n// now:\n" +
+		ferryInterface + `"protocolBinding": "HTTP+JSON", "protocolVersion": "1.0"}]`,
+	Good: "// .cardlint.yaml:\nclients: [python-1.0]\n// now:\n" + soundInterfaces,
+	Run: func(p *analysis.Pass) {
+		var verdicts []clients.Verdict
+		for _, client := range clients.All() {
+			if !slices.Contains(p.Clients, client.ID) {
+				continue
+			}
+			v := client.Judge(p.Tree)
+			if i := slices.IndexFunc(v.Problems, analysis.IsGenerationGap); i >= 0 {
+				v.Problems = v.Problems[i : i+1] // the others follow from it, or wait for it
+			}
+			verdicts = append(verdicts, v)
+		}
+		for _, cause := range card.GroupByCause(verdicts) {
+			p.Report(noteOnCause(p, cause.Cause, cause.Effect()))
+		}
+	},
+}

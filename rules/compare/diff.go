@@ -1,0 +1,153 @@
+// Package compare says how two cards differ. Other programs use it through package rules.
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"cardscan/rules/card"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
+	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/safetext"
+)
+
+// Change is one difference between two cards.
+type Change struct {
+	Class string // "contract", "text" (what a model reads), "signatures" or "other"
+	Text  string // the place, with the old and new value; printable, with credentials masked
+}
+
+// Diff lists what changed, the most severe class first. Skills are matched by id.
+// If either card is not a JSON object, that is the one change.
+func Diff(old, current *card.Card) []Change {
+	const width = 2000
+	if old == nil || current == nil || old.Tree().Root == nil || current.Tree().Root == nil {
+		return []Change{{a2a.Contract.String(), "one of the cards cannot be read"}}
+	}
+	var changes []Change
+	for _, change := range a2a.Diff(old.Tree().Root, current.Tree().Root) {
+		changes = append(changes, Change{change.Class.String(), Pair{old, current}.describe(change, width)})
+	}
+	return changes
+}
+
+// Summary is Diff in short lines, with the changes' places in the current card.
+// Every change has its own line, except that signatures are named by their keys.
+func Summary(old, current *card.Card) (details []string, places []*jsontree.Node) {
+	const width = 160
+	both := Pair{old, current}
+	signatureLines := both.describeSignatures()
+	areSignaturesNamed := len(signatureLines) > 0
+	for _, change := range a2a.Diff(old.Tree().Root, current.Tree().Root) {
+		places = append(places, change.At)
+		var lines []string
+		if change.Class == a2a.Signatures && areSignaturesNamed {
+			lines = signatureLines
+			signatureLines = nil
+		} else {
+			lines = []string{both.describe(change, width)}
+		}
+		for _, line := range lines {
+			details = append(details, change.Class.String()+": "+line)
+		}
+	}
+	return details, places
+}
+
+// Pair shows text from two cards, and masks the credentials of both.
+type Pair struct{ Old, Current *card.Card }
+
+func (p Pair) mask(text string) string { return p.Current.Mask(p.Old.MaskValues(text)) }
+
+func (p Pair) show(text string) string {
+	return clip.Head(p.mask(text[:min(len(text), card.ShownBytes)]), clip.QuoteWidth)
+}
+
+// Quote puts text of either card into a message.
+func (p Pair) Quote(text string) string { return `"` + p.show(text) + `"` }
+
+func (p Pair) describe(change a2a.Change, width int) string {
+	label := a2a.Label(cmp.Or(change.New, change.Old), p.show, 2*clip.QuoteWidth)
+	switch {
+	case change.Reordered:
+		return safetext.Printable(label + " reordered")
+	case change.Old == nil:
+		return safetext.Printable(label + " added: " + clip.Head(p.value(change.New), width) + p.textChanges(change, width))
+	case change.New == nil:
+		return safetext.Printable(label + " removed: " + clip.Head(p.value(change.Old), width))
+	}
+	old := p.value(change.Old)
+	current := p.value(change.New)
+	inSource := change.Old.Uncertain() || change.New.Uncertain()
+	var event string
+	switch {
+	case change.OnlySource && !change.New.Uncertain():
+		event = "all of it is known; before, it also came from ${" + p.mask(change.Old.Origin.Expression) + "}"
+	case change.OnlySource, old == current && inSource:
+		event = "the code behind ${" + p.mask(change.New.Origin.Expression) + "} changed"
+	case old == current:
+		event = "a credential changed"
+	default:
+		event = fromOldToNew(old, current, width)
+	}
+	return safetext.Printable(label + ": " + event + p.textChanges(change, width))
+}
+
+func (p Pair) value(n *jsontree.Node) string {
+	text := p.mask(jsontree.Compact(card.Shown(n)))
+	if n.Certainty == jsontree.Default {
+		return text + " (a default)"
+	}
+	return text
+}
+
+// textChanges says which of the texts that may flow into an unknown value are new.
+func (p Pair) textChanges(change a2a.Change, width int) string {
+	var before []string
+	if change.Old != nil {
+		before = card.TextsOf(change.Old)
+	}
+	after := card.TextsOf(change.New)
+	gone := without(before, after)
+	added := without(after, before)
+	if len(gone) == 1 && len(added) == 1 {
+		return "; its text " + fromOldToNew(`"`+p.mask(gone[0])+`"`, `"`+p.mask(added[0])+`"`, width)
+	}
+	var said strings.Builder
+	for _, text := range added {
+		said.WriteString(`; new text "` + clip.Head(p.mask(text), width) + `"`)
+	}
+	return said.String()
+}
+
+func without(texts, others []string) []string {
+	others = slices.Sorted(slices.Values(others))
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		_, found := slices.BinarySearch(others, text)
+		return found
+	})
+}
+
+func fromOldToNew(old, current string, width int) string {
+	if max(len(old), len(current)) > width {
+		old, current = fromDifference(old, current)
+	}
+	return clip.Head(old, width) + " → " + clip.Head(current, width)
+}
+
+// fromDifference cuts what two long values share at the start, except a few words, so that the change is in view.
+func fromDifference(a, b string) (string, string) {
+	const context = 30
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	for same > 0 && same < len(a) && !utf8.RuneStart(a[same]) {
+		same--
+	}
+	lead := clip.Tail(a[:same], context)
+	return lead + a[same:], lead + b[same:]
+}

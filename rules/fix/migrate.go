@@ -1,0 +1,97 @@
+package fix
+
+import (
+	"bytes"
+	"slices"
+
+	"cardscan/rules/card"
+	"cardscan/rules/compare"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clients"
+	"cardscan/rules/safetext"
+)
+
+// conversion is one step of a migration.
+type conversion struct {
+	convert     func(*a2a.Card) ([]byte, []a2a.Leftover)
+	done        string
+	refused     string
+	mustNotLose func(*clients.Client) bool
+}
+
+func (f *fixer) migrate(original *card.Card) {
+	before := f.review(f.card)
+	f.convert(conversion{
+		convert: a2a.Migrate, done: "added the 1.0 shape", refused: "not migrated",
+		mustNotLose: func(*clients.Client) bool { return true },
+	})
+	if f.options.DropLegacy {
+		f.convert(conversion{
+			convert: a2a.DropLegacy, done: "removed the fields that only older clients read",
+			refused: "the old fields stay",
+			mustNotLose: func(c *clients.Client) bool {
+				return c.Generation() == "1.0" || slices.Contains(f.settings.Clients, c.ID)
+			},
+		})
+	}
+	after := f.review(f.card)
+	if id := after.newFinding(before); id != "" {
+		f.Left = append(f.Left, "1.0 asks for more than the old card says; a scan now reports "+id)
+	}
+	if f.card != original {
+		f.compareClients(clients.Judge(original.Tree()), after.verdicts)
+	}
+}
+
+// convert keeps a conversion, with the fixes that follow from it, unless it harms a client that it must not lose.
+func (f *fixer) convert(step conversion) {
+	data, leftovers := step.convert(f.card.Tree())
+	var left []string
+	for _, leftover := range leftovers {
+		left = append(left, safetext.Printable(f.card.Label(leftover.Node)+": "+leftover.Why))
+	}
+	if bytes.Equal(data, f.card.Tree().Apply(nil)) {
+		f.Left = append(f.Left, left...)
+		return
+	}
+	trial := fixer{settings: f.settings, options: f.options, card: card.Parse(data)}
+	if err := trial.card.Err(); err != nil {
+		f.Left = append(f.Left, "the converted card could not be read: "+err.Error())
+		return
+	}
+	trial.fixFindings()
+	harmed := compare.HarmedClients(f.review(f.card).verdicts, trial.review(trial.card).verdicts)
+	harmed = slices.DeleteFunc(harmed, func(v clients.Verdict) bool { return !step.mustNotLose(v.Client) })
+	if len(harmed) > 0 {
+		cause := card.GroupByCause(harmed)[0]
+		f.Left = append(f.Left, step.refused+", since that would lose a client: "+trial.card.InWords(cause))
+		return
+	}
+	f.card = trial.card
+	f.lastReview = trial.lastReview
+	f.Done = slices.Concat(f.Done, []string{step.done}, trial.Done)
+	f.Left = append(f.Left, left...)
+}
+
+// compareClients counts only a client with no problem as gained. One that now calls in vain gets a warning.
+func (f *fixer) compareClients(before, after []clients.Verdict) {
+	var lost []string
+	var inVain []clients.Verdict
+	for i, v := range after {
+		calledBefore := before[i].Status == clients.Calls
+		switch {
+		case v.OK() && !before[i].OK():
+			f.Gained = append(f.Gained, v.Client.ID)
+		case v.Status.Fails() && calledBefore:
+			lost = append(lost, v.Client.ID)
+		case v.Status == clients.Calls && !calledBefore:
+			inVain = append(inVain, v)
+		}
+	}
+	if len(lost) > 0 {
+		f.Warnings = append(f.Warnings, card.NameClients(lost)+" can no longer call the agent")
+	}
+	for _, cause := range card.GroupByCause(inVain) {
+		f.Warnings = append(f.Warnings, f.card.InWords(cause))
+	}
+}
