@@ -43,6 +43,18 @@ func TestRulesPageIsCurrent(t *testing.T) {
 	}
 }
 
+func TestEveryRuleIsListed(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join(repoRoot, "rules", "checks", "card[0-9][0-9][0-9]_*.go"))
+	var written []string
+	for _, file := range files {
+		written = append(written, "CARD-"+filepath.Base(file)[len("card"):][:3])
+	}
+	listed := regexp.MustCompile(`(?m)^CARD-\d+`).FindAllString(mustRun(t, t.TempDir(), binary, "rules"), -1)
+	if !slices.Equal(listed, slices.Compact(written)) {
+		t.Errorf("rules/checks has files for %v, and the list in builtin.go gives %v", written, listed)
+	}
+}
+
 func TestRuleExamples(t *testing.T) {
 	for _, rule := range rules.All() {
 		t.Run(rule.ID, func(t *testing.T) {

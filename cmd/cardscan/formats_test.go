@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cardscan/rules"
 	"cardscan/testdata/cardtest"
 )
 
@@ -103,14 +104,16 @@ func TestSARIFMeetsGitHubsRules(t *testing.T) {
 	dir := faultyTree(t)
 	out, _ := run(t, dir, binary, "--format", "sarif", "--report", "LOW")
 	scan := unmarshal[sarifReport](t, []byte(out)).Runs[0]
-	var security, results []string
+	var results []string
 	for _, rule := range scan.Tool.Driver.Rules {
 		full := rule.FullDescription.Text
 		if rule.ShortDescription.Text == "" || rule.Help.Text == "" || full == "" || len(full) > 1024 {
 			t.Errorf("%s: a description is empty or too long", rule.ID)
 		}
-		if slices.Contains(rule.Properties.Tags, "security") && rule.Properties.Security != "" {
-			security = append(security, rule.ID[5:])
+		own, _ := rules.Builtin().Lookup(rule.ID)
+		if isAlert := slices.Contains(rule.Properties.Tags, "security"); isAlert != own.Security ||
+			isAlert != (rule.Properties.Security != "") {
+			t.Errorf("%s: %+v", rule.ID, rule.Properties)
 		}
 	}
 	for _, result := range scan.Results {
@@ -121,10 +124,10 @@ func TestSARIFMeetsGitHubsRules(t *testing.T) {
 			t.Errorf("%+v", result)
 		}
 	}
-	const want = "unicodeCodePoints [003 008 009 010 023 025 026 027 028 039] " +
+	const want = "unicodeCodePoints " +
 		"[003 error a%20b{34 14 34 44} 012 error torn/{1 1 1 2} " +
 		"020 warning a%20b{6 5 6 8} 020 warning a%20b{7 5 7 8} 030 note a%20b{1 1 1 2}]"
-	if got := fmt.Sprint(scan.ColumnKind, " ", security, results); got != want {
+	if got := fmt.Sprint(scan.ColumnKind, " ", results); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	out = mustRun(t, t.TempDir(), binary, "--format", "sarif", "--allow-empty")
