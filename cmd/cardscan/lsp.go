@@ -40,5 +40,6 @@ pins and baseline of each file's repository. It offers quick fixes, and explains
 	}
 	cmd.Flags().StringVar(&report, "report", "", "show findings at or above `LEVEL` (default: as the config says)")
 	cmd.Flags().Bool("stdio", true, "use standard input and output, as it always does; some editors pass this")
+	cmd.Flags().IntVar(&options.EditorProcess, "clientProcessId", 0, "end when the process `PID` does")
 	return cmd
 }

@@ -23,6 +23,7 @@ import (
 type editor struct {
 	testing.TB
 	dir     string
+	host    string // in its URIs
 	cmd     *exec.Cmd
 	in      io.WriteCloser
 	out     *textproto.Reader
@@ -59,10 +60,10 @@ type lspEdit struct {
 }
 
 // startEditor starts the server somewhere else than dir, and does not initialize it.
-func startEditor(tb testing.TB, dir string) *editor {
+func startEditor(tb testing.TB, dir string, args ...string) *editor {
 	tb.Helper()
 	ctx, cancel := context.WithTimeout(tb.Context(), 2*time.Minute) // so that a silent server fails the test
-	e := &editor{TB: tb, dir: dir, cmd: exec.CommandContext(ctx, binary, "lsp")}
+	e := &editor{TB: tb, dir: dir, cmd: exec.CommandContext(ctx, binary, append([]string{"lsp"}, args...)...)}
 	e.cmd.Dir = tb.TempDir()
 	in, inErr := e.cmd.StdinPipe()
 	out, outErr := e.cmd.StdoutPipe()
@@ -81,7 +82,9 @@ func startEditor(tb testing.TB, dir string) *editor {
 func newEditor(tb testing.TB, dir string) *editor {
 	tb.Helper()
 	e := startEditor(tb, dir)
-	e.request("initialize", `{"capabilities": {}}`)
+	e.request("initialize", `{"capabilities": {"textDocument": {
+		"hover": {"contentFormat": ["markdown", "plaintext"]}, "publishDiagnostics": {"relatedInformation": true},
+		"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}}}`)
 	e.notify("initialized", `{}`)
 	return e
 }
@@ -137,7 +140,7 @@ func (e *editor) uri(name string) string {
 		return name
 	}
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(e.dir, name)), "/")
-	return (&url.URL{Scheme: "file", Path: path}).String()
+	return (&url.URL{Scheme: "file", Host: e.host, Path: path}).String()
 }
 
 // diagnostics waits for a document's next ones, of that version or a later one.

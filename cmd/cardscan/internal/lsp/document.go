@@ -43,11 +43,11 @@ func (s *server) open(m message) error {
 	d := &document{
 		uri:     uri.URI(original.TextDocument.URI),
 		version: item.Version,
-		text:    newText(item.Text, s.encoding),
+		text:    newText(item.Text, s.editor.encoding),
 		stale:   true,
 	}
 	if item.URI.IsFile() {
-		folder, name := filepath.Split(item.URI.FsPath())
+		folder, name := filepath.Split(pathOf(item.URI))
 		d.path = filepath.Join(realFolder(filepath.Clean(folder)), name)
 	}
 	s.documents[item.URI] = d
@@ -68,7 +68,7 @@ func (s *server) change(m message) error {
 		case *protocol.TextDocumentContentChangePartial:
 			d.text = d.text.replace(change.Range, change.Text)
 		case *protocol.TextDocumentContentChangeWholeDocument:
-			d.text = newText(change.Text, s.encoding)
+			d.text = newText(change.Text, s.editor.encoding)
 		}
 	}
 	d.version = params.TextDocument.Version
@@ -101,7 +101,7 @@ func (s *server) publish(ctx context.Context, d *document) {
 	verdict := s.lint(ctx, d)
 	d.findings = verdict.findings
 	d.rules = verdict.rules
-	s.sendDiagnostics(ctx, d, d.diagnostics(verdict))
+	s.sendDiagnostics(ctx, d, s.diagnostics(d, verdict))
 	d.stale = false
 }
 

@@ -14,7 +14,7 @@ import (
 
 const diagnosticSource = "cardscan"
 
-func (d *document) diagnostics(v verdict) []protocol.Diagnostic {
+func (s *server) diagnostics(d *document, v verdict) []protocol.Diagnostic {
 	list := []protocol.Diagnostic{} // an empty list clears the editor's, and null is not valid
 	if p := v.problem; p != nil {
 		list = append(list, protocol.Diagnostic{
@@ -25,18 +25,21 @@ func (d *document) diagnostics(v verdict) []protocol.Diagnostic {
 		})
 	}
 	for _, f := range v.findings {
-		list = append(list, d.diagnostic(f))
+		list = append(list, s.diagnostic(d, f))
 	}
 	return list
 }
 
-func (d *document) diagnostic(f rules.Finding) protocol.Diagnostic {
+func (s *server) diagnostic(d *document, f rules.Finding) protocol.Diagnostic {
 	diagnostic := protocol.Diagnostic{
 		Range:    d.place(f),
 		Severity: severityOf(f),
 		Code:     protocol.String(f.Rule),
 		Source:   protocol.NewOptional(diagnosticSource),
 		Message:  protocol.String(f.Text()),
+	}
+	if !s.editor.relatedInformation {
+		return diagnostic
 	}
 	for _, r := range f.Related() {
 		diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, protocol.DiagnosticRelatedInformation{
@@ -79,7 +82,8 @@ func (d *document) findingsAt(part protocol.Range) []rules.Finding {
 
 func (s *server) quickFixes(params *protocol.CodeActionParams) []protocol.CodeAction {
 	actions := []protocol.CodeAction{}
-	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
+	only := params.Context.Only
+	if !s.editor.quickFixes || len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return actions
 	}
 	d := s.documents[params.TextDocument.URI]
@@ -97,13 +101,16 @@ func (s *server) quickFixes(params *protocol.CodeActionParams) []protocol.CodeAc
 			part := d.text.span(e.Line, e.Column, e.EndLine, e.EndColumn)
 			edits = append(edits, protocol.TextEdit{Range: part, NewText: e.Text})
 		}
-		actions = append(actions, protocol.CodeAction{
+		action := protocol.CodeAction{
 			Title:       f.Rule + ": " + f.Help,
 			Kind:        new(protocol.CodeActionKindQuickFix),
-			Diagnostics: []protocol.Diagnostic{d.diagnostic(f)},
-			IsPreferred: new(true),
+			Diagnostics: []protocol.Diagnostic{s.diagnostic(d, f)},
 			Edit:        &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{d.uri: edits}},
-		})
+		}
+		if s.editor.preferredFixes {
+			action.IsPreferred = new(true)
+		}
+		actions = append(actions, action)
 	}
 	return actions
 }
@@ -114,25 +121,29 @@ func (s *server) hover(params *protocol.HoverParams) *protocol.Hover {
 	if len(findings) == 0 {
 		return nil
 	}
+	bold := ""
+	if s.editor.hoverFormat == protocol.MarkupKindMarkdown {
+		bold = "**"
+	}
 	var sections []string
 	for _, f := range findings {
-		sections = append(sections, d.explain(f))
+		sections = append(sections, d.explain(f, bold))
 	}
 	return &protocol.Hover{
-		Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: strings.Join(sections, "\n---\n\n")},
+		Contents: &protocol.MarkupContent{Kind: s.editor.hoverFormat, Value: strings.Join(sections, "\n---\n\n")},
 		Range:    new(d.place(findings[0])),
 	}
 }
 
-// explain writes a finding and its rule in Markdown. Whatever may quote the card is an indented block of code,
-// where nothing is markup.
-func (d *document) explain(f rules.Finding) string {
+// explain writes a finding and its rule, with bold around the headings. Whatever may quote the card is indented,
+// which in Markdown is a block of code, where nothing is markup.
+func (d *document) explain(f rules.Finding, bold string) string {
 	var rule rules.Rule
 	if i := slices.IndexFunc(d.rules, func(r rules.Rule) bool { return r.ID == f.Rule }); i >= 0 {
 		rule = d.rules[i]
 	}
 	var page strings.Builder
-	fmt.Fprintf(&page, "**%s %s** (%s)\n\n", f.Rule, rule.Name, f.Severity)
+	fmt.Fprintf(&page, "%s (%s)\n\n", bold+f.Rule+" "+rule.Name+bold, f.Severity)
 	fmt.Fprintf(&page, "    %s\n", f.Message)
 	for _, detail := range f.Details {
 		fmt.Fprintf(&page, "    - %s\n", detail)
@@ -144,7 +155,7 @@ func (d *document) explain(f rules.Finding) string {
 		fmt.Fprintf(&page, "\n%s\n", rule.Why)
 	}
 	if rule.FalseAlarms != "" {
-		fmt.Fprintf(&page, "\n**False alarms.** %s\n", rule.FalseAlarms)
+		fmt.Fprintf(&page, "\n%s %s\n", bold+"False alarms."+bold, rule.FalseAlarms)
 	}
 	return page.String()
 }

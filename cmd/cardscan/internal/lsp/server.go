@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -20,13 +19,15 @@ import (
 	"cardscan/scanner"
 )
 
-// ErrNoShutdown means that the editor sent "exit" without "shutdown". The protocol asks for exit status 1 then.
-var ErrNoShutdown = errors.New("told to exit without a shutdown")
+// ErrNoShutdown means that the editor ended, or sent "exit", without "shutdown". The protocol asks for exit status 1.
+var ErrNoShutdown = errors.New("the editor left without a shutdown")
 
 // Options are the settings of a server.
 type Options struct {
 	Scan    scanner.Options // for each repository; Dir is set by the server
 	Version string
+
+	EditorProcess int // the server ends when this process does; 0 for none
 }
 
 type phase uint8
@@ -42,11 +43,13 @@ type server struct {
 	version   string
 	roots     roots
 	phase     phase
-	encoding  protocol.PositionEncodingKind
+	editor    capabilities
 	documents map[uri.URI]*document
+
+	editorProcesses []int
 }
 
-// Run serves one editor until it sends "exit", its input ends or ctx does.
+// Run serves one editor until it sends "exit", or until its input, its process or ctx ends.
 func Run(ctx context.Context, in io.ReadCloser, out io.Writer, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -57,12 +60,16 @@ func Run(ctx context.Context, in io.ReadCloser, out io.Writer, options Options) 
 		documents: map[uri.URI]*document{},
 	}
 	defer s.roots.close()
+	s.watch(options.EditorProcess)
 	recheck := time.After(recheckInterval)
 	for s.conn.writeErr == nil {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-recheck:
+			if slices.ContainsFunc(s.editorProcesses, hasEnded) {
+				return s.exit()
+			}
 			recheck = time.After(s.recheckAll(ctx))
 		case m, open := <-s.conn.incoming:
 			switch {
@@ -70,10 +77,8 @@ func Run(ctx context.Context, in io.ReadCloser, out io.Writer, options Options) 
 				return nil
 			case !open:
 				return fmt.Errorf("reading from the editor: %w", s.conn.readErr)
-			case m.method == protocol.MethodExit && s.phase == shutDown:
-				return nil
 			case m.method == protocol.MethodExit:
-				return ErrNoShutdown
+				return s.exit()
 			}
 			s.handle(ctx, m)
 			if len(s.conn.incoming) == 0 { // of a burst of keystrokes, only the last is linted
@@ -82,6 +87,13 @@ func Run(ctx context.Context, in io.ReadCloser, out io.Writer, options Options) 
 		}
 	}
 	return fmt.Errorf("writing to the editor: %w", s.conn.writeErr)
+}
+
+func (s *server) exit() error {
+	if s.phase != shutDown {
+		return ErrNoShutdown
+	}
+	return nil
 }
 
 const recheckInterval = time.Second
@@ -157,23 +169,27 @@ func (s *server) notice(ctx context.Context, m message) error {
 
 func (s *server) initialize(params *protocol.InitializeParams) protocol.InitializeResult {
 	s.phase = running
-	s.encoding = chooseEncoding(params.Capabilities.General)
+	s.editor = capabilitiesOf(params.Capabilities)
+	s.watch(int(orZero(params.ProcessID)))
 	s.roots.workspaces = workspacesOf(params)
-	return protocol.InitializeResult{
+	result := protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "cardscan", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
-			PositionEncoding: s.encoding,
+			PositionEncoding: s.editor.encoding,
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true),
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 				Save:      protocol.Boolean(true),
 			},
 			HoverProvider: protocol.Boolean(true),
-			CodeActionProvider: &protocol.CodeActionOptions{
-				CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix},
-			},
 		},
 	}
+	if s.editor.quickFixes {
+		result.Capabilities.CodeActionProvider = &protocol.CodeActionOptions{
+			CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix},
+		}
+	}
+	return result
 }
 
 func workspacesOf(params *protocol.InitializeParams) []string {
@@ -184,23 +200,8 @@ func workspacesOf(params *protocol.InitializeParams) []string {
 	var paths []string
 	for _, folder := range folders {
 		if folder.URI.IsFile() {
-			paths = append(paths, realFolder(filepath.Clean(folder.URI.FsPath())))
+			paths = append(paths, realFolder(pathOf(folder.URI)))
 		}
 	}
 	return paths
-}
-
-// chooseEncoding takes the editor's first choice. Every editor supports UTF-16.
-func chooseEncoding(editor *protocol.GeneralClientCapabilities) protocol.PositionEncodingKind {
-	known := []protocol.PositionEncodingKind{
-		protocol.PositionEncodingKindUTF8, protocol.PositionEncodingKindUTF16, protocol.PositionEncodingKindUTF32,
-	}
-	if editor != nil {
-		for _, encoding := range editor.PositionEncodings {
-			if slices.Contains(known, encoding) {
-				return encoding
-			}
-		}
-	}
-	return protocol.PositionEncodingKindUTF16
 }
