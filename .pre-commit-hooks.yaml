@@ -27,7 +27,7 @@
 - id: cardscan-staged
   name: cardscan (staged)
   description: Lint the A2A Agent Cards that the commit affects, read from the index, and compare them with HEAD.
-  entry: cardscan --staged
+  entry: cardscan --staged=auto # "pre-commit run --all-files" stages nothing, and must not pass unseen
   language: golang
   pass_filenames: false
   always_run: true

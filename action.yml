@@ -28,9 +28,18 @@ outputs:
 runs:
   using: composite
   steps:
+    # setup-go changes GOTOOLCHAIN and PATH for the rest of the job, so they are noted here and put back below.
+    - name: Note the job's Go
+      id: own-go
+      shell: bash
+      run: |
+        echo "toolchain=${GOTOOLCHAIN:-}" >>"$GITHUB_OUTPUT"
+        echo "root=$(GOTOOLCHAIN=local go env GOROOT 2>/dev/null)" >>"$GITHUB_OUTPUT"
+
     - uses: actions/setup-go@v6
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: 1.26.x # go.mod names the oldest release that will do, which lacks the later security fixes
+        check-latest: true
         cache: false # it would be keyed on the caller's modules
 
     - name: Build cardscan
@@ -39,6 +48,17 @@ runs:
         GOFLAGS: -buildvcs=false # a vendored copy would take the caller's version
         GOWORK: "off"
       run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/cardscan-bin/" ./cmd/cardscan
+
+    - name: Restore the job's Go
+      id: restore-go
+      if: ${{ always() && steps.own-go.outcome == 'success' }}
+      shell: bash
+      env:
+        CARDSCAN_TOOLCHAIN: ${{ steps.own-go.outputs.toolchain }}
+        CARDSCAN_GOROOT: ${{ steps.own-go.outputs.root }}
+      run: |
+        echo "GOTOOLCHAIN=$CARDSCAN_TOOLCHAIN" >>"$GITHUB_ENV" # to the go command, empty is the same as unset
+        if [[ -n $CARDSCAN_GOROOT ]]; then echo "$CARDSCAN_GOROOT/bin" >>"$GITHUB_PATH"; fi
 
     # Inputs reach the script only through the environment: an expression inside it would be run as code.
     - name: Scan
