@@ -76,7 +76,7 @@ func (h *hook) earlierToAdopt() string {
 	return ""
 }
 
-func (h *hook) install(binary string) (Change, error) {
+func (h *hook) install(places []string) (Change, error) {
 	if h.state == edited {
 		return Change{Path: h.path, Action: LeftAlone}, nil
 	}
@@ -84,7 +84,7 @@ func (h *hook) install(binary string) (Change, error) {
 	if h.state == foreign || h.hasKept {
 		change.Earlier = h.keptPath()
 	}
-	text := script(h.name, binary)
+	text := script(h.name, places...)
 	if text == h.text {
 		change.Action = AlreadyInstalled
 		return change, os.Chmod(h.path, 0o755)
@@ -94,20 +94,11 @@ func (h *hook) install(binary string) (Change, error) {
 
 // replace writes the whole script before it moves anything, so that a failure leaves the earlier hook running.
 func (h *hook) replace(text string) error {
-	folder := filepath.Dir(h.path)
-	if err := makeFolder(folder); err != nil {
+	temporary, err := writeProgram(filepath.Dir(h.path), []byte(text))
+	if err != nil {
 		return err
 	}
-	temporary := filepath.Join(folder, temporaryName)
-	_ = os.Remove(temporary) // from a run that was killed
 	defer func() { _ = os.Remove(temporary) }()
-	if err := os.WriteFile(temporary, []byte(text), 0o755); err != nil {
-		return err
-	}
-	if err := os.Chmod(temporary, 0o755); err != nil { // whatever the umask
-		return err
-	}
-	copyOwner(temporary, folder)
 	copyOwner(temporary, h.path)
 
 	if h.state != foreign {

@@ -6,6 +6,7 @@ package hooks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -17,6 +18,9 @@ import (
 type Result struct {
 	Root    string   // of the repository
 	Changes []Change // one for each hook
+
+	// Copy is where the hooks have their own copy of the binary, if that came from a cache such as npx's or uvx's.
+	Copy string
 
 	// OtherWorktrees is set when the repository has other worktrees that do not share these hooks,
 	// because core.hooksPath is relative.
@@ -95,17 +99,24 @@ func Add(ctx context.Context, dir, binary string) (*Result, error) {
 	if err := ctx.Err(); err != nil { // what an interrupted git said cannot be trusted
 		return nil, err
 	}
+	places, copied, err := repo.placeBinary(binary)
+	if err != nil {
+		return nil, err
+	}
 	for _, h := range hooks {
 		if h.earlierToAdopt() != "" { // so that it has the right owner, and no commit fails for want of it
 			if err := makeFolder(repo.mirror); err != nil {
 				return nil, err
 			}
 		}
-		change, err := h.install(binary)
+		change, err := h.install(places)
 		if err != nil {
 			return nil, err
 		}
 		result.Changes = append(result.Changes, change)
+	}
+	if copied {
+		result.Copy = places[0]
 	}
 	return result, nil
 }
@@ -143,7 +154,7 @@ func Remove(ctx context.Context, dir string) (*Result, error) {
 		}
 		result.Changes = append(result.Changes, change)
 	}
-	if err := repo.removeMirror(); err != nil {
+	if err := errors.Join(repo.removeMirror(), os.RemoveAll(repo.copyPath())); err != nil {
 		return nil, err
 	}
 	return result, nil

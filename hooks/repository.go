@@ -20,6 +20,7 @@ import (
 // repository is a git repository whose hooks are locked against other runs of cardscan.
 type repository struct {
 	root   string
+	gitDir string // the one that all worktrees share
 	folder string // where git looks for hooks
 	mirror string // where earlier hooks run
 
@@ -40,6 +41,9 @@ func openRepository(ctx context.Context, dir string) (*repository, error) {
 	if r.folder, err = gitPath(ctx, dir, "--git-path", "hooks"); err != nil {
 		return nil, err
 	}
+	if r.gitDir, err = gitPath(ctx, dir, "--git-common-dir"); err != nil {
+		return nil, err
+	}
 	if err := r.checkFolder(); err != nil {
 		return nil, err
 	}
@@ -48,7 +52,7 @@ func openRepository(ctx context.Context, dir string) (*repository, error) {
 		return nil, err
 	}
 	r.mirror = filepath.Join(r.folder, "..", filepath.Base(absolute)+keptSuffix)
-	return r, r.takeLock(ctx, dir)
+	return r, r.takeLock(ctx)
 }
 
 // checkFolder explains a hooks folder that cannot be made, because a file is in the way.
@@ -73,11 +77,8 @@ func (r *repository) checkFolder() error {
 }
 
 // takeLock waits for other runs. The lock's file stays, since removing it would let two runs lock different files.
-func (r *repository) takeLock(ctx context.Context, dir string) error {
-	folder, err := gitPath(ctx, dir, "--git-common-dir")
-	if err != nil {
-		return err
-	}
+func (r *repository) takeLock(ctx context.Context) error {
+	folder := r.gitDir
 	if r.hooksPathScope == "local" && !r.hasRelativeHooksPath() && isFolder(r.folder) {
 		folder = r.folder // other repositories may use it too
 	}

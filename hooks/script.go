@@ -45,8 +45,13 @@ fi
 "$cardscan" --staged || exit
 `
 
-func script(name, binary string) string {
-	return "#!/bin/sh\n" + marker + "\ncardscan=" + shellQuote(filepath.ToSlash(binary)) + "\n" +
+// script runs the binary from the first of the places that has it.
+func script(name string, places ...string) string {
+	var settings []string
+	for _, place := range places {
+		settings = append(settings, "cardscan="+shellQuote(filepath.ToSlash(place)))
+	}
+	return "#!/bin/sh\n" + marker + "\n" + strings.Join(settings, `; [ -x "$cardscan" ] || `) + "\n" +
 		strings.ReplaceAll(scriptBody, "HOOK", name)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strings"
@@ -30,7 +31,7 @@ framework), it changes nothing and prints the lines to add.`,
 }
 
 func runInstall(cmd *cobra.Command, _ []string) error {
-	binary, err := os.Executable()
+	binary, err := ownPath()
 	if err != nil {
 		return err
 	}
@@ -47,11 +48,27 @@ func runInstall(cmd *cobra.Command, _ []string) error {
 	options := scanner.Options{Dir: result.Root, AllowEmpty: true}
 	return withSession(cmd, options, func(session *scanner.Session, p *printer) error {
 		p.sayCoverage(cmd.Context(), session)
+		if result.Copy != "" {
+			p.say("this cardscan lies in a cache, so the hooks run a copy of it in git's folder; install again to upgrade that")
+		}
 		if result.OtherWorktrees {
 			p.say("core.hooksPath is relative, so each worktree has its own hooks; install in the others too")
 		}
 		return nil
 	})
+}
+
+// ownPath prefers the link on PATH that the user ran, since an upgrade may move the file that it leads to.
+func ownPath() (string, error) {
+	binary, err := os.Executable()
+	link, linkErr := exec.LookPath(filepath.Base(os.Args[0]))
+	if err != nil || linkErr != nil {
+		return binary, err
+	}
+	if target, _ := filepath.EvalSymlinks(link); target == binary {
+		return link, nil
+	}
+	return binary, nil
 }
 
 func uninstallCommand() *cobra.Command {
