@@ -21,6 +21,8 @@ type Input struct {
 	Keys *signature.Keys
 	Twin *card.Card // agent.json for agent-card.json in the same folder, and the reverse
 
+	Disagreements []Disagreement // with the card's server
+
 	Earlier     *card.Card
 	EarlierPath string // where the card was, if it has moved
 	EarlierPin  *pin.Pin

@@ -20,6 +20,6 @@ var builtin = sync.OnceValue(func() *analysis.Set {
 		&duplicateEntry, &undefinedScheme, &weakAuth, &suspectEndpoint, &hiddenText,
 		&suspectText, &signatureInvalid, &unsignedContent, &breakingChange, &unpinned,
 		&stalePolicy, &twinDrift, &pinChanged, &uncheckedCard, &noClient,
-		&requiredClient, &requirement, &badLink, &copiedPrompt,
+		&requiredClient, &requirement, &badLink, &copiedPrompt, &serverDisagrees,
 	)
 })
