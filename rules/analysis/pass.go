@@ -17,6 +17,10 @@ type Input struct {
 	Card    *card.Card
 	Settings
 
+	// Served says that a running server gave the card. As for a card in code, its SDK has chosen its generation,
+	// so any generation is allowed unless Protocol is set.
+	Served bool
+
 	Pin  *pin.Pin
 	Keys *signature.Keys
 	Twin *card.Card // agent.json for agent-card.json in the same folder, and the reverse

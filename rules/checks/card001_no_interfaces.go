@@ -14,10 +14,11 @@ var noInterfaces = analysis.Rule{
 	Summary: "The card has no supportedInterfaces, or the file is no A2A card.",
 	Why: "A 1.0 client picks its address, binding and version from supportedInterfaces, and cannot call an agent " +
 		"without one. An older card passes when `protocol` allows its generation, or when it is an agent.json kept " +
-		"beside an agent-card.json.",
+		"beside an agent-card.json. Unless `protocol` is set, a card in code or from a running server may be of any " +
+		"generation, since its SDK decides that.",
 	Remedy: "list at least one interface, with url, protocolBinding and protocolVersion",
 	Hints:  "A file named agent.json that is no A2A card, since other tools use that name.",
-	FalseAlarms: "A card whose clients are all older than 1.0: set `protocol`. " +
+	FalseAlarms: "A server that speaks only an older generation: set `protocol`. " +
 		"Another tool's file under a card's name: add it to `exclude`.",
 	Bad: "// without supportedInterfaces\n" + `"url": "https://ferry.example.com/a2a",` + "\n" +
 		`"protocolVersion": "0.3.0"`,
@@ -76,15 +77,25 @@ func reportTooOld(p *analysis.Pass) {
 		n.Cause = p.Tree.Generation.String()
 		n.Message = fmt.Sprintf("this A2A %s card has no supportedInterfaces; the oldest generation allowed is %s",
 			p.Tree.Generation, oldest(p))
-		n.Help = fmt.Sprintf(`%s, or allow it with protocol: "%s" in .cardlint.yaml`,
-			p.Card.HowToMigrate(), p.Tree.Generation)
+		migrate := p.Card.HowToMigrate()
+		if p.Served {
+			migrate = "have it list supportedInterfaces"
+		}
+		n.Help = fmt.Sprintf(`if the server speaks only A2A %[1]s, set protocol: "%[1]s" in .cardlint.yaml; `+
+			"once it speaks 1.0 too, %[2]s", p.Tree.Generation, migrate)
 	}
 	p.Report(n)
 }
 
 func namedAgentJSON(p *analysis.Pass) bool { return path.Base(p.Path) == "agent.json" }
 
-func oldest(p *analysis.Pass) string { return cmp.Or(p.Protocol, "1.0") }
+// oldest is the oldest generation allowed. A server's SDK decides its generation, so only the config can ask for more.
+func oldest(p *analysis.Pass) string {
+	if p.Card.InCode() || p.Served {
+		return cmp.Or(p.Protocol, "0.1")
+	}
+	return cmp.Or(p.Protocol, "1.0")
+}
 
 func tooOld(p *analysis.Pass) bool {
 	keptForOldClients := namedAgentJSON(p) && p.Twin != nil

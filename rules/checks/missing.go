@@ -42,6 +42,9 @@ func reportMissing(p *analysis.Pass, harm string, rootStandIns ...analysis.Stand
 			if value == p.Root {
 				n.StandIns = rootStandIns
 			}
+			if value == p.Root && p.Card.InCode() && value.Field("url") == nil { // a baseline may hold it as too old
+				n.Formerly = []analysis.FormerFinding{{Rule: "CARD-001", At: value, Cause: "no endpoint"}}
+			}
 		}
 		p.Report(n)
 	}
