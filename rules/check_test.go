@@ -242,13 +242,15 @@ func TestFingerprintsFollowAMigration(t *testing.T) {
 func TestFindingsCarryEditsAndRelatedPlaces(t *testing.T) {
 	card := rules.Parse([]byte("{\"supportedInterfaces\": [],\n" +
 		"\"skills\": [{\"id\": \"é\"}, {\"id\": \"é\", \"inputModes\": [\"json\"]}]}"))
-	findings := findingsOf(rules.Input{Card: card})
+	findings := findingsOf(rules.Input{Path: "a.json", Card: card})
 	edit := only("CARD-020", findings)[0].Edits()[0]
 	got := fmt.Sprintf("%d:%d-%d:%d %s", edit.Line, edit.Column, edit.EndLine, edit.EndColumn, edit.Text)
 	if got != `2:52-2:58 "application/json"` {
 		t.Errorf("the edit is %s", got)
 	}
-	want := []rules.Related{{Line: 2, Column: 19, EndLine: 2, EndColumn: 22, Message: "the first one is here"}}
+	want := []rules.Related{
+		{Path: "a.json", Line: 2, Column: 19, EndLine: 2, EndColumn: 22, Message: "the first one is here"},
+	}
 	if related := only("CARD-021", findings)[0].Related(); !slices.Equal(related, want) {
 		t.Errorf("related: %+v", related)
 	}

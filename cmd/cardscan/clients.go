@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -122,7 +123,8 @@ func sayCauses(p *printer, cards []cardCalls) {
 			if places[key] == nil {
 				order = append(order, key)
 			}
-			places[key] = append(places[key], fmt.Sprintf("%s:%d:%d", p.local(card.path), cause.Line, cause.Column))
+			file := p.local(cmp.Or(cause.Path, card.path))
+			places[key] = append(places[key], fmt.Sprintf("%s:%d:%d", file, cause.Line, cause.Column))
 		}
 	}
 	const most = 10
@@ -181,6 +183,7 @@ func (c *clientCause) effect() string {
 func writeCallsAsJSON(out io.Writer, cards []cardCalls) error {
 	type problem struct {
 		Pointer string `json:"pointer"`
+		Path    string `json:"path,omitempty"`
 		Line    int    `json:"line"`
 		Column  int    `json:"column"`
 		Message string `json:"message"`

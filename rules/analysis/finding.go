@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,9 +13,9 @@ import (
 type Finding struct {
 	Rule     string
 	Severity Severity
-	Hint     bool // advice, which is LOW whatever the rule's level
-	Fixable  bool // `cardscan fix` fixes it
-	Path     string
+	Hint     bool   // advice, which is LOW whatever the rule's level
+	Fixable  bool   // `cardscan fix` fixes it
+	Path     string // the file that has the text; for a card in code, that may not be [Finding.CardPath]
 	Pointer  string // JSON pointer to the value, in the card as it is served
 
 	// Lines and columns start at 1, columns count code points, and the end is exclusive.
@@ -30,6 +31,7 @@ type Finding struct {
 	span      jsontree.Span
 	basis     *basis
 	formerly  []formerBasis
+	cardPath  string
 	anchor    string
 	extent    string // the part of Pointer that holds every value that the finding is about
 	related   []Related
@@ -47,15 +49,38 @@ type Edit struct {
 	span jsontree.Span
 }
 
-// Related is another place in the finding's file that helps to understand it.
+// Related is another place that helps to understand a finding.
 type Related struct {
+	Path                             string
 	Line, Column, EndLine, EndColumn int
 
 	Message string
 }
 
 // CardID is the id of the finding's card: its path, with #ANCHOR for a card in code.
-func (f Finding) CardID() string { return card.ID(f.Path, f.anchor) }
+func (f Finding) CardID() string { return card.ID(f.CardPath(), f.anchor) }
+
+// CardPath is the file of the finding's card. Ignores, settings and baselines go by it, wherever the text is written.
+// For a finding that is about no card, it is Path.
+func (f Finding) CardPath() string { return cmp.Or(f.cardPath, f.Path) }
+
+// AtCard returns the finding as it is shown where only its card's file can be seen. If its text is written in
+// another file, it stands at the card's declaration, and the text is a related place.
+func (f Finding) AtCard() Finding {
+	if f.Path == f.CardPath() || len(f.related) == 0 {
+		return f
+	}
+	written := Related{f.Path, f.Line, f.Column, f.EndLine, f.EndColumn, "the text is written here"}
+	last := len(f.related) - 1 // the declaration
+	f.moveTo(f.related[last])
+	f.related = append([]Related{written}, f.related[:last]...)
+	f.Excerpt = nil
+	return f
+}
+
+func (f *Finding) moveTo(at Related) {
+	f.Path, f.Line, f.Column, f.EndLine, f.EndColumn = at.Path, at.Line, at.Column, at.EndLine, at.EndColumn
+}
 
 // Edits lists the changes that together fix the finding. There are none if they would repeat a credential.
 func (f Finding) Edits() []Edit {

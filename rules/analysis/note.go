@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -124,7 +125,7 @@ func (p *Pass) finding(limit Severity, n Note) (Finding, bool) {
 	if n.Hint {
 		limit = Low
 	}
-	f := Finding{Rule: p.Rule.ID, Severity: min(p.Level(p.Rule), limit), Hint: n.Hint, Path: p.Path}
+	f := Finding{Rule: p.Rule.ID, Severity: min(p.Level(p.Rule), limit), Hint: n.Hint, cardPath: p.Path}
 	if f.Severity < p.Floor {
 		return Finding{}, false
 	}
@@ -143,31 +144,35 @@ func (p *Pass) finding(limit Severity, n Note) (Finding, bool) {
 	if n.Span == (jsontree.Span{}) {
 		f.span = p.Card.Mark(n.At)
 	}
-	f.Line, f.Column, f.EndLine, f.EndColumn = p.Card.Range(f.span)
 	addPlaces(&f, p.Card, n)
 	p.addFingerprint(&f, n)
 	return f, true
 }
 
-// addPlaces gives a finding all that it says about other places than its own.
+// addPlaces gives a finding its own place, and all that it says about others.
 func addPlaces(f *Finding, c *card.Card, n Note) {
+	placeOf := func(span jsontree.Span, message string) Related {
+		at := c.Tree().Range(span).Visible()
+		message = safetext.Printable(c.Mask(message))
+		return Related{cmp.Or(at.Path, f.cardPath), at.Line, at.Column, at.EndLine, at.EndColumn, message}
+	}
+	f.moveTo(placeOf(f.span, ""))
 	f.anchor = c.Anchor()
 	f.extent = f.Pointer
 	if len(n.All) > 1 {
 		f.extent = c.Mask(jsontree.Enclosing(n.All).Pointer())
 	}
 	for _, edit := range n.Edits {
-		start := c.Tree().Position(edit.Span.Start)
-		end := c.Tree().Position(edit.Span.End)
-		f.edits = append(f.edits, Edit{start.Line, start.Column, end.Line, end.Column, edit.Text, edit.Span})
+		at := c.Tree().Range(edit.Span)
+		f.edits = append(f.edits, Edit{at.Line, at.Column, at.EndLine, at.EndColumn, edit.Text, edit.Span})
 		f.editsLeak = f.editsLeak || c.Mask(edit.Text) != edit.Text
 	}
 	f.renames = len(n.Edits) == 1 && n.Edits[0].Span != n.At.Span
 	for _, value := range n.Related {
-		f.related = append(f.related, relatedPlace(c, c.Mark(value.At), value.Message))
+		f.related = append(f.related, placeOf(c.Mark(value.At), value.Message))
 	}
 	if declaration := c.Declaration(); declaration != (jsontree.Span{}) && declaration != f.span {
-		f.related = append(f.related, relatedPlace(c, declaration, "the card is declared here"))
+		f.related = append(f.related, placeOf(declaration, "the card is declared here"))
 	}
 }
 
@@ -181,10 +186,4 @@ func (p *Pass) Hold(n Note) *Finding {
 	}
 	f.Excerpt = f.ExcerptFrom(p.Card)
 	return &f
-}
-
-func relatedPlace(c *card.Card, span jsontree.Span, message string) Related {
-	place := Related{Message: safetext.Printable(c.Mask(message))}
-	place.Line, place.Column, place.EndLine, place.EndColumn = c.Range(span)
-	return place
 }

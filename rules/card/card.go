@@ -89,7 +89,7 @@ func (c *Card) Err() error {
 }
 
 func (c *Card) errorAt(span jsontree.Span, message string) error {
-	at := c.tree.Position(span.Start)
+	at := c.tree.Range(span)
 	return fmt.Errorf("line %d, column %d: %s", at.Line, at.Column, safetext.Printable(message))
 }
 

@@ -2,6 +2,7 @@ package card
 
 import (
 	"cardscan/rules/internal/clients"
+	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/safetext"
 )
 
@@ -32,6 +33,7 @@ func (c Call) OK() bool { return c.Status == ClientCalls && len(c.Problems) == 0
 // Problem is one thing in a card that troubles a client. Clients that have the same trouble have equal Problems.
 type Problem struct {
 	Pointer       string
+	Path          string // empty, unless the value is written in another file than the card
 	Line, Column  int
 	Message, Help string
 }
@@ -58,15 +60,15 @@ func (c *Card) Calls() []Call {
 
 func (c *Card) problem(cause clients.Cause) Problem {
 	message, help := c.Describe(cause)
-	start := 0
+	var span jsontree.Span
 	if cause.Node != nil {
-		start = cause.Node.Span.Start
+		span = cause.Node.Span
 	} else if c.tree.Fault != nil {
-		start = c.tree.Fault.Span.Start
+		span = c.tree.Fault.Span
 	}
-	at := c.tree.Position(start)
+	at := c.tree.Range(span)
 	return Problem{
-		Pointer: c.Mask(cause.Node.Pointer()), Line: at.Line, Column: at.Column,
+		Pointer: c.Mask(cause.Node.Pointer()), Path: at.Path, Line: at.Line, Column: at.Column,
 		Message: safetext.Printable(c.Mask(message)), Help: safetext.Printable(help),
 	}
 }

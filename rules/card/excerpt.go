@@ -15,16 +15,17 @@ type Excerpt struct{ Before, Marked, After string }
 // Excerpt shows a place in the card's source. It is nil when there is nothing to show.
 func (c *Card) Excerpt(span jsontree.Span) *Excerpt {
 	const before, whole = 48, 100 // in characters
-	if span == (jsontree.Span{}) || span.End > len(c.tree.Text) {
+	file := c.tree.FileOf(span)
+	if span == (jsontree.Span{}) || span.End > file.Base+len(file.Text) {
 		return nil
 	}
-	from := max(0, span.Start-before*utf8.UTFMax)
-	to := min(len(c.tree.Text), span.Start+(whole+1)*utf8.UTFMax)
-	text := c.redacted().between(from, to)
+	start := span.Start - file.Base
+	from := max(0, start-before*utf8.UTFMax)
+	text := c.redacted().between(file, from, min(len(file.Text), start+(whole+1)*utf8.UTFMax))
 
-	head := text[:span.Start-from]
+	head := text[:start-from]
 	head = clip.Tail(head[strings.LastIndexAny(head, "\r\n")+1:], before)
-	rest := text[span.Start-from:]
+	rest := text[start-from:]
 	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
 		rest = rest[:end]
 	}
@@ -58,31 +59,23 @@ func (c *Card) Mark(n *jsontree.Node) jsontree.Span {
 // firstLine cuts a span of source code to the start of its first line.
 func (c *Card) firstLine(span jsontree.Span) jsontree.Span {
 	const longest = 1024
-	text := c.tree.Text
-	span.End = min(span.End, span.Start+longest)
-	if end := strings.IndexAny(text[span.Start:span.End], "\r\n"); end >= 0 {
-		span.End = span.Start + end
+	file := c.tree.FileOf(span)
+	rest := file.Text[span.Start-file.Base:]
+	size := min(span.End-span.Start, longest)
+	if end := strings.IndexAny(rest[:size], "\r\n"); end >= 0 {
+		size = end
 	}
-	for span.End < len(text) && !utf8.RuneStart(text[span.End]) {
-		span.End++
+	for size < len(rest) && !utf8.RuneStart(rest[size]) {
+		size++
 	}
-	return span
-}
-
-// Range gives a span's lines and columns. An empty span gets one column, so that it can be shown.
-func (c *Card) Range(span jsontree.Span) (line, column, endLine, endColumn int) {
-	start := c.tree.Position(span.Start)
-	end := c.tree.Position(span.End)
-	if start == end {
-		end.Column++
-	}
-	return start.Line, start.Column, end.Line, end.Column
+	return jsontree.Span{Start: span.Start, End: span.Start + size}
 }
 
 // Listing is the card's text for a diff: credentials masked, and every line printable.
 func (c *Card) Listing() string {
 	var listing strings.Builder
-	for line := range strings.Lines(c.redacted().source()) {
+	file := c.tree.FileOf(jsontree.Span{})
+	for line := range strings.Lines(c.redacted().between(file, 0, len(file.Text))) {
 		body := strings.Trim(line, " \t\r\n")
 		margin, end, _ := strings.Cut(line, body)
 		listing.WriteString(margin + safetext.Line(body) + end)

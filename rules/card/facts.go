@@ -47,7 +47,7 @@ func (c *Card) Language() string {
 }
 
 // Line is where the card starts in its file.
-func (c *Card) Line() int { return c.tree.Position(c.Mark(c.tree.Root).Start).Line }
+func (c *Card) Line() int { return c.tree.Range(c.Mark(c.tree.Root)).Line }
 
 // Name returns the agent's name. It reports false if the card has none, or if it is not wholly known.
 //

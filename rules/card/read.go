@@ -55,12 +55,11 @@ func Read(path string, data []byte) *File {
 	if err != nil {
 		return &File{Err: err}
 	}
-	return fileOf(found, LanguageOf(path))
+	return fileOf(found, jsontree.SourceCode(jsontree.File{Text: found.Text}), LanguageOf(path))
 }
 
-func fileOf(found *extract.File, language string) *File {
+func fileOf(found *extract.File, source *jsontree.Document, language string) *File {
 	file := &File{Generated: found.Generated}
-	source := jsontree.SourceCode(found.Text)
 	var builder treeBuilder
 	for _, card := range found.Cards {
 		span := jsontree.Span(card.Span)
@@ -88,7 +87,7 @@ func fileOf(found *extract.File, language string) *File {
 		}
 	}
 	for _, place := range unchecked {
-		at := source.Position(place.Span.Start)
+		at := source.Range(jsontree.Span(place.Span))
 		why := safetext.Printable(place.Why)
 		file.Unchecked = append(file.Unchecked, Unchecked{at.Line, at.Column, why, safetext.Printable(place.Remedy)})
 	}

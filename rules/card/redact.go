@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/clip"
@@ -23,10 +22,11 @@ type Leak struct {
 
 // redactor knows a card's credentials. All card text that is shown passes through it, even if CARD-010 is off.
 type redactor struct {
-	leaks  []Leak
-	values *strings.Replacer   // nil when there are no leaks
-	text   func() string       // the file's text, with the leaks masked
-	guess  func(string) string // masks what could be a credential in text that the tree does not cover; may be nil
+	leaks   []Leak
+	values  *strings.Replacer                 // nil when there are no leaks
+	written map[*jsontree.File][]secret.Match // where the leaks are in each file
+	masked  map[*jsontree.File]string         // the files' texts with the leaks masked, as far as they were needed
+	guess   func(string) string               // masks what could be a credential in text that the tree does not cover; may be nil
 }
 
 func (c *Card) redacted() *redactor {
@@ -35,8 +35,7 @@ func (c *Card) redacted() *redactor {
 }
 
 func (c *Card) newRedactor() *redactor {
-	r := &redactor{}
-	var written []secret.Match // where the leaks are in the file
+	r := &redactor{written: map[*jsontree.File][]secret.Match{}, masked: map[*jsontree.File]string{}}
 	for p := range c.Passages {
 		p.hole = credentialHole
 		matches := credentialsIn(p)
@@ -47,12 +46,13 @@ func (c *Card) newRedactor() *redactor {
 		for _, match := range matches {
 			r.leaks = append(r.leaks, Leak{p, match, locator.Span(match.Start, match.End)})
 			for _, span := range locator.Spans(match.Start, match.End) {
-				written = append(written, secret.Match{Start: span.Start, End: span.End})
+				file := c.tree.FileOf(span)
+				at := secret.Match{Start: span.Start - file.Base, End: span.End - file.Base}
+				r.written[file] = append(r.written[file], at)
 			}
 		}
 	}
 	r.values = valueMasker(r.leaks)
-	r.text = sync.OnceValue(func() string { return r.maskValues(redact.Star(c.tree.Text, written)) })
 	if c.InCode() {
 		r.guess = redact.Source
 	} else if c.tree.Root == nil {
@@ -61,13 +61,16 @@ func (c *Card) newRedactor() *redactor {
 	return r
 }
 
-// source returns the file's whole text, masked.
-func (r *redactor) source() string { return r.between(0, len(r.text())) }
-
-// between returns a part of the file's text, masked. It looks further on both sides, to see whole credentials.
-func (r *redactor) between(from, to int) string {
+// between returns a part of a file's text, masked. It looks further on both sides, to see whole credentials.
+func (r *redactor) between(file *jsontree.File, from, to int) string {
 	const reach = 4096
-	text := r.text()
+	text := file.Text
+	if len(r.leaks) > 0 {
+		if r.masked[file] == "" {
+			r.masked[file] = r.maskValues(redact.Star(text, r.written[file]))
+		}
+		text = r.masked[file]
+	}
 	if r.guess == nil {
 		return text[from:to]
 	}

@@ -41,7 +41,7 @@ func (c *Card) Snapshot() *jsontree.Node {
 
 // AsCode takes a JSON card for the snapshot of a card in code, and returns that card.
 func (c *Card) AsCode(language string) *Card {
-	doc := jsontree.SourceCode("").WithRoot(fromSnapshot(c.tree.Root, jsontree.Known))
+	doc := jsontree.SourceCode(jsontree.File{}).WithRoot(fromSnapshot(c.tree.Root, jsontree.Known))
 	return &Card{tree: a2a.FromCode(doc), code: &declared{language: language}, digest: c.Digest()}
 }
 

@@ -93,7 +93,8 @@ func TestAValueThatDoublesItselfIsRefused(t *testing.T) {
 		value = &extract.Value{Kind: extract.List, Items: []*extract.Value{value, value}}
 	}
 	root := &extract.Value{Kind: extract.Object, Members: []extract.Member{{Key: "skills", Value: value}}}
-	c := card.FileOf(&extract.File{Cards: []extract.Card{{Anchor: "card", Root: root}}}, "go").Cards[0]
+	found := &extract.File{Cards: []extract.Card{{Anchor: "card", Root: root}}}
+	c := card.FileOf(found, jsontree.SourceCode(jsontree.File{}), "go").Cards[0]
 	var findings []rules.Finding
 	rules.Builtin().Check(rules.Input{Card: c}, func(f rules.Finding) { findings = append(findings, f) })
 	if len(findings) != 1 || findings[0].Rule != "CARD-012" || !strings.Contains(findings[0].Message, "limit") {

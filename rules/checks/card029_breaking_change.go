@@ -45,7 +45,7 @@ var breakingChange = analysis.Rule{
 }
 
 func unchanged(p *analysis.Pass) bool {
-	return p.Earlier.Tree().Text == p.Tree.Text && p.Earlier.Anchor() == p.Card.Anchor()
+	return p.Earlier.Tree().SameText(p.Tree.Document) && p.Earlier.Anchor() == p.Card.Anchor()
 }
 
 func reportBreak(p *analysis.Pass, b a2a.Break) {

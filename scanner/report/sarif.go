@@ -90,12 +90,16 @@ func toSARIFResult(f *rules.Finding, ruleIndex int) sarifResult {
 		Fingerprints: map[string]string{"cardscan/v1": f.Fingerprint},
 	}
 	for i, related := range f.Related() {
-		location := locate(f.Path, sarifRegion{related.Line, related.Column, related.EndLine, related.EndColumn})
+		location := locate(related.Path, sarifRegion{related.Line, related.Column, related.EndLine, related.EndColumn})
 		location.ID = i + 1
 		location.Message = new(sarifMessage(related.Message))
 		result.Related = append(result.Related, location)
 		// GitHub shows only the related locations that the message links to.
-		result.Message.Text += fmt.Sprintf(" See [line %d](%d).", related.Line, location.ID)
+		link := fmt.Sprintf("line %d", related.Line)
+		if related.Path != f.Path {
+			link += " of another file" // a path could end the link
+		}
+		result.Message.Text += fmt.Sprintf(" See [%s](%d).", link, location.ID)
 	}
 	return result
 }

@@ -125,18 +125,6 @@ func (n *Node) Adopt() {
 	n.indexMembers()
 }
 
-// SourceCode returns a document that gives positions in a source file.
-func SourceCode(text string) *Document {
-	return &Document{Text: text, inCode: true, grid: &grid{{1, 1}}}
-}
-
-// WithRoot returns a document for one value that the source code declares.
-func (d *Document) WithRoot(root *Node) *Document {
-	declared := *d
-	declared.Root = root
-	return &declared
-}
-
 // Piece is a part of a string in source code: text that is Known, text that is a Default, or an Unknown hole.
 type Piece struct {
 	Text      string // for a hole, its expression

@@ -10,13 +10,12 @@ import (
 // Locator maps ranges of a decoded string back to the file: through JSON's escapes, or through the pieces that
 // source code makes it from. It moves on from its last look-up, so look-ups in order take linear time.
 type Locator struct {
-	text    string
+	doc     *Document
 	literal Span
 	decoded int // an offset in the string
 
 	raw int // in JSON: where that offset is in the file
 
-	inCode    bool
 	pieces    []Piece
 	next      int // in code: the piece that starts at that offset
 	holeWidth int
@@ -24,15 +23,14 @@ type Locator struct {
 
 // Locator returns a Locator for a string value, in which each hole takes so many bytes.
 func (d *Document) Locator(n *Node, holeWidth int) Locator {
-	l := Locator{text: d.Text, literal: n.Span, raw: n.Span.Start + 1, holeWidth: holeWidth}
-	l.inCode = d.inCode
+	l := Locator{doc: d, literal: n.Span, raw: n.Span.Start + 1, holeWidth: holeWidth}
 	l.pieces = n.Pieces()
 	return l
 }
 
 // KeyLocator returns a Locator for a member's key.
 func (d *Document) KeyLocator(member *Node) Locator {
-	l := Locator{text: d.Text, literal: member.KeySpan, raw: member.KeySpan.Start + 1, inCode: d.inCode}
+	l := Locator{doc: d, literal: member.KeySpan, raw: member.KeySpan.Start + 1}
 	if d.inCode {
 		l.pieces = []Piece{{Text: member.Key, Span: member.KeySpan}}
 	}
@@ -42,14 +40,13 @@ func (d *Document) KeyLocator(member *Node) Locator {
 // Span returns where the decoded bytes from start to end are in the file.
 // If they are written in places far apart, it returns the place that has most of them.
 func (l *Locator) Span(start, end int) Span {
-	if !l.inCode {
+	if !l.doc.inCode {
 		return l.inJSON(start, end)
 	}
-	const near = 200 // quotes, an operator, a line break and a margin
 	var best, run Span
 	var bestSize, runSize int
 	for _, span := range l.Spans(start, end) {
-		if gap := span.Start - run.End; runSize == 0 || gap < 0 || gap > near || !isJoint(l.text[run.End:span.Start]) {
+		if runSize == 0 || !l.joins(run, span) {
 			run.Start = span.Start
 			runSize = 0
 		}
@@ -63,12 +60,19 @@ func (l *Locator) Span(start, end int) Span {
 	return cmp.Or(best, l.literal)
 }
 
-// isJoint reports whether the source between two pieces only joins them, and is no other statement.
-func isJoint(source string) bool { return !strings.ContainsAny(source, "=;") }
+// joins reports whether the source between two pieces only joins them, and is no other statement.
+func (l *Locator) joins(first, next Span) bool {
+	const near = 200 // quotes, an operator, a line break and a margin
+	gap := next.Start - first.End
+	if gap < 0 || gap > near || l.doc.FileOf(first) != l.doc.FileOf(next) {
+		return false
+	}
+	return !strings.ContainsAny(l.doc.Slice(Span{first.End, next.Start}), "=;")
+}
 
 // Spans returns every place in the file that holds some of the decoded bytes from start to end.
 func (l *Locator) Spans(start, end int) []Span {
-	if !l.inCode {
+	if !l.doc.inCode {
 		return []Span{l.inJSON(start, end)}
 	}
 	if start < l.decoded {
@@ -102,7 +106,7 @@ func (l *Locator) width(piece Piece) int {
 
 // inPiece returns the whole piece if the source spells it in another way, as an escape does.
 func (l *Locator) inPiece(piece Piece, start, end int) Span {
-	at := strings.Index(l.text[piece.Span.Start:piece.Span.End], piece.Text)
+	at := strings.Index(l.doc.Slice(piece.Span), piece.Text)
 	if at < 0 {
 		return piece.Span
 	}
@@ -122,7 +126,7 @@ func (l *Locator) inJSON(start, end int) Span {
 
 func (l *Locator) seek(offset int) {
 	for l.decoded < offset && l.raw < l.literal.End-1 {
-		raw, decoded := escapeWidths(l.text[l.raw:])
+		raw, decoded := escapeWidths(l.doc.Text[l.raw:])
 		l.raw += raw
 		l.decoded += decoded
 	}

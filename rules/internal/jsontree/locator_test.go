@@ -27,7 +27,7 @@ func TestLocatorFollowsPieces(t *testing.T) {
 	}}
 	n.Adopt()
 	text := n.TextWith("??", jsontree.Unknown)
-	locator := jsontree.SourceCode(code).Locator(n, len("??"))
+	locator := jsontree.SourceCode(jsontree.File{Text: code}).Locator(n, len("??"))
 	for part, want := range map[string]string{
 		"wo":            "wo",
 		"e\tt":          `e\tt`,

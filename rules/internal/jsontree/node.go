@@ -29,7 +29,7 @@ func (k Kind) String() string {
 	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object", "unknown"}[k]
 }
 
-// Span is a range of bytes in a document's text.
+// Span is a range of bytes in one of a document's files. [Document.FileOf] says in which.
 type Span struct{ Start, End int }
 
 // Node is one JSON value. The methods that only read take a nil Node as an absent value.

@@ -23,8 +23,8 @@ type Document struct {
 	Duplicates []*Node // members whose name an earlier member has
 
 	mark   string // the byte-order mark that the file had
-	grid   *grid
-	inCode bool // the text is source code, not JSON
+	files  []File // the first has Text; for JSON it is made on first use
+	inCode bool   // the text is source code, not JSON
 }
 
 // Fault is why a text is not JSON, and where.

@@ -3,6 +3,7 @@ package lsp
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,11 +44,24 @@ func (s *server) diagnostic(d *document, f rules.Finding) protocol.Diagnostic {
 	}
 	for _, r := range f.Related() {
 		diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, protocol.DiagnosticRelatedInformation{
-			Location: protocol.Location{URI: d.uri, Range: d.text.span(r.Line, r.Column, r.EndLine, r.EndColumn)},
+			Location: d.locate(r),
 			Message:  r.Message,
 		})
 	}
 	return diagnostic
+}
+
+// locate gives whole lines in another file, since columns cannot be put in the editor's units without its text.
+func (d *document) locate(r rules.Related) protocol.Location {
+	if d.isAt(r.Path) {
+		return protocol.Location{URI: d.uri, Range: d.text.span(r.Line, r.Column, r.EndLine, r.EndColumn)}
+	}
+	return protocol.Location{
+		URI: uri.File(filepath.Join(d.session.Root(), filepath.FromSlash(r.Path))),
+		Range: protocol.Range{
+			Start: protocol.Position{Line: uint32(r.Line - 1)}, End: protocol.Position{Line: uint32(r.EndLine)},
+		},
+	}
 }
 
 func (d *document) place(f rules.Finding) protocol.Range {

@@ -38,6 +38,11 @@ func (s *server) lint(ctx context.Context, d *document) verdict {
 	case result == nil:
 		return verdict{}
 	}
+	for i, f := range result.Findings {
+		if !d.isAt(f.Path) {
+			result.Findings[i] = f.AtCard() // the file that has the text may not be open
+		}
+	}
 	elsewhere := func(f rules.Finding) bool { return !d.isAt(f.Path) }
 	return verdict{findings: slices.DeleteFunc(result.Findings, elsewhere), rules: result.Rules}
 }

@@ -1,0 +1,54 @@
+package card_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"cardscan/rules"
+	"cardscan/rules/card"
+	"cardscan/rules/internal/extract"
+	"cardscan/rules/internal/jsontree"
+)
+
+// findingsInTwoFiles checks a card in app/card.py whose URL, with a password in it, is written in app/settings.py.
+func findingsInTwoFiles() map[string]rules.Finding {
+	const url = "http://ops:" + "q7Lm20vXb91c" + "@10.0.0.7/a2a"
+	own := jsontree.File{Path: "app/card.py", Text: "from settings import URL\ncard = AgentCard(url=URL)\n"}
+	other := jsontree.File{Path: "app/settings.py", Base: len(own.Text) + 1, Text: "# Ports\n\nURL = '" + url + "'\n"}
+	spanOf := func(file jsontree.File, text string) extract.Span {
+		start := file.Base + strings.Index(file.Text, text)
+		return extract.Span{Start: start, End: start + len(text)}
+	}
+	written, declaration := spanOf(other, url), spanOf(own, "AgentCard(url=URL)")
+	value := &extract.Value{Kind: extract.String, Span: written, Pieces: []extract.Piece{{Text: url, Span: written}}}
+	root := &extract.Value{Kind: extract.Object, Span: declaration, Members: []extract.Member{{Key: "url", Value: value}}}
+	found := &extract.File{Cards: []extract.Card{{Anchor: "card", Span: declaration, Root: root}}}
+	c := card.FileOf(found, jsontree.SourceCode(own, other), "python").Cards[0]
+
+	byRule := map[string]rules.Finding{}
+	rules.Builtin().Check(rules.Input{Path: own.Path, Card: c}, func(f rules.Finding) {
+		f.Excerpt = f.ExcerptFrom(c)
+		byRule[f.Rule] = f
+	})
+	return byRule
+}
+
+func TestAFindingIsShownWhereItsTextIsWritten(t *testing.T) {
+	findings := findingsInTwoFiles()
+	describe := func(f rules.Finding) string {
+		return fmt.Sprintf("%s %s:%d:%d %v", f.CardID(), f.Path, f.Line, f.Column, f.Related())
+	}
+	f := findings["CARD-004"]
+	for got, want := range map[string]string{
+		describe(f):                         "app/card.py#card app/settings.py:3:8 [{app/card.py 2 8 2 26 the card is declared here}]",
+		describe(f.AtCard()):                "app/card.py#card app/card.py:2:8 [{app/settings.py 3 8 3 44 the text is written here}]",
+		describe(findings["CARD-011"]):      "app/card.py#card app/card.py:2:8 []",
+		fmt.Sprint(*f.Excerpt):              "{URL = ' http://ops:************@10.0.0.7/a2a '}",
+		findings["CARD-010"].Excerpt.Marked: "************",
+	} {
+		if got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
