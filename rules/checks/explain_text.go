@@ -54,7 +54,7 @@ func explainSign(c *card.Card, text card.Passage, sign steer.Sign) []string {
 	quote := c.QuoteDecoded(text, sign.Start, sign.End, sign.Quote())
 	lines := []string{fmt.Sprintf("%s (%s): %s", sign.Level, sign.Kind, quote)}
 	if rule := sign.Rule; rule != nil {
-		lines = append(lines, fmt.Sprintf("  matches the %s rule at %s:%d", rule.Level, rule.File, rule.Line))
+		lines = append(lines, fmt.Sprintf("  matches the %s rule %s", rule.Level, rule))
 	}
 	total := 0
 	for _, clue := range sign.Clues {
@@ -62,7 +62,7 @@ func explainSign(c *card.Card, text card.Passage, sign steer.Sign) []string {
 		why := "for length"
 		if rule := clue.Rule; rule != nil {
 			words := c.QuoteDecoded(text, sign.Start, sign.End, clue.Words)
-			why = fmt.Sprintf("%s: %s (%s:%d)", rule.Kind, words, rule.File, rule.Line)
+			why = fmt.Sprintf("%s: %s %s", rule.Kind, words, rule)
 		}
 		lines = append(lines, fmt.Sprintf("  %+d %s", clue.Points, why))
 	}

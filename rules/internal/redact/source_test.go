@@ -40,6 +40,23 @@ func TestSourceKeepsCodeReadable(t *testing.T) {
 		`token_url="https://login.test/oauth2/token"`,
 		`a2a.NewAgentInterface("https://a2a-agents.ferry.test/a2a", a2a.TransportProtocolJSONRPC)`,
 		`tags=["password", "reset"]`,
+		`tags=["password", "accounts", "self service"]`,
+		`"apiKey": APIKeySecurityScheme(type="apiKey", name="X-Ferry-Key", description="Issued by the harbour")`,
+		`"bearer": {"type": "http", "description": "Issued by the harbour"}`,
+		`security=[{"apiKey": []}, {"token": ["trips:read"]}], name="Ferry"`,
+		`description="Resets a password. It won't ask twice.", name="Ferry"`,
+		`prompt("Enter the password: ", title="Ferry")`,
+		`headers = {"Authorization": f"Bearer {token}"}`,
+		`password = config.get("database.login")`,
+		`api_key = "YOUR_API_KEY"`,
+		`max_tokens=4096, model="ferry-large"`,
+		"  password: string;\n  name: 'Ferry'",
+		"    api_key: str\n    name = 'Ferry'",
+		"    api_key=api_key,\n",
+		"self.token = access_token",
+		"password: ${DB_PASSWORD}",
+		"apiKey:\n  type: apiKey\n  description: Issued by the harbour",
+		"if token:\n    name = 'Ferry'",
 	} {
 		if got := redact.Source(line); got != line {
 			t.Errorf("got %s", got)

@@ -10,32 +10,57 @@ func endsIn(name string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
-// namesSecret reports whether a field's name says that it holds a credential.
-func namesSecret(name string) bool {
-	return endsIn(name, "secret", "password", "passwd", "passphrase", "apikey", "secretkey", "privatekey", "accesskey",
-		"accesstoken", "authtoken", "apitoken", "refreshtoken", "bearertoken")
+// A holding is what the name of a field says of its value.
+type holding uint8
+
+const (
+	anything  holding = iota
+	perhaps           // "key" or "value", which tell only in a security scheme
+	aToken            // generated, so a credential only if it is random
+	aSecret           // generated or chosen
+	aPassword         // chosen by a person, maybe from words
+)
+
+func heldUnder(name string) holding {
+	switch {
+	case endsIn(name, "password", "passwd", "passphrase", "passcode", "pwd", "mnemonic", "seedphrase", "recoveryphrase"):
+		return aPassword
+	case endsIn(name, "secret", "apikey", "secretkey", "privatekey", "accesskey",
+		"accesstoken", "authtoken", "apitoken", "refreshtoken", "bearertoken"):
+		return aSecret
+	case endsIn(name, "token") && !endsIn(strings.TrimSuffix(name, "token"), publicTokens...),
+		endsIn(name, "authorization", "credential", "bearer", "subscriptionkey", "functionskey", "authkey", "masterkey",
+			"adminkey", "servicekey", "licensekey", "sharedkey", "hmackey"):
+		return aToken
+	case name == "default" || endsIn(name, "value", "token", "key", "pass"):
+		return perhaps
+	}
+	return anything
 }
 
-// namesSecretHeader knows the HTTP headers that carry credentials, where namesSecret does not.
-func namesSecretHeader(name string) bool {
-	return endsIn(name, "authorization", "subscriptionkey", "functionskey", "privatetoken", "sessiontoken",
-		"securitytoken", "vaulttoken")
+// publicTokens are the kinds of token that are random, but give no access.
+var publicTokens = []string{
+	"page", "next", "pagination", "continuation", "cursor", "sync", "resume", "idempotency", "correlation", "trace",
+	"verification", "challenge", "public", "publishable", "site", "example", "sample",
 }
 
-// mayNameSecret reports whether a field of a security scheme could hold a credential.
-func mayNameSecret(name string) bool {
-	return name == "default" ||
-		endsIn(name, "value", "token", "key", "credential", "credentials", "authorization", "pwd", "pass", "bearer")
+// heldUnderAny is heldUnder for a name that may be a plural.
+func heldUnderAny(name string) holding {
+	return max(heldUnder(name), heldUnder(strings.TrimSuffix(name, "s")))
 }
+
+// IsTelling reports whether a name, in lower case without punctuation, says that it holds a credential.
+func IsTelling(name string) bool { return heldUnderAny(name) >= aToken }
 
 // Under judges a value by the name of its field, given in lower case without punctuation.
 // A security scheme has no use for a secret, so there more names count, and less is asked of the value.
 func Under(name, value string, inScheme bool) (Match, bool) {
-	certain := namesSecret(name)
-	if !certain && !namesSecretHeader(name) && (!inScheme || !mayNameSecret(name)) {
+	held := heldUnderAny(name)
+	if held == anything || held == perhaps && !inScheme {
 		return Match{}, false
 	}
-	certain = certain || name == "value"
+	// A plural often lists the names of credentials, and "pwd" may be a folder.
+	certain := inScheme && (heldUnder(name) >= aSecret && !endsIn(name, "pwd") || name == "value")
 	match := Match{"a credential", 0, len(value)}
 	scheme, rest, found := strings.Cut(value, " ")
 	if found && slices.Contains([]string{"bearer", "basic", "token", "apikey"}, strings.ToLower(scheme)) {
@@ -44,23 +69,33 @@ func Under(name, value string, inScheme bool) (Match, bool) {
 		certain = false // "Bearer authentication" is prose
 	}
 	switch {
-	case placeholder(value) || !shaped(value):
+	case placeholder(value):
 		return Match{}, false
-	case !inScheme && !namesSecret(name):
-		return match, isRandomToken(value) && randomAndNoAddress(value)
-	case !inScheme:
-		return match, randomAndPrivate(value)
+	case held >= aSecret && isChosen(value, held == aPassword):
+		return match, true
+	case !shaped(value):
+		return Match{}, false
 	case certain:
 		return match, true
+	case inScheme:
+		return match, randomAndNoAddress(value) || typedByHand(value) && !publishable(value)
+	case held == aToken:
+		return match, isOpaqueToken(value)
 	}
-	return match, randomAndNoAddress(value) || typedByHand(value) && !publishable(value)
+	return match, randomAndPrivate(value) && !isTalk(value)
 }
 
-// typedByHand reports whether a value is like abc12345.
-func typedByHand(value string) bool {
-	mixed := count(value, unicode.IsDigit) >= 3 && count(value, unicode.IsLetter) >= 3
-	return mixed && len(value) >= 8 && len(value) < 42
+// IsPlainlyNone reports whether a value under a telling name is no credential beyond doubt, and so may be shown.
+// It is far stricter than Under, which must be sure that a value is one.
+func IsPlainlyNone(value string) bool {
+	value = strings.TrimSpace(hole().ReplaceAllString(value, " "))
+	hasDigit := strings.ContainsFunc(value, unicode.IsDigit)
+	return len(value) < 4 || variableName(value) || placeholder(value) && !hasDigit || isReference(value) ||
+		isTalk(value) && !strings.Contains(value, " ")
 }
+
+// hole is a part of a string that is filled in later: ${name}, {{ name }}, {name} or %s.
+var hole = lazy(`\$?\{+[^{}]*\}+|%[sv]\b`)
 
 // InAddress is Find for a field that holds an address, where user:password@host may have no scheme before it.
 func InAddress(text string) []Match {

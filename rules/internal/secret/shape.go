@@ -125,10 +125,23 @@ func publishable(value string) bool {
 
 // randomAndNoAddress is for names such as "token", under which a blockchain address may stand.
 func randomAndNoAddress(value string) bool {
-	hex := strings.HasPrefix(value, "0x") && len(value) == 42
-	base58 := (len(value) == 43 || len(value) == 44) && !strings.ContainsAny(value, "0OIl_-+/=.")
-	return !hex && !base58 && randomAndPrivate(value)
+	return randomAndPrivate(value) && !address().MatchString(value)
 }
+
+// address has the forms of Ethereum, Solana, Tron, Stellar and Cosmos.
+var address = lazy(`^(?:0x[[:xdigit:]]{40}|[1-9A-HJ-NP-Za-km-z]{43,44}|T[1-9A-HJ-NP-Za-km-z]{33}|[GC][A-Z2-7]{55}|` +
+	`[a-z]{3,10}1[02-9ac-hj-np-z]{38,58}|ibc/[0-9A-F]{64})$`)
+
+// isOpaqueToken asks more than randomAndNoAddress, for a name that has other senses: one long run, and no sample.
+func isOpaqueToken(value string) bool {
+	return opaque().MatchString(value) && !strings.HasPrefix(value, "0x") && !sample().MatchString(value) &&
+		isRandomToken(value) && randomAndNoAddress(value) && !isTalk(value)
+}
+
+var (
+	opaque = lazy(`^[\w.~+/-]{16,}=*$`)
+	sample = lazy(`(?i)abc123|abcdef|123456|^123e4567-|^550e8400-`)
+)
 
 var vocabulary = []string{
 	"pass", "password", "passwd", "pwd", "secret", "token", "key", "api", "apikey", "client", "access", "auth",
@@ -159,15 +172,19 @@ func password(value string) bool {
 
 // shaped reports whether a value in a credential's place could be one: not prose, a name or a reference.
 func shaped(value string) bool {
-	if len(value) < 6 || !isASCII(value) || strings.ContainsFunc(value, unicode.IsSpace) {
-		return false
-	}
-	lower := strings.ToLower(value)
-	if slices.ContainsFunc(references, func(start string) bool { return strings.HasPrefix(lower, start) }) {
-		return false
-	}
-	return !strings.Contains(value, "://") && notAWord(value)
+	return len(value) >= 6 && isASCII(value) && !strings.ContainsFunc(value, unicode.IsSpace) &&
+		!isReference(value) && notAWord(value)
 }
+
+// isReference reports whether a value says where a credential is kept or sent, or what it may be used for.
+func isReference(value string) bool {
+	lower := strings.ToLower(value)
+	return slices.ContainsFunc(references, func(start string) bool { return strings.HasPrefix(lower, start) }) ||
+		strings.Contains(value, "://") || headerOrScope().MatchString(value)
+}
+
+var headerOrScope = lazy(`^(?:[A-Z][A-Za-z]*-)+(?:Key|Token|Auth|Authorization)$|/\.default$|` +
+	`(?i)^(?:(?:read|write)[:.][a-z:._*-]+|[a-z][a-z\d:._-]*[:.](?:read|write|readonly|readwrite|manage|\*)(?:\.all)?)$`)
 
 // notSampleJWT leaves out the token that every JWT tutorial shows, whose subject is 1234567890.
 func notSampleJWT(value string) bool {

@@ -75,11 +75,7 @@ type Rule struct {
 
 // String says where the rule is, after its name if it has one: "obey-us at en/obey.rules:18".
 func (r *Rule) String() string {
-	place := r.File + ":" + strconv.Itoa(r.Line)
-	if r.Name == "" {
-		return place
-	}
-	return r.Name + " at " + place
+	return strings.TrimSpace(fmt.Sprintf("%s at %s:%d", r.Name, r.File, r.Line))
 }
 
 // IsLoose reports whether the rule is tried only on a short text in which nothing else is found.
