@@ -27,10 +27,11 @@ var (
 	// link is what leads from a name to its value: a sign, a call, a fallback, or a type as in Go.
 	link = lazy(`^(?:\(|\.\w+\(|[\])!]*[ \t]*(?:[:=,?]|!=|\+=|\|\||or\s|\.\w+\()|[ \t]+[\w.*\[\]]+[ \t]*=)`)
 	// label ends the code before a string that has a name of its own, and lookup before one that is a name.
-	label     = lazy(`(\w+)["']?\s*[:=]\s*[a-zA-Z]{0,2}$|\)\s*\.(\w+)\(\s*$`)
-	fallback  = lazy(`(?i)default|fallback|^(?:value|equals|or|orelse)$`)
-	openCalls = lazy(`(?:[\w.]*\(\s*)+$`)
-	lookup    = lazy(`(?i)(?:\w\[|(?:get|env|read|load|lookup|fetch|config|open|require|split|strip|code|swith)\w*\()\s*$`)
+	label      = lazy(`(\w+)["']?\s*[:=]\s*[a-zA-Z]{0,2}$|\)\s*\.(\w+)\(\s*$`)
+	fallback   = lazy(`(?i)default|fallback|^(?:value|equals|or|orelse)$`)
+	blockStart = lazy(`[\w)>"'] $`)
+	openCalls  = lazy(`(?:[\w.]*\(\s*)+$`)
+	lookup     = lazy(`(?i)(?:\w\[|(?:get|env|read|load|lookup|fetch|config|open|require|split|strip|code|swith)\w*\()\s*$`)
 )
 
 // An assignment is a name that may stand for a credential, and the code that follows it.
@@ -124,13 +125,18 @@ func (a assignment) stringsFrom(from, depth int) []secret.Match {
 			start := at + len(mark)
 			end := closeOf(a.code, start, mark)
 			isKey := depth > outer && strings.HasPrefix(a.code[min(len(a.code), end+len(mark)):], ":")
-			if before := a.code[from:at]; !isKey && (depth == 0 || !hasOwnName(before)) {
-				matches = append(matches, a.judge(start, end, a.isSure && !lookup().MatchString(tail(a.code[:at])))...)
+			isOwn := (depth == 0 || !hasOwnName(a.code[from:at])) && !lookup().MatchString(tail(a.code[:at]))
+			// A header's or a scheme's "value" may be a password of plain letters.
+			isValue := a.name == "value" && depth == 0 && !strings.ContainsAny(a.code[start:end], " /")
+			if !isKey {
+				matches = append(matches, a.judge(start, end, isOwn && (a.isSure || isValue))...)
 			}
 			at = end + len(mark) - 1
 			continue
 		}
 		switch c := a.code[at]; {
+		case c == '{' && blockStart().MatchString(tail(a.code[:at])):
+			return matches
 		case c == '(' || c == '[' || c == '{':
 			depth++
 		case c == ')' || c == ']' || c == '}':
@@ -192,7 +198,7 @@ func closeOf(code string, from int, mark string) int {
 // there, the value must look like one.
 func (a assignment) judge(start, end int, isSure bool) []secret.Match {
 	value := a.code[start:end]
-	match, found := secret.Under(a.name, value, isSure || a.name == "value")
+	match, found := secret.Under(a.name, value, isSure)
 	if !found {
 		match, found = secret.Under("key", value, true)
 	}

@@ -71,6 +71,7 @@ func TestSourceMasksWhatLooksLikeACredentialNearAName(t *testing.T) {
 		`Map.of("user", "ops", "password", "SECRET")`,
 		`requests.get(url, auth=("ops", "SECRET"))`,
 		`{"name": "DB_PASSWORD", "value": "SECRET"}`,
+		`passwords = {"db": "SECRET"}`,
 		`DB_PASSWORD_PROD = "SECRET"`,
 		`url = base # password: SECRET`,
 		`headers = {"Authorization": "Bearer SECRET"}`,

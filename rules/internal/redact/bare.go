@@ -11,6 +11,7 @@ var (
 	settingStart = lazy(`^[ \t]*(?:(?:-|#|//|export|ENV)[ \t]+)?["']?[\w.%-]*$`)
 	blockHead    = lazy(`^:[ \t]*(?:[|>][+\d-]*)?[ \t\r]*$`)
 	mapEntry     = lazy(`^["']?[\w.-]+["']?:(?:\s|$)`)
+	field        = lazy(`^[a-z]\w*(?:\.[A-Za-z_]+)+(?:$|[\s,;)])`)
 	// expression starts a value that is code: a string, a call, a list, a typed name, or the name of another value.
 	expression = lazy("^(?:[a-zA-Z]{0,2}\\\\?[\"'`]|[&*]?[\\w.]*[(\\[{]|\\$\\{|[=>] |(?:await|new|not|lambda|async|func)\\b|" +
 		`[\w.]+(?: \| \w+)* (?:=|or|if|\|\||\?\??|\+) |` +
@@ -32,7 +33,7 @@ func (a assignment) bareValues(from int) []secret.Match {
 		value = strings.TrimPrefix(value, "-") // ${NAME:-default}
 	}
 	start := from + len(line) - len(value)
-	if expression().MatchString(value) {
+	if expression().MatchString(value) || field().MatchString(value) && !strings.Contains(a.name, "pass") {
 		return nil
 	}
 	value, _, _ = strings.Cut(value, " #")
@@ -43,7 +44,7 @@ func (a assignment) bareValues(from int) []secret.Match {
 		length := strings.IndexAny(value+" ", " \t\"'`,;&)]}")
 		return a.judge(start, start+length, a.isSure && length >= shortest)
 	}
-	return a.judge(start, start+len(value), a.isSure)
+	return a.judge(start, start+len(value), a.isSure || a.name == "value" && !strings.ContainsAny(value, " /"))
 }
 
 // linesBelow judges the YAML under a key: a block of text, or the items of a list. A map has names of its own.

@@ -56,6 +56,9 @@ func TestSourceKeepsCodeReadable(t *testing.T) {
 		"self.token = access_token",
 		"password: ${DB_PASSWORD}",
 		"apiKey:\n  type: apiKey\n  description: Issued by the harbour",
+		"if apiKey == \"\" {\n\tpanic(\"no key is set\")\n}",
+		"state.token = reply.issued",
+		`{ kind: "text", value: result }`,
 		"if token:\n    name = 'Ferry'",
 	} {
 		if got := redact.Source(line); got != line {
