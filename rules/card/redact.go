@@ -10,7 +10,6 @@ import (
 	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/internal/redact"
 	"cardscan/rules/internal/secret"
-	"cardscan/rules/internal/spelling"
 )
 
 // Leak is a credential in a card.
@@ -26,7 +25,7 @@ type redactor struct {
 	values  *strings.Replacer                 // nil when there are no leaks
 	written map[*jsontree.File][]secret.Match // where the leaks are in each file
 	masked  map[*jsontree.File]string         // the files' texts with the leaks masked, as far as they were needed
-	guess   func(string) string               // masks what could be a credential in text that the tree does not cover; may be nil
+	guess   func(string) string               // masks what is no leak for sure, but could be one
 }
 
 func (c *Card) redacted() *redactor {
@@ -53,10 +52,13 @@ func (c *Card) newRedactor() *redactor {
 		}
 	}
 	r.values = valueMasker(r.leaks)
-	if c.InCode() {
+	switch {
+	case c.InCode():
 		r.guess = redact.Source
-	} else if c.tree.Root == nil {
+	case c.tree.Root == nil:
 		r.guess = redact.BrokenJSON
+	default:
+		r.guess = redact.Assigned
 	}
 	return r
 }
@@ -71,80 +73,9 @@ func (r *redactor) between(file *jsontree.File, from, to int) string {
 		}
 		text = r.masked[file]
 	}
-	if r.guess == nil {
-		return text[from:to]
-	}
 	start := max(0, from-reach)
 	return r.guess(text[start:min(len(text), to+reach)])[from-start : to-start]
 }
-
-// PrivateJWK is the name of a leak that is a part of a private key.
-const PrivateJWK = "a private JSON Web Key"
-
-func credentialsIn(p Passage) []secret.Match {
-	text := p.Text()
-	switch {
-	case p.Key:
-		return secret.Find(text)
-	case p.Node.Key == "url":
-		return secret.InAddress(text)
-	case len(text) >= 20 && isPrivateKeyPart(p.Node):
-		return []secret.Match{{Name: PrivateJWK, End: len(text)}}
-	}
-	matches := secret.Find(text)
-	holder := p.Node
-	if holder.Parent.Is(jsontree.Array) {
-		holder = holder.Parent
-	}
-	if len(text) < 6 || holder.Key == "" || isOrdinary(holder.Key) || holder.Parent.Key == "scopes" {
-		return matches
-	}
-	// Text that only flows into a field may be the name under which its value is looked up.
-	match, found := secret.Under(squashed(holder.Key), text, !p.flows && inScheme(holder))
-	if !found && strings.EqualFold(holder.Key, "value") {
-		match, found = secret.Under(squashed(nameOfPair(holder.Parent)), text, false)
-	}
-	if found {
-		if len(matches) == 1 {
-			match.Name = matches[0].Name
-		}
-		return []secret.Match{match}
-	}
-	return matches
-}
-
-// nameOfPair returns the name of a header or a variable that is written as {"name": …, "value": …}.
-func nameOfPair(pair *jsontree.Node) string {
-	return cmp.Or(pair.Get("name"), pair.Get("Name"), pair.Get("key"), pair.Get("Key"), pair.Get("header")).Str()
-}
-
-func isPrivateKeyPart(n *jsontree.Node) bool {
-	return slices.Contains([]string{"d", "p", "q", "dp", "dq", "qi", "k"}, n.Key) &&
-		n.Parent.Get("kty") != nil && n.Certainty != jsontree.Partial
-}
-
-// inScheme reports whether a member describes how to authenticate.
-func inScheme(member *jsontree.Node) bool {
-	if member.Parent.Key == "schemes" {
-		return false // it holds scopes, under a scheme's name
-	}
-	for member.Parent.Parent != nil {
-		member = member.Parent
-	}
-	return slices.Contains([]string{"securityschemes", "authentication", "auth"}, squashed(member.Key))
-}
-
-// isOrdinary spares the commonest fields, none of which is a credential's place, the work of judging their names.
-func isOrdinary(key string) bool {
-	switch key {
-	case "description", "name", "id", "tags", "examples", "protocolBinding", "protected", "signature":
-		return true
-	}
-	return strings.HasSuffix(key, "Modes") || strings.HasSuffix(key, "Url")
-}
-
-// squashed is the end of a key, which says what the field is, in lower case without punctuation.
-func squashed(key string) string { return spelling.Squash(key[max(0, len(key)-40):]) }
 
 // ShownBytes is enough of a value to fill any quote.
 const ShownBytes = 1024

@@ -43,6 +43,9 @@ type assignment struct {
 	isSure     bool   // the name says that it holds a credential, so its value needs no special look
 }
 
+// Assigned masks the values that are given to telling names. The length in bytes stays.
+func Assigned(code string) string { return Star(code, findAssigned(code)) }
+
 // findAssigned finds the values that are given to telling names.
 func findAssigned(code string) []secret.Match {
 	var matches []secret.Match
