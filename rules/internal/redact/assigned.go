@@ -23,7 +23,9 @@ const (
 )
 
 var (
-	stems = []string{"secret", "pass", "pw", "token", "key", "credential", "auth", "bearer", "value", "phrase", "mnemonic"}
+	stems = []string{
+		"secret", "pass", "pw", "token", "key", "credential", "auth", "bearer", "value", "phrase", "mnemonic",
+	}
 	// link is what leads from a name to its value: a sign, a call, a fallback, or a type as in Go.
 	link = lazy(`^(?:\(|\.\w+\(|[\])!]*[ \t]*(?:[:=,?]|!=|\+=|\|\||or\s|\.\w+\()|[ \t]+[\w.*\[\]]+[ \t]*=)`)
 	// label ends the code before a string that has a name of its own, and lookup before one that is a name.

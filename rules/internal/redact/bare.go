@@ -13,7 +13,8 @@ var (
 	mapEntry     = lazy(`^["']?[\w.-]+["']?:(?:\s|$)`)
 	field        = lazy(`^[a-z]\w*(?:\.[A-Za-z_]+)+(?:$|[\s,;)])`)
 	// expression starts a value that is code: a string, a call, a list, a typed name, or the name of another value.
-	expression = lazy("^(?:[a-zA-Z]{0,2}\\\\?[\"'`]|[&*]?[\\w.]*[(\\[{]|\\$\\{|[=>] |(?:await|new|not|lambda|async|func)\\b|" +
+	expression = lazy("^(?:[a-zA-Z]{0,2}\\\\?[\"'`]|[&*]?[\\w.]*[(\\[{]|\\$\\{|[=>] |" +
+		"(?:await|new|not|lambda|async|func)\\b|" +
 		`[\w.]+(?: \| \w+)* (?:=|or|if|\|\||\?\??|\+) |` +
 		`(?:self|this|settings|config|cfg|conf|os|process|env|args|opts|options)\.[A-Za-z_.]+(?:$|[\s,;()\[\]}!])|` +
 		`(?:[A-Za-z_.]*[_.](?i:secret|password|token|key)|[a-z][A-Za-z.]*(?:Secret|Password|Token|Key))(?:$|[\s,;)\]}]))`)

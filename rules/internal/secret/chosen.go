@@ -91,7 +91,8 @@ func isProse(words []string) bool {
 func isTalk(value string) bool {
 	plain := term().ReplaceAllString(value, " ")
 	words := letters().FindAllString(plain, -1)
-	if hasSymbol(plain) || slices.ContainsFunc(words, func(word string) bool { return !isTalkWord(strings.ToLower(word)) }) {
+	isOther := func(word string) bool { return !isTalkWord(strings.ToLower(word)) }
+	if hasSymbol(plain) || slices.ContainsFunc(words, isOther) {
 		return false
 	}
 	digits := count(plain, unicode.IsDigit)

@@ -8,7 +8,9 @@ import (
 
 func TestCredentialUnderATellingName(t *testing.T) {
 	random := []string{"«32»", "«HEX32»", "Bearer «24»", "acme_«28»"}
-	typed := []string{"Summer2026!acme", "hunter22", "P@ssw0rd", "Password123", "Tr0ub4dor horse x9Kq staple", "Open!Sesame"}
+	typed := []string{
+		"Summer2026!acme", "hunter22", "P@ssw0rd", "Password123", "Tr0ub4dor horse x9Kq staple", "Open!Sesame",
+	}
 	words := []string{
 		"correct horse battery staple", "correct-horse-battery-staple", "Correct Horse Battery Staple",
 		"correcthorsebatterystaple", "Winter-2026", "acme_prod_77", "Größe2026", "blue Falcon2026",
