@@ -54,7 +54,6 @@ func (s *Session) rewriteBaseline(ctx context.Context, accept bool) (*BaselineRe
 	defer unlock()
 	options := s.options
 	options.NoBaseline = false
-	options.Compact = false
 	options.StdinPath = ""
 	j, err := s.with(options).start(ctx, []string{s.paths.Root}, wholePolicy)
 	if err != nil {

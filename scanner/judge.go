@@ -22,7 +22,6 @@ type outcome struct {
 	digest     string
 	outline    *Outline
 	unreadable bool
-	packed     []packedFinding
 }
 
 func (o *outcome) isCard() bool { return o.generation != "" }
@@ -47,11 +46,7 @@ func (j *job) judgeFile(t target) (judged, error) {
 			return judged{}, err
 		}
 		in.InTree = true
-		o := j.judgeCard(e.id, in)
-		if j.options.Compact && j.now.policy.Report == rules.Low {
-			o.pack(j.now.policy)
-		}
-		result.outcomes = append(result.outcomes, o)
+		result.outcomes = append(result.outcomes, j.judgeCard(e.id, in))
 	}
 	if c.skills != nil {
 		id := reader.ID{Path: t.path}

@@ -27,8 +27,7 @@ type Result struct {
 	Ignored, Baselined int      // findings that would have been reported
 	Notes              []string // printable advice about the run
 
-	paths  workdir.Paths
-	packed []packedFile // by path
+	paths workdir.Paths
 }
 
 // CardResult is what a scan learnt of one card.
@@ -101,9 +100,6 @@ func (r *Result) add(o *outcome) {
 		})
 	}
 	r.Findings = append(r.Findings, o.Findings...)
-	if len(o.packed) > 0 {
-		r.packed = append(r.packed, packedFile{o.id.Path, o.packed})
-	}
 	for _, omission := range o.Omitted {
 		r.Omitted = append(r.Omitted, Omission(omission))
 	}
@@ -124,7 +120,7 @@ func (r *Result) settle() {
 	switch {
 	case slices.ContainsFunc(r.Findings, r.blocks):
 		r.Verdict = Fail
-	case len(r.Findings) > 0 || len(r.packed) > 0:
+	case len(r.Findings) > 0:
 		r.Verdict = Warn
 	default:
 		r.Verdict = Pass

@@ -37,7 +37,6 @@ type Options struct {
 	AllowEmpty, NoBaseline bool
 
 	Digests  bool           // fill in CardResult.Digest and CardResult.Outline, which takes time and memory
-	Compact  bool           // save memory by keeping LOW findings out of Result.Findings; Result.All has them
 	Progress func(done int) // called after each card, from several goroutines; may be nil
 }
 

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"testing"
 
-	"cardscan/rules"
 	"cardscan/scanner"
 	"cardscan/testdata/cardtest"
 )
@@ -42,7 +41,7 @@ func fired(result *scanner.Result, err error) string {
 		return err.Error()
 	}
 	var ids []string
-	for f := range result.All() {
+	for _, f := range result.Findings {
 		ids = append(ids, f.Rule)
 	}
 	return strings.Join(ids, " ")
@@ -125,30 +124,6 @@ func TestCancelledScanGivesNoVerdict(t *testing.T) {
 	}
 }
 
-func TestCompactResultHasTheSameFindings(t *testing.T) {
-	dir := t.TempDir()
-	put(t, dir, "a/agent-card.json", cardtest.Card("@bare", "/x-note=1"))
-	put(t, dir, "b/agent-card.json", cardtest.Card())
-	put(t, dir, "b/agent.prod.json", cardtest.Card())
-	put(t, dir, "c/agent-card.json", cardtest.Card("URL=http://localhost"))
-	var lines [2][]string
-	var held [2]int
-	for i, compact := range [...]bool{false, true} {
-		result, err := scanner.Scan(scanner.Options{Dir: dir, Report: rules.Low, Compact: compact})
-		if err != nil {
-			t.Fatal(err)
-		}
-		held[i] = len(result.Findings)
-		for f := range result.All() {
-			lines[i] = append(lines[i], fmt.Sprint(f.Path, f.Rule, f.Severity, f.Hint, f.Fixable, f.Pointer, f.Line,
-				f.Column, f.EndLine, f.EndColumn, f.Text(), f.Help, f.Fingerprint))
-		}
-	}
-	if !slices.Equal(lines[0], lines[1]) || held[1] >= held[0] {
-		t.Errorf("it holds %v findings:\n%s\n\n%s", held, strings.Join(lines[0], "\n"), strings.Join(lines[1], "\n"))
-	}
-}
-
 func TestPruningAfterAPartialScanKeepsTheRest(t *testing.T) {
 	dir := t.TempDir()
 	put(t, dir, "a/agent-card.json", cardtest.Card("@bare"))
@@ -173,29 +148,15 @@ func TestPruningAfterAPartialScanKeepsTheRest(t *testing.T) {
 	}
 }
 
-//nolint:staticcheck // the deprecated functions are what is tested
-func TestReleasedFunctionsTakeNil(t *testing.T) {
+func TestStandardInputThatIsNotThereIsAnError(t *testing.T) {
 	dir := t.TempDir()
-	put(t, dir, "agent-card.json", cardtest.Card("@bare", "IF/protocolBinding=jsonrpc"))
-	options := scanner.Options{Dir: dir}
-	var log strings.Builder
-	if err := errors.Join(
-		scanner.Fix(options, scanner.FixOptions{Diff: true}, nil, nil),
-		scanner.Fix(options, scanner.FixOptions{}, nil, &log),
-		scanner.Init(options, nil),
-		scanner.Baseline(options, false, nil),
-		scanner.Pin(options, "", nil),
-		scanner.Pin(options, "", &log),
-	); err != nil || log.String() != "fixed agent-card.json\n" {
-		t.Errorf("%v; the log has %q", err, log.String())
-	}
-
+	put(t, dir, "agent-card.json", cardtest.Card())
 	stdin := scanner.Options{Dir: dir, Paths: []string{"-"}}
 	_, scanErr := scanner.Scan(stdin)
 	_, diffErr := scanner.Diff(stdin, "-", "agent-card.json")
 	_, digestErr := scanner.Digest(stdin, "-")
-	signErr := scanner.Sign(options, scanner.SignOptions{}, nil)
-	for i, err := range []error{scanErr, diffErr, digestErr, scanner.Pin(stdin, "", nil), signErr} {
+	_, pinErr := open(t, stdin).Pin(t.Context(), "")
+	for i, err := range []error{scanErr, diffErr, digestErr, pinErr} {
 		if err == nil {
 			t.Errorf("call %d has nothing to read, and gives no error", i)
 		}

@@ -87,9 +87,7 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	f.Compact = true
 	progress := showProgress(&f.Options)
-	collectSoonerWhenLarge(&f.Options)
 	result, err := scanner.Scan(f.Options)
 	progress.clear()
 	if errors.Is(err, scanner.ErrNoCards) && !errors.As(err, new(*scanner.PolicyError)) {

@@ -45,7 +45,8 @@ func newFolder(result *scanner.Result) *folder {
 	for _, rule := range rulesOf(result) {
 		f.rules[rule.ID] = rule
 	}
-	for finding := range result.All() {
+	for i := range result.Findings {
+		finding := &result.Findings[i]
 		key, harmless := f.likeness(finding)
 		if !harmless {
 			continue

@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"slices"
 
 	"cardscan/rules"
 	"cardscan/scanner"
@@ -24,9 +25,9 @@ type gitlabIssue struct {
 
 func writeGitLab(out *bufio.Writer, result *scanner.Result, options Options) error {
 	severities := levelNames{high: "critical", med: "major", low: "info"}
-	err := writeList(out, result.All(), "", func(f *rules.Finding) gitlabIssue {
+	err := writeList(out, slices.Values(result.Findings), "", func(f rules.Finding) gitlabIssue {
 		issue := gitlabIssue{
-			Description: escapeLinks(sentence(f)),
+			Description: escapeLinks(sentence(&f)),
 			CheckName:   f.Rule,
 			Fingerprint: f.Fingerprint,
 			Severity:    severities.of(f.Severity),

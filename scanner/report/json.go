@@ -55,7 +55,7 @@ func writeJSON(out *bufio.Writer, result *scanner.Result, _ Options) error {
 		return err
 	}
 	fmt.Fprint(out, ",\n  \"findings\": ")
-	err := writeList(out, result.All(), "  ", toJSONFinding)
+	err := writeList(out, slices.Values(result.Findings), "  ", toJSONFinding)
 	fmt.Fprint(out, "\n}\n")
 	return err
 }
@@ -80,7 +80,7 @@ func toJSONCard(card scanner.CardResult) jsonCard {
 	return converted
 }
 
-func toJSONFinding(f *rules.Finding) jsonFinding {
+func toJSONFinding(f rules.Finding) jsonFinding {
 	return jsonFinding{
 		Rule:        f.Rule,
 		Severity:    f.Severity.String(),

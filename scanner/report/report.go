@@ -91,8 +91,8 @@ func (n levelNames) of(level rules.Severity) string {
 func mostSevereFirst(result *scanner.Result) iter.Seq[*rules.Finding] {
 	return func(yield func(*rules.Finding) bool) {
 		for _, level := range levels {
-			for f := range result.All() {
-				if f.Severity == level && !yield(f) {
+			for i, f := range result.Findings {
+				if f.Severity == level && !yield(&result.Findings[i]) {
 					return
 				}
 			}

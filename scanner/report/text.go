@@ -36,8 +36,8 @@ type textWriter struct {
 func writeText(out *bufio.Writer, result *scanner.Result, options Options) error {
 	t := textWriter{Writer: out, result: result, color: options.Color}
 	folder := newFolder(result)
-	for f := range result.All() {
-		if !folder.hides(f) {
+	for i := range result.Findings {
+		if f := &result.Findings[i]; !folder.hides(f) {
 			t.finding(f)
 		}
 	}
@@ -46,7 +46,7 @@ func writeText(out *bufio.Writer, result *scanner.Result, options Options) error
 		fmt.Fprintf(t, "… and %d more %s (%s) like the one at %s; --format json lists them\n",
 			group.total-group.shown, f.Rule, folder.rules[f.Rule].Name, t.place(f.Path, f.Line, f.Column))
 	}
-	if hasFindings(result) {
+	if len(result.Findings) > 0 {
 		fmt.Fprintln(t)
 	}
 	t.summary()
@@ -110,7 +110,7 @@ func cells(text string) int {
 func (t textWriter) summary() {
 	r := t.result
 	line := "no findings in " + plural(len(r.Cards), "card")
-	if hasFindings(r) {
+	if len(r.Findings) > 0 {
 		line = countFindings(r) + " in " + countPlaces(r)
 	}
 	if r.Baselined > 0 {
@@ -124,17 +124,10 @@ func (t textWriter) summary() {
 	writeNotes(t, r.Notes)
 }
 
-func hasFindings(r *scanner.Result) bool {
-	for range r.All() {
-		return true
-	}
-	return false
-}
-
 // countFindings gives "3 findings (2 HIGH, 1 MED)".
 func countFindings(r *scanner.Result) string {
 	byLevel := map[rules.Severity]int{}
-	for f := range r.All() {
+	for _, f := range r.Findings {
 		byLevel[f.Severity]++
 	}
 	for _, omission := range r.Omitted {
@@ -154,7 +147,7 @@ func countFindings(r *scanner.Result) string {
 // countPlaces gives "2 of 9 cards and 1 other file".
 func countPlaces(r *scanner.Result) string {
 	pathOf := map[string]string{} // of each card or other file that has a finding
-	for f := range r.All() {
+	for _, f := range r.Findings {
 		pathOf[f.CardID()] = f.Path
 	}
 	cards := 0

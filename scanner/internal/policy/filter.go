@@ -127,9 +127,6 @@ func (f *Filter) Finish() Filtered {
 	if len(f.result.Findings) >= maxShown && !f.policy.uncapped {
 		f.cap()
 	}
-	if cap(f.result.Findings) > len(f.result.Findings) { // a scan holds these for every card
-		f.result.Findings = append(make([]rules.Finding, 0, len(f.result.Findings)), f.result.Findings...)
-	}
 	return f.result
 }
 

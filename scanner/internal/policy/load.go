@@ -169,12 +169,6 @@ func (l loader) applyOptions(options Options) error {
 
 func (l loader) loadBaseline() (err error) {
 	l.Baseline, err = decodeBaseline(l.read(BaselineName, maxBaselineSize))
-	l.baselinedRules = map[string]bool{}
-	for _, entries := range l.Baseline {
-		for _, entry := range entries {
-			l.baselinedRules[entry.Rule] = true
-		}
-	}
 	return err
 }
 

@@ -27,8 +27,6 @@ type Policy struct {
 	today     string
 	inputs    map[string]input // every file that was read or looked for, by path
 	uncapped  bool
-
-	baselinedRules map[string]bool
 }
 
 // WithoutBaseline returns a policy that reports every finding, at every level and however many there are.
@@ -79,9 +77,6 @@ func (p *Policy) SettingsFor(card reader.ID) rules.Settings {
 func (p *Policy) Expired(ignore config.Ignore) bool {
 	return ignore.Until != "" && ignore.Until < p.today
 }
-
-// BaselinesRule reports whether the baseline has an entry for the rule.
-func (p *Policy) BaselinesRule(ruleID string) bool { return p.baselinedRules[ruleID] }
 
 // MayBaseline reports whether a baseline may accept the findings of a rule.
 func (p *Policy) MayBaseline(ruleID string) bool {
