@@ -7,14 +7,12 @@ package scanner
 
 import (
 	"context"
-	"errors"
 	"io"
-	"path/filepath"
 
 	"cardscan/rules"
-	"cardscan/scanner/internal/config"
-	"cardscan/scanner/internal/policy"
-	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/gate"
+	"cardscan/scanner/internal/review"
+	"cardscan/scanner/internal/workspace"
 )
 
 // Options says what to scan. The zero value scans the current folder. Each field is the flag of the same name.
@@ -40,27 +38,15 @@ type Options struct {
 	Progress func(done int) // called after each card, from several goroutines; may be nil
 }
 
-// onlyAffected reports whether a scan leaves out the cards that the change does not affect.
-func (o Options) onlyAffected() bool { return o.Staged || o.Changed }
-
-// comparesVersions reports whether a scan has an earlier version to compare with.
-func (o Options) comparesVersions() bool { return o.onlyAffected() || o.Base != "" }
-
 // Scan checks the cards that the options select. An error means that there is no verdict.
 func Scan(options Options) (*Result, error) {
-	return once(options, func(ctx context.Context, s *Session) (*Result, error) { return s.Scan(ctx) })
-}
-
-// once does one piece of work in a session of its own.
-func once[T any](options Options, work func(context.Context, *Session) (T, error)) (T, error) {
 	ctx := context.Background()
 	s, err := Open(ctx, options)
 	if err != nil {
-		var none T
-		return none, err
+		return nil, err
 	}
 	defer s.Close()
-	return work(ctx, s)
+	return s.Scan(ctx)
 }
 
 // Lint checks one card in memory, and touches no file. To check it against a pin and keys too, see package rules.
@@ -68,46 +54,33 @@ func once[T any](options Options, work func(context.Context, *Session) (T, error
 // cardlint is the text of a .cardlint.yaml, and may be nil. path selects its overrides and ignores,
 // and tells the language of a card in code.
 func Lint(path string, card, cardlint []byte) (*Result, error) {
-	c, err := config.Parse(config.Name, cardlint)
-	if err != nil {
-		return nil, err
-	}
-	if len(c.Keys) > 0 {
-		return nil, errors.New("keys name files, which Lint does not read; use Scan, or rules.Check with rules.ParseKeys")
-	}
-	ctx := context.Background()
-	j := &job{
-		options: Options{Digests: true},
-		now:     newSnapshot(ctx, source.Empty(), policy.FromConfig(c), codeChecked),
-		scope:   scope{named: []target{inMemory(path, card)}},
-		alone:   true,
-	}
-	return j.scan(ctx)
+	return gate.LintAlone(context.Background(), path, card, cardlint)
+}
+
+// Diff says what changed between two cards. Each side is a card, a pin, REV:path, or "-" for options.Stdin.
+// A card in code is named by its id, or by its file if that has only one.
+func Diff(options Options, old, current string) ([]rules.Change, error) {
+	return review.Diff(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin}, old, current)
+}
+
+// Digest returns the digest of a card, which is named as a side of Diff is.
+func Digest(options Options, name string) (string, error) {
+	return review.Digest(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin}, name)
 }
 
 // ReadCard reads a file, and refuses one that is larger than a card may be or is not a regular file.
-func ReadCard(name string) ([]byte, error) { return readNamedFile(name, rules.MaxCardSize) }
-
-// readNamedFile also follows a link that git has checked out as text.
-func readNamedFile(name string, limit int) ([]byte, error) {
-	data, err := source.ReadFile(name, limit)
-	if err != nil || !source.MayBeLinkAsText(data) {
-		return data, err
-	}
-	return once(Options{Dir: filepath.Dir(name)}, func(ctx context.Context, s *Session) ([]byte, error) {
-		path, inside := s.paths.FromRoot(filepath.Base(name))
-		if !inside {
-			return data, nil
-		}
-		return source.Read(s.disk(ctx), path, limit)
-	})
+func ReadCard(name string) ([]byte, error) {
+	return workspace.ReadFile(context.Background(), name, rules.MaxCardSize)
 }
 
 // StreamReport writes a file by rename, so that an interrupted run leaves the old file or the new one.
 // A path that starts under the current root cannot be led out of it by a symlink. write may be called twice.
 func StreamReport(name string, write func(io.Writer) error) error {
-	_, err := once(Options{}, func(ctx context.Context, s *Session) (struct{}, error) {
-		return struct{}{}, s.streamNamed(ctx, name, write)
-	})
-	return err
+	ctx := context.Background()
+	w, err := workspace.Open(ctx, "", ".")
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	return w.Write(ctx, name, write)
 }

@@ -2,18 +2,16 @@ package scanner
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 	"sync"
-	"sync/atomic"
 
 	"cardscan/rules"
-	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/gate"
+	"cardscan/scanner/internal/inventory"
 	"cardscan/scanner/internal/policy"
-	"cardscan/scanner/internal/reader"
-	"cardscan/scanner/internal/source"
-	"cardscan/scanner/internal/workdir"
+	"cardscan/scanner/internal/review"
+	"cardscan/scanner/internal/scan"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/workspace"
 )
 
 // Session is an open root. Each call sees the files as they are then, and calls may run at the same time.
@@ -21,9 +19,7 @@ import (
 // A method that takes paths uses those of the options when it is given none.
 type Session struct {
 	options Options
-	paths   workdir.Paths
-	repo    *source.Repo                  // nil outside git
-	last    atomic.Pointer[policy.Policy] // kept for as long as its files stay the same
+	root    *workspace.Workspace
 }
 
 // warmUp has the rules build their tables while git is being asked for the root.
@@ -37,38 +33,60 @@ var warmUp = sync.OnceFunc(func() {
 func Open(ctx context.Context, options Options) (*Session, error) {
 	warmUp()
 	first := "."
-	if len(options.Paths) > 0 && options.Paths[0] != stdinArg {
+	if len(options.Paths) > 0 && options.Paths[0] != snapshot.StdinArg {
 		first = options.Paths[0]
 	} else if options.StdinPath != "" {
 		first = options.StdinPath
 	}
-	paths, repo, err := workdir.Find(ctx, options.Dir, first)
+	root, err := workspace.Open(ctx, options.Dir, first)
 	if err != nil {
 		return nil, err
 	}
-	if repo == nil && (options.comparesVersions() || options.PolicyFrom != "") {
+	if root.Repo == nil && (options.Staged || options.Changed || options.Base != "" || options.PolicyFrom != "") {
 		return nil, ErrNeedsGit
 	}
-	return &Session{options: options, paths: paths, repo: repo}, nil
+	return &Session{options: options, root: root}, nil
 }
 
-// with returns a session on the same root that has other options. It must not be closed.
-func (s *Session) with(options Options) *Session {
-	return &Session{options: options, paths: s.paths, repo: s.repo}
+// policy is what the options say about the policy.
+func (s *Session) policy() policy.Options {
+	o := s.options
+	return policy.Options{
+		Config: o.Config, JWKS: o.JWKS, Block: o.Block, Report: o.Report, AllowHosts: o.AllowHosts,
+		Code: o.Code, From: o.PolicyFrom, NoBaseline: o.NoBaseline,
+	}
+}
+
+// request selects the cards under the paths.
+func (s *Session) request(paths []string, p policy.Options) scan.Request {
+	o := s.options
+	if len(paths) == 0 {
+		paths = o.Paths
+	}
+	args := snapshot.Args{
+		Paths: paths, Stdin: o.Stdin, StdinPath: o.StdinPath,
+		Staged: o.Staged, Changed: o.Changed, AllowEmpty: o.AllowEmpty,
+	}
+	return scan.Request{Args: args, Base: o.Base, Policy: p}
+}
+
+func (s *Session) gate(paths []string) gate.Options {
+	o := s.options
+	return gate.Options{Request: s.request(paths, s.policy()), Pinned: o.Pinned, Digests: o.Digests, Progress: o.Progress}
 }
 
 // Close ends the git processes that the session keeps.
-func (s *Session) Close() { s.repo.Close() }
+func (s *Session) Close() { s.root.Close() }
 
 // Root is the absolute path of the folder that the paths in results start from.
-func (s *Session) Root() string { return s.paths.Root }
+func (s *Session) Root() string { return s.root.Paths.Root }
 
 // Local returns a path or a card's id from a result as it is reached from Options.Dir.
-func (s *Session) Local(path string) string { return localPath(s.paths, path) }
+func (s *Session) Local(path string) string { return snapshot.LocalPath(s.root.Paths, path) }
 
 // Rules returns the rules in force, the configuration's custom ones included.
 func (s *Session) Rules(ctx context.Context) (*rules.RuleSet, error) {
-	p, err := s.loadPolicy(ctx, s.disk(ctx), configOnly)
+	p, err := s.root.Policy(ctx, s.root.Disk(ctx), s.policy().ConfigOnly())
 	if err != nil {
 		return nil, err
 	}
@@ -77,52 +95,18 @@ func (s *Session) Rules(ctx context.Context) (*rules.RuleSet, error) {
 
 // Scan checks the cards under the paths. An error means that there is no verdict.
 func (s *Session) Scan(ctx context.Context, paths ...string) (*Result, error) {
-	j, err := s.start(ctx, paths, wholePolicy)
-	if err != nil {
-		return nil, err
-	}
-	defer j.close()
-	result, err := j.scan(ctx)
-	if err == nil {
-		err = s.checkCount(result)
-	}
-	if s.options.PolicyFrom != "" {
-		return s.weighProposal(ctx, j, result, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if s.options.Staged && result.Verdict == Fail {
-		result.Notes = append(result.Notes, s.adviseStaging(ctx, j, result)...)
-	}
-	return result, nil
-}
-
-// checkCount refuses a scan that would pass because it looked at nothing, or at more than was meant.
-func (s *Session) checkCount(result *Result) error {
-	mayBeEmpty := s.options.AllowEmpty || s.options.onlyAffected() || result.Verdict == Fail
-	switch {
-	case len(result.Cards) == 0 && !mayBeEmpty:
-		return noCardsError(result.unchecked())
-	case len(result.Cards) != 1 && s.options.Pinned != "":
-		return errors.New("a named pin is compared with one card; name the card")
-	}
-	return nil
+	return gate.Scan(ctx, s.root, s.gate(paths))
 }
 
 // Lint checks bytes in memory as the card or the source file at path, by that path's pin, keys and settings.
 // It lists no files, so it does not notice when another card has the same pin.
 func (s *Session) Lint(ctx context.Context, path string, data []byte) (*Result, error) {
-	j, err := s.startAlone(ctx, s.disk(ctx))
-	if err != nil {
-		return nil, err
-	}
-	t, err := unsavedTarget(s.paths, j.now, path, data)
-	if err != nil {
-		return nil, err
-	}
-	j.scope.named = []target{t}
-	return j.scan(ctx)
+	return s.LintAll(ctx, map[string][]byte{path: data})
+}
+
+// LintAll is Lint for several cards, by their paths. It gives one result.
+func (s *Session) LintAll(ctx context.Context, cards map[string][]byte) (*Result, error) {
+	return gate.Lint(ctx, s.root, cards, s.gate(nil))
 }
 
 // LintUnsaved says what a scan would report for a file if it held data, as an editor needs.
@@ -130,23 +114,7 @@ func (s *Session) Lint(ctx context.Context, path string, data []byte) (*Result, 
 // Unlike Lint, it gives no finding for a file that a scan would pass over. It takes the configuration too: a mistake
 // in that is a *PolicyError.
 func (s *Session) LintUnsaved(ctx context.Context, path string, data []byte) (*Result, error) {
-	name, inside := s.paths.FromRoot(path)
-	if !inside {
-		return nil, fmt.Errorf("%s is outside the root", safetext.Printable(path))
-	}
-	files := source.Overlay(source.Memory(map[string][]byte{name: data}), s.disk(ctx))
-	j, err := s.startAlone(ctx, files)
-	if err != nil {
-		return nil, err
-	}
-	if j.now.code == codeFlagged { // with no configuration there is no gate to disturb
-		j.now.code = codeChecked
-	}
-	if t := j.now.target(name); t.interest != noInterest || j.now.mayBeStrayJSON(name) {
-		j.scope.named = []target{t}
-	}
-	j.scope.openFile = name
-	return j.scan(ctx)
+	return gate.LintUnsaved(ctx, s.root, path, data, s.gate(nil))
 }
 
 // Entry is a card that a scan would check.
@@ -160,53 +128,45 @@ type Entry struct {
 // Cards passes the cards under the paths to visit, in order of path, and checks none.
 // It stops at the first error. If there is no card, that is ErrNoCards.
 func (s *Session) Cards(ctx context.Context, paths []string, visit func(Entry) error) error {
-	j, err := s.start(ctx, paths, configOnly)
+	selected, err := scan.Select(ctx, s.root, s.request(paths, s.policy().ConfigOnly()))
 	if err != nil {
 		return err
 	}
-	defer j.close()
-	return j.eachCard(ctx, func(_ target, e entry) error {
-		return visit(Entry{e.id.String(), e.id.Path, e.card, j.now.policy.SettingsFor(e.id)})
+	defer selected.Close()
+	return scan.EachCard(ctx, selected, func(_ snapshot.Target, e snapshot.Entry) error {
+		return visit(Entry{e.ID.String(), e.ID.Path, e.Card, selected.Now.Policy.SettingsFor(e.ID)})
 	})
 }
 
-// writeNamed writes a file that the user named. A path under the root cannot be led out of it by a symlink.
-func (s *Session) writeNamed(ctx context.Context, name string, data []byte) error {
-	return s.streamNamed(ctx, name, source.Bytes(data))
-}
-
-func (s *Session) streamNamed(ctx context.Context, name string, content source.Content) (err error) {
-	if path, inside := s.paths.FromRoot(name); inside {
-		err = s.disk(ctx).Stream(path, content)
-	} else {
-		err = source.StreamFile(s.paths.Absolute(name), content)
+// List describes the cards under the paths, and runs no rule on them. If it finds nothing, that is ErrNoCards.
+//
+// With a revision, it takes the cards, the configuration, the pins and the keys from there, and not from the disk.
+func (s *Session) List(ctx context.Context, revision string, paths ...string) (*Inventory, error) {
+	request := s.request(paths, s.reading())
+	if revision != "" {
+		request = scan.Request{Args: snapshot.Args{Paths: request.Paths, AllowEmpty: request.AllowEmpty}, Policy: request.Policy}
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
-	}
-	return nil
+	return inventory.List(ctx, s.root, request, revision)
 }
 
-func (s *Session) disk(ctx context.Context) *source.Disk {
-	return source.NewDisk(ctx, s.paths.Root, s.repo)
+// reading is the part of the policy that says how cards are found and read.
+func (s *Session) reading() policy.Options {
+	return policy.Options{Config: s.options.Config, JWKS: s.options.JWKS, Code: s.options.Code, NoBaseline: true}
 }
 
-// lock keeps other runs from writing under the root, and at the named files, until unlock is called.
-func (s *Session) lock(ctx context.Context, named ...string) (unlock func(), err error) {
-	paths := []string{s.paths.Root}
-	for _, name := range named {
-		if name != "" {
-			paths = append(paths, s.paths.Absolute(name))
-		}
-	}
-	return source.Lock(ctx, paths...)
+// ReviewSince compares the files on disk with the merge base of HEAD and a revision.
+// Each side is read by its own configuration.
+func (s *Session) ReviewSince(ctx context.Context, base string) (*Review, error) {
+	return review.Since(ctx, s.root, s.reading(), base)
 }
 
-// idOf is a finding's card, or else its file.
-func idOf(f rules.Finding) reader.ID {
-	return reader.ID{Path: f.Path, Anchor: strings.TrimPrefix(f.CardID()[len(f.Path):], "#")}
+// ReviewBetween compares two revisions, each read by its own configuration.
+func (s *Session) ReviewBetween(ctx context.Context, from, to string) (*Review, error) {
+	return review.Between(ctx, s.root, s.reading(), from, to)
 }
 
-func (s *Session) fileError(path string, err error) error {
-	return fmt.Errorf("%s: %w", s.paths.Show(path), err)
+// HasRevision reports whether git knows a commit by this name.
+func (s *Session) HasRevision(ctx context.Context, name string) bool {
+	_, err := s.root.Revision(ctx, name)
+	return err == nil
 }

@@ -21,10 +21,18 @@ type Options struct {
 	Config, JWKS  string // path arguments; may be empty
 	Block, Report rules.Severity
 	AllowHosts    []string
+	Code          bool // cards in code are checked, whatever the configuration says
 
-	NoBaseline     bool
-	NoKeys         bool
+	From string // the revision that the caller takes the policy's files from; may be empty
+
+	NoBaseline, NoKeys bool
 	OptionalConfig bool // a named configuration that is missing is the default one
+}
+
+// ConfigOnly is for a command that must not fail on the baseline or a key set, since it may be about to write one.
+func (o Options) ConfigOnly() Options {
+	o.NoBaseline, o.NoKeys = true, true
+	return o
 }
 
 // FileError is a fault in one of the policy's files.
@@ -155,6 +163,7 @@ func (l loader) refuseNearMiss() error {
 
 func (l loader) applyOptions(options Options) error {
 	l.today = today()
+	l.ForcesCode = options.Code
 	l.Block = cmp.Or(options.Block, l.Config.Block)
 	l.Report = min(cmp.Or(options.Report, l.Config.Report), l.Block) // what blocks is always reported
 	for _, text := range options.AllowHosts {

@@ -18,6 +18,7 @@ type Policy struct {
 	Config        *config.Config
 	ConfigPath    string // from the root, whether or not the file is there
 	HasConfig     bool
+	ForcesCode bool // see Options.Code
 	Baseline      Baseline
 	Block, Report rules.Severity
 

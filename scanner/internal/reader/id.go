@@ -34,3 +34,9 @@ func ParseID(text string) ID {
 	}
 	return ID{Path: text}
 }
+
+// IDIn takes apart an id whose file is known.
+func IDIn(path, id string) ID { return ID{path, strings.TrimPrefix(id[len(path):], "#")} }
+
+// IDOf is a finding's card, or else its file.
+func IDOf(f rules.Finding) ID { return IDIn(f.Path, f.CardID()) }

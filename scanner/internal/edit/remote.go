@@ -1,0 +1,158 @@
+package edit
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"cardscan/rules"
+	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/workspace"
+)
+
+// Remote is a card that is published somewhere else. This package never downloads it.
+type Remote struct {
+	URL  string
+	Path string // of its copy, as it is reached from Options.Dir
+}
+
+// Remotes lists the configuration's remote cards whose copies are at or under the paths, or all of them.
+func Remotes(ctx context.Context, w *workspace.Workspace, options policy.Options, paths []string) ([]Remote, error) {
+	p, err := w.Policy(ctx, w.Disk(ctx), options.ConfigOnly())
+	if err != nil {
+		return nil, err
+	}
+	chosen := map[string]bool{}
+	for _, arg := range paths {
+		path, _ := w.Paths.FromRoot(arg)
+		found := false
+		for _, remote := range p.Config.Remotes {
+			if path == "" || remote.Card == path || strings.HasPrefix(remote.Card, path+"/") {
+				chosen[remote.Card] = true
+				found = true
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf(`the config's "remote" has no card at %s`, safetext.Printable(arg))
+		}
+	}
+	var remotes []Remote
+	for _, remote := range p.Config.Remotes {
+		if len(paths) == 0 || chosen[remote.Card] {
+			remotes = append(remotes, Remote{remote.URL, w.Paths.Local(remote.Card)})
+		}
+	}
+	return remotes, nil
+}
+
+// SavedCard is what SaveCards did with one card.
+type SavedCard struct {
+	Path    string // as it was given
+	Written bool   // false if the file had these bytes already, or if Err is set
+	New     bool   // there was no readable card to compare with
+	Changes []rules.Change
+	Err     error
+}
+
+// SaveCards writes downloaded cards byte for byte, in order of path. One that fails does not stop the others.
+// It writes only where scans take a file for a card, so never over a pin or one of the policy's files.
+func SaveCards(
+	ctx context.Context, w *workspace.Workspace, options policy.Options, cards map[string][]byte,
+) ([]SavedCard, error) {
+	unlock, err := w.Lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	disk := w.Disk(ctx)
+	p, err := w.Policy(ctx, disk, options.ConfigOnly())
+	if err != nil {
+		return nil, err
+	}
+	writer := cardWriter{disk: disk, policy: p, reserved: reservedPaths(p), pinFolders: p.Config.PinFolders()}
+	var results []SavedCard
+	for _, path := range slices.Sorted(maps.Keys(cards)) {
+		saved := SavedCard{Err: errors.New("it is outside the root")}
+		if name, inside := w.Paths.FromRoot(path); inside {
+			saved = writer.save(name, cards[path])
+		}
+		saved.Path = path
+		results = append(results, saved)
+	}
+	return results, nil
+}
+
+// reservedPaths are in lower case, since another letter case is the same file on macOS and Windows.
+func reservedPaths(p *policy.Policy) map[string]bool {
+	reserved := map[string]bool{config.Name: true, policy.BaselineName: true}
+	for _, path := range p.Files() {
+		reserved[strings.ToLower(path)] = true
+	}
+	for _, set := range p.Config.Keys {
+		reserved[strings.ToLower(set.JWKS)] = true
+	}
+	return reserved
+}
+
+type cardWriter struct {
+	disk       *source.Disk
+	policy     *policy.Policy
+	reserved   map[string]bool
+	pinFolders []string
+}
+
+func (w cardWriter) save(path string, data []byte) SavedCard {
+	old, err := source.Read(w.disk, path, rules.MaxPinSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return SavedCard{Err: err}
+	}
+	before := rules.Parse(old)
+	if err := w.checkPlace(path, old, before.IsCard()); err != nil {
+		return SavedCard{Err: err}
+	}
+	if bytes.Equal(old, data) {
+		return SavedCard{}
+	}
+	if err := w.disk.Write(path, data); err != nil {
+		return SavedCard{Err: err}
+	}
+	if !before.IsCard() {
+		return SavedCard{Written: true, New: true}
+	}
+	return SavedCard{Written: true, Changes: rules.Diff(before, rules.Parse(data))}
+}
+
+// checkPlace looks at the path and at all that its links lead to. old is what the file holds.
+func (w cardWriter) checkPlace(path string, old []byte, holdsCard bool) error {
+	c := w.policy.Config
+	trail, err := source.Trail(w.disk, path)
+	if err != nil {
+		return err
+	}
+	holdsOther := len(old) > 0 && !holdsCard
+	isPin := func(name string) bool {
+		isInside := func(dir string) bool { return strings.HasPrefix(name, dir+"/") }
+		return c.MayBePin(name) && (holdsOther || slices.ContainsFunc(w.pinFolders, isInside))
+	}
+	isReserved := func(name string) bool { return w.reserved[strings.ToLower(name)] }
+	isLinked := len(trail) > 2
+	switch {
+	case slices.ContainsFunc(trail, isReserved):
+		return errors.New("it is the config, the baseline or a key set")
+	case slices.ContainsFunc(trail, isPin), holdsOther && rules.ParsePin(path, old).Digest != "":
+		return errors.New("it is the place of a pin")
+	case !c.Includes(path):
+		return errors.New(`scans would not take it for a card; name it agent-card.json, or add it to "include"`)
+	case isLinked && !holdsCard && !c.Includes(trail[len(trail)-1]):
+		return errors.New("it is a link to a file that is no card")
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+// Package gate gives a verdict. It also makes the second scans that only serve advice.
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"cardscan/rules"
+	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/scan"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/workdir"
+	"cardscan/scanner/internal/workspace"
+)
+
+// Options says what to scan, and how.
+type Options struct {
+	scan.Request
+	Pinned   string // a file that stands for the pin of the one card; may be empty
+	Digests  bool
+	Progress func(done int)
+}
+
+// Scan checks the selected cards. An error means that there is no verdict.
+func Scan(ctx context.Context, w *workspace.Workspace, options Options) (*scan.Result, error) {
+	s, err := scan.Select(ctx, w, options.Request)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	result, err := run(ctx, s, options)
+	if err == nil {
+		err = checkCount(result, w.Paths, options)
+	}
+	if options.Policy.From != "" {
+		return weighProposal(ctx, s, options, result, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if options.Staged && result.Verdict == scan.Fail {
+		result.Notes = append(result.Notes, adviseStaging(ctx, w, s.Now, options, result)...)
+	}
+	return result, nil
+}
+
+func run(ctx context.Context, s *scan.Selection, options Options) (*scan.Result, error) {
+	judging := scan.Options{Digests: options.Digests, Progress: options.Progress}
+	if options.Pinned != "" {
+		data, err := s.Scope.Workdir.Read(s.Now.Files, options.Pinned, rules.MaxPinSize)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", safetext.Printable(options.Pinned), err)
+		}
+		path, _ := s.Scope.Workdir.FromRoot(options.Pinned)
+		judging.Pinned = rules.ParsePin(path, data)
+	}
+	return scan.Run(ctx, s, judging)
+}
+
+// checkCount refuses a scan that would pass because it looked at nothing, or at more than was meant.
+func checkCount(result *scan.Result, paths workdir.Paths, options Options) error {
+	mayBeEmpty := options.AllowEmpty || options.OnlyAffected() || result.Verdict == scan.Fail
+	switch {
+	case len(result.Cards) == 0 && !mayBeEmpty:
+		return snapshot.NoCardsError(uncheckedOf(result, paths))
+	case len(result.Cards) != 1 && options.Pinned != "":
+		return errors.New("a named pin is compared with one card; name the card")
+	}
+	return nil
+}
+
+// uncheckedRule reports the cards that no scan checks.
+const uncheckedRule = "CARD-034"
+
+// uncheckedOf lists, in words, the cards and the submodules that the scan could not check.
+func uncheckedOf(r *scan.Result, paths workdir.Paths) []string {
+	var unchecked []string
+	for _, f := range r.Findings {
+		if f.Rule == uncheckedRule {
+			unchecked = append(unchecked, paths.Show(f.Path)+": "+f.Message)
+		}
+	}
+	for _, note := range r.Notes {
+		if strings.HasSuffix(note, scan.CardsNotChecked) {
+			unchecked = append(unchecked, note)
+		}
+	}
+	return unchecked
+}

@@ -1,0 +1,197 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/scan"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/workspace"
+)
+
+// weighProposal completes a scan whose policy came from a revision, if the tree has a policy of its own.
+//
+// That policy cannot excuse anything in its own pull request. But it will be in force once the change is merged,
+// so what would block then blocks now.
+func weighProposal(
+	ctx context.Context, s *scan.Selection, options Options, result *scan.Result, scanErr error,
+) (*scan.Result, error) {
+	inForce := s.Now.Policy
+	if inForce.IsCurrent(s.Now.Files, s.Workspace.Paths) {
+		return orError(result, scanErr)
+	}
+	if errors.Is(scanErr, snapshot.ErrNoCards) {
+		return nil, &workspace.PolicyError{
+			Path: inForce.ConfigPath, Message: scanErr.Error(), Revision: options.Policy.From, Err: scanErr,
+		}
+	}
+	if scanErr != nil {
+		return nil, scanErr
+	}
+	if result.Verdict == scan.Fail {
+		result.Notes = append(result.Notes, sayWherePolicyCameFrom(inForce, options.Policy.From))
+	}
+	if s.History == nil {
+		return result, nil
+	}
+	proposes, err := s.History.TouchesAny(inForce.Files())
+	if err != nil || !proposes {
+		return orError(result, err)
+	}
+	err = addFindingsOnceMerged(ctx, s, options, result)
+	scan.Collect(result, nil)
+	return orError(result, err)
+}
+
+func orError(result *scan.Result, err error) (*scan.Result, error) {
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func sayWherePolicyCameFrom(inForce *policy.Policy, revision string) string {
+	origin := "the config, baseline and keys are those of " + safetext.Printable(revision)
+	if !inForce.HasConfig {
+		origin += ", which has no config"
+	}
+	return origin + ", and the tree has others; merge those first in a change of their own, " +
+		"or review them and judge this change with --policy-from HEAD"
+}
+
+// addFindingsOnceMerged scans the tree again by its own policy, as CI will after the merge.
+func addFindingsOnceMerged(ctx context.Context, s *scan.Selection, options Options, result *scan.Result) error {
+	if slices.Contains(options.Paths, snapshot.StdinArg) {
+		return nil
+	}
+	args := snapshot.Args{Paths: options.Paths, Staged: options.Staged, AllowEmpty: options.AllowEmpty}
+	request := scan.Request{Args: args, Policy: options.Policy}
+	request.Policy.From = ""
+	if options.Staged {
+		request.Base = options.Base
+	}
+	merged, scanErr := Scan(ctx, s.Workspace, Options{Request: request, Pinned: options.Pinned})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	unguarded, err := unguardedOnceMerged(ctx, s.Now, s.History.Before, s.Workspace.ConfigIn(s.Now.Files, options.Policy))
+	if err != nil {
+		return err
+	}
+	scan.Collect(result, scan.JudgeTree(s.Now.Policy, rules.Tree{Mistakes: unguarded}, nil))
+	if scanErr != nil {
+		result.Findings = append(result.Findings, noScanOnceMerged(s.Now.Policy, scanErr))
+		return nil
+	}
+
+	blocksNow := map[string]bool{}
+	for _, f := range result.Findings {
+		blocksNow[f.Fingerprint] = result.Blocks(f)
+	}
+	for _, f := range merged.Findings {
+		if !merged.Blocks(f) || blocksNow[f.Fingerprint] {
+			continue
+		}
+		blocksNow[f.Fingerprint] = true
+		f.Severity = max(f.Severity, min(result.Block, rules.High))
+		f.Message = "once this change's own config, baseline and keys are merged, this blocks: " + f.Message
+		result.Findings = append(result.Findings, f)
+	}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f rules.Finding) bool {
+		return blocksNow[f.Fingerprint] && !result.Blocks(f) && result.Block <= rules.High // it is said twice
+	})
+	result.Rules = withRules(result.Rules, merged.Rules)
+	return nil
+}
+
+func withRules(known, more []rules.Rule) []rules.Rule {
+	for _, rule := range more {
+		if !slices.ContainsFunc(known, func(other rules.Rule) bool { return other.ID == rule.ID }) {
+			known = append(known, rule)
+		}
+	}
+	return known
+}
+
+// noScanOnceMerged blocks whatever the policy says about its rule: after the merge, every scan would fail.
+func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Finding) {
+	mistake := rules.ConfigMistake{
+		Path:    inForce.ConfigPath,
+		Message: "once this change is merged, no scan will run: " + cause.Error(),
+	}
+	if fault := new(workspace.PolicyError); errors.As(cause, &fault) {
+		mistake.Path = fault.Path
+		mistake.Line = fault.Line
+	}
+	rules.Builtin().CheckTree(rules.Tree{Mistakes: []rules.ConfigMistake{mistake}}, func(f rules.Finding) { finding = f })
+	finding.Severity = rules.High
+	finding.Help = "fix that before the merge"
+	return finding
+}
+
+// unguardedOnceMerged names the pinned cards that the tree's own configuration would part from their pins.
+// own is nil if that is broken.
+func unguardedOnceMerged(
+	ctx context.Context, now, before *snapshot.Snapshot, own *policy.Policy,
+) ([]rules.ConfigMistake, error) {
+	if own == nil || own.SameConfig(now.Policy) || own.SameConfig(before.Policy) {
+		return nil, nil
+	}
+	merged := snapshot.New(ctx, now.Files, own)
+	cards, err := pinnableCards(now)
+	if err != nil {
+		return nil, err
+	}
+	var mistakes []rules.ConfigMistake
+	for _, id := range cards {
+		if before.Target(id.Path).Interest == snapshot.NoInterest {
+			continue
+		}
+		pin, err := now.Guard(id)
+		if err != nil {
+			return nil, err
+		}
+		next, err := merged.Guard(id)
+		if err != nil {
+			return nil, err
+		}
+		if pin != nil && (next == nil || next.Digest != pin.Digest) {
+			message := fmt.Sprintf("once this change is merged, the pin %s will no longer guard %s",
+				safetext.Quote(pin.Path), safetext.Quote(id.String()))
+			mistakes = append(mistakes, rules.ConfigMistake{Path: now.Policy.ConfigPath, Message: message})
+		}
+	}
+	return mistakes, nil
+}
+
+// pinnableCards lists the JSON cards of the whole root, and the cards in code that have a pin.
+func pinnableCards(s *snapshot.Snapshot) ([]reader.ID, error) {
+	files, err := s.Documents.Paths(func(file source.File) bool { return s.Policy.IsCard(file.Path) })
+	if err != nil {
+		return nil, err
+	}
+	pins, err := s.ListedPins()
+	if err != nil {
+		return nil, err
+	}
+	inCode, err := s.CodeCardsOf(pins)
+	var cards []reader.ID
+	slices.Sort(files)
+	for _, file := range files {
+		cards = append(cards, reader.ID{Path: file})
+	}
+	slices.Sort(pins)
+	for _, pin := range pins {
+		if id, found := inCode[pin]; found {
+			cards = append(cards, id)
+		}
+	}
+	return cards, err
+}

@@ -1,0 +1,70 @@
+package gate
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/scan"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/workspace"
+)
+
+// adviseStaging says which files to stage, if the copies on disk would block less.
+func adviseStaging(
+	ctx context.Context, w *workspace.Workspace, index *snapshot.Snapshot, options Options, staged *scan.Result,
+) []string {
+	const mostFiles = 200 // advice is not worth a second scan of a large commit
+	disk, p := w.Disk(ctx), index.Policy
+	involved := p.Files()
+	blocking := map[string]int{} // by file
+	var rescan []string
+	for _, f := range staged.Findings {
+		if !staged.Blocks(f) || len(blocking) == mostFiles {
+			continue
+		}
+		blocking[f.Path]++
+		involved = append(involved, f.Path, index.Pins.Path(reader.IDOf(f)), config.TwinOf(f.Path))
+		isCard := slices.ContainsFunc(staged.Cards, func(card scan.CardResult) bool { return card.Path == f.Path })
+		if exists, _ := source.Exists(disk, f.Path); exists && isCard {
+			rescan = append(rescan, filepath.Join(w.Paths.Root, filepath.FromSlash(f.Path)))
+		}
+	}
+	slices.Sort(involved)
+	unstaged := slices.DeleteFunc(slices.Compact(involved), func(path string) bool {
+		return !workspace.DiffersOnDisk(index.Files, disk, path)
+	})
+	if len(unstaged) == 0 || len(rescan) == 0 || !diskBlocksLess(ctx, w, options, rescan, blocking) {
+		return nil
+	}
+	for i, path := range unstaged {
+		unstaged[i] = safetext.ShellWord(w.Paths.Local(path))
+	}
+	command := "git add " + strings.Join(unstaged, " ")
+	return []string{"what is staged was judged, and the copies on disk do better; run: " + command}
+}
+
+// diskBlocksLess reports whether any of the files has fewer blocking findings on disk than it has in the index.
+func diskBlocksLess(
+	ctx context.Context, w *workspace.Workspace, staged Options, files []string, blocking map[string]int,
+) bool {
+	request := scan.Request{Args: snapshot.Args{Paths: files}, Base: staged.Base, Policy: staged.Policy}
+	if request.Base == "" {
+		request.Base, _ = w.Repo.HeadCommit(ctx) // before the first commit there is nothing to compare with
+	}
+	onDisk, err := Scan(ctx, w, Options{Request: request, Pinned: staged.Pinned})
+	if err != nil {
+		return false
+	}
+	for _, f := range onDisk.Findings {
+		if onDisk.Blocks(f) {
+			blocking[f.Path]--
+		}
+	}
+	return slices.ContainsFunc(onDisk.Cards, func(card scan.CardResult) bool { return blocking[card.Path] > 0 })
+}

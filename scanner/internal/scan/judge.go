@@ -1,0 +1,134 @@
+package scan
+
+import (
+	"cmp"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/history"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/workdir"
+)
+
+// Outcome is all that is kept of a card once it is judged, or of another file that has findings.
+type Outcome struct {
+	policy.Filtered
+	ID reader.ID
+
+	// The rest is zero for a file that is not a card.
+	summary    rules.Summary
+	generation string
+	language   string
+	line       int
+	digest     string
+	outline    *Outline
+	Unreadable bool
+}
+
+// IsCard tells a card from another file that has findings.
+func (o *Outcome) IsCard() bool { return o.generation != "" }
+
+// judged is what one file adds to a scan.
+type judged struct {
+	outcomes  []*Outcome
+	unchecked []rules.UncheckedFile
+}
+
+// Judge runs the rules on single cards.
+type Judge struct {
+	Now     *snapshot.Snapshot
+	History *history.History // may be nil
+	Workdir workdir.Paths
+	Options Options
+}
+
+// file reads a file, and runs the rules on each of its cards.
+func (j Judge) file(t snapshot.Target) (judged, error) {
+	c, err := j.Now.Read(t)
+	if err != nil {
+		return judged{}, err
+	}
+	var result judged
+	cards, strays := j.History.Adjust(t.Path, c)
+	for _, e := range cards {
+		in, err := j.Input(t, e)
+		if err != nil {
+			return judged{}, err
+		}
+		in.InTree = true
+		result.outcomes = append(result.outcomes, j.Card(e.ID, in))
+	}
+	if c.Skills != nil {
+		id := reader.ID{Path: t.Path}
+		in := rules.Input{Path: t.Path, Card: c.Skills, Settings: j.Now.Policy.SettingsFor(id)}
+		result.outcomes = append(result.outcomes, &Outcome{ID: id, Filtered: j.Card(id, in).Filtered})
+	}
+	c.Strays = strays
+	result.unchecked = c.UncheckedAt(t.Path)
+	return result, nil
+}
+
+// Input loads what the rules compare a card with.
+func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in rules.Input, err error) {
+	p := j.Now.Policy
+	in = rules.Input{Path: t.Path, Card: e.Card, Settings: p.SettingsFor(e.ID), Keys: p.KeysFor(t.Path)}
+	if t.Path == snapshot.StdinName {
+		in.Pin = j.Options.Pinned
+		return in, nil
+	}
+	if in.Pin, err = j.pinOf(e.ID); err != nil {
+		return in, err
+	}
+	if in.Pin != nil || j.History != nil {
+		in.ShownAs = j.Workdir.Local(t.Path)
+	}
+	if twin := config.TwinOf(t.Local); twin != "" {
+		if in.Twin, err = reader.JSON(t.Files, twin); err != nil {
+			return in, err
+		}
+	}
+	if j.History != nil && (j.History.Affected[t.Path] || t.InMemory) {
+		err = j.History.AddEarlier(&in, e.ID)
+	}
+	if j.Options.Pinned != nil {
+		in.EarlierPin = nil
+	}
+	in.ReportAdditions = j.History != nil && j.History.Base != "" && j.Options.Pinned == nil
+	return in, err
+}
+
+func (j Judge) pinOf(card reader.ID) (*rules.Pin, error) {
+	if j.Options.Pinned != nil {
+		return j.Options.Pinned, nil
+	}
+	pin, err := j.Now.Pins.Of(card)
+	if pin == nil && err == nil && j.History != nil && j.History.OldPlaces != nil {
+		return j.History.OldPlaces.Of(card)
+	}
+	return pin, err
+}
+
+// Card runs the rules, and applies the policy to their findings.
+func (j Judge) Card(id reader.ID, in rules.Input) *Outcome {
+	p, card := j.Now.Policy, in.Card
+	filter := p.Filter(id)
+	in.Floor = filter.Floor()
+	in.Ignored = filter.Ignores
+
+	o := &Outcome{ID: id, generation: card.Generation(), language: card.Language(), line: cmp.Or(card.Line(), 1)}
+	o.Unreadable = card.Err() != nil && !card.IsCard()
+	o.summary = p.Config.Rules.Check(in, filter.Add)
+	o.Filtered = filter.Finish()
+	for i, f := range o.Findings {
+		if f.Severity >= p.Block && f.Excerpt == nil {
+			o.Findings[i].Excerpt = f.ExcerptFrom(card)
+		}
+	}
+	if j.Options.Digests {
+		o.digest = card.Digest()
+		o.outline = outlineOf(card)
+	}
+	return o
+}

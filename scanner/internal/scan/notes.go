@@ -1,0 +1,72 @@
+package scan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/history"
+	"cardscan/scanner/internal/snapshot"
+)
+
+// notes names the checks that were asked for and had nothing to work on, as after a typing mistake.
+func notes(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []string {
+	notes := slices.Concat(idleKeySets(now, scope, outcomes), namedWithoutCard(scope, outcomes))
+	for _, why := range slices.Sorted(maps.Values(scope.Unseen)) {
+		notes = append(notes, why+CardsNotChecked)
+	}
+	if scope.StdinPath != "" && len(outcomes) == 1 && outcomes[0].summary.Pin == rules.PinNone {
+		notes = append(notes, scope.Workdir.Show(outcomes[0].ID.Path)+" has no pin, so standard input was compared with none")
+	}
+	if h != nil {
+		for _, file := range slices.Sorted(maps.Keys(h.LeftScope)) {
+			notes = append(notes, scope.Workdir.Show(file)+" has moved out of the scanned paths, so later scans of them skip it")
+		}
+	}
+	return notes
+}
+
+func idleKeySets(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outcome) []string {
+	c := now.Policy.Config
+	if len(c.Keys) == 0 || !scope.SeesAll() {
+		return nil
+	}
+	matched := map[int]bool{}
+	for _, o := range outcomes {
+		if o.IsCard() {
+			for _, i := range c.KeySetsFor(o.ID.Path) {
+				matched[i] = true
+			}
+		}
+	}
+	var notes []string
+	for i, set := range c.Keys {
+		if !matched[i] {
+			place := fmt.Sprintf("%s:%d", scope.Workdir.Show(set.File), set.Line)
+			notes = append(notes, place+": this entry of keys matches no card, so it verifies nothing")
+		}
+	}
+	return notes
+}
+
+// namedWithoutCard names the source files that the user gave, and in which nothing was found.
+func namedWithoutCard(scope *snapshot.Scope, outcomes []*Outcome) []string {
+	if scope.Alone || scope.OnlyAffected() || len(scope.Named) == 0 {
+		return nil
+	}
+	judged := map[string]bool{}
+	for _, o := range outcomes {
+		judged[o.ID.Path] = true
+	}
+	var notes []string
+	for _, t := range scope.Named {
+		if !judged[t.Path] {
+			notes = append(notes, "no card was found in "+scope.Workdir.Show(t.Path))
+		}
+	}
+	return notes
+}
+
+// CardsNotChecked ends the note about a submodule that a scan could not look into.
+const CardsNotChecked = ", so any cards in it were not checked"

@@ -1,0 +1,123 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/parallel"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/snapshot"
+)
+
+// Options says how cards are judged, and what is kept of them.
+type Options struct {
+	Pinned   *rules.Pin     // stands for every card's own pin; may be nil
+	Digests  bool           // fill in CardResult.Digest and CardResult.Outline
+	Progress func(done int) // called after each file, from several goroutines; may be nil
+}
+
+// Run takes the selected cards through every stage: the rules of one card, those of several, and the baseline's moves.
+func Run(ctx context.Context, s *Selection, options Options) (*Result, error) {
+	outcomes, err := Outcomes(ctx, s, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := AcceptMoved(s.Now, s.History, outcomes); err != nil {
+		return nil, err
+	}
+	p := s.Now.Policy
+	result := &Result{Block: p.Block, Rules: p.Config.Rules.Rules(), paths: s.Scope.Workdir}
+	result.Notes = notes(s.Now, s.Scope, s.History, outcomes)
+	Collect(result, outcomes)
+	return result, nil
+}
+
+// Outcomes judges the selected cards, alone and together. The outcomes are in order of path.
+func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, error) {
+	targets, err := Find(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	all, err := judgeFiles(ctx, Judge{s.Now, s.History, s.Scope.Workdir, options}, targets)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := describeTree(ctx, s, all, options.Pinned != nil)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := JudgeTree(s.Now.Policy, tree, all.outcomes)
+	// Which ignores are idle is known only now. Reporting them may put an ignore of CARD-031 to use, so those come last.
+	for _, last := range [...]bool{false, true} {
+		idle := slices.DeleteFunc(idleIgnores(s.Now, s.Scope, s.History, outcomes), func(ignore rules.IdleIgnore) bool {
+			return (ignore.Rule == stalePolicyRule) != last
+		})
+		if len(idle) > 0 {
+			outcomes = JudgeTree(s.Now.Policy, rules.Tree{IdleIgnores: idle}, outcomes)
+		}
+	}
+	return outcomes, ctx.Err()
+}
+
+func judgeFiles(ctx context.Context, judge Judge, targets []snapshot.Target) (all judged, err error) {
+	var done atomic.Int64
+	files, err := parallel.Map(ctx, targets, func(t snapshot.Target) (judged, error) {
+		file, err := judge.file(t)
+		if judge.Options.Progress != nil {
+			judge.Options.Progress(int(done.Add(int64(len(file.outcomes)))))
+		}
+		return file, err
+	})
+	for _, file := range files {
+		all.outcomes = append(all.outcomes, file.outcomes...)
+		all.unchecked = append(all.unchecked, file.unchecked...)
+	}
+	sortOutcomes(all.outcomes)
+	return all, err
+}
+
+func sortOutcomes(outcomes []*Outcome) {
+	slices.SortFunc(outcomes, func(a, b *Outcome) int {
+		return cmp.Or(cmp.Compare(a.ID.Path, b.ID.Path), cmp.Compare(a.line, b.line), cmp.Compare(a.ID.Anchor, b.ID.Anchor))
+	})
+}
+
+// JudgeTree runs the rules about several cards, and adds their findings to the outcomes.
+func JudgeTree(p *policy.Policy, tree rules.Tree, outcomes []*Outcome) []*Outcome {
+	tree.SettingsFor = func(path string) rules.Settings { return p.SettingsFor(reader.ID{Path: path}) }
+	filters := map[reader.ID]*policy.Filter{}
+	p.Config.Rules.CheckTree(tree, func(f rules.Finding) {
+		id := reader.IDOf(f)
+		if filters[id] == nil {
+			filters[id] = p.Filter(id)
+		}
+		if f.Severity < p.Block {
+			f.Excerpt = nil
+		}
+		filters[id].Add(f)
+	})
+
+	summaries := tree.Cards // in the order of the outcomes; CheckTree may have changed them
+	for _, o := range outcomes {
+		if o.IsCard() && len(summaries) > 0 {
+			o.summary = summaries[0]
+			summaries = summaries[1:]
+		}
+		if filter, found := filters[o.ID]; found {
+			o.Merge(filter.Finish())
+			delete(filters, o.ID)
+		}
+	}
+	if len(filters) == 0 {
+		return outcomes
+	}
+	for id, filter := range filters {
+		outcomes = append(outcomes, &Outcome{ID: id, Filtered: filter.Finish()})
+	}
+	sortOutcomes(outcomes)
+	return outcomes
+}

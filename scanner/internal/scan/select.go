@@ -1,0 +1,76 @@
+// Package scan selects files, finds their cards, has the rules and the policy judge them, and collects a result.
+package scan
+
+import (
+	"context"
+
+	"cardscan/scanner/internal/history"
+	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/workspace"
+)
+
+// Request says which cards a command works on, and by which policy.
+type Request struct {
+	snapshot.Args
+	Base   string // a revision to compare with; may be empty
+	Policy policy.Options
+}
+
+// Selection is what a request selects. The modes of a scan differ only in the sources that it holds.
+type Selection struct {
+	Workspace *workspace.Workspace
+	Now       *snapshot.Snapshot // the version under review
+	Scope     *snapshot.Scope
+	History   *history.History // nil if there is no earlier version to compare with
+
+	index *source.Index // nil unless the index is under review
+}
+
+// Close ends the work that git does for the selection.
+func (s *Selection) Close() { s.index.Close() }
+
+// Select opens the disk or the index, loads the policy and works out what has changed.
+func Select(ctx context.Context, w *workspace.Workspace, r Request) (*Selection, error) {
+	if !r.OnlyAffected() && r.Base == "" {
+		return SelectIn(ctx, w, w.Disk(ctx), nil, r)
+	}
+	change, err := history.Open(ctx, w.Repo, r.Base, r.Staged)
+	if err != nil {
+		return nil, err
+	}
+	if change.Index == nil {
+		return SelectIn(ctx, w, w.Disk(ctx), change, r)
+	}
+	s, err := SelectIn(ctx, w, change.Index, change, r)
+	if err != nil {
+		change.Index.Close()
+	}
+	return s, err
+}
+
+// SelectIn selects in the given files. change leads to them from an earlier version, and is nil if there is none.
+func SelectIn(ctx context.Context, w *workspace.Workspace, files source.Source, change *history.Pending, r Request) (*Selection, error) {
+	p, err := w.Policy(ctx, files, r.Policy)
+	if err != nil {
+		return nil, err
+	}
+	s := &Selection{Workspace: w, Now: snapshot.New(ctx, files, p)}
+	if change != nil && change.Index != nil {
+		s.index = change.Index
+		if s.Now, err = addIgnoredPins(ctx, w, s.Now, change); err != nil {
+			return nil, err
+		}
+	}
+	if s.Scope, err = snapshot.ResolveScope(ctx, r.Args, w.Paths, s.Now); err != nil {
+		return nil, err
+	}
+	if s.index == nil { // the index has already started its listing of JSON files
+		snapshot.PlanListing(ctx, s.Now, s.Scope, change != nil)
+	}
+	if change != nil {
+		s.History, err = history.Trace(ctx, w, change, s.Now, s.Scope, r.Policy)
+	}
+	return s, err
+}

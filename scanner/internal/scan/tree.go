@@ -1,0 +1,230 @@
+package scan
+
+import (
+	"context"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"cardscan/rules"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/history"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/source"
+)
+
+// describeTree gathers what the rules about several cards read. namedPin says that the user has given the pin.
+func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) (tree rules.Tree, err error) {
+	now, scope, h := s.Now, s.Scope, s.History
+	for _, o := range all.outcomes {
+		if o.IsCard() {
+			tree.Cards = append(tree.Cards, o.summary)
+		}
+	}
+	tree.Mistakes = configWarnings(now, scope, h, tree.Cards)
+	if tree.Unchecked, err = snapshot.DropLinkTargets(now.Files, all.unchecked, tree.Cards); err != nil || scope.Alone {
+		return tree, err
+	}
+	if !namedPin {
+		if tree.Sharers, err = Sharers(now, scope, tree.Cards); err != nil {
+			return tree, err
+		}
+		if tree.GitIgnoredPins, err = gitIgnoredPins(ctx, now, scope, s.Workspace.Repo, tree.Cards); err != nil {
+			return tree, err
+		}
+	}
+	if tree.OrphanPins, err = orphanPins(now, scope, h, tree.Cards); err != nil {
+		return tree, err
+	}
+	if tree.UnreadConfigs, err = unreadConfigs(now, scope, h, tree.Cards); err != nil || h == nil {
+		return tree, err
+	}
+	err = describeChange(now, scope, h, &tree)
+	return tree, err
+}
+
+func describeChange(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, tree *rules.Tree) (err error) {
+	hidden, err := h.UnseenSubmodules()
+	if err != nil {
+		return err
+	}
+	for _, dir := range slices.Sorted(maps.Keys(hidden)) {
+		if scope.Holds(dir+"/") && !now.Policy.Config.ExcludesAll(dir) {
+			tree.Unchecked = append(tree.Unchecked, rules.UncheckedFile{Path: dir, Unchecked: snapshot.UnseenSubmodule(hidden[dir])})
+		}
+	}
+	tree.Removed, err = h.Removed(scope)
+	return err
+}
+
+// configWarnings returns the likely mistakes in the configuration, unless the scan has nothing to do with it.
+func configWarnings(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) []rules.ConfigMistake {
+	var mistakes []rules.ConfigMistake
+	for _, warning := range now.Policy.Config.Warnings {
+		relevant := scope.SeesAll() || len(cards) > 0 || h != nil && h.ConfigChanged
+		if scope.Alone {
+			relevant = warning.File == scope.OpenFile
+		}
+		if relevant {
+			mistakes = append(mistakes, rules.ConfigMistake{Path: warning.File, Line: warning.Line, Message: warning.Message})
+		}
+	}
+	return mistakes
+}
+
+// Sharers finds, for each card, the other cards that have the same pin.
+func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []rules.Summary) (map[string][]string, error) {
+	byPin := map[string][]string{}
+	for _, card := range cards {
+		if pin := card.PinPath; pin != "" {
+			byPin[pin] = append(byPin[pin], card.ID)
+		}
+	}
+	sharers := map[string][]string{}
+	for _, card := range cards {
+		pin := card.PinPath
+		if pin == "" {
+			continue
+		}
+		const enoughForAMessage = 9
+		others := slices.Clone(byPin[pin][:min(len(byPin[pin]), enoughForAMessage)])
+		others = slices.DeleteFunc(others, func(id string) bool { return id == card.ID })
+		// A card that is not judged can share the pin too. The root is listed for that only if it may be so.
+		id := reader.IDIn(card.Path, card.ID)
+		_, unique := now.Policy.Config.PinOf(id.Path, id.Anchor)
+		if len(others) == 0 && !scope.SeesAll() && (!unique || scope.Whole) {
+			owners, err := now.Owners()
+			if err != nil {
+				return nil, err
+			}
+			if others, err = owners.Others(pin, id); err != nil {
+				return nil, err
+			}
+		}
+		if len(others) > 0 {
+			sharers[card.ID] = others
+		}
+	}
+	return sharers, nil
+}
+
+// orphanPins finds the pins in the scope that have no card. Of a change, it takes only those that the change affects.
+func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) ([]rules.OrphanPin, error) {
+	var pins []string
+	var err error
+	switch {
+	case scope.OnlyAffected() && !h.ConfigChanged:
+		pins = slices.Concat(h.FreedPins, slices.Collect(maps.Keys(h.Touched)))
+	case scope.OnlyAffected():
+		pins, err = now.ListedPins()
+	case scope.Listing != nil:
+		pins, err = scope.Listing.Paths(func(file source.File) bool { return !file.Matched })
+	}
+	if err != nil {
+		return nil, err
+	}
+	claimed := map[string]bool{}
+	for _, card := range cards {
+		claimed[card.Path] = card.ID == card.Path
+		claimed[card.PinPath] = true
+	}
+	pins = slices.DeleteFunc(pins, func(pin string) bool {
+		return claimed[pin] || !scope.Holds(pin) || !now.Policy.Config.MayBePin(pin)
+	})
+	slices.Sort(pins)
+	orphans, err := now.Orphans(slices.Compact(pins))
+	facts := make([]rules.OrphanPin, len(orphans))
+	for i, o := range orphans {
+		facts[i] = o.OrphanPin
+	}
+	return facts, err
+}
+
+// unreadConfigs finds the configurations that a reader may think apply: in the scope, or above a card.
+func unreadConfigs(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) ([]string, error) {
+	folders := map[string]bool{}
+	addFoldersOf := func(file string) {
+		for dir := path.Dir(file); dir != "." && filepath.IsLocal(dir) && !folders[dir]; dir = path.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	if !scope.SeesAll() || scope.Listing == nil { // else the listing has every configuration
+		for _, card := range cards {
+			addFoldersOf(card.Path)
+		}
+	}
+	if h != nil {
+		for file := range h.Changed {
+			if path.Base(file) == config.Name && scope.Holds(file) {
+				folders[path.Dir(file)] = path.Dir(file) != "."
+			}
+		}
+	}
+	if scope.Listing != nil && !scope.OnlyAffected() {
+		listed, err := scope.Listing.Paths(snapshot.IsConfigFile)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range listed {
+			if scope.Holds(file) {
+				addFoldersOf(file)
+			}
+		}
+	}
+	var unread []string
+	for dir, wanted := range folders {
+		file := dir + "/" + config.Name
+		if !wanted || now.Policy.IsPolicyFile(file) {
+			continue
+		}
+		exists, err := source.Exists(now.Files, file)
+		if err != nil {
+			return nil, err
+		}
+		if exists && !now.Policy.Config.Excludes(file) {
+			unread = append(unread, file)
+		}
+	}
+	slices.Sort(unread)
+	return unread, nil
+}
+
+// stalePolicyRule reports an idle ignore.
+const stalePolicyRule = "CARD-031"
+
+// idleIgnores finds the ignores that have expired, and after a scan of every card those that matched nothing.
+func idleIgnores(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []rules.IdleIgnore {
+	p := now.Policy
+	if len(p.Config.Ignores) == 0 {
+		return nil
+	}
+	used, coversCard := map[int]bool{}, map[int]bool{}
+	for _, o := range outcomes {
+		for _, i := range o.UsedIgnores {
+			used[i] = true
+		}
+		if o.IsCard() && !scope.Alone {
+			for _, i := range p.Config.IgnoresFor(o.ID.Path, o.ID.Anchor) {
+				coversCard[i] = true
+			}
+		}
+	}
+	var idle []rules.IdleIgnore
+	for i, ignore := range p.Config.Ignores {
+		fact := rules.IdleIgnore{Path: ignore.File, Line: ignore.Line, Rule: ignore.Rule, Cards: ignore.Cards}
+		couldMatch := len(ignore.Cards) > 0 && (h != nil || !needsHistory(ignore.Rule))
+		switch expired := p.Expired(ignore); {
+		case expired && (scope.SeesAll() || coversCard[i] || ignore.File == scope.OpenFile):
+			fact.ExpiredOn = ignore.Until
+			idle = append(idle, fact)
+		case !expired && !used[i] && scope.SeesAll() && couldMatch:
+			idle = append(idle, fact)
+		}
+	}
+	return idle
+}
+
+// needsHistory reports whether a rule has nothing to say without an earlier version.
+func needsHistory(rule string) bool { return rule == "CARD-029" || rule == "CARD-033" }

@@ -1,0 +1,123 @@
+package snapshot
+
+import (
+	"context"
+	"path"
+	"slices"
+	"sync"
+
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/source"
+)
+
+// Listing is a list of files that is made at most once, when it is first called.
+type Listing func() ([]source.File, error)
+
+func newListing(ctx context.Context, files source.Source, query source.Query) Listing {
+	return listOnly(ctx, files, query, func(source.File) bool { return true })
+}
+
+func listOnly(ctx context.Context, files source.Source, query source.Query, keep func(source.File) bool) Listing {
+	return sync.OnceValues(func() (listed []source.File, err error) {
+		err = files.List(ctx, query, func(file source.File) {
+			if keep(file) {
+				listed = append(listed, file)
+			}
+		})
+		return listed, err
+	})
+}
+
+// Paths lists the paths of some of the files.
+func (l Listing) Paths(keep func(source.File) bool) ([]string, error) {
+	files, err := l()
+	var paths []string
+	for _, file := range files {
+		if keep(file) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths, err
+}
+
+// PlanListing chooses one listing that serves the whole command, if it can. Nothing is listed yet.
+func PlanListing(ctx context.Context, now *Snapshot, scope *Scope, comparesVersions bool) {
+	c := now.Policy.Config
+	query := source.Query{Suffixes: now.DocumentSuffixes()}
+	if query.Suffixes != nil {
+		query.Suffixes = append(query.Suffixes, config.Name)
+	}
+	if !scope.OnlyAffected() {
+		scope.Unseen = map[string]string{}
+		query.Unseen = func(dir, why string) {
+			if scope.Holds(dir+"/") && !c.ExcludesAll(dir) {
+				scope.Unseen[dir] = why
+			}
+		}
+		query.Search = now.Search(scope.Holds)
+		query.WillRead = func(path string) bool {
+			return now.Policy.IsCard(path) || c.MayBePin(path) || NamedLikeCard(path) && now.MayBeStrayJSON(path)
+		}
+	}
+	switch pinFolders := c.PinFolders(); {
+	case comparesVersions:
+		scope.Listing = listChangesToo(ctx, now.Files, query)
+		now.Documents = scope.Listing
+	case scope.Whole:
+		query.Prune = pruner(c.ExcludesAll, pinFolders)
+		scope.Listing = newListing(ctx, now.Files, query)
+		now.Documents = scope.Listing
+	case len(scope.folders) > 0:
+		query.Prune = pruner(c.ExcludesAll, pinFolders)
+		query.Under = slices.Clone(scope.folders)
+		for _, dir := range pinFolders { // a pin tells that a card in code is to be checked
+			if source.IsFolder(now.Files, dir) {
+				query.Under = append(query.Under, source.Unlinked(now.Files, dir))
+			}
+		}
+		scope.Listing = newListing(ctx, now.Files, query)
+	}
+}
+
+func pruner(excluded func(dir string) bool, pinFolders []string) func(dir string) bool {
+	return func(dir string) bool {
+		return excluded(dir) && !slices.ContainsFunc(pinFolders, func(pins string) bool {
+			return pins == dir || IsUnder(dir, pins) || IsUnder(pins, dir)
+		})
+	}
+}
+
+// listChangesToo adds the links and the untracked files of any name, which git's list of changes lacks.
+func listChangesToo(ctx context.Context, files source.Source, query source.Query) Listing {
+	everyName := query.Suffixes == nil
+	query.Suffixes = nil
+	return listOnly(ctx, files, query, func(file source.File) bool {
+		return everyName || reader.IsJSON(file.Path) || IsConfigFile(file) || file.Link || file.Untracked || file.Matched
+	})
+}
+
+func IsConfigFile(file source.File) bool { return path.Base(file.Path) == config.Name }
+
+// FallBackToCode checks the cards in code when there is no configuration, and the scan would otherwise find no card.
+func FallBackToCode(now *Snapshot, scope *Scope) error {
+	if now.Code != CodeFlagged || scope.AllowEmpty || scope.OnlyAffected() || len(scope.Named) > 0 {
+		return nil
+	}
+	files, err := scope.Listing()
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if !scope.Holds(file.Path) || !now.Policy.IsCard(file.Path) {
+			continue
+		}
+		if exists, err := source.Exists(now.Files, file.Path); exists || err != nil {
+			return err
+		}
+	}
+	if len(scope.Outside) == 0 {
+		now.Code = CodeChecked
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package snapshot
+
+import (
+	"fmt"
+	"path"
+
+	"cardscan/rules"
+	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/workdir"
+)
+
+// Target is a file that may hold cards.
+type Target struct {
+	Path     string // from the root
+	Interest interest
+	anchors  []string // if there are any, only these cards of the file are wanted
+
+	Files source.Source // that holds it; for a file outside the root, its own folder
+	Local string        // its path there
+
+	named    bool   // the user named it, so it is a card even where a pin would be
+	InMemory bool   // its bytes are not those of any file
+	Refusal  string // why its bytes cannot be had, if that is known before it is read
+}
+
+// interest says which cards of a file a scan checks.
+type interest uint8
+
+// The kinds of interest, from least to most.
+const (
+	NoInterest           interest = iota // none
+	PinnedCards                          // of a source file, those that have a pin
+	PinnedOrFlaggedCards                 // the same, and the others are flagged as unchecked
+	AllCards                             // of a source file
+	CardFile                             // all: the configuration or the user says that the file holds a card
+)
+
+// Bytes reads the file.
+func (t Target) Bytes() ([]byte, error) {
+	if t.Refusal != "" {
+		return nil, source.Refusal(t.Refusal)
+	}
+	return source.Read(t.Files, t.Local, rules.MaxCardSize)
+}
+
+// ChecksAnyOf reports, without reading the file, whether a scan would have anything to say about a card in it.
+func (s *Snapshot) ChecksAnyOf(t Target) (bool, error) {
+	if t.Interest != PinnedCards {
+		return t.Interest != NoInterest, nil
+	}
+	anchors, err := s.Pins.Anchors(t.Path)
+	return len(anchors) > 0, err
+}
+
+func namedTarget(path string, files source.Source, local string) Target {
+	return Target{Path: path, Interest: CardFile, named: true, Files: files, Local: local}
+}
+
+// InMemory is a card that has no other file beside it.
+func InMemory(path string, data []byte) Target {
+	const local = "card"
+	t := namedTarget(path, source.Memory(map[string][]byte{local: data}), local)
+	t.InMemory = true
+	return t
+}
+
+// UnsavedTarget lays bytes over the file that a path argument names.
+func UnsavedTarget(paths workdir.Paths, now *Snapshot, arg string, data []byte) (Target, error) {
+	name, inside := paths.FromRoot(arg)
+	if !inside {
+		return InMemory(name, data), nil
+	}
+	if source.IsFolder(now.Files, name) {
+		return Target{}, fmt.Errorf("%s is a folder; name the card's file", safetext.Printable(arg))
+	}
+	name = knownAs(now, name)
+	local := source.Unlinked(now.Files, name)
+	t := namedTarget(name, source.Overlay(source.Memory(map[string][]byte{local: data}), now.Files), local)
+	t.InMemory = true
+	return t, nil
+}
+
+// knownAs is the path by which scans find a named file, and so the one that its pin and settings follow.
+// A card that was pinned by a path through a linked folder keeps that path.
+func knownAs(now *Snapshot, name string) string {
+	unlinked := source.Unlinked(now.Files, name)
+	if unlinked == name {
+		return name
+	}
+	if pin, err := now.Pins.Of(reader.ID{Path: name}); pin != nil || err != nil { // the check meets the error again
+		return name
+	}
+	return unlinked
+}
+
+// IsForAnotherTool reports whether a file that the user did not name is an agent.json that is no A2A card.
+func IsForAnotherTool(t Target, card *rules.Card) bool {
+	return !card.IsCard() && card.Err() == nil && !t.named && path.Base(t.Path) == "agent.json"
+}
