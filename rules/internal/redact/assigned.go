@@ -33,7 +33,7 @@ var (
 	fallback   = lazy(`(?i)default|fallback|^(?:value|equals|or|orelse)$`)
 	blockStart = lazy(`[\w)>"'] $`)
 	openCalls  = lazy(`(?:[\w.]*\(\s*)+$`)
-	lookup     = lazy(`(?i)(?:\w\[|(?:get|env|read|load|lookup|fetch|config|open|require|split|strip|code|swith)\w*\()\s*$`)
+	lookup     = lazy(`(?i)(?:\w\[|(?:get|env|read|load|lookup|fetch|config|open|split|strip|code|swith)\w*\()\s*$`)
 )
 
 // An assignment is a name that may stand for a credential, and the code that follows it.
