@@ -127,9 +127,15 @@ func TestFindingsGoAsFarAsTheSourceProves(t *testing.T) {
 		"unknown scheme":   {goURL(`scheme() + "://0.0.0.0/a2a"`), []string{"004 MED ://0.0.0.0"}},
 		"known end":        {goURL(`base() + "/agent-card.json"`), []string{"024 MED"}},
 		"loopback default": {goURL(`"http://" + *host + "/a2a"`), []string{"004 LOW localhost"}},
-		"listen default":   {goURL(`"http://" + *host`, `"localhost"`, `"0.0.0.0"`), []string{"004 MED 0.0.0.0"}},
-		"plain default":    {pythonURL(`os.getenv("URL", "http://ferry.test/a2a")`), []string{"003 MED http://"}},
-		"empty default":    {pythonURL(`os.getenv("URL", "")`), nil},
+		"port default": {
+			goURL(`"http://localhost:" + *host`, `"localhost"`, `"8001"`), []string{"004 MED http://localhost:"},
+		},
+		"port default in a default": {
+			pythonURL(`os.getenv("URL", f"http://localhost:{os.getenv('PORT', '1')}")`), []string{"004 LOW http://localhost:"},
+		},
+		"listen default": {goURL(`"http://" + *host`, `"localhost"`, `"0.0.0.0"`), []string{"004 MED 0.0.0.0"}},
+		"plain default":  {pythonURL(`os.getenv("URL", "http://ferry.test/a2a")`), []string{"003 MED http://"}},
+		"empty default":  {pythonURL(`os.getenv("URL", "")`), nil},
 
 		"missing":         {goCard.with(`Name:        "Ferry Agent",`, ""), []string{"013 HIGH"}},
 		"unknown name":    {goCard.with(`"Ferry Agent"`, "name()"), nil},

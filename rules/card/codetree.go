@@ -25,11 +25,14 @@ type treeBuilder struct {
 	values int
 	bytes  int
 	fault  string // the limit that was passed, if any
+
+	repeated []*jsontree.Node // the members of this tree that replace an earlier one of the same key
 }
 
 // document returns the tree of one declaration, or a document with a fault if it is past a limit.
 func (b *treeBuilder) document(source *jsontree.Document, root *extract.Value, at jsontree.Span) *jsontree.Document {
 	b.fault = ""
+	b.repeated = nil
 	doc := source.WithRoot(b.node(root, jsontree.Known, 1))
 	if b.fault != "" {
 		doc.Root = nil
@@ -70,7 +73,8 @@ func (b *treeBuilder) node(v *extract.Value, bound jsontree.Certainty, depth int
 	if v.Open {
 		n.Certainty = jsontree.Partial
 	}
-	if v.Certainty == extract.Default {
+	isDefault := func(piece extract.Piece) bool { return piece.Certainty == extract.Default }
+	if v.Certainty == extract.Default && !slices.ContainsFunc(v.Pieces, isDefault) { // else the other pieces are fixed
 		bound = jsontree.Default
 	}
 	switch n.Kind {
@@ -117,6 +121,8 @@ func (b *treeBuilder) addMembers(n *jsontree.Node, members []extract.Member, bou
 		item.Origin.Keyword = member.Keyword
 		if earlier, repeated := index[member.Key]; repeated {
 			n.Items[earlier] = item // the last one is served
+			item.Parent, item.Index = n, earlier
+			b.repeated = append(b.repeated, item)
 			continue
 		}
 		index[member.Key] = len(n.Items)

@@ -52,3 +52,25 @@ func TestAFindingIsShownWhereItsTextIsWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyThatStandsTwiceBlocksOnlyInYAML(t *testing.T) {
+	const text = "name: a\nname: b\n"
+	member := func(start int) extract.Member {
+		value := &extract.Value{Kind: extract.String, Pieces: []extract.Piece{{Text: text[start+6:][:1]}}}
+		return extract.Member{Key: "name", KeySpan: extract.Span{Start: start, End: start + 4}, Value: value}
+	}
+	root := &extract.Value{Kind: extract.Object, Members: []extract.Member{member(0), member(8)}}
+	for language, want := range map[string]string{"yaml": "2 HIGH", "python": ""} {
+		found := &extract.File{Cards: []extract.Card{{Anchor: "card", Root: root}}}
+		c := card.FileOf(found, jsontree.SourceCode(jsontree.File{Text: text}), language).Cards[0]
+		got := ""
+		rules.Builtin().Check(rules.Input{Card: c}, func(f rules.Finding) {
+			if f.Rule == "CARD-012" {
+				got += fmt.Sprint(f.Line, " ", f.Severity)
+			}
+		})
+		if name, _ := c.Name(); got != want || name != "b" {
+			t.Errorf("%s: got %q for the card %q, want %q", language, got, name, want)
+		}
+	}
+}

@@ -67,6 +67,9 @@ func fileOf(found *extract.File, source *jsontree.Document, language string) *Fi
 		if tree.Root != nil {
 			tree = a2a.FromCode(tree.Document)
 			tree.MayServeZeroValues = language == "go"
+			if language == "yaml" { // a program has one meaning, but readers of YAML disagree on which key counts
+				tree.Duplicates = builder.repeated
+			}
 		}
 		code := declared{anchor: card.Anchor, replaces: card.Replaces, language: language, span: span}
 		file.Cards = append(file.Cards, inCode(tree, code))

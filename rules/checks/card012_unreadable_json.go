@@ -13,7 +13,8 @@ import (
 
 var unreadableJSON = analysis.Rule{
 	ID: "CARD-012", Name: "unreadable-json", Severity: analysis.High,
-	Summary: "The file is not one unambiguous JSON object, is past a limit, or cannot be read.",
+	Summary: "The file is not one unambiguous JSON object, a YAML card has a key twice, or the card is past a limit " +
+		"or cannot be read.",
 	Why: "Clients refuse what is not JSON. With a key twice, or a field in two letter cases, they disagree on which " +
 		"counts, so a reviewer and a client can see different cards. The limits are 4 MiB, 100 levels and " +
 		"100,000 values. In a source file they hold for all its cards together, with 48 levels.",
@@ -65,12 +66,15 @@ func reportFault(p *analysis.Pass, fault *jsontree.Fault) {
 }
 
 func reportAmbiguousKeys(p *analysis.Pass) {
-	var cause string
+	var cause, help string
+	if p.Card.InCode() {
+		help = "write each key once"
+	}
 	report := func(member *jsontree.Node, problem string) {
 		if cause == "" {
 			cause = wholeCard(p)
 		}
-		p.Report(analysis.Note{At: member, Span: member.KeySpan, Cause: cause, Message: problem})
+		p.Report(analysis.Note{At: member, Span: member.KeySpan, Cause: cause, Message: problem, Help: help})
 	}
 	for _, member := range p.Tree.Duplicates {
 		report(member, "the key "+p.Quote(member.Key)+" appears twice; clients disagree on which counts")
