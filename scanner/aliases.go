@@ -30,6 +30,15 @@ var (
 // PolicyError is a fault that the configuration, the baseline or a key set causes.
 type PolicyError = workspace.PolicyError
 
+// LiveCard is a card as a running server gave it.
+type LiveCard = snapshot.LiveCard
+
+// Which clients get a LiveCard, where a server has two.
+const (
+	CurrentClients = snapshot.CurrentClients
+	OlderClients   = snapshot.OlderClients
+)
+
 // What a scan gives.
 type (
 	Result     = scan.Result

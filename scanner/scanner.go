@@ -22,6 +22,7 @@ type Options struct {
 
 	Stdin     io.Reader
 	StdinPath string
+	Live      map[string]LiveCard // cards that the caller has downloaded, by the URL that stands for each in Paths
 
 	Staged, Changed  bool
 	Base, PolicyFrom string // git revisions
@@ -60,12 +61,12 @@ func Lint(path string, card, cardlint []byte) (*Result, error) {
 // Diff says what changed between two cards. Each side is a card, a pin, REV:path, or "-" for options.Stdin.
 // A card in code is named by its id, or by its file if that has only one.
 func Diff(options Options, old, current string) ([]rules.Change, error) {
-	return review.Diff(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin}, old, current)
+	return review.Diff(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin, Live: options.Live}, old, current)
 }
 
 // Digest returns the digest of a card, which is named as a side of Diff is.
 func Digest(options Options, name string) (string, error) {
-	return review.Digest(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin}, name)
+	return review.Digest(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin, Live: options.Live}, name)
 }
 
 // ReadCard reads a file, and refuses one that is larger than a card may be or is not a regular file.

@@ -33,7 +33,7 @@ var warmUp = sync.OnceFunc(func() {
 func Open(ctx context.Context, options Options) (*Session, error) {
 	warmUp()
 	first := "."
-	if len(options.Paths) > 0 && options.Paths[0] != snapshot.StdinArg {
+	if len(options.Paths) > 0 && options.Paths[0] != snapshot.StdinArg && !snapshot.IsURL(options.Paths[0]) {
 		first = options.Paths[0]
 	} else if options.StdinPath != "" {
 		first = options.StdinPath
@@ -64,7 +64,7 @@ func (s *Session) request(paths []string, p policy.Options) scan.Request {
 		paths = o.Paths
 	}
 	args := snapshot.Args{
-		Paths: paths, Stdin: o.Stdin, StdinPath: o.StdinPath,
+		Paths: paths, Stdin: o.Stdin, StdinPath: o.StdinPath, Live: o.Live,
 		Staged: o.Staged, Changed: o.Changed, AllowEmpty: o.AllowEmpty,
 	}
 	return scan.Request{Args: args, Base: o.Base, Policy: p}
@@ -101,12 +101,18 @@ func (s *Session) Scan(ctx context.Context, paths ...string) (*Result, error) {
 // Lint checks bytes in memory as the card or the source file at path, by that path's pin, keys and settings.
 // It lists no files, so it does not notice when another card has the same pin.
 func (s *Session) Lint(ctx context.Context, path string, data []byte) (*Result, error) {
-	return s.LintAll(ctx, map[string][]byte{path: data})
+	return gate.Lint(ctx, s.root, map[string][]byte{path: data}, s.gate(nil))
 }
 
-// LintAll is Lint for several cards, by their paths. It gives one result.
-func (s *Session) LintAll(ctx context.Context, cards map[string][]byte) (*Result, error) {
-	return gate.Lint(ctx, s.root, cards, s.gate(nil))
+// LintLive is Lint for the cards of running servers, by the paths of their copies. It gives one result.
+func (s *Session) LintLive(ctx context.Context, cards map[string]LiveCard) (*Result, error) {
+	contents := map[string][]byte{}
+	for path, card := range cards {
+		contents[path] = card.Data
+	}
+	options := s.gate(nil)
+	options.Live = cards
+	return gate.Lint(ctx, s.root, contents, options)
 }
 
 // LintUnsaved says what a scan would report for a file if it held data, as an editor needs.

@@ -24,19 +24,22 @@ type cardCalls struct {
 
 func clientsCommand() *cobra.Command {
 	var options scanner.Options
+	var live liveFlags
 	var format string
 	cmd := &cobra.Command{
-		Use:   "clients [PATH...]",
+		Use:   "clients [PATH... | URL...]",
 		Short: "Say which official clients can call each card",
 		Long: `Prints the cards against the clients of the Python, JS, Go, .NET and Java SDKs, and what stops each.
-It predicts this from the card alone, and connects to nothing. It never blocks: to make a scan block when a
+It predicts this from the card alone, and calls no agent. It never blocks: to make a scan block when a
 client cannot call, list that client under "clients" in .cardlint.yaml.`,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			format = strings.ToLower(format)
 			if format != "text" && format != "json" {
 				return fmt.Errorf("--format: unknown value %s; use text or json", safetext.Quote(format))
 			}
-			options.Paths = args
+			if options.Paths, err = live.downloadArguments(cmd, &options, args, bothCards); err != nil {
+				return err
+			}
 			options.Stdin = cmd.InOrStdin()
 			return withSession(cmd, options, func(session *scanner.Session, p *printer) error {
 				var cards []cardCalls
@@ -57,6 +60,7 @@ client cannot call, list that client under "clients" in .cardlint.yaml.`,
 	cmd.Flags().StringVar(&format, "format", "text", "the `FORMAT`: text or json")
 	cmd.Flags().StringVar(&options.StdinPath, "stdin-path", "", "the `PATH` of the file that standard input stands for")
 	addCodeFlag(cmd, &options)
+	live.addHeaderFlag(cmd)
 	addConfigFlag(cmd, &options)
 	return cmd
 }

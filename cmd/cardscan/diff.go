@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"cardscan/cmd/cardscan/internal/fetch"
 	"cardscan/cmd/cardscan/internal/fleet"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
@@ -17,6 +19,7 @@ import (
 
 type diffFlags struct {
 	scanner.Options
+	live         liveFlags
 	base, format string
 }
 
@@ -25,8 +28,8 @@ func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff {OLD NEW | --base REV | REV1 REV2}",
 		Short: "Say what changed between two cards, or what a change does to all the agents",
-		Long: `With OLD and NEW, each side is a card, a pin, REV:path, or - for standard input. Changes are sorted
-into contract, text that a model reads, signatures and other. Skills are matched by id.
+		Long: `With OLD and NEW, each side is a card, a pin, REV:path, a URL, or - for standard input. Changes are
+sorted into contract, text that a model reads, signatures and other. Skills are matched by id.
 
 With --base, it reviews every agent, from the merge base of REV and HEAD to the files on disk. With two
 revisions, it does so from the first to the second. Agents come most serious first, each with its
@@ -36,6 +39,7 @@ file and a revision means the file.
 Exit status: 0 the same, 1 different, 2 trouble.`,
 		Example: `  cardscan diff pins/billing.json agents/billing/agent-card.json
   cardscan diff main:agents/billing/agent-card.json agents/billing/agent-card.json
+  cardscan diff server.py https://agent.example
   cardscan diff --base origin/main --format markdown
   cardscan diff v1.4.0 v1.5.0`,
 		RunE: f.run,
@@ -43,6 +47,7 @@ Exit status: 0 the same, 1 different, 2 trouble.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.base, "base", "", "review all the agents since the merge base of `REV` and HEAD")
 	flags.StringVar(&f.format, "format", "text", "`FORMAT` of a review: text, markdown or json")
+	f.live.addHeaderFlag(cmd)
 	addCodeFlag(cmd, &f.Options)
 	addConfigFlag(cmd, &f.Options)
 	return cmd
@@ -56,14 +61,17 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("--format: %w", err)
-	case f.base != "" && len(args) > 0:
+	case f.base != "" && len(args)+len(f.live.headers) > 0:
 		return errors.New("--base reviews all the agents, so it takes no other argument")
 	case f.base != "":
 		return f.review(cmd, format, args)
 	case len(args) != 2:
 		return errors.New(`diff takes two cards, two revisions, or --base REV; see "cardscan diff --help"`)
 	}
-	revisions, err := areRevisions(cmd.Context(), args[0], args[1])
+	revisions := false
+	if len(f.live.headers) == 0 && !slices.ContainsFunc(args, fetch.IsURL) {
+		revisions, err = areRevisions(cmd.Context(), args[0], args[1])
+	}
 	switch {
 	case err != nil:
 		return err
@@ -74,7 +82,7 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	case f.Config != "":
 		return errors.New("--config is for --base or two revisions; two cards are compared without a config")
 	}
-	return diffCards(cmd, args[0], args[1])
+	return f.diffCards(cmd, args)
 }
 
 // areRevisions tells two revisions from two cards. Anything else is an error, here or when the cards are read.
@@ -134,8 +142,13 @@ func (f *diffFlags) review(cmd *cobra.Command, format fleet.Format, revisions []
 	})
 }
 
-func diffCards(cmd *cobra.Command, old, current string) error {
-	changes, err := scanner.Diff(scanner.Options{Stdin: cmd.InOrStdin()}, old, current)
+func (f *diffFlags) diffCards(cmd *cobra.Command, sides []string) error {
+	options := scanner.Options{Stdin: cmd.InOrStdin()}
+	sides, err := f.live.downloadArguments(cmd, &options, sides, currentCard)
+	if err != nil {
+		return err
+	}
+	changes, err := scanner.Diff(options, sides[0], sides[1])
 	if err != nil || len(changes) == 0 {
 		return err
 	}

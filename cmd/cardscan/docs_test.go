@@ -59,9 +59,6 @@ func TestRuleExamples(t *testing.T) {
 	for _, rule := range rules.All() {
 		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
-			if strings.HasPrefix(rule.Bad, "// served") {
-				t.Skip("no command probes a server yet")
-			}
 			if fired := runExample(t, rule.Bad); !slices.Contains(fired, rule.ID) {
 				t.Errorf("the bad example gives %v", fired)
 			}
@@ -91,6 +88,8 @@ func runExample(t *testing.T, example string) []string {
 		switch heading {
 		case ".cardlint.yaml":
 			writeFile(t, filepath.Join(dir, heading), []byte(body))
+		case "served with no push config store":
+			args = append(args[:len(args)-1], "--probe", serveAgent(t, exampleCard(body, nil), nil).URL)
 		case "agent.json", "agent-card.prod.json":
 			writeFile(t, filepath.Join(dir, ".well-known", heading), exampleCard(body, signed))
 		default:

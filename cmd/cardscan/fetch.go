@@ -3,10 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,13 +28,14 @@ func fetchCommand() *cobra.Command {
 		Use:   "fetch [PATH... | URL --to PATH]",
 		Short: "Download partners' cards, or check the live ones against their pins",
 		Long: `Downloads the cards that the config lists under "remote", each to its file, and says what
-changed. With a PATH it takes only the cards at or under it. It pins nothing. This is the only
-command that connects, and only to the URLs that you type or list.
+changed. With a PATH it takes only the cards at or under it. It pins nothing, and connects only
+to the URLs that you type or list.
 
 --check writes nothing: it judges each live card by the pin, keys and settings of its file.
+With --probe it also tests what each card claims.
 
-Exit status: 0 all is well, 1 a finding blocks (only with --check), 2 a download failed or,
-with --check, a card has no pin.`,
+Exit status: 0 all is well, 1 a finding blocks (only with --check), 2 a download or a probe
+failed or, with --check, a card has no pin.`,
 		Example: `  cardscan fetch
   cardscan fetch --check --format github
   cardscan fetch http://localhost:9000 --to served/pay/agent-card.json`,
@@ -45,6 +45,8 @@ with --check, a card has no pin.`,
 	flags.SortFlags = false
 	flags.StringVar(&f.to, "to", "", "the `PATH` of the file for the card at URL")
 	flags.BoolVar(&f.check, "check", false, "write nothing, and judge the live cards")
+	f.live.addProbeFlag(cmd)
+	f.live.addHeaderFlag(cmd)
 	f.addReportFlags(cmd)
 	addConfigFlag(cmd, &f.Options)
 	return cmd
@@ -68,7 +70,7 @@ func (f *fetchFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		cards := download(cmd, p, remotes)
+		cards := f.download(cmd, p, remotes)
 		switch {
 		case len(cards) == 0:
 			return nil
@@ -76,7 +78,11 @@ func (f *fetchFlags) run(cmd *cobra.Command, args []string) error {
 			blocks, err = f.judge(cmd, p, cards, format)
 			return err
 		}
-		saved, err := s.SaveCards(cmd.Context(), cards)
+		contents := map[string][]byte{}
+		for path, card := range cards {
+			contents[path] = card.Data
+		}
+		saved, err := s.SaveCards(cmd.Context(), contents)
 		p.saySaved(saved)
 		return err
 	})
@@ -90,19 +96,21 @@ func (f *fetchFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 func (f *fetchFlags) checkArguments(cmd *cobra.Command, args []string) error {
-	for _, name := range [...]string{"format", "output", "block", "report", "color"} {
+	for _, name := range [...]string{"format", "output", "block", "report", "color", "probe"} {
 		if cmd.Flag(name).Changed && !f.check {
 			return fmt.Errorf("--%s is for the report of --check", name)
 		}
 	}
-	hasURL := slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "://") })
 	switch {
 	case cmd.Flag("to").Changed && f.to == "":
 		return errors.New("--to is empty")
 	case f.to != "" && len(args) != 1:
 		return errors.New("--to takes the card of one URL")
-	case f.to == "" && hasURL:
-		return errors.New("a URL needs --to PATH, the file that holds its copy and leads to its pin")
+	case f.to == "" && len(f.live.headers) > 0:
+		return errors.New(`--header goes with URL --to PATH; an entry under "remote" has "headers" of its own`)
+	case f.to == "" && slices.ContainsFunc(args, fetch.IsURL):
+		return errors.New("a URL needs --to PATH, the file that holds its copy and leads to its pin; " +
+			`"cardscan URL" judges it without one`)
 	}
 	return nil
 }
@@ -110,7 +118,7 @@ func (f *fetchFlags) checkArguments(cmd *cobra.Command, args []string) error {
 func (f *fetchFlags) remotes(cmd *cobra.Command, s *scanner.Session, args []string) ([]scanner.Remote, error) {
 	if f.to != "" {
 		_, err := s.Remotes(cmd.Context()) // a broken config is better found before the download
-		return []scanner.Remote{{URL: args[0], Path: f.to}}, err
+		return []scanner.Remote{{URL: args[0], Path: f.to, Headers: f.live.headers}}, err
 	}
 	remotes, err := s.Remotes(cmd.Context(), args...)
 	if err == nil && len(remotes) == 0 {
@@ -119,49 +127,52 @@ func (f *fetchFlags) remotes(cmd *cobra.Command, s *scanner.Session, args []stri
 	return remotes, err
 }
 
-// download returns the cards that could be had, by their path, and notes each failure.
-func download(cmd *cobra.Command, p *printer, remotes []scanner.Remote) map[string][]byte {
-	var addresses []*url.URL
+// download returns the cards that could be had, by the paths of their copies, and notes each failure.
+func (f *fetchFlags) download(cmd *cobra.Command, p *printer, remotes []scanner.Remote) map[string]scanner.LiveCard {
+	var servers []fetch.Server
 	var paths []string
 	for _, remote := range remotes {
-		address, err := fetch.ParseURL(remote.URL)
+		server, err := parseServer(remote.URL, remote.Headers)
 		if err != nil {
-			p.failAt(remote.Path, fmt.Errorf("its URL is refused: %w", err))
+			p.failAt(remote.Path, err)
 			continue
 		}
-		addresses = append(addresses, address)
+		servers = append(servers, server)
 		paths = append(paths, remote.Path)
 	}
 
-	downloads := make([]fetch.Download, len(addresses))
-	finished := 0
-	drawProgress(finished, len(addresses))
-	fetch.NewClient("cardscan/"+cmd.Root().Version).Each(cmd.Context(), addresses, func(i int, d fetch.Download) {
-		downloads[i] = d
-		finished++
-		drawProgress(finished, len(addresses))
-	})
-
-	cards := map[string][]byte{}
-	for i, d := range downloads {
-		if d.Err != nil {
-			p.failAt(paths[i], fmt.Errorf("the download failed: %w", d.Err))
-		} else {
-			cards[paths[i]] = d.Data
+	cards := map[string]scanner.LiveCard{}
+	for i, v := range visitAll(cmd, servers, f.live.probe) {
+		path := paths[i]
+		if v.downloadErr != nil {
+			p.failAt(path, fmt.Errorf("the download failed: %w", v.downloadErr))
+			continue
+		}
+		if v.probeErr != nil { // the card is still compared with its pin
+			p.failAt(path, fmt.Errorf("the probe failed: %w", v.probeErr))
+		}
+		cards[path] = v.current
+		older := v.older
+		if _, err := os.Lstat(olderCopyOf(path)); err == nil && older.Data == nil { // 0.3 clients have lost their own card
+			older = scanner.LiveCard{Data: v.current.Data, Loopback: v.current.Loopback, Audience: scanner.OlderClients}
+		}
+		if older.Data != nil {
+			older.PinnedWith = path
+			cards[olderCopyOf(path)] = older
 		}
 	}
 	return cards
 }
 
-// drawProgress keeps one line on a terminal, and clears it at the end.
-func drawProgress(finished, all int) {
-	switch {
-	case !isTerminal(os.Stderr):
-	case finished < all:
-		fmt.Fprintf(os.Stderr, "\rfetching: %d of %d cards", finished, all)
-	default:
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
+// olderCopyOf is the file for the card that a server gives only to 0.3 clients: for pay/agent-card.json, it is
+// pay/pay-0.3/agent-card.json. So the same globs find it, and a pin that is named after its folder is its own.
+func olderCopyOf(path string) string {
+	dir, name := filepath.Split(path)
+	absolute, _ := filepath.Abs(dir) // the name must not depend on the current folder
+	if filepath.Base(absolute) == ".well-known" {
+		absolute = filepath.Dir(absolute)
 	}
+	return filepath.Join(dir, filepath.Base(absolute)+"-0.3", name)
 }
 
 // failAt is fail for a path that starts at the current folder.
@@ -171,14 +182,18 @@ func (p *printer) failAt(path string, err error) {
 
 // judge reports whether a finding blocks. A card with no pin is a failure, since it was compared with nothing.
 func (f *fetchFlags) judge(
-	cmd *cobra.Command, p *printer, cards map[string][]byte, format report.Options,
+	cmd *cobra.Command, p *printer, cards map[string]scanner.LiveCard, format report.Options,
 ) (blocks bool, err error) {
-	result, err := p.session.LintAll(cmd.Context(), cards)
+	result, err := p.session.LintLive(cmd.Context(), cards)
 	if err != nil {
 		return false, err
 	}
 	if len(p.failures) > 0 {
-		result.Notes = append(result.Notes, "this report leaves out "+count(len(p.failures), "failed download"))
+		step := "download"
+		if f.live.probe {
+			step = "download or probe"
+		}
+		result.Notes = append(result.Notes, "this report leaves out "+count(len(p.failures), "failed "+step))
 	}
 	for _, card := range result.Cards {
 		if card.Pin == rules.PinNone {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 
 type scanFlags struct {
 	scanner.Options
+	live                                 liveFlags
 	format, output, block, report, color string
 	printDigest                          bool
 }
@@ -26,7 +28,7 @@ type scanFlags struct {
 func scanCommand() *cobra.Command {
 	var f scanFlags
 	cmd := &cobra.Command{
-		Use:   "cardscan [PATH...]",
+		Use:   "cardscan [PATH... | URL...]",
 		Short: "Check A2A Agent Cards and compare them with their pins",
 		Long: `cardscan finds the A2A Agent Cards under each PATH (by default ./...), checks them offline
 and compares them with their pins. HIGH findings block, MED ones are reported and LOW ones
@@ -34,12 +36,16 @@ are silent; .cardlint.yaml can change that. A file that you name is checked what
 called, and - is standard input. Cards in source code are checked once "cardscan init" has
 turned that on.
 
+A URL is a running server: its card is downloaded and judged, and nothing is written. --probe
+also tests what that card claims, and never sends a message.
+
 Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 		Example: `  cardscan ./...                                  check every card
   cardscan init                                   write a .cardlint.yaml that fits
   cardscan install                                check each commit
   cardscan pin                                    record the cards as reviewed
   cardscan --format sarif --output cardscan.sarif for code scanning
+  cardscan --probe http://localhost:9000          check a running server
   cardscan explain CARD-004                       what a finding means`,
 		Args:          cobra.ArbitraryArgs,
 		Version:       version(),
@@ -57,6 +63,8 @@ Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 	flags.BoolVar(&f.Changed, "changed", false, "check only the cards that the change since --base (or HEAD) affects")
 	addCodeFlag(cmd, &f.Options)
 	flags.StringVar(&f.PolicyFrom, "policy-from", "", "take the config, baseline and keys from `REV`")
+	f.live.addProbeFlag(cmd)
+	f.live.addHeaderFlag(cmd)
 	f.addReportFlags(cmd)
 	addConfigFlag(cmd, &f.Options)
 	flags.StringVar(&f.JWKS, "jwks", "", "every card must verify against the key set in `FILE`")
@@ -81,10 +89,13 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 	f.Paths = args
 	f.Stdin = cmd.InOrStdin()
 	if f.printDigest {
-		return printDigest(cmd, f.Options)
+		return f.digest(cmd)
 	}
 	format, err := f.prepare(cmd)
 	if err != nil {
+		return err
+	}
+	if f.Paths, err = f.live.downloadArguments(cmd, &f.Options, args, bothCards); err != nil {
 		return err
 	}
 	progress := showProgress(&f.Options)
@@ -158,16 +169,20 @@ func (f *scanFlags) write(cmd *cobra.Command, result *scanner.Result, format rep
 	return report.Write(cmd.OutOrStdout(), result, format)
 }
 
-func printDigest(cmd *cobra.Command, options scanner.Options) error {
-	for _, name := range [...]string{"pinned", "jwks", "base", "changed", "policy-from", "output"} {
+func (f *scanFlags) digest(cmd *cobra.Command) error {
+	for _, name := range [...]string{"pinned", "jwks", "base", "changed", "policy-from", "output", "probe"} {
 		if cmd.Flag(name).Changed {
 			return fmt.Errorf("--pin only prints a digest, so it cannot go with --%s", name)
 		}
 	}
-	if len(options.Paths) != 1 || options.Staged {
+	if len(f.Paths) != 1 || f.Staged {
 		return errors.New(`--pin prints the digest of one card file; name it, or write pins with "cardscan pin"`)
 	}
-	digest, err := scanner.Digest(options, options.Paths[0])
+	names, err := f.live.downloadArguments(cmd, &f.Options, f.Paths, currentCard)
+	if err != nil {
+		return err
+	}
+	digest, err := scanner.Digest(f.Options, names[0])
 	if err == nil {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), digest)
 	}
@@ -178,6 +193,9 @@ func printDigest(cmd *cobra.Command, options scanner.Options) error {
 func suggestCommand(cmd *cobra.Command, args []string, err error) error {
 	if len(args) == 0 {
 		return err
+	}
+	if _, port, _ := net.SplitHostPort(args[0]); port != "" && strings.Trim(port, "0123456789/") == "" {
+		return fmt.Errorf("%w; the URL of a server starts with http:// or https://", err)
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if _, missing := os.Lstat(args[0]); missing != nil && !strings.ContainsAny(args[0], "./-") {

@@ -10,17 +10,20 @@ import (
 
 func showCommand() *cobra.Command {
 	var options scanner.Options
+	var live liveFlags
 	cmd := &cobra.Command{
 		Use:   "show CARD...",
 		Short: "Print a card as cardscan reads it",
 		Long: `Prints the card as JSON, as it will be served. In a card in code, each value that cannot be worked
-out is shown as ${expression}. Credentials are masked. CARD is a file or an id, PATH#ANCHOR.
+out is shown as ${expression}. Credentials are masked. CARD is a file, a URL or an id, PATH#ANCHOR.
 With several cards, each one's id goes to standard error before it.`,
 		Example: `  cardscan show server.py
   cardscan show 'server.py#extended_card'`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Paths = args
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if options.Paths, err = live.downloadArguments(cmd, &options, args, currentCard); err != nil {
+				return err
+			}
 			options.Stdin = cmd.InOrStdin()
 			options.Code = true
 			return withSessionTo(cmd.ErrOrStderr(), cmd, options, func(session *scanner.Session, p *printer) error {
@@ -37,6 +40,7 @@ With several cards, each one's id goes to standard error before it.`,
 		},
 	}
 	cmd.Flags().StringVar(&options.StdinPath, "stdin-path", "", "the `PATH` of the file that standard input stands for")
+	live.addHeaderFlag(cmd)
 	addConfigFlag(cmd, &options)
 	return cmd
 }

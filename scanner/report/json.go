@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner"
 )
 
@@ -22,6 +23,8 @@ type jsonCard struct {
 	Name     *string  `json:"name"`   // null unless it is wholly known
 	Skills   []string `json:"skills"` // likewise
 	Unknown  []string `json:"unknown"`
+
+	Claims []card.TestedClaim `json:"claims,omitempty"` // only after a probe
 }
 
 type jsonFinding struct {
@@ -71,6 +74,7 @@ func toJSONCard(card scanner.CardResult) jsonCard {
 		Language:   card.Language,
 		Line:       card.Line,
 		Unknown:    []string{},
+		Claims:     card.Claims,
 	}
 	if outline := card.Outline; outline != nil {
 		converted.Name = outline.Name

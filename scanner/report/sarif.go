@@ -9,6 +9,7 @@ import (
 
 	"cardscan/rules"
 	"cardscan/scanner"
+	"cardscan/scanner/internal/snapshot"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -111,6 +112,9 @@ func locate(path string, region sarifRegion) sarifLocation {
 	}
 	var location sarifLocation
 	location.Physical.Artifact.URI = strings.Join(steps, "/")
+	if snapshot.IsURL(path) {
+		location.Physical.Artifact.URI = path
+	}
 	location.Physical.Region = region
 	return location
 }

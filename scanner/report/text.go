@@ -35,6 +35,7 @@ type textWriter struct {
 
 func writeText(out *bufio.Writer, result *scanner.Result, options Options) error {
 	t := textWriter{Writer: out, result: result, color: options.Color}
+	t.claims()
 	folder := newFolder(result)
 	for i := range result.Findings {
 		if f := &result.Findings[i]; !folder.hides(f) {

@@ -5,7 +5,7 @@
 //
 // Go's test cache does not see changes to cardscan, hence -count=1.
 // No test calls an address in a card: the clients' requests are answered in memory,
-// and the only connections are to `cardscan serve` on loopback.
+// and the only connections are to servers that the tests start on loopback.
 package interop
 
 import (

@@ -47,8 +47,8 @@ func shownCard(t *testing.T, source string) map[string]any {
 	return decode[map[string]any](t, cardscan(t, tempFile(t, filepath.Base(source), readFile(t, source)), "show"))
 }
 
-// servedCard starts a server that prints its address on loopback, and returns the card that it serves.
-func servedCard(t *testing.T, program string, args ...string) map[string]any {
+// startServer runs a server that prints its address on loopback, and returns its URL.
+func startServer(t *testing.T, program string, args ...string) string {
 	t.Helper()
 	server := exec.CommandContext(t.Context(), program, args...)
 	server.Stderr = os.Stderr
@@ -60,7 +60,13 @@ func servedCard(t *testing.T, program string, args ...string) map[string]any {
 
 	address, _, err := bufio.NewReader(out).ReadLine()
 	check(t, err)
-	url := "http://" + string(address) + "/.well-known/agent-card.json"
+	return "http://" + string(address)
+}
+
+// servedCard starts a server, and returns the card that it serves.
+func servedCard(t *testing.T, program string, args ...string) map[string]any {
+	t.Helper()
+	url := startServer(t, program, args...) + "/.well-known/agent-card.json"
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	check(t, err)
 	request.Header.Set("A2A-Version", "1.0")

@@ -73,14 +73,6 @@ type KeySet struct {
 	Line  int
 }
 
-// Remote says where a card is published, and which file holds its copy.
-type Remote struct {
-	URL  string
-	Card string
-	File string
-	Line int
-}
-
 // Ignore excuses the findings of one rule.
 type Ignore struct {
 	Rule  string

@@ -69,6 +69,9 @@ var badConfigs = []struct{ text, want string }{
 	{"require:\n  fields: [skills[].id]", "in quotes"},
 	{"remote: {url: a.example, card: a.json}", "not a URL"},
 	{"remote: {url: 'https://me:pw@a.example', card: a.json}", "no credentials"},
+	{"remote: {url: 'https://a.example', card: a.json, headers: {X-Key: hunter2}}", "from a variable"},
+	{"remote: {url: 'https://a.example', card: a.json, headers: {X-Key: '${CARDSCAN_A}${HOME}'}}", "starts with CARDSCAN_"},
+	{"remote: {url: 'https://a.example', card: a.json, headers: 'X-Key: hunter2'}", "a line of its own"},
 	{"remote: {url: 'https://a.example', card: ../a.json}", "leaves the root"},
 	{"remote:\n- &a {url: 'https://a.example', card: a.json}\n- {<<: *a, card: A.json}", ":3: the entry on line 2"},
 	{"custom: {id: a, given: $}", `needs a "schema"`},
@@ -156,6 +159,8 @@ keys: {jwks: keys.json}
 remote:
   - url: https://partner.example
     card: partner/card.json
+    headers:
+      Authorization: Bearer ${CARDSCAN_TOKEN}
 overrides: {cards: public, require: {auth: false}}
 ignore: {rule: skill-ids, cards: public, at: /skills/0, reason: old, until: 2030-01-31}
 `

@@ -2,7 +2,6 @@ package config
 
 import (
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -220,33 +219,4 @@ func (p *parser) date(n *yaml.Node) string {
 		p.fail(n, "%s is not a date; write YYYY-MM-DD", safetext.Quote(n.Value))
 	}
 	return day.Format(time.DateOnly)
-}
-
-func (p *parser) remotes(n *yaml.Node) {
-	lines := map[string]int{}
-	p.config.Remotes = listOf(p, n, func(n *yaml.Node) Remote {
-		remote := Remote{File: p.file, Line: n.Line}
-		p.mapping(n, fields{
-			"url":  func(n *yaml.Node) { remote.URL = p.url(n) },
-			"card": func(n *yaml.Node) { remote.Card = p.cleaned(n, "path", cleanPath) },
-		}, "url", "card")
-		file := strings.ToLower(remote.Card) // one file on macOS and Windows
-		if line, taken := lines[file]; taken {
-			p.fail(n, "the entry on line %d already downloads to %s", line, safetext.Quote(remote.Card))
-		}
-		lines[file] = n.Line
-		return remote
-	})
-}
-
-// url never repeats the value in a message: it may hold a password.
-func (p *parser) url(n *yaml.Node) string {
-	text := p.text(n)
-	switch address, err := url.Parse(text); {
-	case err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http":
-		p.fail(n, "this is not a URL such as https://partner.example/.well-known/agent-card.json")
-	case address.User != nil:
-		p.fail(n, "this URL has a user name or password, and cardscan sends no credentials")
-	}
-	return text
 }

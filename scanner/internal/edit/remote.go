@@ -20,8 +20,9 @@ import (
 
 // Remote is a card that is published somewhere else. This package never downloads it.
 type Remote struct {
-	URL  string
-	Path string // of its copy, as it is reached from Options.Dir
+	URL     string
+	Headers []string // as in "Authorization: Bearer ${CARDSCAN_TOKEN}"
+	Path    string   // of its copy, as it is reached from Options.Dir
 }
 
 // Remotes lists the configuration's remote cards whose copies are at or under the paths, or all of them.
@@ -47,7 +48,7 @@ func Remotes(ctx context.Context, w *workspace.Workspace, options policy.Options
 	var remotes []Remote
 	for _, remote := range p.Config.Remotes {
 		if len(paths) == 0 || chosen[remote.Card] {
-			remotes = append(remotes, Remote{remote.URL, w.Paths.Local(remote.Card)})
+			remotes = append(remotes, Remote{remote.URL, remote.Headers, w.Paths.Local(remote.Card)})
 		}
 	}
 	return remotes, nil

@@ -35,6 +35,9 @@ func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, 
 		if err != nil {
 			return nil, err
 		}
+		if live, found := options.Live[path]; found {
+			t.Live = &live
+		}
 		s.Scope.Named = append(s.Scope.Named, t)
 	}
 	return run(ctx, s, options)

@@ -71,7 +71,7 @@ func addFindingsOnceMerged(ctx context.Context, s *scan.Selection, options Optio
 	if slices.Contains(options.Paths, snapshot.StdinArg) {
 		return nil
 	}
-	args := snapshot.Args{Paths: options.Paths, Staged: options.Staged, AllowEmpty: options.AllowEmpty}
+	args := snapshot.Args{Paths: options.Paths, Live: options.Live, Staged: options.Staged, AllowEmpty: options.AllowEmpty}
 	request := scan.Request{Args: args, Policy: options.Policy}
 	request.Policy.From = ""
 	if options.Staged {

@@ -21,6 +21,7 @@ import (
 type Inputs struct {
 	Dir   string
 	Stdin io.Reader // may be nil
+	Live  map[string]snapshot.LiveCard
 }
 
 // Diff says what changed between two cards.
@@ -75,6 +76,9 @@ func readSide(ctx context.Context, in Inputs, name string) (*rules.Pin, error) {
 }
 
 func readNamedCard(ctx context.Context, in Inputs, name string) (*rules.Card, []byte, error) {
+	if live, found := in.Live[name]; found {
+		return rules.Parse(live.Data), live.Data, nil
+	}
 	id := reader.ParseID(name)
 	data, err := readSpec(ctx, in, id.Path)
 	if err != nil {

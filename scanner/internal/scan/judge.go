@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/policy"
@@ -24,6 +25,7 @@ type Outcome struct {
 	line       int
 	digest     string
 	outline    *Outline
+	claims     []card.TestedClaim
 	Unreadable bool
 }
 
@@ -58,7 +60,11 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 			return judged{}, err
 		}
 		in.InTree = true
-		result.outcomes = append(result.outcomes, j.Card(e.ID, in))
+		o := j.Card(e.ID, in)
+		if t.Live != nil {
+			o.claims = t.Live.Claims
+		}
+		result.outcomes = append(result.outcomes, o)
 	}
 	if c.Skills != nil {
 		id := reader.ID{Path: t.Path}
@@ -74,12 +80,21 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in rules.Input, err error) {
 	p := j.Now.Policy
 	in = rules.Input{Path: t.Path, Card: e.Card, Settings: p.SettingsFor(e.ID), Keys: p.KeysFor(t.Path)}
-	if t.Path == snapshot.StdinName {
+	if t.Live != nil {
+		t.Live.AddTo(&in)
+	}
+	if t.Path == snapshot.StdinName || snapshot.IsURL(t.Path) {
 		in.Pin = j.Options.Pinned
 		return in, nil
 	}
 	if in.Pin, err = j.pinOf(e.ID); err != nil {
 		return in, err
+	}
+	if in.Pin == nil && t.Live != nil && t.Live.PinnedWith != "" {
+		other, _ := j.Workdir.FromRoot(t.Live.PinnedWith)
+		if in.Pin, err = j.pinOf(reader.ID{Path: other}); err != nil {
+			return in, err
+		}
 	}
 	if in.Pin != nil || j.History != nil {
 		in.ShownAs = j.Workdir.Local(t.Path)

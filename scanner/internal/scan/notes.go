@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/snapshot"
 )
 
 // notes names the checks that were asked for and had nothing to work on, as after a typing mistake.
 func notes(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []string {
-	notes := slices.Concat(idleKeySets(now, scope, outcomes), namedWithoutCard(scope, outcomes))
+	notes := slices.Concat(idleKeySets(now, scope, outcomes), namedWithoutCard(scope, outcomes), untestedClaims(outcomes))
 	for _, why := range slices.Sorted(maps.Values(scope.Unseen)) {
 		notes = append(notes, why+CardsNotChecked)
 	}
@@ -25,6 +26,22 @@ func notes(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, ou
 		}
 	}
 	return notes
+}
+
+func untestedClaims(outcomes []*Outcome) []string {
+	untested, all := 0, 0
+	for _, o := range outcomes {
+		for _, claim := range o.claims {
+			all++
+			if claim.Outcome == card.ClaimNotChecked {
+				untested++
+			}
+		}
+	}
+	if untested == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the probe could not check %d of %d claims", untested, all)}
 }
 
 func idleKeySets(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outcome) []string {

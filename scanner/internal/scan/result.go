@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/workdir"
@@ -43,6 +44,8 @@ type CardResult struct {
 	Language string   // as rules.LanguageOf names it
 	Line     int      // where the card starts
 	Outline  *Outline // nil unless Options.Digests is set
+
+	Claims []card.TestedClaim // nil unless its server was probed
 }
 
 // Outline says which agent a card is for. Its text has credentials masked, but is not escaped.
@@ -94,7 +97,7 @@ func (r *Result) add(o *Outcome) {
 		r.Cards = append(r.Cards, CardResult{
 			Path: o.ID.Path, Generation: o.generation, Digest: o.digest,
 			Pin: o.summary.Pin, Signature: o.summary.Signature,
-			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline,
+			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline, Claims: o.claims,
 		})
 	}
 	r.Findings = append(r.Findings, o.Findings...)

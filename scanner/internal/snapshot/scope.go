@@ -29,6 +29,7 @@ type Args struct {
 	Paths     []string
 	Stdin     io.Reader
 	StdinPath string
+	Live      map[string]LiveCard // by the URL that stands for it in Paths
 
 	Staged, Changed bool
 	AllowEmpty      bool
@@ -130,6 +131,12 @@ func (b *scopeBuilder) add(ctx context.Context, arg, anchor string) error {
 	case StdinArg:
 		return b.addStdin()
 	}
+	if live, found := b.Live[arg]; found {
+		t := InMemory(arg, live.Data)
+		t.Live = &live
+		b.addNamed(t, "")
+		return nil
+	}
 	absolute := b.Workdir.Absolute(arg)
 	info, statErr := os.Stat(absolute)
 	isFolder := statErr == nil && info.IsDir()
@@ -192,7 +199,7 @@ func (b *scopeBuilder) addNamed(t Target, anchor string) {
 }
 
 func (b *scopeBuilder) addStdin() error {
-	if slices.ContainsFunc(b.Named, func(t Target) bool { return t.InMemory }) {
+	if slices.ContainsFunc(b.Named, func(t Target) bool { return t.InMemory && t.Live == nil }) {
 		return nil
 	}
 	data, readErr := source.ReadStream(b.Stdin, rules.MaxCardSize)
@@ -213,7 +220,7 @@ func (b *scopeBuilder) addStdin() error {
 
 // LocalPath returns a path or an id as the user would type it.
 func LocalPath(paths workdir.Paths, path string) string {
-	if path == StdinName {
+	if path == StdinName || IsURL(path) {
 		return path
 	}
 	return paths.Local(path)

@@ -23,6 +23,8 @@ type Target struct {
 	named    bool   // the user named it, so it is a card even where a pin would be
 	InMemory bool   // its bytes are not those of any file
 	Refusal  string // why its bytes cannot be had, if that is known before it is read
+
+	Live *LiveCard // nil unless its bytes come from a server
 }
 
 // interest says which cards of a file a scan checks.

@@ -1,9 +1,9 @@
 package fetch
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"net/http"
+	"net"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -18,14 +18,22 @@ func ParseURL(text string) (*url.URL, error) {
 	case err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http":
 		return nil, errors.New("it is not a URL such as https://partner.example/.well-known/agent-card.json")
 	case address.User != nil:
-		return nil, errors.New("it has a user name or password, and cardscan sends no credentials")
-	case address.Scheme == "http" && !isLoopback(address.Hostname()):
+		return nil, errors.New("it has a user name or password, and no credentials are taken from a URL; use a header")
+	case address.Scheme == "http" && !IsLoopback(address):
 		return nil, errors.New("it uses http, which is allowed only on loopback; use https")
 	}
 	return address, nil
 }
 
-func isLoopback(host string) bool {
+// IsURL reports whether an argument is meant as a URL, and not as a path.
+func IsURL(arg string) bool {
+	scheme, _, found := strings.Cut(strings.TrimSpace(arg), "://")
+	return found && !strings.ContainsAny(scheme, `/\#`)
+}
+
+// IsLoopback reports whether a URL names this machine.
+func IsLoopback(address *url.URL) bool {
+	host := address.Hostname()
 	ip, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
@@ -36,18 +44,8 @@ func Show(address *url.URL) string {
 	return safetext.Printable(shown.String())
 }
 
-func checkRedirect(next *http.Request, earlier []*http.Request) error {
-	from := earlier[len(earlier)-1].URL
-	to := next.URL
-	sameOrigin := to.Scheme == from.Scheme && strings.EqualFold(to.Host, from.Host)
-	switch {
-	case len(earlier) > maxRedirects:
-		return fmt.Errorf("it redirects more than %d times", maxRedirects)
-	case to.User != nil:
-		return errors.New("it redirects to a URL with a user name or password")
-	case to.Scheme != "https" && !sameOrigin:
-		return fmt.Errorf("it redirects to %s, which is neither https nor the same origin", Show(to))
-	}
-	next.Header.Del("Referer") // it would pass the query on to another host
-	return nil
+// Origin is a URL's scheme, host and port, spelt so that equal origins give equal text.
+func Origin(address *url.URL) string {
+	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	return address.Scheme + "://" + net.JoinHostPort(strings.ToLower(address.Hostname()), port)
 }

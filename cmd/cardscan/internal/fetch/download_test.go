@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
+	"os"
+	"reflect"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/testdata/cardtest"
 )
 
@@ -29,13 +30,23 @@ func quickClient() *Client {
 	return client
 }
 
-func download(t *testing.T, client *Client, text string) ([]byte, error) {
+func serverAt(t *testing.T, text string, headerLines ...string) Server {
 	t.Helper()
 	address, err := ParseURL(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return client.card(t.Context(), address)
+	headers, err := ParseHeaders(headerLines, os.Getenv)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Server{address, headers}
+}
+
+func download(t *testing.T, client *Client, text string, headerLines ...string) ([]byte, error) {
+	t.Helper()
+	d, err := client.Download(t.Context(), serverAt(t, text, headerLines...))
+	return d.Card, err
 }
 
 func answer(body []byte) http.HandlerFunc {
@@ -96,7 +107,7 @@ func TestBadAnswerIsAFailedDownload(t *testing.T) {
 		"limit of 4 MiB": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
 			packer := gzip.NewWriter(w)
-			_, _ = packer.Write(append(cardtest.Card(), bytes.Repeat([]byte(" "), rules.MaxCardSize)...))
+			_, _ = packer.Write(append(cardtest.Card(), bytes.Repeat([]byte(" "), card.MaxSize)...))
 			_ = packer.Close()
 		},
 		"429 Too Many Requests": func(w http.ResponseWriter, _ *http.Request) {
@@ -129,13 +140,16 @@ func TestOnlyPassingFailuresAreRetried(t *testing.T) {
 		code, failures, requests int
 	}{
 		{http.StatusTooManyRequests, 1, 2},
+		{http.StatusRequestTimeout, 1, 2},
 		{http.StatusBadGateway, maxTries - 1, maxTries},
 		{http.StatusBadGateway, maxTries, maxTries},
 		{http.StatusForbidden, 1, 1},
 	} {
 		var requests atomic.Int64
-		_, err := download(t, quickClient(), serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			if int(requests.Add(1)) <= c.failures {
+		_, err := download(t, quickClient(), serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("A2A-Version") == Version03 {
+				w.WriteHeader(http.StatusBadRequest)
+			} else if int(requests.Add(1)) <= c.failures {
 				w.WriteHeader(c.code)
 			}
 			_, _ = w.Write(cardtest.Card())
@@ -157,6 +171,7 @@ func TestNoPathMeansTheWellKnownPathThenTheOlderOne(t *testing.T) {
 		"missing":   {status(http.StatusNotFound), older},
 		"home page": {answer([]byte("<html>")), older},
 		"outage":    {status(http.StatusServiceUnavailable), nil},
+		"timeout":   {status(http.StatusRequestTimeout), nil},
 	} {
 		paths := http.NewServeMux()
 		paths.Handle("/.well-known/agent-card.json", c.current)
@@ -189,7 +204,7 @@ func TestRedirects(t *testing.T) {
 	secure := httptest.NewTLSServer(paths)
 	defer secure.Close()
 	client := quickClient()
-	client.http.Transport = secure.Client().Transport
+	client.transport = secure.Client().Transport
 	origin := serve(t, paths)
 	withPassword := strings.Replace(secure.URL, "//", "//me:hunter2@", 1)
 
@@ -209,35 +224,50 @@ func TestRedirects(t *testing.T) {
 	}
 }
 
-func TestEachRunsEightAtATime(t *testing.T) {
-	var running atomic.Int64
-	var full atomic.Bool
-	release := make(chan struct{})
-	address, err := url.Parse(serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		switch now := running.Add(1); {
-		case now > maxParallel:
-			t.Errorf("%d at a time", now)
-		case now == maxParallel && full.CompareAndSwap(false, true):
-			close(release)
+func TestWhereACardIsLookedFor(t *testing.T) {
+	for _, c := range []struct {
+		typed, served, found string // served is a list of patterns
+		onlyAtOldPath        bool
+	}{
+		{"/pay", "/pay /pay/.well-known/agent-card.json", "/pay", false},
+		{"/pay", "/pay/.well-known/agent-card.json /.well-known/agent-card.json", "/pay/.well-known/agent-card.json", false},
+		{"/pay/", "/pay/.well-known/agent.json", "/pay/.well-known/agent.json", true},
+		{"/pay", "/pay/{$}", "/pay/", false},
+		{"/pay", "/pay/{$} /pay/.well-known/agent-card.json", "/pay/.well-known/agent-card.json", false},
+		{"/pay", "/.well-known/agent-card.json", "", false},
+		{"/.well-known/agent.json", "/.well-known/agent.json", "/.well-known/agent.json", true},
+		{"/.well-known/agent.json", "/.well-known/", "/.well-known/agent.json", false},
+	} {
+		paths := http.NewServeMux()
+		for _, pattern := range strings.Fields(c.served) {
+			paths.Handle(pattern, answer(cardtest.Card()))
 		}
-		<-release
-		running.Add(-1)
-		_, _ = w.Write(cardtest.Card())
-	})))
-	if err != nil {
-		t.Fatal(err)
-	}
-	addresses := make([]*url.URL, 3*maxParallel)
-	for i := range addresses {
-		addresses[i] = address
-	}
-	downloaded := map[int]bool{}
-	quickClient().Each(t.Context(), addresses, func(i int, download Download) {
-		if download.Err == nil {
-			downloaded[i] = true
+		d, err := quickClient().Download(t.Context(), serverAt(t, serve(t, paths)+c.typed))
+		if (err != nil) != (c.found == "") || err == nil && d.URL.Path != c.found || d.OnlyAtOldPath != c.onlyAtOldPath {
+			t.Errorf("%+v: got %v, %v and %v", c, d.URL, d.OnlyAtOldPath, err)
 		}
-	})
-	if len(downloaded) != len(addresses) {
-		t.Errorf("downloaded %d of %d", len(downloaded), len(addresses))
+	}
+}
+
+func TestEachVersionIsAskedFor(t *testing.T) {
+	one, other := cardtest.Card(), cardtest.Card("/name=Other")
+	for name, c := range map[string]struct {
+		current, older http.HandlerFunc
+		want           Download
+	}{
+		"the same":       {answer(one), answer(append([]byte(" "), one...)), Download{Card: one}},
+		"different":      {answer(one), answer(other), Download{Card: one, Older: other}},
+		"only 1.0":       {answer(one), status(http.StatusBadRequest), Download{Card: one, Refused: Version03}},
+		"only 0.3":       {status(http.StatusBadRequest), answer(other), Download{Card: other, Refused: Version10}},
+		"outage for 1.0": {status(http.StatusBadGateway), answer(other), Download{}},
+		"outage for 0.3": {answer(one), status(http.StatusBadGateway), Download{}},
+	} {
+		address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			map[string]http.HandlerFunc{"1.0": c.current, "0.3": c.older}[r.Header.Get("A2A-Version")](w, r)
+		}))
+		got, err := quickClient().Download(t.Context(), serverAt(t, address))
+		if got.URL = nil; !reflect.DeepEqual(got, c.want) || (err != nil) != (c.want.Card == nil) {
+			t.Errorf("%s: got %.30q and %v", name, []string{string(got.Card), string(got.Older), got.Refused}, err)
+		}
 	}
 }
