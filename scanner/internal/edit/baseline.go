@@ -9,6 +9,7 @@ import (
 	"cardscan/rules"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/workspace"
@@ -112,7 +113,7 @@ func nextBaseline(
 func writeBaseline(ctx context.Context, w *workspace.Workspace, old, next policy.Baseline) (*BaselineResult, error) {
 	data, err := next.Encode()
 	if err == nil {
-		err = w.Disk(ctx).Write(policy.BaselineName, data)
+		err = safefile.Under(w.Disk(ctx)).Write(policy.BaselineName, data)
 	}
 	if err != nil {
 		return nil, w.FileError(policy.BaselineName, err)

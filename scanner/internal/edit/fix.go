@@ -12,6 +12,7 @@ import (
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/pins"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -120,7 +121,7 @@ func rewrite(t snapshot.Target, data []byte) error {
 	if !onDisk {
 		return errors.New("it is not a file that can be rewritten")
 	}
-	return disk.Write(t.Local, data)
+	return safefile.Under(disk).Write(t.Local, data)
 }
 
 // stalePin returns the path of the card's pin, if that matched the card and does not match its new version.

@@ -9,6 +9,7 @@ import (
 
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/setup"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workspace"
@@ -68,7 +69,7 @@ func Init(ctx context.Context, w *workspace.Workspace, update bool) (*InitResult
 	if err = cmp.Or(err, checkConfig(w, disk, text, found)); err != nil {
 		return nil, w.FileError(config.Name, fmt.Errorf("not written, because %w", err))
 	}
-	if err := disk.Write(config.Name, text); err != nil {
+	if err := safefile.Under(disk).Write(config.Name, text); err != nil {
 		return nil, w.FileError(config.Name, err)
 	}
 	return result, nil

@@ -14,6 +14,7 @@ import (
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workspace"
 )
@@ -122,7 +123,7 @@ func (w cardWriter) save(path string, data []byte) SavedCard {
 	if bytes.Equal(old, data) {
 		return SavedCard{}
 	}
-	if err := w.disk.Write(path, data); err != nil {
+	if err := safefile.Under(w.disk).Write(path, data); err != nil {
 		return SavedCard{Err: err}
 	}
 	if !before.IsCard() {

@@ -10,6 +10,7 @@ import (
 
 	"cardscan/rules"
 	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -171,7 +172,7 @@ func (r *signing) publish(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
 	}
-	if err := r.workspace.Write(ctx, name, source.Bytes(set)); err != nil {
+	if err := r.workspace.Write(ctx, name, safefile.Bytes(set)); err != nil {
 		return err
 	}
 	r.result.KeyPublished = true

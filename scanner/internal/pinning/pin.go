@@ -12,6 +12,7 @@ import (
 	"cardscan/rules"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -244,7 +245,7 @@ func (p *pinner) sharerOf(w *pinWork, pin string) (string, error) {
 
 func (p *pinner) write(w *pinWork, reason string, result *PinnedCard) error {
 	data, hasSnapshot := rules.EncodePin(w.card, w.id.String(), reason)
-	if err := p.disk.Write(result.Pin, data); err != nil {
+	if err := safefile.Under(p.disk).Write(result.Pin, data); err != nil {
 		return fmt.Errorf("%s: %w", p.Scope.Workdir.Show(result.Pin), err)
 	}
 	result.Written = true
@@ -252,7 +253,7 @@ func (p *pinner) write(w *pinWork, reason string, result *PinnedCard) error {
 	interest := p.onDisk.Target(w.id.Path).Interest
 	result.NotScanned = interest == snapshot.NoInterest || w.id.Anchor == "" && interest != snapshot.CardFile
 	if w.old != nil && w.old.Path != result.Pin {
-		if err := p.disk.Remove(w.old.Path); err != nil {
+		if err := safefile.Under(p.disk).Remove(w.old.Path); err != nil {
 			return fmt.Errorf("its old pin %s: %w", p.Scope.Workdir.Show(w.old.Path), err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/workspace"
@@ -54,7 +55,7 @@ func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) 
 	for _, o := range abandoned {
 		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: whyKeep(s.Now, o)}
 		if result.MovedTo == "" && result.Kept == "" {
-			result.Err = p.disk.Remove(o.Path)
+			result.Err = safefile.Under(p.disk).Remove(o.Path)
 			result.Removed = result.Err == nil
 		}
 		results = append(results, result)

@@ -82,14 +82,14 @@ func BenchmarkSearchDisk(b *testing.B) {
 	})
 }
 
-func BenchmarkWriteNewFiles(b *testing.B) {
+func BenchmarkPlaceNewFiles(b *testing.B) {
 	atTwoSizes(b, 250, func(b *testing.B, n int) {
 		f := newFixture(b, "repo r")
 		for b.Loop() {
-			f.run("rm -rf pins")
 			disk := f.disk()
 			for i := range n {
-				must(b, disk.Write(fmt.Sprintf("pins/%d.json", i), nil))
+				_, err := disk.Destination(fmt.Sprintf("pins/%d.json", i))
+				must(b, err)
 			}
 		}
 	})

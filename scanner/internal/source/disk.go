@@ -147,7 +147,7 @@ func (d *Disk) readDir(dir string) ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the folder %s: %w", safetext.Printable(cmp.Or(dir, ".")), withoutPath(err))
+		return nil, fmt.Errorf("the folder %s: %w", safetext.Printable(cmp.Or(dir, ".")), WithoutPath(err))
 	}
 	return slices.DeleteFunc(files, func(file fs.DirEntry) bool { return file.Name() == ".git" }), nil
 }

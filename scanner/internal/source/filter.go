@@ -118,7 +118,7 @@ func (v version) checkAttributes(ctx context.Context, configured map[string]bool
 	if v.commit != "" {
 		dir, err := os.MkdirTemp("", "cardscan-")
 		if err != nil {
-			return nil, fmt.Errorf("cannot make a temporary folder: %s", withoutPath(err).Error()) // no missing card
+			return nil, fmt.Errorf("cannot make a temporary folder: %s", WithoutPath(err).Error()) // no missing card
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
 		env = slices.Concat(env, []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")})

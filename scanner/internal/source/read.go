@@ -61,8 +61,8 @@ func refuse(err error) error {
 	return err
 }
 
-// withoutPath drops the path from the system's error. It is the machine's path, and may hold a line break.
-func withoutPath(err error) error {
+// WithoutPath drops the path from the system's error. It is the machine's path, and may hold a line break.
+func WithoutPath(err error) error {
 	if pathErr, found := errors.AsType[*fs.PathError](err); found {
 		return pathErr.Err
 	}

@@ -147,7 +147,7 @@ func (r *Repo) MergeHeads(ctx context.Context) ([]string, error) {
 		return strings.Fields(string(text)), nil
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("git's MERGE_HEAD: %w", withoutPath(err))
+		return nil, fmt.Errorf("git's MERGE_HEAD: %w", WithoutPath(err))
 	}
 	// git writes that file only after pre-merge-commit has run. Until then it sets GITHEAD_<commit>=<branch>.
 	var heads []string

@@ -176,8 +176,9 @@ func TestALinkCheckedOutAsTextIsALink(t *testing.T) {
 	expect(t, "a folder", content(t, f.disk(), "folder/card.json"), "card")
 	expect(t, "a way out", content(t, f.disk(), "out.json"), "refused: a symlink leads out of the root")
 	expect(t, "text that is no link", content(t, f.disk(), "plain"), "real")
-	must(t, f.disk().Write("link.json", []byte("new")))
-	expect(t, "written through", f.changesSince("HEAD"), "real/card.json")
+	target, err := f.disk().Destination("link.json")
+	must(t, err)
+	expect(t, "where a write goes", target, f.native("real/card.json"))
 
 	f.run("git config core.symlinks true")
 	expect(t, "a link that the user replaced with text", content(t, f.disk(), "link.json"), "real/card.json")
@@ -242,8 +243,10 @@ func TestASparseCheckoutReadsTheRestFromTheIndex(t *testing.T) {
 	names, err := Children(f.disk(), "out")
 	must(t, err)
 	expect(t, "children", strings.Join(names, " "), "b.json c.py")
-	expect(t, "writing", f.disk().Write("out/b.json", nil), error(errOutsideSparse))
-	expect(t, "removing", f.disk().Remove("out/b.json"), error(errOutsideSparse))
+	_, err = f.disk().Destination("out/b.json")
+	expect(t, "writing", err, error(errOutsideSparse))
+	_, err = f.disk().Location("out/b.json")
+	expect(t, "removing", err, error(errOutsideSparse))
 }
 
 func TestAPartialCloneFetchesFilesTogether(t *testing.T) {

@@ -110,7 +110,8 @@ func TestASubmoduleThatIsNotCheckedOutIsUnseen(t *testing.T) {
 	}
 	expect(t, "no change", f.changesSince("HEAD"), "")
 	expect(t, "a new commit", f.changesSince("HEAD~"), "m?")
-	expect(t, "writing", f.disk().Write("m/pins/a.json", nil), error(Refusal(notCheckedOut("m"))))
+	_, refusal := f.disk().Destination("m/pins/a.json")
+	expect(t, "writing", refusal, error(Refusal(notCheckedOut("m"))))
 	f.run("git reset -q --soft HEAD~")
 	expect(t, "a staged commit", describe(f.index().Changes), "m?")
 	f.run("git rm -qf m")

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workdir"
 )
@@ -54,11 +55,11 @@ func (w *Workspace) Revision(ctx context.Context, name string) (*source.Revision
 }
 
 // Write writes a file that the user named. A path under the root cannot be led out of it by a symlink.
-func (w *Workspace) Write(ctx context.Context, name string, content source.Content) (err error) {
+func (w *Workspace) Write(ctx context.Context, name string, content safefile.Content) (err error) {
 	if path, inside := w.Paths.FromRoot(name); inside {
-		err = w.Disk(ctx).Stream(path, content)
+		err = safefile.Under(w.Disk(ctx)).Stream(path, content)
 	} else {
-		err = source.StreamFile(w.Paths.Absolute(name), content)
+		err = safefile.Write(w.Paths.Absolute(name), content)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
@@ -74,7 +75,7 @@ func (w *Workspace) Lock(ctx context.Context, named ...string) (unlock func(), e
 			paths = append(paths, w.Paths.Absolute(name))
 		}
 	}
-	return source.Lock(ctx, paths...)
+	return safefile.Lock(ctx, paths...)
 }
 
 // FileError names the file as the user would.

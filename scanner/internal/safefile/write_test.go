@@ -1,6 +1,6 @@
 //go:build unix
 
-package source
+package safefile
 
 import (
 	"context"
@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"cardscan/scanner/internal/source"
 )
 
 func TestWriteKeepsModeAndOwner(t *testing.T) {
@@ -25,7 +27,7 @@ func TestWriteKeepsModeAndOwner(t *testing.T) {
 		owner = 1234
 		must(t, os.Chown(name, owner, -1))
 	}
-	must(t, StreamFile(name, Bytes([]byte("new"))))
+	must(t, Write(name, Bytes([]byte("new"))))
 	info, err := os.Stat(name)
 	must(t, err)
 	expect(t, "mode", info.Mode(), 0o676)
@@ -39,21 +41,23 @@ func TestWriteGoesThroughLinks(t *testing.T) {
 		ln -s real folder; ln -s ../outside out; ln -s ../new out-dangling; ln -s loop loop; ln -s .git/config git
 		ln -s gone/../../new sneaky; mkfifo pipe`)
 	root := filepath.Join(dir, "root")
-	disk := NewDisk(t.Context(), root, nil)
+	disk := Under(source.NewDisk(t.Context(), root, nil))
 	for name, target := range map[string]string{"link": "real/a", "dangling": "real/new", "folder/x/y": "real/x/y"} {
 		must(t, disk.Write(name, []byte(name)))
 		expect(t, name, shell(t, root, "cat "+target), name)
 	}
-	for name, want := range map[string]error{
-		"out": errLeavesRoot, "out-dangling": errLeavesRoot, "loop": errLoop, "git": errInGit, "sneaky": errDangling,
-		"pipe": Refusal("it is not a regular file"),
+	for name, want := range map[string]string{
+		"out": "out of the root", "out-dangling": "out of the root", "loop": "form a loop", "git": "git's own folder",
+		"sneaky": "leads to nothing", "pipe": "not a regular file",
 	} {
-		expect(t, name, disk.Write(name, nil), want)
+		if err := disk.Write(name, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", name, err, want)
+		}
 	}
 	expect(t, "outside the root", shell(t, dir, "ls; cat outside"), "outside\nroot\nold")
 
-	must(t, StreamFile(filepath.Join(root, "out"), Bytes([]byte("a"))))
-	must(t, StreamFile(filepath.Join(root, "out-dangling"), Bytes([]byte("b"))))
+	must(t, Write(filepath.Join(root, "out"), Bytes([]byte("a"))))
+	must(t, Write(filepath.Join(root, "out-dangling"), Bytes([]byte("b"))))
 	expect(t, "named by the user", shell(t, dir, "test -L root/out; test -L root/out-dangling; cat outside new"), "ab")
 
 	must(t, disk.Remove("link"))
@@ -62,13 +66,24 @@ func TestWriteGoesThroughLinks(t *testing.T) {
 	expect(t, "after Remove", shell(t, root, "test ! -L link; ls real"), "a\nx")
 }
 
+func TestReplaceLooksAgainAtTheLastMoment(t *testing.T) {
+	dir := tempDir(t)
+	shell(t, dir, "put card old")
+	root := Under(source.NewDisk(t.Context(), dir, nil))
+	expect(t, "the error", root.Replace("card", []byte("new"), func() bool {
+		expect(t, "what is ready by then", shell(t, dir, "cat .cardscan-*"), "new")
+		return false
+	}), ErrChanged)
+	expect(t, "the folder", shell(t, dir, "ls -A; cat card"), "card\nold")
+}
+
 func TestErrorsNameNoPath(t *testing.T) {
 	dir := tempDir(t)
-	disk := NewDisk(t.Context(), dir, nil)
+	disk := Under(source.NewDisk(t.Context(), dir, nil))
 	long := "x\nPASS\n" + strings.Repeat("y", 300)
 	for _, err := range []error{
 		disk.Write(long, nil), disk.Write(long+"/a", nil),
-		StreamFile(filepath.Join(dir, "x\nPASS\n", "a"), Bytes(nil)),
+		Write(filepath.Join(dir, "x\nPASS\n", "a"), Bytes(nil)),
 	} {
 		if err == nil || strings.Contains(err.Error(), "PASS") || strings.Contains(err.Error(), dir) {
 			t.Errorf("got %v", err)
@@ -80,7 +95,7 @@ func TestErrorsNameNoPath(t *testing.T) {
 func TestASignalLeavesNoTemporaryFile(t *testing.T) {
 	const variable = "CARDSCAN_TEST_WRITE_TO"
 	for name := os.Getenv(variable); name != ""; {
-		must(t, StreamFile(name, Bytes(make([]byte, 1<<20))))
+		must(t, Write(name, Bytes(make([]byte, 1<<20))))
 	}
 	for range 3 {
 		dir := tempDir(t)
@@ -127,7 +142,7 @@ func increment(ctx context.Context, counter string, locks []string) error {
 	defer unlock()
 	text, readErr := os.ReadFile(counter)
 	n, parseErr := strconv.Atoi(string(text))
-	return errors.Join(readErr, parseErr, StreamFile(counter, Bytes([]byte(strconv.Itoa(n+1)))))
+	return errors.Join(readErr, parseErr, Write(counter, Bytes([]byte(strconv.Itoa(n+1)))))
 }
 
 func TestLockStopsWaitingWhenCancelled(t *testing.T) {

@@ -1,4 +1,4 @@
-package source
+package safefile
 
 import (
 	"context"
@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"cardscan/scanner/internal/source"
 )
 
 // Lock waits until no other run holds any of the paths, and holds them until unlock is called or the program ends.
@@ -20,7 +22,7 @@ func Lock(ctx context.Context, paths ...string) (unlock func(), err error) {
 	for _, path := range paths {
 		dir, err := folderToLock(path)
 		if err != nil {
-			return nil, fmt.Errorf("cannot take the lock: %w", withoutPath(err))
+			return nil, fmt.Errorf("cannot take the lock: %w", source.WithoutPath(err))
 		}
 		dirs = append(dirs, dir)
 	}
@@ -36,7 +38,7 @@ func Lock(ctx context.Context, paths ...string) (unlock func(), err error) {
 		lock, err := lockFolder(ctx, dir)
 		if err != nil {
 			unlock()
-			return nil, fmt.Errorf("cannot take the lock: %w", withoutPath(err))
+			return nil, fmt.Errorf("cannot take the lock: %w", source.WithoutPath(err))
 		}
 		held = append(held, lock)
 	}
