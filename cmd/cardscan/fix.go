@@ -72,6 +72,9 @@ func sayFixed(p *printer, cards []scanner.FixedCard, fix scanner.FixOptions) {
 			continue
 		case card.InCode:
 			inCode = append(inCode, card.Card)
+		case card.Remote:
+			p.say("skipped %s: it is the copy of a remote card, which only its publisher can fix", name)
+			continue
 		case card.Data != nil && !card.Changed:
 			p.say("skipped %s: it is signed, and an edit would break the signature; use --force, then sign it again",
 				name)

@@ -64,6 +64,8 @@ func saySigned(p *printer, result *scanner.SignResult, sign scanner.SignOptions,
 			p.fail(card.Card, card.Err)
 		case card.InCode:
 			inCode = append(inCode, card.Card)
+		case card.Remote:
+			p.say("skipped %s: it is the copy of a remote card; name the file to sign it", p.local(card.Card))
 		case card.Signed || card.Dropped:
 			saySignatures(p, card, sign)
 		}

@@ -12,10 +12,8 @@ import (
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/pins"
-	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
-	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workspace"
 )
 
@@ -35,6 +33,7 @@ type FixedCard struct {
 
 	Changed bool // the file was written, or Patch has what would be
 	InCode  bool // the card was left alone, because it is declared in a source file
+	Remote  bool // it was left alone, because it is the copy of a card that is published elsewhere
 	Signed  bool // so it was left alone, or with FixOptions.Force its signature no longer holds
 
 	Patch    string // with FixOptions.Diff; printable, with credentials masked
@@ -55,9 +54,11 @@ func Fix(ctx context.Context, w *workspace.Workspace, request scan.Request, opti
 		return nil, err
 	}
 	defer s.Close()
+	isRemote := remoteCopies(s.Now)
 	var results []FixedCard
 	err = scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {
 		result := FixedCard{Card: e.ID.String(), InCode: e.ID.Anchor != "", Signed: e.Card.Signed()}
+		result.Remote = isRemote(t)
 		if !result.InCode {
 			result.Err = fix(s, t, e, options, &result)
 		}
@@ -93,7 +94,7 @@ func fix(s *scan.Selection, t snapshot.Target, e snapshot.Entry, options FixOpti
 	result.Fixed = rules.Fix(e.Card, p.SettingsFor(e.ID), rules.FixOptions{
 		Migrate: options.Migrate || options.DropLegacy, DropLegacy: options.DropLegacy, Skip: p.Filter(e.ID).Ignores,
 	})
-	if result.Data == nil || result.Signed && !options.Force {
+	if result.Data == nil || result.Remote || result.Signed && !options.Force {
 		return nil
 	}
 	fixed := rules.Parse(result.Data)
@@ -106,22 +107,13 @@ func fix(s *scan.Selection, t snapshot.Target, e snapshot.Entry, options FixOpti
 	case t.InMemory:
 		result.Output = result.Data
 	default:
-		if err := rewrite(t, result.Data); err != nil {
+		if err := rewrite(t, e.Card, result.Data); err != nil {
 			return err
 		}
 	}
 	result.Changed = true
 	result.StalePin, err = stalePin(s.Now.Pins, e, fixed)
 	return err
-}
-
-// rewrite replaces a card's file.
-func rewrite(t snapshot.Target, data []byte) error {
-	disk, onDisk := t.Files.(*source.Disk)
-	if !onDisk {
-		return errors.New("it is not a file that can be rewritten")
-	}
-	return safefile.Under(disk).Write(t.Local, data)
 }
 
 // stalePin returns the path of the card's pin, if that matched the card and does not match its new version.

@@ -37,6 +37,7 @@ type SignedCard struct {
 	Card    string
 	Err     error // why the card is as it was
 	InCode  bool  // the card was left alone, because it is declared in a source file
+	Remote  bool  // it was left alone, because it is the copy of a card that is published elsewhere
 	Signed  bool
 	Dropped bool // it had a signature by SignOptions.Drop
 
@@ -66,12 +67,17 @@ func Sign(ctx context.Context, w *workspace.Workspace, request scan.Request, opt
 	}
 	defer s.Close()
 	run := signing{workspace: w, now: s.Now, options: options, signer: signer, keySets: map[string]*rules.Keys{}}
+	isRemote := remoteCopies(s.Now)
 	err = scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {
 		if snapshot.IsForAnotherTool(t, e.Card) {
 			return nil
 		}
 		result := SignedCard{Card: e.ID.String(), InCode: e.ID.Anchor != ""}
-		if !result.InCode {
+		// A user who names the file may be its publisher, with "remote" only to watch the server.
+		result.Remote = isRemote(t) && !slices.ContainsFunc(s.Scope.Named, func(named snapshot.Target) bool {
+			return named.Path == t.Path
+		})
+		if !result.InCode && !result.Remote {
 			result.Err = run.sign(ctx, t, e, &result)
 		}
 		run.result.Cards = append(run.result.Cards, result)
@@ -142,7 +148,7 @@ func (r *signing) sign(ctx context.Context, t snapshot.Target, e snapshot.Entry,
 	if data == nil {
 		return nil
 	}
-	if err := rewrite(t, data); err != nil {
+	if err := rewrite(t, e.Card, data); err != nil {
 		return err
 	}
 	result.Signed = r.signer != nil
