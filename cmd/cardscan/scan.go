@@ -144,15 +144,10 @@ func levelFlag(name, value string) (rules.Severity, error) {
 	return level, nil
 }
 
-func holdsCard(file string) bool {
-	data, err := scanner.ReadCard(file)
-	return err == nil && rules.Parse(data).IsCard()
-}
-
 func (f *scanFlags) write(cmd *cobra.Command, result *scanner.Result, format report.Options) error {
 	if f.output != "" && f.output != "-" && f.output != "/dev/stdout" {
-		if holdsCard(f.output) { // as when the report's name is forgotten: --output agent-card.json
-			return fmt.Errorf("--output would overwrite the card %s", safetext.Printable(f.output))
+		if err := scanner.CheckOutput(cmd.Context(), f.Options, f.output); err != nil {
+			return err
 		}
 		err := scanner.StreamReport(f.output, func(file io.Writer) error {
 			return report.Write(file, result, report.Options{Format: format.Format, Version: format.Version})
