@@ -80,8 +80,10 @@ func nextBaseline(
 	if err != nil {
 		return nil, nil, err
 	}
-	moves := p.Baseline.Moves(fates.gone, scan.CountFindings(outcomes), func(string) bool { return true })
+	past := &snapshot.Past{Now: now}
+	moves := p.Baseline.Moves(fates.gone, scan.CountFindings(outcomes), past)
 	for _, o := range outcomes {
+		isSuccessor := now.IsSuccessor(p.Baseline, o.ID, o.Agent)
 		for _, f := range o.Findings {
 			reported := f.Severity >= p.Report
 			if !p.MayBaseline(f.Rule) {
@@ -91,9 +93,9 @@ func nextBaseline(
 				continue
 			}
 			entry, known := p.Baseline.Find(f, f.CardID())
-			if !known {
-				entry = policy.EntryOf(f)
-				_, known = moves.Find(f, "")
+			entry.Agent = o.Agent
+			if !known || isSuccessor {
+				entry, known = policy.EntryOf(f, o.Agent), moves.Has(f, o.Agent, "")
 			}
 			if known || accept && reported {
 				entries = append(entries, entry)
@@ -107,7 +109,7 @@ func nextBaseline(
 			entries = append(entries, entry)
 		}
 	}
-	return entries, refused, nil
+	return entries, refused, past.Err
 }
 
 func writeBaseline(ctx context.Context, w *workspace.Workspace, old, next policy.Baseline) (*BaselineResult, error) {

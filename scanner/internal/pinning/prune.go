@@ -1,6 +1,7 @@
 package pinning
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -55,6 +56,11 @@ func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) 
 	for _, o := range abandoned {
 		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: whyKeep(s.Now, o)}
 		if result.MovedTo == "" && result.Kept == "" {
+			if result.Kept, err = whyItMayHaveMoved(p, o); err != nil {
+				return results, err
+			}
+		}
+		if result.MovedTo == "" && result.Kept == "" {
 			result.Err = safefile.Under(p.disk).Remove(o.Path)
 			result.Removed = result.Err == nil
 		}
@@ -73,6 +79,15 @@ func whyKeep(s *snapshot.Snapshot, o snapshot.Orphan) string {
 		return "the file is missing, but the configuration lists the card as a remote one"
 	}
 	return o.Unseen
+}
+
+// whyItMayHaveMoved names a place that could not be looked at, and to which the card of a pin may have gone.
+func whyItMayHaveMoved(p *pinner, o snapshot.Orphan) (string, error) {
+	why, err := p.disk.UnseenMove(cmp.Or(reader.ParseID(o.Card).Path, o.Path))
+	if why != "" {
+		why = "it may have moved, and " + why
+	}
+	return why, err
 }
 
 // abandonedPins lists the orphans of the whole root, and the pins of the cards that a source file does not give.

@@ -28,10 +28,13 @@ type Entry struct {
 	Rule        string `json:"rule"`
 	Card        string `json:"path"` // the card's id
 	Fingerprint string `json:"fingerprint"`
+	Agent       Agent  `json:"agent,omitempty"`
 }
 
 // EntryOf returns the entry that accepts a finding.
-func EntryOf(f rules.Finding) Entry { return Entry{f.Rule, storedID(f.CardID()), f.Fingerprint} }
+func EntryOf(f rules.Finding, agent Agent) Entry {
+	return Entry{f.Rule, storedID(f.CardID()), f.Fingerprint, agent}
+}
 
 // storedID is an id as JSON can hold it.
 func storedID(id string) string { return strings.ToValidUTF8(id, "\uFFFD") }

@@ -55,6 +55,8 @@ type Filter struct {
 	ignores []int
 	counts  map[Omission]int // by rule and level; Count is 0 in each key
 	result  Filtered
+
+	SkipsBaseline bool // the entries under the card's id are another agent's
 }
 
 // Filter returns the filter for a card, or for another file that has findings.
@@ -114,7 +116,7 @@ func (f *Filter) Add(finding rules.Finding) {
 
 func (f *Filter) baselined(finding rules.Finding) bool {
 	_, found := f.policy.Baseline.Find(finding, f.card)
-	return found && f.policy.MayBaseline(finding.Rule)
+	return found && !f.SkipsBaseline && f.policy.MayBaseline(finding.Rule)
 }
 
 func groupOf(f rules.Finding) Omission {

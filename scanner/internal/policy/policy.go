@@ -18,7 +18,7 @@ type Policy struct {
 	Config        *config.Config
 	ConfigPath    string // from the root, whether or not the file is there
 	HasConfig     bool
-	ForcesCode bool // see Options.Code
+	ForcesCode    bool // see Options.Code
 	Baseline      Baseline
 	Block, Report rules.Severity
 
@@ -38,6 +38,9 @@ func (p *Policy) WithoutBaseline() *Policy {
 	all.uncapped = true
 	return &all
 }
+
+// UsesBaseline reports whether a baseline is in force, or is being written.
+func (p *Policy) UsesBaseline() bool { return len(p.Baseline) > 0 || p.uncapped }
 
 // Files lists the paths of the files that the policy depends on, missing ones included.
 func (p *Policy) Files() []string { return slices.Sorted(maps.Keys(p.inputs)) }

@@ -51,7 +51,7 @@ func TestPolicyKnowsWhenItsFilesChange(t *testing.T) {
 }
 
 func TestFilterCountsWhatItLeavesOut(t *testing.T) {
-	baseline, err := NewBaseline([]Entry{EntryOf(unsignedAt("known.json"))}).Encode()
+	baseline, err := NewBaseline([]Entry{EntryOf(unsignedAt("known.json"), "")}).Encode()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,17 +74,22 @@ func TestFilterCountsWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+type allGone struct{}
+
+func (allGone) IsGone(string) bool   { return true }
+func (allGone) AgentAt(string) Agent { return "" }
+
 func TestEachGoneCardLendsItsEntriesOnce(t *testing.T) {
 	const cards = 2000 // more than are tried for one finding
 	var entries []Entry
 	var gone []string
 	for i := range cards {
 		gone = append(gone, fmt.Sprintf("old/a%d/agent-card.json", i))
-		entries = append(entries, EntryOf(unsignedAt(gone[i])))
+		entries = append(entries, EntryOf(unsignedAt(gone[i]), "ferry"))
 	}
-	moves := NewBaseline(entries).Moves(gone, cards, func(string) bool { return true })
+	moves := NewBaseline(entries).Moves(gone, cards, allGone{})
 	for i := range cards + 1 {
-		if _, found := moves.Find(unsignedAt(fmt.Sprintf("new/b%d/agent-card.json", i)), ""); found != (i < cards) {
+		if found := moves.Has(unsignedAt(fmt.Sprintf("new/b%d/agent-card.json", i)), "ferry", ""); found != (i < cards) {
 			t.Fatalf("card %d of %d: found is %v", i, cards, found)
 		}
 	}

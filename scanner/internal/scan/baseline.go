@@ -1,14 +1,12 @@
 package scan
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/policy"
-	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 )
 
@@ -23,12 +21,8 @@ func AcceptMoved(now *snapshot.Snapshot, h *history.History, outcomes []*Outcome
 	for _, o := range outcomes {
 		delete(unjudged, o.ID.String())
 	}
-	var failure error
-	moves := p.Baseline.Moves(slices.Collect(maps.Keys(unjudged)), findings, func(id string) bool {
-		gone, err := now.IsGone(reader.ParseID(id))
-		failure = cmp.Or(failure, err)
-		return gone && err == nil
-	})
+	past := &snapshot.Past{Now: now}
+	moves := p.Baseline.Moves(slices.Collect(maps.Keys(unjudged)), findings, past)
 	for _, o := range outcomes {
 		origin := ""
 		if h != nil {
@@ -44,12 +38,11 @@ func AcceptMoved(now *snapshot.Snapshot, h *history.History, outcomes []*Outcome
 			if cut || !p.MayBaseline(f.Rule) {
 				return false
 			}
-			_, accepted := moves.Find(f, origin)
-			return accepted
+			return moves.Has(f, o.Agent, origin)
 		})
 		o.Baselined += before - len(o.Findings)
 	}
-	return failure
+	return past.Err
 }
 
 // CountFindings adds up the findings of the outcomes.

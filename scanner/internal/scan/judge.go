@@ -27,6 +27,7 @@ type Outcome struct {
 	outline    *Outline
 	claims     []card.TestedClaim
 	Unreadable bool
+	Agent      policy.Agent // only where there is a baseline
 }
 
 // IsCard tells a card from another file that has findings.
@@ -134,6 +135,10 @@ func (j Judge) Card(id reader.ID, in rules.Input) *Outcome {
 
 	o := &Outcome{ID: id, generation: card.Generation(), language: card.Language(), line: cmp.Or(card.Line(), 1)}
 	o.Unreadable = card.Err() != nil && !card.IsCard()
+	if p.UsesBaseline() {
+		o.Agent = snapshot.AgentOf(card)
+		filter.SkipsBaseline = j.Now.IsSuccessor(p.Baseline, id, o.Agent)
+	}
 	o.summary = p.Config.Rules.Check(in, filter.Add)
 	o.Filtered = filter.Finish()
 	for i, f := range o.Findings {

@@ -38,7 +38,8 @@ func NewDisk(ctx context.Context, dir string, repo *Repo) *Disk {
 	return d
 }
 
-func (d *Disk) root() string { return d.dir }
+func (d *Disk) root() string             { return d.dir }
+func (d *Disk) context() context.Context { return d.ctx }
 
 func (d *Disk) repository() *Repo {
 	if d.top == nil {

@@ -83,6 +83,7 @@ func (m memory) children(dir string) ([]string, error) { return slices.Clone(m.n
 
 func (memory) unseen(string) (string, error) { return "", nil }
 func (memory) root() string                  { return "" }
+func (memory) context() context.Context      { return context.Background() }
 func (memory) repository() *Repo             { return nil }
 
 type overlay struct{ top, under Source }
@@ -127,4 +128,5 @@ func (o *overlay) children(dir string) ([]string, error) {
 
 func (o *overlay) unseen(dir string) (string, error) { return o.under.unseen(dir) }
 func (o *overlay) root() string                      { return o.under.root() }
+func (o *overlay) context() context.Context          { return o.under.context() }
 func (o *overlay) repository() *Repo                 { return o.under.repository() }

@@ -49,8 +49,9 @@ func (r *Repo) Revision(ctx context.Context, commit string) *Revision {
 	return &Revision{ctx: ctx, repo: r, commit: commit, filters: newFilters(ctx), folders: map[string]*treeFolder{}}
 }
 
-func (r *Revision) root() string      { return r.repo.Root }
-func (r *Revision) repository() *Repo { return r.repo }
+func (r *Revision) root() string             { return r.repo.Root }
+func (r *Revision) context() context.Context { return r.ctx }
+func (r *Revision) repository() *Repo        { return r.repo }
 
 func (r *Revision) stat(name string) (entry, error) {
 	dir, err := r.folder(parent(name))

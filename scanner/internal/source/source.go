@@ -24,7 +24,8 @@ type Source interface {
 	children(dir string) ([]string, error) // in any order, and maybe twice
 	unseen(dir string) (string, error)     // why the source cannot look into this very folder, or ""
 	root() string                          // where the root is on disk; "" if it is nowhere
-	repository() *Repo                     // may be nil
+	context() context.Context
+	repository() *Repo // may be nil
 }
 
 // Refusal is why a file that exists is not read.
