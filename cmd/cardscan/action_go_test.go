@@ -14,7 +14,7 @@ import (
 func TestActionBuildsWithTheLatestPatchOfOurGo(t *testing.T) {
 	action, _ := actionLoad(t)
 	minor := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindSubmatch(readFile(t, filepath.Join(repoRoot, "go.mod")))[1]
-	at := slices.IndexFunc(action.Runs.Steps, func(step actionStep) bool { return strings.Contains(step.Uses, "setup-go") })
+	at := slices.IndexFunc(action.Runs.Steps, func(s actionStep) bool { return strings.Contains(s.Uses, "setup-go") })
 	if with := action.Runs.Steps[at].With; with["go-version"] != string(minor)+".x" || with["check-latest"] != "true" {
 		t.Errorf("go.mod has %s, and setup-go gets %v", minor, with)
 	}

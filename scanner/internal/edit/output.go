@@ -25,8 +25,10 @@ const reportStart = `^(\{\s*"version": 1,\s*"verdict":|\{\s*"\$schema": "[^"]*sa
 	`\[\s*(\]|\{\s*"description": ".*",\s*"check_name":)|::(error|warning|notice) |` +
 	`(PASS|WARN|FAIL): |.*:\d+:\d+: (HIGH|MED|LOW) )`
 
-// CheckOutput refuses a report's name if a scan may read the file that is there. inputs are the files that the user named.
-func CheckOutput(ctx context.Context, w *workspace.Workspace, options policy.Options, inputs []string, name string) error {
+// CheckOutput refuses a report's name if a scan may read the file that is there. The user has named the inputs.
+func CheckOutput(
+	ctx context.Context, w *workspace.Workspace, options policy.Options, inputs []string, name string,
+) error {
 	target, err := filepath.EvalSymlinks(w.Paths.Absolute(name))
 	info, statErr := os.Stat(target)
 	if err != nil || statErr != nil || !info.Mode().IsRegular() {

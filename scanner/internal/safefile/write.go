@@ -29,7 +29,9 @@ func Bytes(data []byte) Content {
 
 // Write writes by rename, so that an interrupted run leaves the old file or the new one.
 // It writes through a link, and an old file keeps its mode and owner. Its errors name no path.
-func Write(name string, content Content) error { return write(name, content, func() error { return nil }) }
+func Write(name string, content Content) error {
+	return write(name, content, func() error { return nil })
+}
 
 // write calls lastCheck just before the old file is lost, and stops at its error.
 func write(name string, content Content, lastCheck func() error) error {

@@ -116,7 +116,8 @@ func (r *Revision) search(ctx context.Context, top *repoTop, stored storedFiles,
 	matched := map[string]bool{}
 	for _, file := range candidates {
 		isHit := hits[file.Path]
-		if partial || file.Link || filtered[relative(top.path, file.Path)].name != "" { // git grep follows no link and undoes no filter
+		_, isFiltered := filtered[relative(top.path, file.Path)]
+		if partial || file.Link || isFiltered { // git grep follows no link and undoes no filter
 			isHit, err = query.Search.matches(r, file.Path)
 			if err != nil {
 				return nil, err
