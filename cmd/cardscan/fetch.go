@@ -152,13 +152,13 @@ func (f *fetchFlags) download(cmd *cobra.Command, p *printer, remotes []scanner.
 			p.failAt(path, fmt.Errorf("the probe failed: %w", v.probeErr))
 		}
 		cards[path] = v.current
-		older := v.older
-		if _, err := os.Lstat(olderCopyOf(path)); err == nil && older.Data == nil { // 0.3 clients have lost their own card
+		older, olderPath := v.older, olderCopyOf(path, p.session.Root())
+		if _, err := os.Lstat(olderPath); err == nil && older.Data == nil { // 0.3 clients have lost their own card
 			older = scanner.LiveCard{Data: v.current.Data, Loopback: v.current.Loopback, Audience: scanner.OlderClients}
 		}
 		if older.Data != nil {
 			older.PinnedWith = path
-			cards[olderCopyOf(path)] = older
+			cards[olderPath] = older
 		}
 	}
 	return cards
@@ -166,13 +166,16 @@ func (f *fetchFlags) download(cmd *cobra.Command, p *printer, remotes []scanner.
 
 // olderCopyOf is the file for the card that a server gives only to 0.3 clients: for pay/agent-card.json, it is
 // pay/pay-0.3/agent-card.json. So the same globs find it, and a pin that is named after its folder is its own.
-func olderCopyOf(path string) string {
+func olderCopyOf(path, root string) string {
 	dir, name := filepath.Split(path)
-	absolute, _ := filepath.Abs(dir) // the name must not depend on the current folder
-	if filepath.Base(absolute) == ".well-known" {
-		absolute = filepath.Dir(absolute)
+	owner, _ := filepath.Abs(dir)
+	if filepath.Base(owner) == ".well-known" {
+		owner = filepath.Dir(owner)
 	}
-	return filepath.Join(dir, filepath.Base(absolute)+"-0.3", name)
+	if resolved, _ := filepath.EvalSymlinks(owner); resolved == root {
+		owner = "root" // each clone has a name of its own
+	}
+	return filepath.Join(dir, filepath.Base(owner)+"-0.3", name)
 }
 
 // failAt is fail for a path that starts at the current folder.

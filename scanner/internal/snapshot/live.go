@@ -31,6 +31,11 @@ const (
 	OlderClients
 )
 
+// Includes takes the id of an official client, such as python-0.3.
+func (a Audience) Includes(client string) bool {
+	return a == AllClients || strings.Contains(client, "-0.") == (a == OlderClients)
+}
+
 // IsURL reports whether a card's path is the URL that it came from. No path of a file has two slashes in a row.
 func IsURL(path string) bool {
 	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
@@ -47,11 +52,7 @@ func (l *LiveCard) AddTo(in *analysis.Input) {
 			in.AllowHosts = append(in.AllowHosts, host)
 		}
 	}
-	if l.Audience != AllClients {
-		in.Clients = slices.DeleteFunc(slices.Clone(in.Clients), func(id string) bool {
-			return strings.Contains(id, "-0.") != (l.Audience == OlderClients)
-		})
-	}
+	in.Clients = slices.DeleteFunc(slices.Clone(in.Clients), func(id string) bool { return !l.Audience.Includes(id) })
 	if l.Audience == OlderClients {
 		in.Protocol = "" // the server's other card has to meet it
 	}

@@ -58,10 +58,16 @@ func (claimed capability) test(ctx context.Context, c *caller, e endpoint, publi
 		return refusal(false) // 1.0 has no other way to get it
 	case r.meaning == taskNotFound && o != getExtendedCard:
 		return holds(o.name + " is understood")
-	case r.meaning == result && reflect.DeepEqual(card.Parse(r.result).Skills(), public.Skills()):
-		return notChecked("the card that came back has just the public skills, and servers send that one to strangers")
+	case r.meaning == result && offersTheSame(card.Parse(r.result), public):
+		return notChecked("the public card came back, as it does when there is no other and for a stranger")
 	case r.meaning == result:
 		return holds("")
 	}
 	return inconclusive(o, r)
+}
+
+// offersTheSame compares only what both versions of A2A spell alike.
+func offersTheSame(a, b *card.Card) bool {
+	description := func(c *card.Card) string { return c.Tree().Root.Field("description").Str() }
+	return description(a) == description(b) && reflect.DeepEqual(a.Skills(), b.Skills())
 }

@@ -98,6 +98,11 @@ func meaningOf(r reply, details []struct{ Reason string }) meaning {
 	return unclear
 }
 
+// speaksOfTheCall tells an error page that an agent's author has worded from one about a missing path.
+func speaksOfTheCall(page []byte) bool {
+	return regexp.MustCompile(`(?i)\b(method|task)\b`).Match(page)
+}
+
 func isStockMessage(message string) bool {
 	message = strings.ToLower(strings.TrimSpace(message))
 	return slices.Contains([]string{"not found", "404 not found", "404 page not found"}, message)

@@ -70,6 +70,7 @@ func TestInterfaces(t *testing.T) {
 		{"HIGH path, ?", rpc10, answers{"/a *": `404 {"detail": "Not Found"}`}},
 		{"HIGH path, ?", rpc10, answers{"/a *": "404 <pre>Cannot POST /a</pre>"}},
 		{"MED path, ?", proxied, nil},
+		{"MED path, ?", rpc10, answers{"/a *": "404 <p>Message: Unknown method.</p>"}},
 		{"MED path, ?", rpc10 + "?agent=1", nil},
 		{"MED path, ?", rpc10, answers{"/a *": `404 {"error": "nothing here"}`}},
 		{"MED path, ?", rpc10, answers{"/a *": "405 Method Not Allowed"}},
@@ -107,6 +108,7 @@ func TestCapabilities(t *testing.T) {
 		{"?", rpc03, streaming, rpcError(-32004, "Resubscribe is not offered")},
 		{"?", rpc03, streaming, noMethod},
 		{"?", rest03, streaming, "200 cut"},
+		{"?", rest03, streaming, "502 <html>"},
 		{"?", rest03, streaming, `500 {"message": "Streaming is not supported"}`},
 
 		{"ok", rpc10, push, noTask},
@@ -121,7 +123,7 @@ func TestCapabilities(t *testing.T) {
 		{"?", rest10, push, "404 Not Found"},
 
 		{"ok", rpc10, extended, result(cardtest.Card("/skills/0/id=refund"))},
-		{"ok", rest10, extended, "200 " + string(cardtest.Card("/skills/0/id=refund"))},
+		{"ok", rest10, extended, "200 " + string(cardtest.Card("/description=For partners."))},
 		{"?", rpc10, extended, result(cardtest.Card())},
 		{"?", rpc10, extended, "401 no"},
 		{"?", rpc03, extended, noMethod},

@@ -61,8 +61,8 @@ func readReply(response *http.Response, mayBeCut bool) (reply, error) {
 	}
 	data, err := read(response.Body)
 	switch {
-	case mayBeCut && len(data) == 0 && (err == nil || errors.Is(err, io.ErrUnexpectedEOF)) && status/100 == 2:
-		r.summary = "an empty stream" // as sound Python servers give over REST in 0.3
+	case mayBeCut && isCut(response, data, err):
+		r.summary = "a stream that breaks off"
 		return r, nil
 	case err != nil:
 		return r, err
@@ -98,7 +98,7 @@ func readReply(response *http.Response, mayBeCut bool) (reply, error) {
 	if !isJSON && !isPage {
 		r.message = string(data)
 	}
-	r.isStock = isPage || isStockMessage(r.message)
+	r.isStock = isPage && !speaksOfTheCall(data) || isStockMessage(r.message)
 	if p.Code < 0 {
 		r.code, r.summary = p.Code, fmt.Sprint("error ", p.Code)
 	} else if status/100 == 2 {
@@ -106,6 +106,16 @@ func readReply(response *http.Response, mayBeCut bool) (reply, error) {
 	}
 	r.meaning = meaningOf(r, append(p.Data, p.Details...))
 	return r, nil
+}
+
+// isCut reports whether a stream began and ended with no event, as that of a sound Python server does over REST in 0.3.
+// A proxy may turn that into a 502.
+func isCut(response *http.Response, data []byte, err error) bool {
+	if response.Request.Context().Err() != nil || errors.As(err, new(*http.MaxBytesError)) {
+		return false
+	}
+	return response.StatusCode/100 == 2 && len(data) == 0 ||
+		response.StatusCode == http.StatusBadGateway && response.Request.Method == http.MethodGet
 }
 
 // readEvent returns the data of the first event that settles a call, or else of the last one before the stream ends.
