@@ -38,7 +38,7 @@ function cardAt(origin) {
     securitySchemes: {},
     securityRequirements: [],
     signatures: [],
-    skills: common.skills.map((s) => ({ ...s, examples: [], inputModes: [], outputModes: [], securityRequirements: [] })),
+    skills: [{ ...skill('table'), examples: [], inputModes: [], outputModes: [], securityRequirements: [] }],
   };
 }
 
@@ -57,7 +57,8 @@ const server = app.listen(0, '127.0.0.1', () => {
   if (fault === 'guarded') {
     app.use((request, response) => response.sendStatus(401));
   }
-  app.use(fault === 'path' ? '/rpc' : '/a2a', jsonRpcHandler({ ...options, legacyCompat: { enabled: fault !== 'compat' } }));
+  const legacyCompat = { enabled: fault !== 'compat' };
+  app.use(fault === 'path' ? '/rpc' : '/a2a', jsonRpcHandler({ ...options, legacyCompat }));
   if (fault !== 'rest') {
     app.use('/rest', restHandler(options));
   }

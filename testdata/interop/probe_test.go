@@ -117,8 +117,11 @@ func goAgent(t *testing.T, setup []string) string {
 	addIf(!has("push"), a2asrv.WithPushNotifications(push.NewInMemoryStore(), push.NewHTTPPushSender(nil)))
 	addIf(!has("extended"), a2asrv.WithExtendedAgentCard(&extended))
 	addIf(has("guarded"), a2asrv.WithCallInterceptors(tokenCheck{}))
-	addIf(has("streaming"),
-		a2asrv.WithCapabilityChecks(&a2a.AgentCapabilities{PushNotifications: true, ExtendedAgentCard: true}))
+	withoutStreaming := *card
+	withoutStreaming.Capabilities.Streaming = false
+	enforcer, err := a2asrv.NewAgentCardEnforcer(&withoutStreaming)
+	check(t, err)
+	addIf(has("streaming"), a2asrv.WithCallInterceptors(enforcer))
 	executor := a2asrv.AgentExecutorFunc(func(context.Context, *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 		t.Error("the probe ran the agent")
 		return func(func(a2a.Event, error) bool) {}
@@ -158,7 +161,9 @@ type tokenCheck struct {
 	a2asrv.PassthroughCallInterceptor
 }
 
-func (tokenCheck) Before(ctx context.Context, call *a2asrv.CallContext, _ *a2asrv.Request) (context.Context, any, error) {
+func (tokenCheck) Before(
+	ctx context.Context, call *a2asrv.CallContext, _ *a2asrv.Request,
+) (context.Context, any, error) {
 	if values, _ := call.ServiceParams().Get("authorization"); !slices.Contains(values, probeToken) {
 		return ctx, nil, a2a.ErrUnauthenticated
 	}

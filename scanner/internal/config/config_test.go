@@ -70,7 +70,7 @@ var badConfigs = []struct{ text, want string }{
 	{"remote: {url: a.example, card: a.json}", "not a URL"},
 	{"remote: {url: 'https://me:pw@a.example', card: a.json}", "no credentials"},
 	{"remote: {url: 'https://a.example', card: a.json, headers: {X-Key: hunter2}}", "from a variable"},
-	{"remote: {url: 'https://a.example', card: a.json, headers: {X-Key: '${CARDSCAN_A}${HOME}'}}", "starts with CARDSCAN_"},
+	{"remote: {url: 'https://a.example', card: a.json, headers: {X-Key: '${CARDSCAN_A}${HOME}'}}", "with CARDSCAN_"},
 	{"remote: {url: 'https://a.example', card: a.json, headers: 'X-Key: hunter2'}", "a line of its own"},
 	{"remote: {url: 'https://a.example', card: ../a.json}", "leaves the root"},
 	{"remote:\n- &a {url: 'https://a.example', card: a.json}\n- {<<: *a, card: A.json}", ":3: the entry on line 2"},

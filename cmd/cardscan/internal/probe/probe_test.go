@@ -35,9 +35,10 @@ var (
 	noMethod = rpcError(-32601, "Method not found")
 )
 
-// wantOutcomes probes with and without a header. The outcomes are those of the interfaces, of the credentials, and
-// then of the capabilities.
-func wantOutcomes(t *testing.T, want string, replies answers, headers fetch.Headers, interfaces string, claims ...string) {
+// wantOutcomes takes those of the interfaces, of the credentials, and then of the capabilities.
+func wantOutcomes(
+	t *testing.T, want string, replies answers, headers fetch.Headers, interfaces string, claims ...string,
+) {
 	t.Helper()
 	a := newAgent(t, replies)
 	results, _, err := runProbe(t, newProber(), a.URL, headers, cardOf(a.URL, interfaces, claims...))
@@ -90,7 +91,7 @@ func TestInterfaces(t *testing.T) {
 
 		// Interfaces that may be another server's, or that the probe cannot call.
 		{"ok, ?, ok", rpc10 + "; JSONRPC 0.3 https://old.example.com/a", answers{"/a GetTask": noTask, "/a *": noMethod}},
-		{"MED version, ?, ?", proxied + "; " + "JSONRPC 0.3 https://old.example.com/a", answers{"/a *": rpcError(-32009, "")}},
+		{"MED version, ?, ?", proxied + "; JSONRPC 0.3 https://old.example.com/a", answers{"/a *": rpcError(-32009, "")}},
 		{"?, ?, ?, ?", "GRPC 1.0 ferry.example.com:443; JSONRPC 2.0 /a; JSONRPC 1.0 ferry.example.com", nil},
 	} {
 		wantOutcomes(t, c.want, c.replies, nil, c.interfaces)

@@ -98,7 +98,9 @@ func cardOf(origin, interfaces string, changes ...string) []byte {
 	return cardtest.Change(plain, changes...)
 }
 
-func runProbe(t *testing.T, p *Prober, origin string, headers fetch.Headers, cards ...[]byte) (Results, Results, error) {
+func runProbe(
+	t *testing.T, p *Prober, origin string, headers fetch.Headers, cards ...[]byte,
+) (current, older Results, err error) {
 	t.Helper()
 	typed, err := url.Parse(origin)
 	if err != nil {
