@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -45,6 +46,12 @@ func IsURL(path string) bool {
 func (l *LiveCard) AddTo(in *analysis.Input) {
 	in.Served = true
 	in.Disagreements = append(in.Disagreements, l.Disagreements...)
+	if IsURL(in.Path) { // it has no place for a pin
+		levels := map[string]analysis.Severity{}
+		maps.Copy(levels, in.Levels)
+		levels["CARD-030"] = analysis.Off
+		in.Levels = levels
+	}
 	if l.Loopback {
 		in.AllowHosts = slices.Clip(in.AllowHosts)
 		for _, text := range [...]string{"localhost", "*.localhost", "127.0.0.0/8", "::1"} {
