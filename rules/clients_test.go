@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 )
 
 func TestParseClients(t *testing.T) {
 	for entry, want := range map[string]string{
 		"Go-0.3": "go-0.3",
 		"js":     "js-0.3 js-1.0 js-1.0-compat",
+		"ADK":    "adk",
 		"0.3":    "python-0.3 js-0.3 go-0.3",
 	} {
 		if ids, err := rules.ParseClients(entry); err != nil || strings.Join(ids, " ") != want {
@@ -80,6 +82,27 @@ func TestCallsOfCardsInCode(t *testing.T) {
 		fails := c.want == rules.ClientUnreadable || c.want == rules.ClientNoTransport
 		if call.Status != c.want || blocked != fails {
 			t.Errorf("%+v, CARD-036 %v; want %s for\n%s", call, blocked, c.want, c.source)
+		}
+	}
+}
+
+func TestWhatCodeDoesNotShowIsNoObstacle(t *testing.T) {
+	const rest = `{url: 'https://ferry.example.com', protocolBinding: 'HTTP+JSON', protocolVersion: '1.0'}`
+	const rpc = `{url: 'https://ferry.example.com', protocolBinding: 'JSONRPC', protocolVersion: '1.0'}`
+	for _, c := range []struct{ interfaces, platform, want string }{
+		{"[" + rest + "]", "agentcore", card.PlatformObstacle},
+		{"[" + rest + ", ...more()]", "agentcore", card.PlatformUnknown},
+		{"[" + rpc + ", ...more()]", "agentcore", card.PlatformClear},
+		{"[first(), " + rpc + "]", "agent-engine", card.PlatformUnknown},
+		{"[{..." + rpc + ", protocolVersion: version()}]", "watsonx", card.PlatformUnknown},
+		{"[{..." + rpc + ", url: base()}]", "servicenow", card.PlatformUnknown},
+		{"[" + rest + ", {..." + rpc + ", url: base()}]", "adk", card.PlatformUnknown},
+	} {
+		fits := cardInCode(t, "a.ts", `import { AgentCard } from '@a2a-js/sdk';
+			const card: AgentCard = {name: 'Ferry', skills: [], supportedInterfaces: `+c.interfaces+`};`).Fits()
+		fit := fits[slices.IndexFunc(fits, func(fit card.Fit) bool { return fit.Platform == c.platform })]
+		if fit.Status != c.want {
+			t.Errorf("%s: %+v, want %s", c.interfaces, fit, c.want)
 		}
 	}
 }

@@ -12,14 +12,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
 
-// cardCalls is one card with what each client does with it.
+// cardCalls is one card with what each client does with it, and how it fits each platform.
 type cardCalls struct {
 	id, path string
 	calls    []rules.Call
+	fits     []card.Fit
 }
 
 func clientsCommand() *cobra.Command {
@@ -28,10 +30,10 @@ func clientsCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:   "clients [PATH... | URL...]",
-		Short: "Say which official clients can call each card",
-		Long: `Prints the cards against the clients of the Python, JS, Go, .NET and Java SDKs, and what stops each.
-It predicts this from the card alone, and calls no agent. It never blocks: to make a scan block when a
-client cannot call, list that client under "clients" in .cardlint.yaml.`,
+		Short: "Say which official clients and platforms can use each card",
+		Long: `Prints the cards against the clients of the Python, JS, Go, .NET and Java SDKs, and against what
+platforms such as Gemini Enterprise are known to ask. It says what stops each, from the card alone, and calls
+no agent. It never blocks: to make a scan block, list the client or the platform under "clients" in .cardlint.yaml.`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			format = strings.ToLower(format)
 			if format != "text" && format != "json" {
@@ -44,7 +46,7 @@ client cannot call, list that client under "clients" in .cardlint.yaml.`,
 			return withSession(cmd, options, func(session *scanner.Session, p *printer) error {
 				var cards []cardCalls
 				err := session.Cards(cmd.Context(), nil, func(e scanner.Entry) error {
-					cards = append(cards, cardCalls{e.ID, e.Path, e.Card.Calls()})
+					cards = append(cards, cardCalls{e.ID, e.Path, e.Card.Calls(), e.Card.Fits()})
 					return nil
 				})
 				if err != nil {
@@ -87,8 +89,36 @@ func sayCalls(p *printer, cards []cardCalls) error {
 	p.say("")
 	p.say("yes: it calls   yes!: it calls, with a problem   no: it cannot call   ?: not known from the code")
 	p.say("compat: the 1.0 client with its support for 0.3 turned on")
+	sayPlatforms(p, cards)
 	sayCauses(p, cards)
 	return nil
+}
+
+// sayPlatforms lists the platforms once for all the cards that fare alike, since their names are too long for a grid.
+func sayPlatforms(p *printer, cards []cardCalls) {
+	words := map[string]string{
+		card.PlatformClear: "no known obstacle", card.PlatformObstacle: "obstacle", card.PlatformUnknown: "not known",
+	}
+	var outcomes []string
+	ids := map[string][]string{}
+	for _, c := range cards {
+		var outcome string
+		for _, fit := range c.fits {
+			outcome += fmt.Sprintf("  %-22s %s\n", fit.Platform, words[fit.Status])
+		}
+		if ids[outcome] == nil {
+			outcomes = append(outcomes, outcome)
+		}
+		ids[outcome] = append(ids[outcome], p.local(c.id))
+	}
+	p.say("")
+	p.say("platforms, by their published demands; none was run")
+	for _, outcome := range outcomes {
+		for _, id := range ids[outcome] {
+			p.say("%s", safetext.Printable(id))
+		}
+		fmt.Fprint(p.out, outcome)
+	}
 }
 
 // gridHeadings splits the ids over two lines, and names each language once.
@@ -118,12 +148,12 @@ func gridCell(call rules.Call) string {
 
 // sayCauses gives each cause once, with all the places that have it.
 func sayCauses(p *printer, cards []cardCalls) {
-	type wording struct{ message, effect, help string }
+	type wording struct{ message, effect, platforms, help string }
 	var order []wording
 	places := map[wording][]string{}
 	for _, card := range cards {
-		for _, cause := range causesOf(card.calls) {
-			key := wording{cause.Message, cause.effect(), cause.Help}
+		for _, cause := range causesOf(card.calls, card.fits...) {
+			key := wording{cause.Message, cause.effect(), strings.Join(cause.platforms, ", "), cause.Help}
 			if places[key] == nil {
 				order = append(order, key)
 			}
@@ -141,33 +171,46 @@ func sayCauses(p *printer, cards []cardCalls) {
 		if more := len(places[key]) - most; more > 0 {
 			p.say("  and at %s", count(more, "more place"))
 		}
-		p.say("  %s", key.effect)
+		if key.effect != "" {
+			p.say("  %s", key.effect)
+		}
+		if key.platforms != "" {
+			p.say("  an obstacle for %s", key.platforms)
+		}
 		p.say("  help: %s", key.help)
 	}
 }
 
-// clientCause is a problem with the clients that have it.
+// clientCause is a problem with the clients and the platforms that have it.
 type clientCause struct {
 	rules.Problem
-	stopped, misled []string
+	stopped, misled, platforms []string
 }
 
-func causesOf(calls []rules.Call) []*clientCause {
+func causesOf(calls []rules.Call, fits ...card.Fit) []*clientCause {
 	var causes []*clientCause
 	byProblem := map[rules.Problem]*clientCause{}
+	causeOf := func(problem rules.Problem) *clientCause {
+		if byProblem[problem] == nil {
+			byProblem[problem] = &clientCause{Problem: problem}
+			causes = append(causes, byProblem[problem])
+		}
+		return byProblem[problem]
+	}
 	for _, call := range calls {
 		for _, problem := range call.Problems {
-			cause := byProblem[problem]
-			if cause == nil {
-				cause = &clientCause{Problem: problem}
-				byProblem[problem] = cause
-				causes = append(causes, cause)
-			}
+			cause := causeOf(problem)
 			if call.Status == rules.ClientCalls {
 				cause.misled = append(cause.misled, call.Client)
 			} else {
 				cause.stopped = append(cause.stopped, call.Client)
 			}
+		}
+	}
+	for _, fit := range fits {
+		for _, problem := range fit.Problems {
+			cause := causeOf(problem)
+			cause.platforms = append(cause.platforms, fit.Platform)
 		}
 	}
 	return causes
@@ -200,10 +243,18 @@ func writeCallsAsJSON(out io.Writer, cards []cardCalls) error {
 		Wire     string    `json:"wire,omitempty"`
 		Problems []problem `json:"problems"`
 	}
+	problemsOf := func(given []rules.Problem) []problem {
+		problems := make([]problem, len(given))
+		for i, one := range given {
+			problems[i] = problem(one)
+		}
+		return problems
+	}
 	type card struct {
-		ID      string            `json:"id"`
-		Path    string            `json:"path"`
-		Clients map[string]client `json:"clients"`
+		ID        string            `json:"id"`
+		Path      string            `json:"path"`
+		Clients   map[string]client `json:"clients"`
+		Platforms map[string]client `json:"platforms"`
 	}
 	report := struct {
 		Version int    `json:"version"`
@@ -212,13 +263,13 @@ func writeCallsAsJSON(out io.Writer, cards []cardCalls) error {
 	for _, c := range cards {
 		clients := map[string]client{}
 		for _, call := range c.calls {
-			problems := make([]problem, len(call.Problems))
-			for i, one := range call.Problems {
-				problems[i] = problem(one)
-			}
-			clients[call.Client] = client{call.Status, call.URL, call.Binding, call.Wire, problems}
+			clients[call.Client] = client{call.Status, call.URL, call.Binding, call.Wire, problemsOf(call.Problems)}
 		}
-		report.Cards = append(report.Cards, card{c.id, c.path, clients})
+		platforms := map[string]client{}
+		for _, fit := range c.fits {
+			platforms[fit.Platform] = client{Status: fit.Status, Problems: problemsOf(fit.Problems)}
+		}
+		report.Cards = append(report.Cards, card{c.id, c.path, clients, platforms})
 	}
 	encoded, err := json.MarshalIndent(report, "", "  ")
 	if err != nil {

@@ -47,7 +47,7 @@ type Settings struct {
 	Protocol   string              // the oldest generation allowed: "1.0", "0.3", "0.2" or "0.1"
 	Levels     map[string]Severity // by rule id
 	AllowHosts []Host
-	Clients    []string // the ids of the clients that must be able to call the card
+	Clients    []string // the ids of the clients and platforms that the card must suit
 	Require    Requirements
 }
 
@@ -61,7 +61,7 @@ type Host = address.Pattern
 func ParseHost(text string) (Host, error) { return address.ParsePattern(text) }
 
 // ParseClients returns the ids that an entry of a configuration's "clients" stands for.
-// The entry is an id, a language such as "go", or a generation such as "0.3".
+// The entry is the id of a client or a platform, a language such as "go", or a generation such as "0.3".
 func ParseClients(entry string) ([]string, error) {
 	ids := clients.Select(strings.ToLower(strings.TrimSpace(entry)))
 	if len(ids) == 0 {

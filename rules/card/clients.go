@@ -58,6 +58,38 @@ func (c *Card) Calls() []Call {
 	return calls
 }
 
+// The values of Fit.Status. No platform was run, so none of them says that a card is accepted.
+const (
+	PlatformClear    = "no-known-obstacle"
+	PlatformObstacle = "obstacle"
+	PlatformUnknown  = "unknown" // a value of a card in code is not known, or the platform's sources do not say
+)
+
+// Fit is what stands between a card and one platform. Its text is printable and holds no credential.
+type Fit struct {
+	Platform string // an id, such as "gemini-enterprise"
+	Status   string
+	Problems []Problem
+}
+
+// Fits holds the card against what each platform is known to ask. The platforms always come in the same order.
+func (c *Card) Fits() []Fit {
+	var fits []Fit
+	for _, platform := range clients.Platforms() {
+		judged := platform.Judge(c.tree)
+		fit := Fit{Platform: platform.ID, Status: PlatformClear}
+		if judged.Undecided {
+			fit.Status = PlatformUnknown
+		}
+		for _, cause := range judged.Obstacles {
+			fit.Status = PlatformObstacle
+			fit.Problems = append(fit.Problems, c.problem(cause))
+		}
+		fits = append(fits, fit)
+	}
+	return fits
+}
+
 func (c *Card) problem(cause clients.Cause) Problem {
 	message, help := c.Describe(cause)
 	var span jsontree.Span

@@ -45,7 +45,47 @@ func (c *Card) Describe(cause clients.Cause) (message, help string) {
 		return fmt.Sprintf("the interface speaks A2A %s, and is called with %s", c.Shorten(n.Text), cause.Name),
 			"serve A2A " + cause.Name + " too, and list that interface where these clients look first"
 	}
+	return c.describeObstacle(cause)
+}
+
+func (c *Card) describeObstacle(cause clients.Cause) (message, help string) {
+	n := cause.Node
+	switch cause.Fault {
+	case clients.NoBinding:
+		return "no interface has the binding " + cause.Name, "serve " + cause.Name + ", and list that interface"
+	case clients.NotFirst:
+		how := "list that interface first"
+		if c.tree.Generation.Legacy() {
+			how = `name it in "preferredTransport"`
+		}
+		return "the preferred binding is not " + cause.Name, "serve " + cause.Name + ", and " + how
+	case clients.Not03:
+		if n.Parent == c.tree.Root {
+			return "the top-level url speaks A2A " + c.Quote(n.Text), `serve A2A 0.3 there, and write "0.3.0"`
+		}
+		return "no interface speaks A2A 0.3", c.howToAdd03()
+	case clients.Not10:
+		return "no " + cause.Name + ` interface has the version "1.0"`, `serve A2A 1.0 there, and write exactly "1.0"`
+	case clients.Before03:
+		return "the card is for A2A " + c.Quote(n.Text), "serve A2A 0.3 or 1.0"
+	case clients.NotHTTPS:
+		return c.Quote(n.Str()) + " is no https:// address", "give the agent's public https:// address"
+	case clients.OtherOrigin:
+		return c.Quote(n.Text) + " has another origin than the first interface",
+			"serve the card and every interface on one scheme, host and port"
+	case clients.NotMediaType:
+		return "the mode " + c.Quote(n.Text) + " is not a media type", `list only media types, such as "text/plain"`
+	case clients.TooLarge:
+		return "the card is longer than " + cause.Name, "shorten its descriptions and examples, or list fewer skills"
+	}
 	return c.describeSecurity(cause)
+}
+
+func (c *Card) howToAdd03() string {
+	if c.InCode() {
+		return `turn on the SDK's support for A2A 0.3, and list an interface with the version "0.3"`
+	}
+	return `if the server speaks A2A 0.3 too, add "url", "preferredTransport" and "protocolVersion" for it`
 }
 
 func (c *Card) describeMissing(owner *jsontree.Node, name string) (message, help string) {
@@ -61,7 +101,7 @@ func (c *Card) describeMissing(owner *jsontree.Node, name string) (message, help
 	case name == "supportedInterfaces" && owner.Get("url") != nil:
 		return message, c.HowToMigrate()
 	case name == "url" && owner.Get("supportedInterfaces") != nil:
-		return message, `if the server speaks A2A 0.3 too, add "url", "preferredTransport" and "protocolVersion" for it`
+		return message, c.howToAdd03()
 	}
 	return message, "add the field"
 }
@@ -126,29 +166,37 @@ func NameClients(ids []string) string {
 	return strings.Join(ids, ", ")
 }
 
-// SharedCause is a cause with the clients that have it.
+// SharedCause is a cause with the clients and the platforms that have it.
 type SharedCause struct {
 	clients.Cause
-	Stopped, misled []string
+	Stopped, misled, platforms []string
 }
 
 // GroupByCause lists each cause of some verdicts once, in the order of the file.
-func GroupByCause(verdicts []clients.Verdict) []*SharedCause {
+func GroupByCause(verdicts []clients.Verdict, fits ...clients.Fit) []*SharedCause {
 	var list []*SharedCause
 	byCause := map[clients.Cause]*SharedCause{}
+	entryOf := func(cause clients.Cause) *SharedCause {
+		if byCause[cause] == nil {
+			byCause[cause] = &SharedCause{Cause: cause}
+			list = append(list, byCause[cause])
+		}
+		return byCause[cause]
+	}
 	for _, v := range verdicts {
 		for _, problem := range v.Problems {
-			shared := byCause[problem.Cause]
-			if shared == nil {
-				shared = &SharedCause{Cause: problem.Cause}
-				byCause[problem.Cause] = shared
-				list = append(list, shared)
-			}
+			shared := entryOf(problem.Cause)
 			if problem.Stops || problem.Fault == clients.BadAddress {
 				shared.Stopped = append(shared.Stopped, v.Client.ID)
 			} else {
 				shared.misled = append(shared.misled, v.Client.ID)
 			}
+		}
+	}
+	for _, fit := range fits {
+		for _, cause := range fit.Obstacles {
+			shared := entryOf(cause)
+			shared.platforms = append(shared.platforms, fit.Platform.ID)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b *SharedCause) int {
@@ -169,6 +217,9 @@ func (c *SharedCause) Effect() string {
 		parts = append(parts, "the server will not understand "+NameClients(c.misled))
 	default:
 		parts = append(parts, NameClients(c.misled)+" will not see how to authenticate")
+	}
+	if len(c.platforms) > 0 {
+		parts = append(parts, "that is an obstacle for "+strings.Join(c.platforms, ", "))
 	}
 	return strings.Join(parts, ", and ")
 }

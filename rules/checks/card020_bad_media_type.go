@@ -19,11 +19,7 @@ var badMediaType = analysis.Rule{
 	Bad:         `"defaultOutputModes": ["json"]`,
 	Good:        `"defaultOutputModes": ["application/json"]`,
 	Run: func(p *analysis.Pass) {
-		lists := []*jsontree.Node{p.Root.Field("defaultInputModes"), p.Root.Field("defaultOutputModes")}
-		for _, skill := range p.Tree.Skills() {
-			lists = append(lists, skill.Field("inputModes"), skill.Field("outputModes"))
-		}
-		for _, list := range lists {
+		for _, list := range p.Tree.ModeLists() {
 			checkModes(p, list)
 		}
 	},
@@ -32,7 +28,7 @@ var badMediaType = analysis.Rule{
 func checkModes(p *analysis.Pass, list *jsontree.Node) {
 	var listed map[string]bool // the modes that the list has once it is fixed
 	for _, mode := range list.Elements() {
-		if mode.Kind != jsontree.String || isMediaType(mode.Text) || mode.Text == "text" && !p.WantsHints() {
+		if mode.Kind != jsontree.String || a2a.IsMediaType(mode.Text) || mode.Text == "text" && !p.WantsHints() {
 			continue
 		}
 		if listed == nil {
@@ -67,17 +63,4 @@ func removeElement(n *jsontree.Node) jsontree.Edit {
 		return jsontree.Edit{Span: jsontree.Span{Start: n.Span.Start, End: siblings[1].Span.Start}}
 	}
 	return jsontree.Edit{Span: jsontree.Span{Start: siblings[n.Index-1].Span.End, End: n.Span.End}}
-}
-
-// isMediaType takes type/subtype with any parameters, and * for either part.
-func isMediaType(mode string) bool {
-	mode, _, _ = strings.Cut(mode, ";")
-	kind, subtype, _ := strings.Cut(strings.TrimRight(mode, " "), "/")
-	return isToken(kind) && isToken(subtype)
-}
-
-func isToken(text string) bool { return text != "" && !strings.ContainsFunc(text, outsideToken) }
-
-func outsideToken(r rune) bool {
-	return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && !strings.ContainsRune("!#$&^_.+-*", r)
 }

@@ -62,8 +62,8 @@ func (f *fixer) convert(step conversion) {
 	trial.fixFindings()
 	harmed := compare.HarmedClients(f.review(f.card).verdicts, trial.review(trial.card).verdicts)
 	harmed = slices.DeleteFunc(harmed, func(v clients.Verdict) bool { return !step.mustNotLose(v.Client) })
-	if len(harmed) > 0 {
-		cause := card.GroupByCause(harmed)[0]
+	if lost := f.lostPlatforms(trial.card); len(harmed) > 0 || len(lost) > 0 {
+		cause := card.GroupByCause(harmed, lost...)[0]
 		f.Left = append(f.Left, step.refused+", since that would lose a client: "+trial.card.InWords(cause))
 		return
 	}
@@ -71,6 +71,13 @@ func (f *fixer) convert(step conversion) {
 	f.lastReview = trial.lastReview
 	f.Done = slices.Concat(f.Done, []string{step.done}, trial.Done)
 	f.Left = append(f.Left, left...)
+}
+
+// lostPlatforms lists the required platforms that have an obstacle only after a conversion.
+func (f *fixer) lostPlatforms(converted *card.Card) []clients.Fit {
+	return slices.DeleteFunc(clients.JudgePlatforms(converted.Tree(), f.settings.Clients), func(fit clients.Fit) bool {
+		return len(fit.Obstacles) == 0 || len(fit.Platform.Judge(f.card.Tree()).Obstacles) > 0
+	})
 }
 
 // compareClients counts only a client with no problem as gained. One that now calls in vain gets a warning.

@@ -1,7 +1,8 @@
-// Package clients predicts what the official A2A clients do with a card.
+// Package clients predicts what the official A2A clients do with a card, and what stands between it and a platform.
 //
 // Each client is a table in tables.go: how it decodes a card, which interfaces it sees, which one it picks,
-// and which forms of authentication it reads. The other files interpret the tables.
+// and which forms of authentication it reads. Each platform is a row of demands in platforms.go.
+// The other files interpret the tables.
 package clients
 
 import (
@@ -67,11 +68,17 @@ func (c *Client) MadeFor(card a2a.Generation) bool {
 }
 
 // Select returns the ids that a name stands for. The name is an id, a language or a generation.
+// A platform stands only for itself.
 func Select(name string) []string {
 	var ids []string
 	for _, c := range All() {
 		if name == c.ID || name == c.Language() || name == c.Generation() {
 			ids = append(ids, c.ID)
+		}
+	}
+	for _, p := range Platforms() {
+		if name == p.ID {
+			ids = append(ids, p.ID)
 		}
 	}
 	return ids
@@ -90,5 +97,22 @@ func Names() []string {
 	for _, c := range All() {
 		names = append(names, c.ID)
 	}
+	for _, p := range Platforms() {
+		names = append(names, p.ID)
+	}
 	return names
+}
+
+// JudgePlatforms holds a card against those platforms whose ids are listed.
+func JudgePlatforms(card *a2a.Card, ids []string) []Fit {
+	if len(ids) == 0 {
+		return nil
+	}
+	var fits []Fit
+	for _, p := range Platforms() {
+		if slices.Contains(ids, p.ID) {
+			fits = append(fits, p.Judge(card))
+		}
+	}
+	return fits
 }

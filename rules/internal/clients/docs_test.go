@@ -104,6 +104,18 @@ func tableOfClients() string {
 	return table
 }
 
+func tableOfPlatforms() string {
+	table := "| id | platform | it asks for |\n|---|---|---|\n"
+	for _, platform := range clients.Platforms() {
+		var demands []string
+		for _, demand := range platform.Demands {
+			demands = append(demands, fmt.Sprintf("%s ([source](%s))", demand.Text, demand.Source))
+		}
+		table += fmt.Sprintf("| `%s` | %s | %s |\n", platform.ID, platform.Name, strings.Join(demands, "<br>"))
+	}
+	return table
+}
+
 func TestManualIsCurrent(t *testing.T) {
 	const path = "../../../docs/clients.md"
 	data, err := os.ReadFile(path)
@@ -112,7 +124,8 @@ func TestManualIsCurrent(t *testing.T) {
 	}
 	page := strings.ReplaceAll(string(data), "\r\n", "\n")
 	want := page
-	for name, table := range map[string]string{"clients": tableOfClients(), "grid": gridOfShapes()} {
+	tables := map[string]string{"clients": tableOfClients(), "grid": gridOfShapes(), "platforms": tableOfPlatforms()}
+	for name, table := range tables {
 		section := regexp.MustCompile(`(?s)<!-- ` + name + ` -->\n.*?<!-- end -->`)
 		if !section.MatchString(want) {
 			t.Fatalf("the page has no place for the table %q", name)

@@ -124,6 +124,17 @@ func pydanticTypes() *shape {
 	return typedSchemes(should("in", keyPlaces()), should("flows", flows03()))
 }
 
+// spec03Model is the JSON schema of A2A 0.3.
+func spec03Model() *shape {
+	return card03(byType(union{types: pydanticTypes().fields})).with(should("protocolVersion", text))
+}
+
+// spec10Model leaves out an extension's uri and a flow's scopes, since protobuf's JSON drops them when empty.
+func spec10Model() *shape {
+	card := card10(wrappedScheme(should("location", text), should("flows", anyObject)), scopeList())
+	return card.with(should("capabilities", card.of("capabilities").with(may("extensions", listOf(anyObject)))))
+}
+
 func python02Model() *shape {
 	card := card03(pydanticScheme(pydanticTypes().without("mutualTLS")))
 	return card.without("signatures").with(should("skills", listOf(sharedSkill())))

@@ -83,6 +83,19 @@ const (
 	BareScopes         Fault = "bare-scopes"         // the list
 )
 
+// The faults that only platforms have. Where the value that Node should be is absent, it is the object that lacks it.
+const (
+	NoBinding    Fault = "no-binding"     // the first binding; Name is the one wanted
+	NotFirst     Fault = "not-first"      // the first binding; Name is the one wanted
+	Not03        Fault = "not-0.3"        // a version
+	Not10        Fault = "not-1.0"        // a version; Name is its binding
+	Before03     Fault = "before-0.3"     // the version
+	NotHTTPS     Fault = "not-https"      // the URL
+	OtherOrigin  Fault = "other-origin"   // the URL
+	NotMediaType Fault = "not-media-type" // the mode
+	TooLarge     Fault = "too-large"      // the card; Name is the limit
+)
+
 // encoding is how a card's text is stored.
 type encoding uint8
 
@@ -202,6 +215,12 @@ func AnyMayCall(card *a2a.Card) bool {
 
 // connect reads the card and picks an interface. It goes on after a refusal, to find every cause.
 func (t *trial) connect(c *Client) (chosen offer, wire string) {
+	t.read(c)
+	return t.pick(&c.picker)
+}
+
+// read decodes the card as the client does.
+func (t *trial) read(c *Client) {
 	root := t.card.Root
 	for i := range c.readers {
 		t.reader = &c.readers[i]
@@ -217,7 +236,6 @@ func (t *trial) connect(c *Client) (chosen offer, wire string) {
 		t.refuse(Cause{Fault: ByteOrderMark, Node: root})
 	}
 	t.decode(root, t.model)
-	return t.pick(&c.picker)
 }
 
 func encodingOf(card *a2a.Card) encoding {
