@@ -99,7 +99,7 @@ func TestEverySignersFormVerifies(t *testing.T) {
 		{"JS drops what is empty", `"name":"","capabilities":{"extensions":[]},` + offer, offer, verified},
 		{"an optional false stays", `"capabilities":{"streaming":false},` + offer, offer, "invalid CARD-027"},
 		{
-			"Python escapes", `"name":"渡🚢","capabilities":{"extensions":[{"params":{"a":2,"b":1e-7}}]},` + offer,
+			"an old Python escapes", `"name":"渡🚢","capabilities":{"extensions":[{"params":{"a":2,"b":1e-7}}]},` + offer,
 			`"capabilities":{"extensions":[{"params":{"a":2.0,"b":1e-07}}]},"name":"\u6e21\ud83d\udea2",` + offer,
 			verified,
 		},
@@ -210,8 +210,8 @@ func TestARejectingSDKIsNamedWithItsReason(t *testing.T) {
 		card, payload, client, says string
 		level                       rules.Severity
 	}{
-		{chinese, chinese, "python-1.0", "the Python SDK departs from RFC 8785", rules.Med},
-		{chinese, chinese, "js-1.0", "the Python SDK departs from RFC 8785", rules.Low},
+		{chinese, `"name":"\u6e21",` + offer, "python-1.0", "the Python SDK follows RFC 8785", rules.Med},
+		{chinese, `"name":"\u6e21",` + offer, "js-1.0", "the Python SDK follows RFC 8785", rules.Low},
 		{chinese, `"name":"\u6e21",` + offer, "go-1.0-compat", "the Go SDK follows RFC 8785", rules.Med},
 		{optional, optional, "js-1.0", "the JS SDK drops " + place, rules.Med},
 		{optional, dropped, "go-1.0", "the Go SDK keeps " + place, rules.Med},
@@ -254,7 +254,7 @@ func TestSignWithEachKindOfKey(t *testing.T) {
 		if !strings.HasPrefix(string(signed), strings.TrimSuffix(string(card), "\n}\n")) {
 			t.Errorf("%s: the rest of the file changed:\n%s", alg, signed)
 		}
-		if len(warnings) != 1 || !strings.Contains(warnings[0], "Python") {
+		if len(warnings) != 0 {
 			t.Errorf("%s: warnings %q", alg, warnings)
 		}
 	}

@@ -53,7 +53,7 @@ func noteOnGap(p *analysis.Pass, left []*jsontree.Node, ending string) analysis.
 	}
 }
 
-const signPlainCard = "sign a card that has only ASCII text, no empty or default values, and no fields outside 1.0"
+const signPlainCard = "with a current SDK, sign a card that has no empty or default values, and no fields outside 1.0"
 
 // reportRejectedForms gives one finding for the SDKs that the configuration requires, and one hint for the others.
 func reportRejectedForms(p *analysis.Pass, v signature.Verification) {
@@ -109,10 +109,7 @@ func explainForm(c *card.Card, form, signed a2a.Payload) string {
 	if kept := signed.LeftOutBeyond(form); len(kept) > 0 {
 		return subject + " keeps " + clip.List(kept, c.Label)
 	}
-	if form.SDK == a2a.PythonSDK {
-		return subject + ` departs from RFC 8785: it escapes non-ASCII text, and writes 1 as 1.0`
-	}
-	return subject + " follows RFC 8785, and the signer did not"
+	return subject + " follows RFC 8785, and the signer did not; old releases of the Python SDK sign so"
 }
 
 // requiresAny reports whether the configuration lists the 1.0 client of one of the SDKs.

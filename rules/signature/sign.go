@@ -141,20 +141,13 @@ func (s *Signer) entry(payload string) (*jsontree.Node, error) {
 
 func sdkWarnings(c *card.Card, payloads []a2a.Payload) []string {
 	var warnings []string
-	var rfc8785 string // the form before, which differs from Python's only in spelling
 	for _, payload := range payloads {
 		if payload.SDK == "" || payload.Bytes == payloads[0].Bytes {
-			rfc8785 = payload.Bytes
 			continue
 		}
 		remedies := remediesFor(c, payload.LeftOut)
-		if payload.SDK == a2a.PythonSDK && payload.Bytes != rfc8785 {
-			remedies = append(remedies,
-				"for its release 1.1, which departs from RFC 8785, keep to ASCII text and put no numbers in params")
-		}
 		warning := a2a.NameSDKs(payload.SDK) + " will not verify it: " + strings.Join(remedies, "; ")
 		warnings = append(warnings, safetext.Printable(warning))
-		rfc8785 = payload.Bytes
 	}
 	return warnings
 }

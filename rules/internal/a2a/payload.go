@@ -51,7 +51,9 @@ var policies = []policy{
 	{generation: V10, encode: jsontree.Canonical},
 	{generation: V10, unknown: true, encode: jsontree.Canonical},
 	{sdk: JSSDK, generation: V10, unknown: true, empties: true, encode: jsontree.Canonical},
-	{sdk: PythonSDK, generation: V10, unknown: true, empties: true, encode: python10JSON},
+	{sdk: PythonSDK, generation: V10, unknown: true, empties: true, encode: jsontree.Canonical},
+	// Python before it moved to RFC 8785: its releases up to 1.1.2 at least, and 0.3.
+	{generation: V10, unknown: true, empties: true, encode: python10JSON},
 	{generation: V03, unknown: true, empties: true, encode: python03JSON},
 	// JS, given a card in its in-memory form.
 	{generation: V10, unknown: true, empties: true, schemes: true, encode: jsontree.Canonical},
