@@ -46,7 +46,9 @@ no agent. It never blocks: to make a scan block, list the client or the platform
 			return withSession(cmd, options, func(session *scanner.Session, p *printer) error {
 				var cards []cardCalls
 				err := session.Cards(cmd.Context(), nil, func(e scanner.Entry) error {
-					cards = append(cards, cardCalls{e.ID, e.Path, e.Card.Calls(), e.Card.Fits()})
+					if options.Live[e.Path].Audience != scanner.OlderClients { // a server has one row
+						cards = append(cards, callsOf(e, options.Live))
+					}
 					return nil
 				})
 				if err != nil {
@@ -65,6 +67,21 @@ no agent. It never blocks: to make a scan block, list the client or the platform
 	live.addHeaderFlag(cmd)
 	addConfigFlag(cmd, &options)
 	return cmd
+}
+
+// callsOf judges each client by the card that it gets, where a server has two.
+func callsOf(e scanner.Entry, live map[string]scanner.LiveCard) cardCalls {
+	row := cardCalls{e.ID, e.Path, e.Card.Calls(), e.Card.Fits()}
+	if second, found := live[e.Path+olderSuffix]; found {
+		older := card.Parse(second.Data)
+		row.fits = older.Fits()
+		for i, call := range older.Calls() {
+			if second.Audience.Includes(call.Client) {
+				row.calls[i] = call
+			}
+		}
+	}
+	return row
 }
 
 func sayCalls(p *printer, cards []cardCalls) error {

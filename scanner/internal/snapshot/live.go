@@ -32,9 +32,10 @@ const (
 	OlderClients
 )
 
-// Includes takes the id of an official client, such as python-0.3.
+// Includes takes the id of an official client, such as python-0.3, or of a platform.
+// A platform is taken to send no A2A-Version, which means 0.3.
 func (a Audience) Includes(client string) bool {
-	return a == AllClients || strings.Contains(client, "-0.") == (a == OlderClients)
+	return a == AllClients || strings.Contains(client, "-1.") == (a == CurrentClients)
 }
 
 // IsURL reports whether a card's path is the URL that it came from. No path of a file has two slashes in a row.
