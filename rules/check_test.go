@@ -310,3 +310,59 @@ func TestPrivateNameIsKnownToABaselineThatHoldsItAsPlainHTTP(t *testing.T) {
 		t.Errorf("got %v, want %s among them", fingerprints, storedAsCARD003)
 	}
 }
+
+func TestDroppingSecurityIsSaidToLetAnyoneIn(t *testing.T) {
+	const schemes = `/securitySchemes={"a":{"mtlsSecurityScheme":{}},"b":{"httpAuthSecurityScheme":{"scheme":"bearer"}}}`
+	const onCard = `/securityRequirements=[{"schemes":{"a":{}}}]`
+	const onSkill = "/skills/0" + onCard
+	for _, c := range []struct {
+		old, changes    []string
+		breaks, changed bool // whether CARD-029, and the list of changes, say so
+	}{
+		{[]string{onCard}, []string{"-/securityRequirements"}, true, true},
+		{[]string{onCard}, []string{"/securityRequirements=[]"}, true, true},
+		{[]string{onCard}, []string{"/securityRequirements/-={}"}, true, true},
+		{[]string{"@0.3", `/security=[{"a":[]}]`}, []string{"-/security"}, true, true},
+		{[]string{onSkill}, []string{"-/skills/0/securityRequirements"}, true, false}, // the card was open before
+		{[]string{onCard, onSkill}, []string{"-/skills/0/securityRequirements"}, false, false},
+		{[]string{onCard}, []string{`/securityRequirements=[{"schemes":{"b":{}}}]`}, false, false},
+	} {
+		old := cardtest.Card(append(c.old, schemes)...)
+		in := rules.Input{Earlier: rules.Parse(old), Card: rules.Parse(cardtest.Change(old, c.changes...))}
+		for said, want := range map[string]bool{
+			only("CARD-029", findingsOf(in))[0].Message:            c.breaks,
+			strings.Join(changesSince(t, old, c.changes...), "\n"): c.changed,
+			fmt.Sprint(rules.Diff(in.Earlier, in.Card)):            c.changed,
+		} {
+			if strings.Contains(said, "the card now lets anyone in") != want {
+				t.Errorf("%q: %s", c.changes, said)
+			}
+		}
+	}
+}
+
+func TestOnlyAJSONFileMustBeOfTheNewestGeneration(t *testing.T) {
+	file := rules.Parse(cardtest.Card("@0.3"))
+	inCode := rules.Read("card.go", []byte(`package main
+
+import "github.com/a2aproject/a2a-go/a2a"
+
+var card = a2a.AgentCard{Name: "Ferry", URL: "https://ferry.test/a2a", ProtocolVersion: "0.3.0"}
+`)).Cards[0]
+	newest := rules.Settings{Protocol: "1.0"}
+	for name, c := range map[string]struct {
+		in   rules.Input
+		help string // empty if the card passes
+	}{
+		"a file":            {rules.Input{Card: file}, `only A2A 0.3, set protocol: "0.3"`},
+		"served":            {rules.Input{Card: file, Served: true}, ""},
+		"served, with 1.0":  {rules.Input{Card: file, Served: true, Settings: newest}, "have it list"},
+		"in code":           {rules.Input{Card: inCode}, ""},
+		"in code, with 1.0": {rules.Input{Card: inCode, Settings: newest}, "an SDK for A2A 1.0"},
+	} {
+		got := only("CARD-001", findingsOf(c.in))
+		if len(got) != min(1, len(c.help)) || len(got) > 0 && !strings.Contains(got[0].Help, c.help) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}

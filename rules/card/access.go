@@ -36,6 +36,10 @@ func (c *Card) Anonymous() (allowed, known bool) {
 			allowed = allowed || isWhole && !a2a.NamesScheme(way)
 		}
 	}
+	if twin := a2a.Twin(root, "securityRequirements"); twin != nil && a2a.IsTwin(twin) && twin.Known() {
+		isOpen := func(way *jsontree.Node) bool { return !a2a.NamesScheme(way) }
+		allowed = allowed || twin.Empty() || slices.ContainsFunc(twin.Elements(), isOpen)
+	}
 	return allowed, known && c.showsSchemeTypes()
 }
 

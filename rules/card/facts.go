@@ -113,7 +113,7 @@ func (c *Card) SkillIDs() ([]string, bool) {
 func (c *Card) Endpoints() []Endpoint {
 	var list []Endpoint
 	seen := map[Endpoint]bool{}
-	for _, d := range c.tree.Endpoints() {
+	for _, d := range c.tree.EndpointsWithTwins() {
 		if d.URL.Empty() {
 			continue
 		}

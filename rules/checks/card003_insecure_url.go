@@ -10,6 +10,7 @@ import (
 	"cardscan/rules/internal/address"
 	"cardscan/rules/internal/endpoint"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/rules/internal/spelling"
 )
 
 var insecureURL = analysis.Rule{
@@ -47,7 +48,7 @@ var insecureURL = analysis.Rule{
 			p.Report(n)
 		}
 		for _, url := range authURLs(p) {
-			requireHTTPS(p, url, url.Name(), url.Str())
+			requireHTTPS(p, url, spelling.CamelCase(url.Name()), url.Str())
 		}
 		for _, s := range signatures.Of(p) {
 			requireHTTPS(p, s.Protected, "jku", s.Header.Get("jku").Str())
@@ -95,7 +96,27 @@ func authURLs(p *analysis.Pass) []*jsontree.Node {
 			}
 		}
 	}
+	for _, holder := range a2a.BothSpellings(p.Root, "securitySchemes") {
+		urls = append(urls, authURLsInTwins(holder, false)...)
+	}
 	return slices.DeleteFunc(urls, func(url *jsontree.Node) bool { return url == nil })
+}
+
+// authURLsInTwins finds such addresses in the snake_case twins of fields, which may stand at any level of a scheme.
+func authURLsInTwins(n *jsontree.Node, inTwin bool) []*jsontree.Node {
+	inTwin = inTwin || a2a.IsTwin(n)
+	if inTwin && slices.Contains(authURLFields, spelling.CamelCase(n.Key)) {
+		return []*jsontree.Node{n}
+	}
+	var urls []*jsontree.Node
+	for _, member := range n.Members() {
+		urls = append(urls, authURLsInTwins(member, inTwin)...)
+	}
+	return urls
+}
+
+var authURLFields = []string{
+	"openIdConnectUrl", "oauth2MetadataUrl", "authorizationUrl", "deviceAuthorizationUrl", "tokenUrl", "refreshUrl",
 }
 
 func requireHTTPS(p *analysis.Pass, at *jsontree.Node, name, url string) {

@@ -88,6 +88,10 @@ func hintAtUnknownField(p *analysis.Pass, member *jsontree.Node, owner *a2a.Shap
 		Message: fmt.Sprintf("%s is no field of %s in this generation; clients ignore it",
 			p.Quote(member.Key), owner.Name),
 	}
+	if a2a.IsTwin(member) {
+		n.Message = p.Quote(member.Key) + " repeats a field in snake_case; Python clients may read it, and others do not"
+		n.Help = "remove it"
+	}
 	if ofAnotherGeneration(p, member) {
 		n.StandIns = []analysis.StandIn{{Rule: &mixedGeneration, At: member}}
 	}

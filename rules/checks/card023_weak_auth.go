@@ -1,18 +1,22 @@
 package checks
 
 import (
+	"slices"
 	"strings"
 
 	"cardscan/rules/analysis"
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/clip"
 	"cardscan/rules/internal/jsontree"
 )
 
 var weakAuth = analysis.Rule{
 	ID: "CARD-023", Name: "weak-auth", Severity: analysis.Med, Security: true,
-	Summary: "The card offers the OAuth implicit or password flow, or takes an API key in the query.",
+	Summary: "The card offers the OAuth implicit or password flow, takes an API key in the query, " +
+		"or requires two schemes at once that both need the Authorization header.",
 	Why: "The implicit flow puts tokens in URLs, the password flow hands the user's password to the client, " +
-		"and a key in the query ends up in logs. A2A 1.0 deprecates both flows.",
+		"and a key in the query ends up in logs. A2A 1.0 deprecates both flows. " +
+		"A client must meet all the schemes of one requirement, and a request has one Authorization header.",
 	Remedy:      "use the authorizationCode, clientCredentials or deviceCode flow, and send keys in a header",
 	Hints:       "No authentication at all.",
 	FalseAlarms: "A partner's scheme that you cannot change: add an `ignore` with the reason.",
@@ -27,6 +31,7 @@ var weakAuth = analysis.Rule{
 				}
 			}
 		}
+		checkSharedHeader(p)
 		if p.Root.Field("securitySchemes").Empty() && p.Root.Get("authentication").Empty() {
 			n := analysis.HintNote(p.Root, "declare securitySchemes, unless the agent is open to all",
 				"the card declares no authentication")
@@ -57,5 +62,34 @@ func checkFlow(p *analysis.Pass, flow *jsontree.Node) {
 	cause := flow.Name() + flow.Field("tokenUrl").Str() + flow.Field("authorizationUrl").Str()
 	if p.First(cause) {
 		p.Report(analysis.Note{At: flow, Proof: analysis.ByShape, Cause: cause, Anywhere: true, Message: message})
+	}
+}
+
+// checkSharedHeader reports "and" where "or" was most likely meant.
+func checkSharedHeader(p *analysis.Pass) {
+	inHeader := map[string]bool{}
+	for _, scheme := range schemes.Of(p) {
+		inHeader[scheme.Node.Key] = len(scheme.Bodies) > 0 && scheme.Bodies[0].NeedsAuthorizationHeader()
+	}
+	for _, list := range p.Tree.RequirementLists() {
+		for _, requirement := range list.Items {
+			var names []string
+			for _, demand := range a2a.Demands(requirement) {
+				if inHeader[demand.Key] {
+					names = append(names, demand.Key)
+				}
+			}
+			slices.Sort(names)
+			cause := "one header " + strings.Join(names, " ")
+			if len(names) < 2 || !p.First(cause) { // a dual card says it twice
+				continue
+			}
+			p.Report(analysis.Note{
+				At: requirement, Proof: analysis.ByShape, Cause: cause, Anywhere: true,
+				Message: p.Label(requirement) + " asks for " + clip.List(names, p.Quote) +
+					" at once, and each needs the Authorization header; a client can send only one",
+				Help: "if any one of them is enough, give each a requirement of its own",
+			})
+		}
 	}
 }

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"cardscan/rules/analysis"
@@ -10,17 +12,21 @@ import (
 
 var suspectEndpoint = analysis.Rule{
 	ID: "CARD-024", Name: "suspect-endpoint", Severity: analysis.Med,
-	Summary: "An endpoint is a placeholder, a development address, or no A2A endpoint.",
+	Summary: "An endpoint is a placeholder, a development address, no A2A endpoint, or on another domain than the first.",
 	Why: "The URL looks well formed, but no agent answers there, or none for long. The rule knows unfilled " +
 		"templates, tunnels, IANA's special-purpose addresses, names such as 127.0.0.1.nip.io, code-hosting pages, " +
-		"the paths of cards, of methods and of MCP servers, and a scheme that the binding cannot use.",
+		"the paths of cards, of methods and of MCP servers, and a scheme that the binding cannot use. " +
+		"Interfaces on two registered domains have two owners as far as a client can tell: some clients refuse the " +
+		"card, and others send their token to both.",
 	Remedy: "use the base address at which the agent takes A2A calls",
 	Hints: "example.com, and other names and addresses that are reserved for documentation; " +
 		"a gRPC address that is written as a URL.",
 	FalseAlarms: "A template that is filled in at deployment: add an `ignore`, and scan the result too. " +
-		"A server that takes both MCP and A2A calls at one path: add an `ignore`.",
-	Bad:  interfaceAt + `"${AGENT_URL}/a2a", ` + speaksJSONRPC,
-	Good: soundInterfaces,
+		"A server that takes both MCP and A2A calls at one path: add an `ignore`. " +
+		"A second domain of your own: list its host under `allow-hosts` or `require.hosts`.",
+	Bad:          interfaceAt + `"${AGENT_URL}/a2a", ` + speaksJSONRPC,
+	Good:         soundInterfaces,
+	SupersededBy: []*analysis.Rule{&generationsDisagree},
 	Run: func(p *analysis.Pass) {
 		for _, e := range endpoints.Of(p) {
 			switch doubt := doubt(e); {
@@ -32,7 +38,35 @@ var suspectEndpoint = analysis.Rule{
 				p.Report(n)
 			}
 		}
+		checkDomains(p)
 	},
+}
+
+// checkDomains reports each registered domain but the first, unless the config names the host.
+func checkDomains(p *analysis.Pass) {
+	var first string
+	offered := map[string]bool{}
+	for _, e := range endpoints.Of(p) {
+		repeatsNoInterface := e.Owner == p.Root && len(offered) > 0 && !offered[e.Address()]
+		offered[e.Address()] = true
+		domain := e.Parsed.RegisteredDomain()
+		if domain == "" || e.HostIsDefault() || doubt(e) != "" {
+			continue
+		}
+		first = cmp.Or(first, domain)
+		if domain == first || e.Allowed || e.Parsed.Matches(p.Require.Hosts) || !p.First("domain "+domain) {
+			continue
+		}
+		n := noteOnHost(e, fmt.Sprintf("the card's interfaces are on both %s and %s; "+
+			"some clients refuse it, and others send their token to both", p.Card.Shorten(first), p.Card.Shorten(domain)))
+		n.Cause = "domains " + min(first, domain) + " " + max(first, domain) // in any order of the interfaces
+		n.Anywhere = true
+		n.Help = "serve every interface under one domain, or list the host under allow-hosts"
+		if repeatsNoInterface {
+			n.StandIns = []analysis.StandIn{{Rule: &generationsDisagree, At: e.URL}}
+		}
+		p.Report(n)
+	}
 }
 
 func hintAtEndpoint(p *analysis.Pass, e endpoint.Endpoint) {
@@ -63,6 +97,8 @@ func doubt(e endpoint.Endpoint) string {
 	switch {
 	case a.Method() != "":
 		return "ends in the method " + a.Method() + "; clients expect the base address, and add the method themselves"
+	case e.Protocol() == a2a.HTTPJSON && a.Resource() != "":
+		return "ends in " + a.Resource() + "; clients expect the base address, and add each method's path themselves"
 	case a.OtherService() != "":
 		return "is the usual path of " + a.OtherService() + ", which does not take A2A calls"
 	case !schemeFitsBinding(e) && fault(e) == "":

@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"cardscan/rules/analysis"
 	"cardscan/rules/card"
@@ -32,8 +33,9 @@ var breakingChange = analysis.Rule{
 		if p.Earlier == nil || !p.Earlier.IsCard() || p.Root == nil || unchanged(p) {
 			return
 		}
+		opensUp := compare.Pair{Old: p.Earlier, Current: p.Card}.OpensUp()
 		for _, b := range a2a.Breaks(p.Earlier.Tree(), p.Tree) {
-			reportBreak(p, b)
+			reportBreak(p, b, opensUp)
 		}
 		if p.Card.IsCard() {
 			reportLostClients(p)
@@ -48,7 +50,7 @@ func unchanged(p *analysis.Pass) bool {
 	return p.Earlier.Tree().SameText(p.Tree.Document) && p.Earlier.Anchor() == p.Card.Anchor()
 }
 
-func reportBreak(p *analysis.Pass, b a2a.Break) {
+func reportBreak(p *analysis.Pass, b a2a.Break, opensUp bool) {
 	both := compare.Pair{Old: p.Earlier, Current: p.Card}
 	subject := b.What
 	if b.Name != "" {
@@ -69,10 +71,21 @@ func reportBreak(p *analysis.Pass, b a2a.Break) {
 		At: b.At, Proof: analysis.ByRule, Cause: subject + b.Old + " " + b.New,
 		Message: subject + " " + event + "; clients of the earlier card may fail",
 	}
+	// A skill with no requirements of its own has those of the card.
+	opensSkill := b.What == "authentication of skill" && b.New == "" && !requiresAuthentication(p.Root)
+	if opensUp && strings.HasPrefix(b.What, "authentication") || opensSkill {
+		n.Message = subject + " " + event + "; the card now lets anyone in"
+		n.Help = "bring the security requirement back, unless all may call without authentication"
+	}
 	if b.Certainty == jsontree.Default {
 		n.Proof = analysis.ByDefault
 	}
 	p.Report(n)
+}
+
+func requiresAuthentication(root *jsontree.Node) bool {
+	return root.Open() || !root.Field("securityRequirements").Empty() || !root.Field("security").Empty() ||
+		!root.Get("authentication").Get("schemes").Empty()
 }
 
 func hintAtVersion(p *analysis.Pass) {

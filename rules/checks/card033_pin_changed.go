@@ -86,7 +86,7 @@ func reportNewAgent(p *analysis.Pass) {
 		n.Message += ", pinned in " + p.Pin.Path + pinReason(p)
 	}
 	var urls, skills []string
-	for _, e := range p.Tree.Endpoints() {
+	for _, e := range p.Tree.EndpointsWithTwins() {
 		urls = append(urls, showValue(p, e.URL))
 	}
 	for _, skill := range p.Root.Field("skills").Elements() {

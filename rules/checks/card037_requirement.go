@@ -59,13 +59,13 @@ func cannotCheck(p *analysis.Pass, check string, at *jsontree.Node) {
 
 func requireHosts(p *analysis.Pass) {
 	const check = "require.hosts"
-	declared := p.Tree.Endpoints()
+	declared := p.Tree.EndpointsWithTwins()
 	if len(declared) == 0 && p.Root.Open() {
 		cannotCheck(p, check, p.Root)
 	}
-	for _, name := range [...]string{"supportedInterfaces", "additionalInterfaces"} {
-		list := p.Root.Field(name)
-		if list != nil && list.Certainty != jsontree.Known {
+	lists := append(a2a.BothSpellings(p.Root, "supportedInterfaces"), a2a.BothSpellings(p.Root, "additionalInterfaces")...)
+	for _, list := range lists {
+		if list.Certainty != jsontree.Known {
 			cannotCheck(p, check, list)
 		}
 		for _, item := range list.Elements() {
@@ -127,6 +127,9 @@ func requireField(p *analysis.Pass, field analysis.Field, n *jsontree.Node, step
 		}
 	case n.Get(steps[0]) != nil:
 		requireField(p, field, n.Get(steps[0]), steps[1:])
+		if twin := a2a.Twin(n, steps[0]); twin != nil {
+			requireField(p, field, twin, steps[1:])
+		}
 	case n.Certainty != jsontree.Known:
 		cannotCheck(p, check+" "+field.String(), n)
 	case !slices.Contains(steps, a2a.EachItem): // a list that is missing has no item to break the requirement

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"cardscan/rules/analysis"
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/address"
-	"cardscan/rules/internal/jsontree"
 )
 
 var badLink = analysis.Rule{
@@ -18,9 +18,8 @@ var badLink = analysis.Rule{
 	Bad:         `"iconUrl": "our logo"`,
 	Good:        `"iconUrl": "https://ferry.example.com/logo.png"`,
 	Run: func(p *analysis.Pass) {
-		links := [...]*jsontree.Node{
-			p.Root.Field("provider").Field("url"), p.Root.Field("iconUrl"), p.Root.Field("documentationUrl"),
-		}
+		links := slices.Concat(a2a.BothSpellings(p.Root.Field("provider"), "url"),
+			a2a.BothSpellings(p.Root, "iconUrl"), a2a.BothSpellings(p.Root, "documentationUrl"))
 		for _, link := range links {
 			if flaw := flawOfLink(link.Str()); flaw != "" {
 				p.Flag(link, "%s is %s, which %s; nobody can follow it", p.Label(link), p.Quote(link.Text), flaw)

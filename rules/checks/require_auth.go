@@ -23,6 +23,15 @@ func requireAuth(p *analysis.Pass) {
 	for _, scheme := range schemes.Of(p) {
 		c.byName[scheme.Node.Key] = scheme
 	}
+	for _, twin := range a2a.SchemesIn(a2a.Twin(p.Root, "securitySchemes")) {
+		if scheme, defined := c.byName[twin.Node.Key]; defined && len(scheme.Bodies) > 0 {
+			scheme.Bodies = slices.Concat(scheme.Bodies, twin.Bodies) // a client may take it for either
+			c.byName[twin.Node.Key] = scheme
+		}
+	}
+	if twin := a2a.Twin(p.Root, "securityRequirements"); twin != nil && a2a.IsTwin(twin) && twin.Empty() {
+		c.wayIn(p.Root, twin, "with no authentication")
+	}
 	if !c.checkLists(p.Root) {
 		c.checkCardWithoutLists()
 	}
@@ -32,17 +41,21 @@ func requireAuth(p *analysis.Pass) {
 }
 
 // checkLists reports whether the card or skill has any security requirements.
-func (c authCheck) checkLists(owner *jsontree.Node) (found bool) {
-	for _, name := range [...]string{"securityRequirements", "security"} {
-		list := owner.Get(name)
-		if list != nil && list.Certainty != jsontree.Known {
-			c.unknown(list)
-			found = true
-		}
-		for _, way := range list.Elements() {
-			c.checkWay(owner, way)
-			found = true
-		}
+func (c authCheck) checkLists(owner *jsontree.Node) bool {
+	current := c.checkList(owner, owner.Get("securityRequirements"))
+	older := c.checkList(owner, owner.Get("security"))
+	c.checkList(owner, owner.Get("security_requirements")) // only Python reads it, so it closes no way in
+	return current || older
+}
+
+func (c authCheck) checkList(owner, list *jsontree.Node) (found bool) {
+	if list != nil && list.Certainty != jsontree.Known {
+		c.unknown(list)
+		found = true
+	}
+	for _, way := range list.Elements() {
+		c.checkWay(owner, way)
+		found = true
 	}
 	return found
 }

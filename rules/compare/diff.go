@@ -27,9 +27,10 @@ func Diff(old, current *card.Card) []Change {
 	if old == nil || current == nil || old.Tree().Root == nil || current.Tree().Root == nil {
 		return []Change{{a2a.Contract.String(), "one of the cards cannot be read"}}
 	}
+	found := a2a.Diff(old.Tree().Root, current.Tree().Root)
 	var changes []Change
-	for _, change := range a2a.Diff(old.Tree().Root, current.Tree().Root) {
-		changes = append(changes, Change{change.Class.String(), Pair{old, current}.describe(change, width)})
+	for i, line := range (Pair{old, current}).describeAll(found, width) {
+		changes = append(changes, Change{found[i].Class.String(), line})
 	}
 	return changes
 }
@@ -41,14 +42,16 @@ func Summary(old, current *card.Card) (details []string, places []*jsontree.Node
 	both := Pair{old, current}
 	signatureLines := both.describeSignatures()
 	areSignaturesNamed := len(signatureLines) > 0
-	for _, change := range a2a.Diff(old.Tree().Root, current.Tree().Root) {
+	changes := a2a.Diff(old.Tree().Root, current.Tree().Root)
+	described := both.describeAll(changes, width)
+	for i, change := range changes {
 		places = append(places, change.At)
 		var lines []string
 		if change.Class == a2a.Signatures && areSignaturesNamed {
 			lines = signatureLines
 			signatureLines = nil
 		} else {
-			lines = []string{both.describe(change, width)}
+			lines = described[i : i+1]
 		}
 		for _, line := range lines {
 			details = append(details, change.Class.String()+": "+line)
@@ -64,6 +67,31 @@ func (p Pair) mask(text string) string { return p.Current.Mask(p.Old.MaskValues(
 
 func (p Pair) show(text string) string {
 	return clip.Head(p.mask(text[:min(len(text), card.ShownBytes)]), clip.QuoteWidth)
+}
+
+// OpensUp reports whether the current card lets a client in with no authentication, and the old one did not.
+func (p Pair) OpensUp() bool {
+	wasOpen, wasKnown := p.Old.Anonymous()
+	isOpen, _ := p.Current.Anonymous()
+	return wasKnown && !wasOpen && isOpen
+}
+
+// describeAll words each change. The first one to the security requirements says if they let anyone in now.
+func (p Pair) describeAll(changes []a2a.Change, width int) []string {
+	lines := make([]string, len(changes))
+	for i, change := range changes {
+		lines[i] = p.describe(change, width)
+	}
+	isRequirement := func(n *jsontree.Node) bool {
+		return slices.Contains([]string{"security", "securityRequirements", "security_requirements", "authentication"}, n.Key)
+	}
+	first := slices.IndexFunc(changes, func(change a2a.Change) bool {
+		return slices.ContainsFunc(cmp.Or(change.New, change.Old).Trail(), isRequirement)
+	})
+	if first >= 0 && p.OpensUp() {
+		lines[first] += "; the card now lets anyone in"
+	}
+	return lines
 }
 
 // Quote puts text of either card into a message.

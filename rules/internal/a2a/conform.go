@@ -100,6 +100,7 @@ func (w *walker) object(n *jsontree.Node, shape *Shape) {
 		})
 		if i < 0 {
 			w.add(Unknown, member, nil, shape)
+			readTwin(member, shape)
 			continue
 		}
 		f := shape.Fields[i]

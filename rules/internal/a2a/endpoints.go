@@ -1,6 +1,7 @@
 package a2a
 
 import (
+	"slices"
 	"strings"
 
 	"cardscan/rules/internal/jsontree"
@@ -26,8 +27,28 @@ func (c *Card) Endpoints() []Endpoint {
 	if c.Generation == None {
 		return nil
 	}
+	endpoints := interfacesIn(c.Root.Field("supportedInterfaces"))
+	version := c.Root.Field("protocolVersion")
+	url := c.Root.Field("url")
+	given := url != nil && url.Kind != jsontree.Null
+	if given || c.Generation.Legacy() && (url != nil || len(endpoints) == 0) {
+		endpoints = append(endpoints, Endpoint{c.Root, url, c.Root.Field("preferredTransport"), version, true})
+	}
+	return append(endpoints, c.additionalIn(c.Root.Field("additionalInterfaces"))...)
+}
+
+// EndpointsWithTwins is Endpoints, and then those that only a client of the snake_case names finds. See [Twin].
+func (c *Card) EndpointsWithTwins() []Endpoint {
+	if c.Generation == None {
+		return nil
+	}
+	return slices.Concat(c.Endpoints(),
+		interfacesIn(Twin(c.Root, "supportedInterfaces")), c.additionalIn(Twin(c.Root, "additionalInterfaces")))
+}
+
+func interfacesIn(list *jsontree.Node) []Endpoint {
 	var endpoints []Endpoint
-	for _, item := range c.Root.Field("supportedInterfaces").Elements() {
+	for _, item := range list.Elements() {
 		if item.Is(jsontree.Object) {
 			endpoints = append(endpoints, Endpoint{
 				Owner: item, URL: item.Field("url"),
@@ -35,13 +56,13 @@ func (c *Card) Endpoints() []Endpoint {
 			})
 		}
 	}
+	return endpoints
+}
+
+func (c *Card) additionalIn(list *jsontree.Node) []Endpoint {
+	var endpoints []Endpoint
 	version := c.Root.Field("protocolVersion")
-	url := c.Root.Field("url")
-	given := url != nil && url.Kind != jsontree.Null
-	if given || c.Generation.Legacy() && (url != nil || len(endpoints) == 0) {
-		endpoints = append(endpoints, Endpoint{c.Root, url, c.Root.Field("preferredTransport"), version, true})
-	}
-	for _, item := range c.Root.Field("additionalInterfaces").Elements() {
+	for _, item := range list.Elements() {
 		if item.Is(jsontree.Object) {
 			endpoints = append(endpoints, Endpoint{item, item.Field("url"), item.Field("transport"), version, true})
 		}

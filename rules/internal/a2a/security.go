@@ -36,8 +36,13 @@ func (c *Card) Schemes() []Scheme {
 	if c.Generation == None {
 		return nil
 	}
+	return SchemesIn(c.Root.Field("securitySchemes"))
+}
+
+// SchemesIn is Schemes for the members of a given object.
+func SchemesIn(holder *jsontree.Node) []Scheme {
 	var schemes []Scheme
-	for _, n := range c.Root.Field("securitySchemes").Members() {
+	for _, n := range holder.Members() {
 		if n.Is(jsontree.Object) {
 			schemes = append(schemes, Scheme{n, bodiesOf(n)})
 		}
@@ -129,6 +134,17 @@ func (b Body) KeyPlace() *jsontree.Node {
 		return b.Node.Field("in")
 	}
 	return b.Node.Field("location")
+}
+
+// NeedsAuthorizationHeader reports whether a client sends this scheme's credential in the Authorization header.
+func (b Body) NeedsAuthorizationHeader() bool {
+	if b.Type.Type != "apiKey" {
+		return b.Type.Type != "mutualTLS"
+	}
+	is := func(n *jsontree.Node, text string) bool {
+		return n.Known() && strings.EqualFold(strings.TrimSpace(n.Str()), text)
+	}
+	return is(b.KeyPlace(), "header") && is(b.Node.Field("name"), "Authorization")
 }
 
 // fields returns the members of the body that the spec defines, but for "type".

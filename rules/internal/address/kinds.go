@@ -4,6 +4,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/publicsuffix"
 )
 
 func (a Address) under(domains ...string) bool {
@@ -51,6 +53,19 @@ func (a Address) Unroutable() string {
 		return "a name with no domain"
 	}
 	return ""
+}
+
+// RegisteredDomain is the part of a public host name that somebody has registered, such as example.co.uk.
+// It is empty for an IP address and for a name that is not on the internet.
+func (a Address) RegisteredDomain() string {
+	if a.IP.IsValid() || !isHostName(a.Host) || a.Unroutable() != "" {
+		return ""
+	}
+	if suffix, isICANN := publicsuffix.PublicSuffix(a.Host); !isICANN && !strings.Contains(suffix, ".") && !a.Reserved() {
+		return "" // no top-level domain has that name, as with a cluster's service.namespace
+	}
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(a.Host) // it fails for a bare suffix, which nobody registers
+	return domain
 }
 
 // SpecialPurpose says what IANA has set the address aside for, if neither Unroutable nor Reserved covers it.

@@ -30,6 +30,14 @@ func (a Address) Method() string {
 	), "/")
 }
 
+// Resource returns the resource of the HTTP+JSON binding that the path ends in, if any. Clients add that part too.
+func (a Address) Resource() string {
+	if a.pathEndsIn("/agents/message", "/agent/message") != "" { // an agent that is named message
+		return ""
+	}
+	return strings.TrimPrefix(a.pathEndsIn("/v1/message", "/v1/messages", "/v1/tasks", "/message"), "/")
+}
+
 // OtherService names what the path usually serves, if that is not A2A.
 func (a Address) OtherService() string {
 	switch {

@@ -24,7 +24,7 @@ type Endpoint struct {
 
 // All lists the endpoints of a card that have a URL. allowed is the config's allow-hosts.
 func All(tree *a2a.Card, allowed []address.Pattern) []Endpoint {
-	declared := tree.Endpoints()
+	declared := tree.EndpointsWithTwins()
 	endpoints := make([]Endpoint, 0, len(declared))
 	firstURLs := map[string]*jsontree.Node{}
 	for _, d := range declared {

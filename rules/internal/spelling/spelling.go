@@ -53,6 +53,17 @@ func swapped(a, b string) bool {
 	return false
 }
 
+// CamelCase is the reverse of SnakeCase.
+func CamelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i, word := range words[1:] {
+		if word != "" {
+			words[i+1] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
+}
+
 // SnakeCase turns a camelCase name into snake_case.
 func SnakeCase(name string) string {
 	var snake strings.Builder
