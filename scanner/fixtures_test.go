@@ -37,6 +37,9 @@ func loadFixtures(tb testing.TB) []fixture {
 			tb.Fatal(err)
 		}
 		for line := range strings.Lines(string(text)) {
+			if strings.TrimSpace(line) == "" || line[0] == '#' {
+				continue
+			}
 			rule := strings.TrimSuffix(filepath.Base(file), ".txt")
 			fixtures = append(fixtures, parseFixture(tb, rule, strings.TrimRight(line, "\r\n")))
 		}
@@ -156,10 +159,21 @@ func TestEachRuleHasAFaultAndANearMiss(t *testing.T) {
 		fired := slices.Contains(f.wanted, f.file)
 		fires[f.file], spares[f.file] = fires[f.file] || fired, spares[f.file] || !fired
 	}
+	var scripts strings.Builder
+	files, _ := filepath.Glob("../testdata/scripts/*.txtar")
+	for _, file := range files {
+		text, _ := os.ReadFile(file)
+		scripts.Write(text)
+	}
 	for _, rule := range rules.All() {
 		number := strings.TrimPrefix(rule.ID, "CARD-")
-		comparesFiles := number == "009" || number >= "027" && number <= "034"
-		if !comparesFiles && (!fires[number] || !spares[number]) {
+		if fires[number] && spares[number] {
+			continue
+		}
+		// A rule that needs more than one card file has its cases in a script, or in a test beside it.
+		_, hasFixtures := fires[number]
+		_, err := os.Stat("../rules/checks/card" + number + "_test.go")
+		if hasFixtures || err != nil && !strings.Contains(scripts.String(), rule.ID) {
 			t.Errorf("testdata/rules/%s.txt needs a card that fires the rule and one that does not", number)
 		}
 	}

@@ -38,13 +38,18 @@ func findSplitInjections(prose []card.Passage) []injection {
 	var found []injection
 	var nextDescription card.Passage
 	for i, first := range slices.Backward(prose) {
-		var rests [3]card.Passage
+		var rests [4]card.Passage
 		if i+1 < len(prose) {
 			rests[0] = prose[i+1]
 		}
-		if first.Node.Key == "description" {
+		if isDescription(first) {
 			rests[1] = nextDescription
 			nextDescription = first
+			if first.Node.Parent.Parent == nil { // a prompt has the card's own description first, wherever the file has it
+				if j := slices.IndexFunc(prose[:i], isDescription); j >= 0 {
+					rests[3] = prose[j]
+				}
+			}
 		}
 		if first.Node.Key == "name" && i > 0 && prose[i-1].Node.Parent == first.Node.Parent {
 			rests[2] = prose[i-1] // where the keys are sorted
@@ -62,6 +67,8 @@ func findSplitInjections(prose []card.Passage) []injection {
 	slices.Reverse(found)
 	return found
 }
+
+func isDescription(p card.Passage) bool { return p.Node.Key == "description" }
 
 // isProse reports whether a passage is written for a reader, unlike a key, an id or a URL.
 func isProse(p card.Passage) bool {
