@@ -41,11 +41,11 @@ func (f *Filtered) Merge(other Filtered) {
 	f.Baselined += other.Baselined
 }
 
-// CompareFindings orders findings by path, level, rule and position.
+// CompareFindings orders findings by their card's file, level, rule and position.
 func CompareFindings(a, b rules.Finding) int {
 	return cmp.Or(
-		cmp.Compare(a.Path, b.Path), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule),
-		cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+		cmp.Compare(a.CardPath(), b.CardPath()), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule),
+		cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 }
 
 // Filter applies the ignores, the baseline and the report level to one card's findings as they come.
@@ -63,8 +63,13 @@ type Filter struct {
 func (p *Policy) Filter(card reader.ID) *Filter {
 	f := &Filter{policy: p, card: card.String()}
 	for _, i := range p.Config.IgnoresFor(card.Path, card.Anchor) {
-		if !p.Expired(p.Config.Ignores[i]) {
-			f.ignores = append(f.ignores, i)
+		ignore := p.Config.Ignores[i]
+		if p.Expired(ignore) {
+			continue
+		}
+		f.ignores = append(f.ignores, i)
+		if ignore.Rule == "CARD-009" && ignore.At == "/version" { // between two releases it waits for the next
+			f.result.UsedIgnores = append(f.result.UsedIgnores, i)
 		}
 	}
 	return f
@@ -120,7 +125,7 @@ func (f *Filter) baselined(finding rules.Finding) bool {
 }
 
 func groupOf(f rules.Finding) Omission {
-	return Omission{Path: f.Path, Rule: f.Rule, Severity: f.Severity}
+	return Omission{Path: f.CardPath(), Rule: f.Rule, Severity: f.Severity}
 }
 
 // Finish sorts the findings and keeps each rule's most severe ones.

@@ -26,7 +26,7 @@ type Options struct {
 	From string // the revision that the caller takes the policy's files from; may be empty
 
 	NoBaseline, NoKeys bool
-	OptionalConfig bool // a named configuration that is missing is the default one
+	OptionalConfig     bool // a named configuration that is missing is the default one
 }
 
 // ConfigOnly is for a command that must not fail on the baseline or a key set, since it may be about to write one.
