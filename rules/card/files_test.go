@@ -9,6 +9,8 @@ import (
 	"cardscan/rules/card"
 	"cardscan/rules/internal/extract"
 	"cardscan/rules/internal/jsontree"
+	"cardscan/scanner"
+	"cardscan/scanner/report"
 )
 
 // findingsInTwoFiles checks a card in app/card.py whose URL, with a password in it, is written in app/settings.py.
@@ -71,6 +73,27 @@ func TestAKeyThatStandsTwiceBlocksOnlyInYAML(t *testing.T) {
 		})
 		if name, _ := c.Name(); got != want || name != "b" {
 			t.Errorf("%s: got %q for the card %q, want %q", language, got, name, want)
+		}
+	}
+}
+
+func TestEveryFormatNamesBothFiles(t *testing.T) {
+	result := &scanner.Result{Verdict: scanner.Fail, Findings: []rules.Finding{findingsInTwoFiles()["CARD-004"]}}
+	for format, wanted := range map[string][]string{
+		"text":   {"app/settings.py:3:8: HIGH CARD-004", "> app/card.py:2:8: the card is declared here"},
+		"json":   {`"path":"app/settings.py"`, `"card":"app/card.py#card"`, `"path":"app/card.py"`},
+		"sarif":  {`"uri":"app/settings.py"`, `"uri":"app/card.py"`, "[line 2 of another file](1)"},
+		"github": {"file=app/settings.py,line=3", "in the card app/card.py#card"},
+		"gitlab": {`"path":"app/settings.py"`, "in the card app/card.py#card"},
+	} {
+		var out strings.Builder
+		if err := report.Write(&out, result, report.Options{Format: format}); err != nil {
+			t.Fatal(err)
+		}
+		for _, want := range wanted {
+			if !strings.Contains(strings.ReplaceAll(out.String(), `": "`, `":"`), want) {
+				t.Errorf("%s lacks %s:\n%s", format, want, &out)
+			}
 		}
 	}
 }

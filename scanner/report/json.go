@@ -28,19 +28,31 @@ type jsonCard struct {
 }
 
 type jsonFinding struct {
-	Rule        string `json:"rule"`
-	Severity    string `json:"severity"`
-	Path        string `json:"path"`
-	Pointer     string `json:"pointer"`
-	Line        int    `json:"line"`
-	Column      int    `json:"column"`
-	EndLine     int    `json:"endLine"`
-	EndColumn   int    `json:"endColumn"`
-	Message     string `json:"message"`
-	Help        string `json:"help"`
-	Fixable     bool   `json:"fixable"`
-	Hint        bool   `json:"hint"`
-	Fingerprint string `json:"fingerprint"`
+	Rule      string `json:"rule"`
+	Severity  string `json:"severity"`
+	Path      string `json:"path"`
+	Pointer   string `json:"pointer"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Message   string `json:"message"`
+	Help      string `json:"help"`
+	Fixable   bool   `json:"fixable"`
+	Hint      bool   `json:"hint"`
+
+	Card        string        `json:"card"` // the id under which ignores and the baseline know the finding
+	Related     []jsonRelated `json:"related,omitempty"`
+	Fingerprint string        `json:"fingerprint"`
+}
+
+type jsonRelated struct {
+	Path      string `json:"path"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Message   string `json:"message"`
 }
 
 func writeJSON(out *bufio.Writer, result *scanner.Result, _ Options) error {
@@ -85,6 +97,10 @@ func toJSONCard(card scanner.CardResult) jsonCard {
 }
 
 func toJSONFinding(f rules.Finding) jsonFinding {
+	var related []jsonRelated
+	for _, place := range f.Related() {
+		related = append(related, jsonRelated(place))
+	}
 	return jsonFinding{
 		Rule:        f.Rule,
 		Severity:    f.Severity.String(),
@@ -99,5 +115,7 @@ func toJSONFinding(f rules.Finding) jsonFinding {
 		Fixable:     f.Fixable,
 		Hint:        f.Hint,
 		Fingerprint: f.Fingerprint,
+		Card:        f.CardID(),
+		Related:     related,
 	}
 }

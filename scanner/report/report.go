@@ -121,6 +121,9 @@ func advice(f *rules.Finding) string {
 // sentence is a finding's message and advice, for a format that has one place for both.
 func sentence(f *rules.Finding) string {
 	text := strings.TrimSuffix(f.Text(), ".") + "."
+	if f.Path != f.CardPath() {
+		text += " It is in the card " + safetext.Printable(f.CardID()) + "."
+	}
 	if f.Help == "" {
 		return text
 	}

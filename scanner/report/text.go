@@ -86,7 +86,11 @@ func (t textWriter) finding(f *rules.Finding) {
 		fmt.Fprintln(t, t.paint(cyan, gutter+" -"), detail)
 	}
 	for _, related := range f.Related() {
-		fmt.Fprintf(t, "%s line %d: %s\n", t.paint(cyan, gutter+" >"), related.Line, related.Message)
+		place := fmt.Sprintf("line %d", related.Line)
+		if related.Path != f.Path {
+			place = t.place(related.Path, related.Line, related.Column)
+		}
+		fmt.Fprintf(t, "%s %s: %s\n", t.paint(cyan, gutter+" >"), place, related.Message)
 	}
 	if blocks && f.Help != "" {
 		fmt.Fprintln(t, t.paint(cyan, gutter+" ="), advice(f))
@@ -149,7 +153,7 @@ func countFindings(r *scanner.Result) string {
 func countPlaces(r *scanner.Result) string {
 	pathOf := map[string]string{} // of each card or other file that has a finding
 	for _, f := range r.Findings {
-		pathOf[f.CardID()] = f.Path
+		pathOf[f.CardID()] = f.CardPath()
 	}
 	cards := 0
 	for _, card := range r.Cards {

@@ -28,11 +28,11 @@ func adviseStaging(
 		if !staged.Blocks(f) || len(blocking) == mostFiles {
 			continue
 		}
-		blocking[f.Path]++
-		involved = append(involved, f.Path, index.Pins.Path(reader.IDOf(f)), config.TwinOf(f.Path))
-		isCard := slices.ContainsFunc(staged.Cards, func(card scan.CardResult) bool { return card.Path == f.Path })
-		if exists, _ := source.Exists(disk, f.Path); exists && isCard {
-			rescan = append(rescan, filepath.Join(w.Paths.Root, filepath.FromSlash(f.Path)))
+		blocking[f.CardPath()]++
+		involved = append(involved, f.Path, f.CardPath(), index.Pins.Path(reader.IDOf(f)), config.TwinOf(f.CardPath()))
+		isCard := slices.ContainsFunc(staged.Cards, func(card scan.CardResult) bool { return card.Path == f.CardPath() })
+		if exists, _ := source.Exists(disk, f.CardPath()); exists && isCard {
+			rescan = append(rescan, filepath.Join(w.Paths.Root, filepath.FromSlash(f.CardPath())))
 		}
 	}
 	slices.Sort(involved)
@@ -63,7 +63,7 @@ func diskBlocksLess(
 	}
 	for _, f := range onDisk.Findings {
 		if onDisk.Blocks(f) {
-			blocking[f.Path]--
+			blocking[f.CardPath()]--
 		}
 	}
 	return slices.ContainsFunc(onDisk.Cards, func(card scan.CardResult) bool { return blocking[card.Path] > 0 })

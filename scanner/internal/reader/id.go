@@ -39,4 +39,4 @@ func ParseID(text string) ID {
 func IDIn(path, id string) ID { return ID{path, strings.TrimPrefix(id[len(path):], "#")} }
 
 // IDOf is a finding's card, or else its file.
-func IDOf(f rules.Finding) ID { return IDIn(f.Path, f.CardID()) }
+func IDOf(f rules.Finding) ID { return IDIn(f.CardPath(), f.CardID()) }
