@@ -42,14 +42,14 @@ func TestAFindingIsShownWhereItsTextIsWritten(t *testing.T) {
 		return fmt.Sprintf("%s %s:%d:%d %v", f.CardID(), f.Path, f.Line, f.Column, f.Related())
 	}
 	f := findings["CARD-004"]
-	for got, want := range map[string]string{
-		describe(f):                         "app/card.py#card app/settings.py:3:8 [{app/card.py 2 8 2 26 the card is declared here}]",
-		describe(f.AtCard()):                "app/card.py#card app/card.py:2:8 [{app/settings.py 3 8 3 44 the text is written here}]",
-		describe(findings["CARD-011"]):      "app/card.py#card app/card.py:2:8 []",
-		fmt.Sprint(*f.Excerpt):              "{URL = ' http://ops:************@10.0.0.7/a2a '}",
-		findings["CARD-010"].Excerpt.Marked: "************",
+	for _, c := range [][2]string{
+		{describe(f), "app/card.py#card app/settings.py:3:8 [{app/card.py 2 8 2 26 the card is declared here}]"},
+		{describe(f.AtCard()), "app/card.py#card app/card.py:2:8 [{app/settings.py 3 8 3 44 the text is written here}]"},
+		{describe(findings["CARD-011"]), "app/card.py#card app/card.py:2:8 []"},
+		{fmt.Sprint(*f.Excerpt), "{URL = ' http://ops:************@10.0.0.7/a2a '}"},
+		{findings["CARD-010"].Excerpt.Marked, "************"},
 	} {
-		if got != want {
+		if got, want := c[0], c[1]; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

@@ -84,8 +84,9 @@ func TestWhatBreaksAClient(t *testing.T) {
 		`/defaultInputModes=["text"]`:                                     "",
 		"/capabilities/streaming=false":                                   "capability streaming>",
 		"/skills/0/id=trips":                                              "skill sailings>",
-		"URL=https://b.test":                                              "interface https://ferry.example.com/a2a>https://b.test",
 		`/securityRequirements=[{"schemes":{"b":{"list":["r"]},"a":{}}}]`: "authentication >a and b (r)",
+
+		"URL=https://b.test": "interface https://ferry.example.com/a2a>https://b.test",
 	}, func(c *a2a.Card) (lines []string) {
 		for _, b := range a2a.Breaks(cardWith(""), c) {
 			lines = append(lines, b.What+" "+b.Old+">"+b.New)
