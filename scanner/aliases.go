@@ -44,6 +44,7 @@ type (
 	Result     = scan.Result
 	CardResult = scan.CardResult
 	Outline    = scan.Outline
+	NotChecked = scan.NotChecked
 	Omission   = scan.Omission
 )
 

@@ -37,6 +37,15 @@ func newRoot(t *testing.T, cards, others []string) *scanner.Session {
 	return session
 }
 
+// narrowed gives the root a config whose include covers none of its cards.
+func narrowed(t *testing.T, session *scanner.Session) *scanner.Session {
+	t.Helper()
+	put(t, session.Root(), ".cardlint.yaml", []byte(narrowConfig))
+	return session
+}
+
+const narrowConfig = "include: [none.json]\n"
+
 // manyCards is more than a short config can list.
 const manyCards = 60
 
@@ -51,7 +60,7 @@ func numbered(format string) []string {
 // initAndScan expects a short config, with which a scan passes and finds exactly the cards.
 func initAndScan(t *testing.T, session *scanner.Session, cards int) *scanner.Result {
 	t.Helper()
-	if _, err := session.Init(t.Context()); err != nil {
+	if _, err := session.UpdateConfig(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	config, err := os.ReadFile(filepath.Join(session.Root(), ".cardlint.yaml"))
@@ -78,9 +87,12 @@ func TestInitKeepsTheConfigShort(t *testing.T) {
 		"pins that collide": {append(numbered("agents/eu/%d/agent-card.json"), "agents/1/agent-card.json"), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result := initAndScan(t, newRoot(t, layout.cards, layout.others), len(layout.cards))
-			if result.Verdict != scanner.Pass {
-				t.Error(result.Findings[0].Text())
+			for _, session := range []*scanner.Session{
+				newRoot(t, layout.cards, layout.others), narrowed(t, newRoot(t, layout.cards, layout.others)),
+			} {
+				if result := initAndScan(t, session, len(layout.cards)); result.Verdict != scanner.Pass {
+					t.Error(result.Findings[0].Text())
+				}
 			}
 		})
 	}
@@ -109,7 +121,7 @@ func TestInitWithOddFileNames(t *testing.T) {
 		"caf\xe9\xe8/a.json", "{a}{b}{c}{d}{e}/b.json", " space/c.json", "!d.json", `back\slash/e.json`,
 		"new\nline/f.json", `"[*]?#/g.json`, "İ/H.JSON", strings.Repeat(strings.Repeat("d", 200)+"/", 6) + "i.json",
 	}
-	initAndScan(t, newRoot(t, cards, []string{"package.json"}), len(cards))
+	initAndScan(t, narrowed(t, newRoot(t, cards, []string{"package.json"})), len(cards))
 }
 
 func TestInitWritesNoConfigPastTheLimit(t *testing.T) {
@@ -118,17 +130,17 @@ func TestInitWritesNoConfigPastTheLimit(t *testing.T) {
 		deep := strings.Repeat(strings.Repeat("d", 250)+"/", 3)
 		paths[i%2] = append(paths[i%2], fmt.Sprintf("%s%x.json", deep, sha256.Sum256(fmt.Append(nil, i))))
 	}
-	session := newRoot(t, paths[0], paths[1])
-	if _, err := session.Init(t.Context()); err == nil || !strings.Contains(err.Error(), "past the limit") {
+	session := narrowed(t, newRoot(t, paths[0], paths[1]))
+	if _, err := session.UpdateConfig(t.Context()); err == nil || !strings.Contains(err.Error(), "past the limit") {
 		t.Errorf("got %v", err)
 	}
-	if _, err := os.Stat(filepath.Join(session.Root(), ".cardlint.yaml")); !os.IsNotExist(err) {
-		t.Error("a config was left:", err)
+	if config, err := os.ReadFile(filepath.Join(session.Root(), ".cardlint.yaml")); string(config) != narrowConfig {
+		t.Error("the config was changed:", err)
 	}
 }
 
 func TestConcurrentUpdatesAddEachThingOnce(t *testing.T) {
-	session := newRoot(t, []string{"ferry.json"}, []string{".cardlint.yaml"})
+	session := narrowed(t, newRoot(t, []string{"ferry.json"}, nil))
 	var runs sync.WaitGroup
 	for range 8 {
 		runs.Go(func() {

@@ -80,7 +80,8 @@ func TestLintUnsavedReportsWhatAScanWould(t *testing.T) {
 	session := open(t, scanner.Options{Dir: dir})
 	faulty := cardtest.Card("URL=https://localhost/a2a")
 	for path, want := range map[string]string{
-		"new/agent-card.json": "CARD-004", "old/agent-card.json": "", "card.prod.json": "CARD-034", "notes.txt": "",
+		"new/agent-card.json": "CARD-004", "old/agent-card.json": "", "card.prod.json": "CARD-004", "notes.txt": "",
+		"tests/card.json": "",
 	} {
 		if got := fired(session.LintUnsaved(ctx, path, faulty)); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)

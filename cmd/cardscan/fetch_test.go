@@ -152,7 +152,7 @@ func TestFetchWritesOnlyOverCards(t *testing.T) {
 	fetchTo := "fetch " + p.server.URL + "/p0 --to "
 	p.expect(0, fetchTo+"agents/pay/agent-card.json")
 	p.expect(0, "pin")
-	p.expect(2, fetchTo+"notes.json", "would not take it for a card")
+	p.expect(2, fetchTo+"notes.txt", "would not take it for a card")
 
 	p.write("README.md", "Read me.")
 	p.write("old-pin.json", p.read("pins/pay.json"))

@@ -15,9 +15,9 @@ func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a .cardlint.yaml that fits the repository",
-		Long: `Finds the cards by their content, in JSON files of any name and in source code, and writes a
-short .cardlint.yaml for them at the root. It never overwrites one: --update adds what a
-config lacks, and keeps all that is in it.`,
+		Long: `Scans need no config. This writes a short .cardlint.yaml at the root that fits today's cards: their
+generation, their clients and their pins. It never overwrites one: --update adds what a config
+lacks, and keeps all that is in it.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withSession(cmd, scanner.Options{AllowEmpty: true}, func(s *scanner.Session, p *printer) error {
@@ -56,19 +56,16 @@ func (p *printer) sayConfig(written *scanner.InitResult) {
 		p.say("added to %s", p.local(written.Path))
 	}
 	for _, added := range written.Added {
-		switch more := len(added.Items) - mostShown; {
-		case len(added.Items) == 0:
-			p.say("  %s: true", added.Key)
-		case more > 0:
+		if more := len(added.Items) - mostShown; more > 0 {
 			p.say("  %s: %s and %d more", added.Key, strings.Join(added.Items[:mostShown], ", "), more)
-		default:
+		} else {
 			p.say("  %s: %s", added.Key, strings.Join(added.Items, ", "))
 		}
 	}
 	if len(written.Unread) > 0 {
 		p.say("not read: %s that may hold a card, such as %s", count(len(written.Unread), "source file"),
 			p.local(written.Unread[0]))
-		p.say(`  this build has no cgo; install one that has, and run "cardscan init --update"`)
+		p.say("  this build has no cgo; install one that has")
 	}
 }
 
@@ -79,7 +76,7 @@ func (p *printer) sayNextStep(result *scanner.Result, written *scanner.InitResul
 	case len(result.Cards) == 0 && len(result.Findings) > 0:
 		p.say(`next: "cardscan --allow-empty" says which cards cannot be checked, and what to do`)
 	case len(result.Cards) == 0:
-		p.say(`next: make a card with "cardscan new", or add your cards' names to include`)
+		p.say(`next: make a card with "cardscan new"`)
 	case result.Verdict != scanner.Pass:
 		p.say(`next: "cardscan" lists the findings, "cardscan fix" fixes some and "cardscan baseline" accepts the rest`)
 		if written.Created {

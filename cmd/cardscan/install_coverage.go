@@ -2,9 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,22 +16,9 @@ func (p *printer) sayCoverage(ctx context.Context, session *scanner.Session) {
 		return
 	}
 	p.say("%s", describeChecked(result))
-
-	unchecked, err := uncheckedCode(ctx, session.Root(), result)
-	if err != nil {
-		p.say("the hook will not check all cards in code: %v", err)
-	}
-	if len(unchecked) > 0 {
-		why := `.cardlint.yaml does not turn that on; set "code: true" there`
-		if _, err := os.Lstat(filepath.Join(session.Root(), ".cardlint.yaml")); err != nil {
-			why = `there is no config; "cardscan init" turns that on`
-		}
-		p.say("the hook will not check %s in code (%s), because %s",
-			count(len(unchecked), "card"), someFiles(unchecked), why)
-	}
 	var others []string
 	for _, f := range result.Findings {
-		if _, said := slices.BinarySearch(unchecked, f.Path); f.Rule == "CARD-034" && !said {
+		if f.Rule == "CARD-034" {
 			others = append(others, f.Path)
 		}
 	}
@@ -45,7 +29,7 @@ func (p *printer) sayCoverage(ctx context.Context, session *scanner.Session) {
 
 func describeChecked(result *scanner.Result) string {
 	if len(result.Cards) == 0 {
-		return `found 0 cards to check; "cardscan init" looks for cards under other names and in code`
+		return "found 0 cards to check"
 	}
 	text := "found " + count(len(result.Cards), "card")
 	inCode := 0
@@ -61,29 +45,6 @@ func describeChecked(result *scanner.Result) string {
 		text += `; "cardscan" lists findings that would block a commit, and "cardscan baseline" accepts them`
 	}
 	return text
-}
-
-// uncheckedCode gives the path of each card in code that a scan passed over, in order.
-func uncheckedCode(ctx context.Context, root string, scanned *scanner.Result) (paths []string, err error) {
-	checked := map[string]bool{}
-	for _, card := range scanned.Cards {
-		checked[card.ID] = true
-	}
-	session, err := scanner.Open(ctx, scanner.Options{Dir: root, Code: true})
-	if err != nil {
-		return nil, err
-	}
-	defer session.Close()
-	err = session.Cards(ctx, nil, func(card scanner.Entry) error {
-		if !checked[card.ID] {
-			paths = append(paths, card.Path)
-		}
-		return nil
-	})
-	if errors.Is(err, scanner.ErrNoCards) {
-		return nil, nil
-	}
-	return paths, err
 }
 
 // someFiles names the first few of a sorted list of paths.

@@ -223,7 +223,7 @@ func TestLSPOutsideAnyRepository(t *testing.T) {
 		e.expect(e.open(name, bad), "CARD-004")
 		e.expect(e.edit(name, nil, bad[:40]), "CARD-012")
 	}
-	e.expect(e.open("any-name.json", bad), "CARD-004", "CARD-034")
+	e.expect(e.open("any-name.json", bad), "CARD-004")
 	e.expect(e.edit("any-name.json", nil, bad[:40]), "CARD-012")
 	e.expect(e.edit("any-name.json", nil, "{}"))
 }

@@ -33,17 +33,16 @@ func scanCommand() *cobra.Command {
 		Long: `cardscan finds the A2A Agent Cards under each PATH (by default ./...), checks them offline
 and compares them with their pins. HIGH findings block, MED ones are reported and LOW ones
 are silent; .cardlint.yaml can change that. A file that you name is checked whatever it is
-called, and - is standard input. Cards in source code are checked once "cardscan init" has
-turned that on.
+called, and - is standard input. Cards are found by their content, in JSON files and in
+source code, outside test, generated and vendored folders.
 
 A URL is a running server: its card is downloaded and judged, and nothing is written. --probe
 also tests what that card claims, and never sends a message.
 
 Exit status: 0 nothing blocks, 1 a finding blocks, 2 no verdict.`,
 		Example: `  cardscan ./...                                  check every card
-  cardscan init                                   write a .cardlint.yaml that fits
-  cardscan install                                check each commit
   cardscan pin                                    record the cards as reviewed
+  cardscan install                                check each commit
   cardscan --format sarif --output cardscan.sarif for code scanning
   cardscan --probe http://localhost:9000          check a running server
   cardscan explain CARD-004                       what a finding means`,

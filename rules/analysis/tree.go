@@ -35,6 +35,7 @@ type RemovedCard struct {
 type UncheckedFile struct {
 	Path string
 	card.Unchecked
+	Blocks bool // the file cannot be read, and names a card or an SDK
 }
 
 // OrphanPin is a pin that no scan compares with a card.
@@ -43,6 +44,7 @@ type OrphanPin struct {
 	Card       string // the id that it records; may be empty
 	CardExists bool   // the card's file is there
 	Unseen     string // why it cannot be told whether the file is there; may be empty
+	MovedTo    string // the id that its card has now; may be empty
 }
 
 // IdleIgnore is an entry of a configuration's ignores that has expired, or else matches nothing.
@@ -88,15 +90,18 @@ type FileNote struct {
 	Path         string
 	Line, Column int // from 1; zero means 1
 	Message      string
-	Help         string // when the rule's remedy does not fit
-	Cause        string // what the fingerprint follows, when that is not the message
+	Help         string   // when the rule's remedy does not fit
+	Cause        string   // what the fingerprint follows, when that is not the message
+	Level        Severity // in place of the rule's own, unless the settings give one; may be zero
 }
 
 // Report states a finding of the running rule, unless the rule is off for that file.
 func (t *TreePass) Report(n FileNote) {
-	level := t.rule.Severity
+	level := cmp.Or(n.Level, t.rule.Severity)
 	if t.SettingsFor != nil {
-		level = t.SettingsFor(n.Path).Level(t.rule)
+		if set, found := t.SettingsFor(n.Path).Levels[t.rule.ID]; found {
+			level = set
+		}
 	}
 	if level == Off {
 		return

@@ -6,7 +6,7 @@ var unpinned = analysis.Rule{
 	ID: "CARD-030", Name: "unpinned", Severity: analysis.Low,
 	Summary: "The card has no pin.",
 	Why: "Without a pin, a change that breaks no other rule goes through unseen. " +
-		"Set `unpinned: HIGH` to make pins mandatory.",
+		"Once a repository has pins, this is MED. Set `unpinned: HIGH` to make pins mandatory.",
 	Remedy:      `review the card, run "cardscan pin" and commit the pin`,
 	FalseAlarms: "Cards of your own that change daily: lower the rule for them under `overrides`.",
 	Bad:         "// with no pin\n" + `"description": "Lists sailings."`,

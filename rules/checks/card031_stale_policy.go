@@ -55,6 +55,10 @@ func orphanNote(pin analysis.OrphanPin) analysis.FileNote {
 	card := safetext.Quote(pin.Card)
 	switch {
 	case pin.Card == "":
+	case pin.MovedTo != "":
+		n.Cause = n.Message + "; it was for " + card
+		n.Message = "this pin's card has moved from " + card + " to " + safetext.Quote(pin.MovedTo)
+		n.Help = `run "cardscan pin ` + safetext.ShellWord(pin.MovedTo) + `" at the root, which moves the pin too`
 	case pin.CardExists:
 		n.Message = "this pin guards nothing: " + card +
 			" is there, but include, exclude or pins no longer lead from it to this pin"

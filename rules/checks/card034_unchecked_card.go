@@ -7,16 +7,22 @@ var uncheckedCard = analysis.Rule{
 	Summary: "A file holds or makes a card that no scan checks.",
 	Why: "A scan that passes would otherwise seem to cover that card. It may be JSON under a name that `include` does " +
 		"not cover, code in a language that cardscan cannot read, a declaration that does not parse, or a card that " +
-		"a framework makes at run time. With no config, it is also any card in code that the scan leaves out.",
+		"a framework makes at run time. A source file that is past a limit or cannot be decoded is HIGH if it names " +
+		"`AgentCard` or an A2A SDK.",
 	Remedy:      "do what the message says, or add the file to exclude",
 	FalseAlarms: "A test fixture or an example that is never served: add it to `exclude`.",
-	Bad:         "// agent-card.prod.json:\n" + `"version": "2.0.0"`,
-	Good:        "// agent-card.json:\n" + `"version": "2.0.0"`,
+	Bad: "// .cardlint.yaml:\ninclude: .well-known/agent-card.json\n// agent-card.prod.json:\n" +
+		`"version": "2.0.0"`,
+	Good: "// .cardlint.yaml:\ninclude: .well-known/agent-card.json\n// agent-card.json:\n" + `"version": "2.0.0"`,
 	RunTree: func(t *analysis.TreePass) {
 		for _, file := range t.Unchecked {
-			t.Report(analysis.FileNote{
+			n := analysis.FileNote{
 				Path: file.Path, Line: file.Line, Column: file.Column, Message: file.Why, Help: file.Remedy,
-			})
+			}
+			if file.Blocks {
+				n.Level = analysis.High
+			}
+			t.Report(n)
 		}
 	},
 }

@@ -145,7 +145,7 @@ func lintCode(t *testing.T) *scanner.Result {
 func TestAFindingFarFromItsCardPointsToIt(t *testing.T) {
 	result := lintCode(t)
 	text := write(t, result, report.Options{})
-	for _, want := range []string{"agent.go:5:16: HIGH CARD-008", "> line 7: ", "in 1 of 2 cards\n"} {
+	for _, want := range []string{"agent.go:5:16: HIGH CARD-008", "> line 7: ", "in 1 of 2 cards;"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the report lacks %q:\n%s", want, text)
 		}

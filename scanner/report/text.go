@@ -37,8 +37,12 @@ func writeText(out *bufio.Writer, result *scanner.Result, options Options) error
 	t := textWriter{Writer: out, result: result, color: options.Color}
 	t.claims()
 	folder := newFolder(result)
+	var unchecked []*rules.Finding
 	for i := range result.Findings {
-		if f := &result.Findings[i]; !folder.hides(f) {
+		switch f := &result.Findings[i]; {
+		case f.Rule == uncheckedCard && f.Severity < min(result.Block, rules.High):
+			unchecked = append(unchecked, f)
+		case !folder.hides(f):
 			t.finding(f)
 		}
 	}
@@ -47,6 +51,7 @@ func writeText(out *bufio.Writer, result *scanner.Result, options Options) error
 		fmt.Fprintf(t, "… and %d more %s (%s) like the one at %s; --format json lists them\n",
 			group.total-group.shown, f.Rule, folder.rules[f.Rule].Name, t.place(f.Path, f.Line, f.Column))
 	}
+	t.unchecked(unchecked)
 	if len(result.Findings) > 0 {
 		fmt.Fprintln(t)
 	}
@@ -123,6 +128,9 @@ func (t textWriter) summary() {
 	}
 	if r.Ignored > 0 {
 		line += fmt.Sprintf("; %d ignored", r.Ignored)
+	}
+	if parts := notChecked(r.Cards); parts != "" {
+		line += "; not checked: " + parts
 	}
 	colors := map[string]string{scanner.Pass: green, scanner.Warn: yellow, scanner.Fail: red}
 	fmt.Fprintln(t, t.paint(colors[r.Verdict], r.Verdict+":"), line)

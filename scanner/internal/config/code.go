@@ -16,46 +16,66 @@ const (
 	CodeOn
 )
 
+// IsProject reports whether a folder is the top of a project. The root is "".
+type IsProject func(dir string) bool
+
 // SearchesCode reports whether a search for cards in code looks into a file, whatever its language.
-// With no "code" key it answers as for "code: true". Tests, generated code and vendored folders are left out,
+// It answers for "code: false" as for "code: true". Tests, generated code and vendored folders are left out,
 // unless the glob that covers them names them.
-func (c *Config) SearchesCode(file string) bool {
-	return c.Code != CodeOff && c.index.code.has(file, selectsCode) && !c.Excludes(file)
+func (c *Config) SearchesCode(file string, isProject IsProject) bool {
+	selects := func(glob, file string) bool { return covers(glob, file) && !isLeftOut(glob, file, isProject) }
+	return c.index.code.has(file, selects) && !c.Excludes(file)
 }
 
-func selectsCode(glob, file string) bool {
-	if !covers(glob, file) {
-		return false
-	}
-	parent := ""
-	folders, name := path.Split(file)
-	for folder := range strings.SplitSeq(folders, "/") {
-		if parent == "src" && folder == "main" && path.Ext(name) == ".java" {
-			return true // the folders below are packages, and Maven and Gradle keep tests elsewhere
+// SearchesJSON reports whether a scan looks for a card in a JSON file that include does not cover.
+func (c *Config) SearchesJSON(file string, isProject IsProject) bool {
+	return !isLeftOut("", file, isProject) && !c.Excludes(file) && !c.MayBePin(file)
+}
+
+// isLeftOut reports whether a file is a test, generated or vendored, by a name that the glob does not spell out.
+func isLeftOut(glob, file string, isProject IsProject) bool {
+	dir, name := path.Split(file)
+	above := ""
+	for folder := range strings.SplitSeq(dir, "/") {
+		if path.Base(above) == "src" && folder == "main" && path.Ext(name) == ".java" {
+			return false // the folders below are packages, and Maven and Gradle keep tests elsewhere
 		}
-		if isLeftOutFolder(parent, folder) && !slices.Contains(strings.Split(glob, "/"), folder) {
-			return false
+		leftOut := isLeftOutFolder(folder) ||
+			slices.Contains(ProjectFolders[:], strings.ToLower(folder)) && (isWebRoot(above) || isProject(above))
+		if leftOut && !slices.Contains(strings.Split(glob, "/"), folder) {
+			return true
 		}
-		parent = folder
+		above = path.Join(above, folder)
 	}
-	return !isLeftOutFile(name) || isLeftOutFile(path.Base(glob))
+	return isLeftOutFile(name) && !isLeftOutFile(path.Base(glob))
+}
+
+// ProjectFolders are left out only at the top of a project. Elsewhere, such a word may be the name of an agent.
+var ProjectFolders = [...]string{"vendor", "build", "dist", "third_party", "third-party", "thirdparty"}
+
+// Manifests are the files that mark the top of a project.
+var Manifests = [...]string{
+	"go.mod", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pom.xml", "build.gradle",
+	"build.gradle.kts", "composer.json", "Gemfile", "Cargo.toml", "CMakeLists.txt", "deno.json", "pubspec.yaml",
+}
+
+func isWebRoot(dir string) bool {
+	return slices.Contains([]string{"static", "assets", "public", "wwwroot"}, path.Base(dir))
 }
 
 // isLeftOutFolder goes by whole names, because "test_agent" or "samples" may hold a real agent.
-func isLeftOutFolder(parent, folder string) bool {
+func isLeftOutFolder(folder string) bool {
 	switch folder = strings.ToLower(folder); folder {
 	case "test", "tests", "__tests__", "__mocks__", "mocks", "__fixtures__", "fixtures", "e2e", "unittests",
 		"testdata", "test-data", "test_data", "testfixtures", "integrationtest", "test-classes":
 		return true
 	case "tck", "itk": // A2A's compatibility and integration test kits
 		return true
-	case "generated", "__generated__", "generated-sources", "dist", "__pycache__", ".next", ".nuxt", ".svelte-kit":
+	case "generated", "__generated__", "generated-sources", "__pycache__", ".next", ".nuxt", ".svelte-kit":
 		return true
-	case "node_modules", "bower_components", ".yarn", "_vendor", "vendored", "third_party", "third-party", "thirdparty",
+	case "node_modules", "bower_components", ".yarn", "_vendor", "vendored",
 		"site-packages", "dist-packages", "__pypackages__", "venv", ".venv", ".tox", ".nox":
 		return true
-	case "vendor", "build":
-		return !strings.EqualFold(parent, "agents") // there it is the name of an agent
 	}
 	return strings.HasPrefix(folder, "tests-") || hasAnySuffix(folder, "-tests", "_tests", ".tests")
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 )
 
+func isProject(dir string) bool { return dir == "" || dir == "web" }
+
 func TestSearchesCode(t *testing.T) {
 	for _, c := range []struct{ config, searched, leftOut string }{
 		{
@@ -22,22 +24,25 @@ func TestSearchesCode(t *testing.T) {
 				integration-tests/a.py tests-slow/a.py tck/agent.ts itk/main.go ui/mocks/a.ts scripts/test-store.ts`,
 		},
 		{config: "", searched: "main.py", leftOut: "tests/main.py"},
-		{config: "code: False", leftOut: "main.py"},
+		{
+			searched: "services/vendor/a.py src/acme/build/a.py services/dist/a.ts web/src/third_party/a.ts",
+			leftOut:  "web/vendor/a.go web/Build/a.js web/dist/a.js app/static/vendor/a.js services/vendor/tests/a.py",
+		},
 		{config: "code: []", leftOut: "main.py"},
 		{config: "code: YES\nexclude: old", searched: "main.py", leftOut: "old/main.py node_modules/a.js"},
 		{config: "code: agents", searched: "agents/a/main.py", leftOut: "main.py agents/a/tests/card.py"},
 		{config: "code: '**/*.py'", searched: "a/main.py", leftOut: "main.go a/test_card.py"},
-		{config: "code: [tests/live/**]", searched: "tests/live/a.py", leftOut: "tests/live/vendor/a.go"},
+		{config: "code: [tests/live/**]", searched: "tests/live/a.py", leftOut: "tests/live/venv/a.py"},
 		{config: "code: ['**', load_test.py]", searched: "main.py load_test.py", leftOut: "card_test.py"},
 	} {
 		config := parse(t, c.config)
 		for file := range strings.FieldsSeq(c.searched) {
-			if !config.SearchesCode(file) {
+			if !config.SearchesCode(file, isProject) {
 				t.Errorf("%q leaves out %s", c.config, file)
 			}
 		}
 		for file := range strings.FieldsSeq(c.leftOut) {
-			if config.SearchesCode(file) {
+			if config.SearchesCode(file, isProject) {
 				t.Errorf("%q searches %s", c.config, file)
 			}
 		}

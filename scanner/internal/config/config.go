@@ -23,6 +23,7 @@ const (
 type Config struct {
 	Block, Report rules.Severity
 	Code          CodeMode
+	SetsInclude   bool           // if not, a JSON file of any name may be a card
 	Rules         *rules.RuleSet // with the custom ones
 	Keys          []KeySet
 	Ignores       []Ignore

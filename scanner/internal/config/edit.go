@@ -14,8 +14,8 @@ import (
 // Addition is a key to add to a config, or items to add to a list that it has.
 type Addition struct {
 	Key     string
-	Comment string   // one line, above a new key
-	Items   []string // none means that the value is true
+	Comment string // one line, above a new key
+	Items   []string
 	InForce []string // the default or inherited list, which a new key must repeat because it replaces it
 	OneLine bool     // write a new list as [a, b]
 }
@@ -172,7 +172,7 @@ func (e editor) inValue(existing pair, a Addition) (at int, inserted string, err
 // String is the addition as a new key, in whole lines.
 func (a Addition) String() string {
 	head := "# " + a.Comment + "\n" + a.Key + ":"
-	if len(a.Items) == 0 || a.OneLine {
+	if a.OneLine {
 		return head + " " + a.inlineValue() + "\n"
 	}
 	const dash = "\n  - "
@@ -183,9 +183,6 @@ func (a Addition) String() string {
 func (a Addition) Summary() string { return a.Key + ": " + Addition{Items: a.Items}.inlineValue() }
 
 func (a Addition) inlineValue() string {
-	if len(a.Items) == 0 {
-		return "true"
-	}
 	return "[" + strings.Join(quoteAll(a.InForce, a.Items), ", ") + "]"
 }
 

@@ -96,7 +96,7 @@ func BenchmarkEntryPerCard(b *testing.B) {
 				for i := range cards {
 					card := fmt.Sprintf("agents/a%d/card.json", i)
 					pin, _ := c.PinOf(card, "")
-					if !c.Includes(card) || !c.SearchesCode(card) || !c.MayBePin(pin) || c.KeysFor(card) == "" ||
+					if !c.Includes(card) || !c.SearchesCode(card, isProject) || !c.MayBePin(pin) || c.KeysFor(card) == "" ||
 						c.SettingsOf(card, "").Protocol != "0.3" || len(c.IgnoresFor(card, "")) != 1 {
 						b.Fatal("no entry for", card)
 					}

@@ -20,7 +20,7 @@ func (p *parser) topFields() fields {
 		"version":   p.version,
 		"extends":   func(*yaml.Node) {}, // the loader has followed it
 		"custom":    func(*yaml.Node) {}, // the loader has read it
-		"include":   func(n *yaml.Node) { c.include = p.globs(n) },
+		"include":   func(n *yaml.Node) { c.include, c.SetsInclude = p.globs(n), true },
 		"exclude":   func(n *yaml.Node) { c.exclude = p.globs(n) },
 		"code":      p.code,
 		"severity":  p.severity,

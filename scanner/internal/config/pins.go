@@ -196,3 +196,11 @@ func (c *Config) PinFolders() []string {
 	slices.Sort(folders)
 	return slices.Compact(folders)
 }
+
+// PinsLieAnywhere reports whether some pin pattern starts with no fixed folder.
+func (c *Config) PinsLieAnywhere() bool {
+	return slices.ContainsFunc(c.pins, func(pattern pinPattern) bool {
+		fixed, _, _ := strings.Cut(pattern.template, "{")
+		return !strings.Contains(fixed, "/")
+	})
+}

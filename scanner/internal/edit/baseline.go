@@ -182,5 +182,5 @@ func looksAtFile(s *snapshot.Snapshot, id reader.ID) bool {
 	if id.Anchor != "" || s.Policy.IsCard(id.Path) || c.Excludes(id.Path) {
 		return false
 	}
-	return s.Policy.IsPolicyFile(id.Path) || c.MayBePin(id.Path) || s.Target(id.Path).Interest >= snapshot.PinnedOrFlaggedCards
+	return s.Policy.IsPolicyFile(id.Path) || c.MayBePin(id.Path) || s.Target(id.Path).Interest >= snapshot.AllCards
 }

@@ -29,7 +29,7 @@ type InitResult struct {
 // ConfigAddition is what a key of the configuration has gained.
 type ConfigAddition struct {
 	Key   string
-	Items []string // none means that the value is true
+	Items []string
 }
 
 // Init writes the .cardlint.yaml at the root, whichever one scans are told to read. With update it adds to one.

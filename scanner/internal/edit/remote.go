@@ -14,7 +14,9 @@ import (
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/safefile"
+	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workspace"
 )
@@ -79,7 +81,7 @@ func SaveCards(
 	if err != nil {
 		return nil, err
 	}
-	writer := cardWriter{disk: disk, policy: p, reserved: reservedPaths(p), pinFolders: p.Config.PinFolders()}
+	writer := cardWriter{disk: disk, now: snapshot.New(ctx, disk, p), reserved: reservedPaths(p), pinFolders: p.Config.PinFolders()}
 	var results []SavedCard
 	for _, path := range slices.Sorted(maps.Keys(cards)) {
 		saved := SavedCard{Err: errors.New("it is outside the root")}
@@ -106,7 +108,7 @@ func reservedPaths(p *policy.Policy) map[string]bool {
 
 type cardWriter struct {
 	disk       *source.Disk
-	policy     *policy.Policy
+	now        *snapshot.Snapshot
 	reserved   map[string]bool
 	pinFolders []string
 }
@@ -134,7 +136,7 @@ func (w cardWriter) save(path string, data []byte) SavedCard {
 
 // checkPlace looks at the path and at all that its links lead to. old is what the file holds.
 func (w cardWriter) checkPlace(path string, old []byte, holdsCard bool) error {
-	c := w.policy.Config
+	c := w.now.Policy.Config
 	trail, err := source.Trail(w.disk, path)
 	if err != nil {
 		return err
@@ -151,7 +153,7 @@ func (w cardWriter) checkPlace(path string, old []byte, holdsCard bool) error {
 		return errors.New("it is the config, the baseline or a key set")
 	case slices.ContainsFunc(trail, isPin), holdsOther && rules.ParsePin(path, old).Digest != "":
 		return errors.New("it is the place of a pin")
-	case !c.Includes(path):
+	case !c.Includes(path) && (holdsOther || w.now.Target(path).Interest != snapshot.AllCards || !reader.IsJSON(path)):
 		return errors.New(`scans would not take it for a card; name it agent-card.json, or add it to "include"`)
 	case isLinked && !holdsCard && !c.Includes(trail[len(trail)-1]):
 		return errors.New("it is a link to a file that is no card")

@@ -2,6 +2,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,9 @@ func Scan(ctx context.Context, w *workspace.Workspace, options Options) (*scan.R
 	}
 	defer s.Close()
 	result, err := run(ctx, s, options)
+	if err == nil && len(result.Cards)+len(result.Findings) == 0 && hasNothingToCompare(ctx, s) {
+		return scanEverything(ctx, w, options)
+	}
 	if err == nil {
 		err = checkCount(result, w.Paths, options)
 	}
@@ -44,6 +48,31 @@ func Scan(ctx context.Context, w *workspace.Workspace, options Options) (*scan.R
 		result.Notes = append(result.Notes, adviseStaging(ctx, w, s.Now, options, result)...)
 	}
 	return result, nil
+}
+
+// hasNothingToCompare reports whether --changed is run on the base itself, or with no base on a clean tree.
+func hasNothingToCompare(ctx context.Context, s *scan.Selection) bool {
+	if !s.Scope.Changed || s.Scope.Staged {
+		return false
+	}
+	if s.History.Base == "" {
+		return len(s.History.Changed) == 0
+	}
+	head, _ := s.Workspace.Repo.HeadCommit(ctx) // in doubt, everything is checked
+	return head == "" || head == s.History.Commit
+}
+
+func scanEverything(ctx context.Context, w *workspace.Workspace, options Options) (*scan.Result, error) {
+	options.Changed, options.AllowEmpty, options.Base = false, true, cmp.Or(options.Base, "HEAD")
+	if len(options.Paths) == 0 {
+		options.Paths = []string{w.Paths.Root}
+	}
+	result, err := Scan(ctx, w, options)
+	if err == nil {
+		result.Notes = append(result.Notes, "there is no change to compare with "+safetext.Printable(options.Base)+
+			", so every card was checked")
+	}
+	return result, err
 }
 
 func run(ctx context.Context, s *scan.Selection, options Options) (*scan.Result, error) {

@@ -54,9 +54,6 @@ func LintUnsaved(ctx context.Context, w *workspace.Workspace, path string, data 
 	if err != nil {
 		return nil, err
 	}
-	if s.Now.Code == snapshot.CodeFlagged { // with no configuration there is no gate to disturb
-		s.Now.Code = snapshot.CodeChecked
-	}
 	if t := s.Now.Target(name); t.Interest != snapshot.NoInterest || s.Now.MayBeStrayJSON(name) {
 		s.Scope.Named = []snapshot.Target{t}
 	}

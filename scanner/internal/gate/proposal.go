@@ -12,7 +12,6 @@ import (
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
-	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workspace"
 )
 
@@ -173,7 +172,7 @@ func unguardedOnceMerged(
 
 // pinnableCards lists the JSON cards of the whole root, and the cards in code that have a pin.
 func pinnableCards(s *snapshot.Snapshot) ([]reader.ID, error) {
-	files, err := s.Documents.Paths(func(file source.File) bool { return s.Policy.IsCard(file.Path) })
+	files, err := s.Documents.Paths(s.MayBeJSONCard)
 	if err != nil {
 		return nil, err
 	}

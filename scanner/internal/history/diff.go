@@ -21,6 +21,7 @@ type Pending struct {
 	Paths  []source.Change
 	Index  *source.Index // nil unless the change is the staged one; the caller closes it
 	Base   string        // the revision that the user named; may be empty
+	Commit string        // the id of the commit that Before is; empty before the first
 	OnRead FileVisitor   // may be nil
 }
 
@@ -35,13 +36,13 @@ func Open(ctx context.Context, repo *source.Repo, base string, staged bool) (*Pe
 	}
 	if !staged {
 		paths, err := repo.Changes(ctx, commit)
-		return &Pending{Before: repo.Revision(ctx, commit), Paths: paths, Base: base}, err
+		return &Pending{Before: repo.Revision(ctx, commit), Paths: paths, Base: base, Commit: commit}, err
 	}
 	index, err := repo.Index(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	return &Pending{Before: index.Base, Paths: index.Changes, Index: index, Base: base}, nil
+	return &Pending{Before: index.Base, Paths: index.Changes, Index: index, Base: base, Commit: commit}, nil
 }
 
 func baseCommit(ctx context.Context, repo *source.Repo, base string) (string, error) {
@@ -56,6 +57,7 @@ type Diff struct {
 	Before, Now *snapshot.Snapshot
 	Changed     map[string]source.Change // by path, as git lists them
 	Base        string                   // see Pending.Base
+	Commit      string                   // see Pending.Commit
 
 	ConfigChanged bool        // the change brings the configuration that is in force
 	OldPlaces     *pins.Store // today's files, read by the earlier pin patterns; nil unless those still count

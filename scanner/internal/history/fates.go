@@ -29,8 +29,7 @@ func fatesOf(ctx context.Context, r *Reach, onRead FileVisitor) ([]changes.Chang
 	var files []string
 	for _, file := range slices.Sorted(maps.Keys(r.Affected)) {
 		interest := r.Now.Target(file).Interest
-		pinsDecide := interest == snapshot.PinnedCards || interest == snapshot.PinnedOrFlaggedCards
-		if r.Touched[file] || pinsDecide || r.Before.Target(file).Interest > interest {
+		if r.Touched[file] || interest == snapshot.PinnedCards || r.Before.Target(file).Interest > interest {
 			files = append(files, file)
 		}
 	}
@@ -51,7 +50,8 @@ func fatesOf(ctx context.Context, r *Reach, onRead FileVisitor) ([]changes.Chang
 		if err := r.prefetch(ctx, others); err != nil {
 			return nil, err
 		}
-		err := cmp.Or(r.readVersions(ctx, v, others, true), r.readRenamedSources(v, fates, others))
+		added := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !r.Changed[file].Added })
+		err := cmp.Or(r.readVersions(ctx, v, others, true), r.findDisguised(v, fates, added))
 		if err != nil {
 			return nil, err
 		}

@@ -39,16 +39,11 @@ func Trace(
 	ctx context.Context, w *workspace.Workspace, change *Pending, now *snapshot.Snapshot, scope *snapshot.Scope, options policy.Options,
 ) (_ *History, err error) {
 	configIn := func(files source.Source) *policy.Policy { return w.ConfigIn(files, options) }
-	d := &Diff{Now: now, Base: change.Base}
+	d := &Diff{Now: now, Base: change.Base, Commit: change.Commit}
 	if d.Changed, err = changedPaths(change.Paths, scope.Listing); err != nil {
 		return nil, err
 	}
-	if scope.Listing != nil {
-		if err := snapshot.FallBackToCode(now, scope); err != nil {
-			return nil, err
-		}
-	}
-	d.Before = now.WithFiles(ctx, change.Before)
+	d.Before = snapshot.New(ctx, change.Before, now.Policy)
 	if err := d.loadEarlierConfig(ctx, configIn, options.From != ""); err != nil {
 		return nil, err
 	}
@@ -100,7 +95,8 @@ func (h *History) Adjust(file string, c snapshot.Contents) (judged, strays []sna
 }
 
 // AddEarlier gives the rules a card's earlier version and pin.
-func (h *History) AddEarlier(in *rules.Input, id reader.ID) (err error) {
+// elsewhere is the earlier version for a card that has come from another file; see Snapshot.Apart.
+func (h *History) AddEarlier(in *rules.Input, id reader.ID, elsewhere *snapshot.Snapshot) (err error) {
 	if !filepath.IsLocal(id.Path) {
 		return nil
 	}
@@ -114,14 +110,18 @@ func (h *History) AddEarlier(in *rules.Input, id reader.ID) (err error) {
 	// A card in code that only its pin kept in the scans has simply lost that pin, which says more.
 	onlyUnpinned := id.Anchor != "" && !moved && in.Card.Err() == nil && h.Now.Target(id.Path).Interest != snapshot.NoInterest
 	in.Dropped = slices.Contains(h.Dropped[id.Path], id.Anchor) && !onlyUnpinned
-	if in.Earlier, err = h.Before.Card(was); err != nil {
+	before := h.Before
+	if was.Path != id.Path {
+		before = elsewhere
+	}
+	if in.Earlier, err = before.Card(was); err != nil {
 		return err
 	}
-	if in.EarlierPin, err = h.Before.Pins.Of(was); err != nil {
+	if in.EarlierPin, err = h.Before.PinOf(was); err != nil {
 		return err
 	}
 	if in.EarlierPin == nil && moved {
-		if in.EarlierPin, err = h.Before.Pins.Of(id); err != nil {
+		if in.EarlierPin, err = h.Before.PinOf(id); err != nil {
 			return err
 		}
 	}
@@ -157,7 +157,7 @@ func (h *History) recordFates(scope *snapshot.Scope) error {
 
 // leavePin notes that a card has left its pin. If the card lives on unchecked, it is judged one last time.
 func (h *History) leavePin(was, id reader.ID, unchecked bool) error {
-	pin, err := h.Before.Pins.Of(was)
+	pin, err := h.Before.PinOf(was)
 	if pin == nil || err != nil {
 		return err
 	}

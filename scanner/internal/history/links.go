@@ -90,13 +90,13 @@ func (r *Reach) followPinFolders(version *snapshot.Snapshot) error {
 
 // sourceLinksMatter reports whether a linked source file could have a finding that its target does not have.
 func (d *Diff) sourceLinksMatter() (bool, error) {
-	if d.Now.Code == snapshot.CodeOff {
+	if !d.Now.ChecksCode() {
 		return false, nil
 	}
 	files, err := d.Now.Documents()
 	c := d.Now.Policy.Config
 	hasPins := slices.ContainsFunc(files, func(file source.File) bool { return c.MayBeCodePin(file.Path) })
-	if err != nil || !hasPins && d.Now.Code != snapshot.CodeChecked {
+	if err != nil {
 		return false, err
 	}
 	if len(d.Changed) > fewChanges || d.changesLink() {
@@ -106,4 +106,18 @@ func (d *Diff) sourceLinksMatter() (bool, error) {
 		interest := d.Now.Target(path).Interest
 		return interest != snapshot.CardFile && (hasPins || interest != snapshot.AllCards) && reader.MayHoldCard(data)
 	})
+}
+
+// dropLinkTargets leaves a file of another name to the card that is a link to it. A change to its pin brings it back.
+func (r *Reach) dropLinkTargets() error {
+	var targets []snapshot.Target
+	for path := range r.Affected {
+		targets = append(targets, r.Now.Target(path))
+	}
+	kept, err := r.Now.WithoutLinkTargets(targets)
+	clear(r.Affected)
+	for _, t := range kept {
+		r.Affected[t.Path] = true
+	}
+	return err
 }

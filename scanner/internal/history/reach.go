@@ -50,7 +50,10 @@ func reachOf(ctx context.Context, d *Diff, named []snapshot.Target, inIndex bool
 	if !reaches {
 		return r, nil
 	}
-	return r, cmp.Or(r.findByBaseline(), r.findByPinAndKeys(named), r.findCodeCards(ctx), r.findUnseen())
+	return r, cmp.Or(
+		r.dropLinkTargets(), r.findByBaseline(), r.findByPinAndKeys(named), r.findCodeCards(),
+		r.findByConfig(ctx), r.findUnseen(),
+	)
 }
 
 // findByBaseline adds the files whose baseline entries the change adds or removes.
@@ -108,19 +111,29 @@ func (r *Reach) findByPinAndKeys(named []snapshot.Target) error {
 		return err
 	}
 	cards, err := r.Now.Documents.Paths(func(file source.File) bool {
-		return p.IsCard(file.Path) || r.ConfigChanged && r.Before.Policy.IsCard(file.Path)
+		return r.Now.MayBeJSONCard(file) || r.ConfigChanged && r.Before.MayBeJSONCard(file)
 	})
 	if err != nil {
 		return err
 	}
+	pins, err := r.Now.ListedPins()
+	if err != nil {
+		return err
+	}
+	slices.Sort(pins)
+	isNamed := map[string]bool{}
 	for _, t := range named {
-		cards = append(cards, t.Path)
+		cards, isNamed[t.Path] = append(cards, t.Path), true
 	}
 	for _, card := range cards {
-		affected := r.ConfigChanged || changedKeys[p.KeySetOf(card)]
+		affected := changedKeys[p.KeySetOf(card)]
 		for _, version := range [...]*snapshot.Snapshot{r.Now, r.Before} {
+			pin := version.Pins.Path(reader.ID{Path: card})
+			_, isPinned := slices.BinarySearch(pins, pin)
+			// The search finds the other cards that a new configuration affects, and reads less.
+			affected = affected || r.ConfigChanged && (isPinned || isNamed[card] || version.Policy.IsCard(card))
 			if !affected {
-				if affected, err = touchesPin(version.Pins.Path(reader.ID{Path: card})); err != nil {
+				if affected, err = touchesPin(pin); err != nil {
 					return err
 				}
 			}
@@ -133,7 +146,7 @@ func (r *Reach) findByPinAndKeys(named []snapshot.Target) error {
 }
 
 // findCodeCards adds the source files whose cards' pin or configuration changed.
-func (r *Reach) findCodeCards(ctx context.Context) error {
+func (r *Reach) findCodeCards() error {
 	touchesPin, _, err := r.pinTest()
 	if err != nil {
 		return err
@@ -163,10 +176,18 @@ func (r *Reach) findCodeCards(ctx context.Context) error {
 			r.Affected[file] = true
 		}
 	}
+	return nil
+}
 
-	search := r.Now.Search(func(string) bool { return true })
-	if !r.ConfigChanged || search == nil {
+// findByConfig adds the files that may hold a card under a new configuration.
+func (r *Reach) findByConfig(ctx context.Context) error {
+	if !r.ConfigChanged {
 		return nil
+	}
+	search := r.Now.Search(func(string) bool { return true })
+	skippedNow := search.Skip
+	search.Skip = func(path string) bool { // a JSON card that leaves the scans is affected too
+		return skippedNow(path) && (!reader.IsJSON(path) || r.Before.Target(path).Interest != snapshot.AllCards)
 	}
 	query := source.Query{Suffixes: []string{".json"}, Search: search}
 	return r.Now.Files.List(ctx, query, func(file source.File) {

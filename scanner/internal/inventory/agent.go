@@ -2,10 +2,10 @@ package inventory
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 )
 
@@ -61,7 +61,7 @@ func DescribeAgent(e snapshot.Entry, pin *rules.Pin) *Agent {
 	a.Unknown.Auth = !known
 	a.addSkills(card)
 	a.addEndpoints(card)
-	a.Unknown.Hosts = a.Unknown.Hosts || slices.ContainsFunc(unknown, mayHideEndpoint)
+	a.Unknown.Hosts = scan.NotCheckedIn(card).Endpoint
 	return a
 }
 
@@ -89,20 +89,9 @@ func (a *Agent) addEndpoints(card *rules.Card) {
 	for _, endpoint := range card.Endpoints() {
 		a.URLs = append(a.URLs, cmp.Or(endpoint.URL, endpoint.Expression))
 		a.Hosts = append(a.Hosts, endpoint.Host)
-		if endpoint.Host == "" && endpoint.Expression != "" {
-			a.Unknown.Hosts = true
-		}
 	}
 	a.URLs = Distinct(a.URLs)
 	a.Hosts = Distinct(a.Hosts)
-}
-
-// mayHideEndpoint reports whether an unknown value is the card, a list of endpoints or a whole endpoint.
-func mayHideEndpoint(pointer string) bool {
-	isList := func(pointer string) bool {
-		return pointer == "/supportedInterfaces" || pointer == "/additionalInterfaces"
-	}
-	return pointer == "" || isList(pointer) || isList(path.Dir(pointer))
 }
 
 // Distinct drops the empty and the repeated texts, and keeps the order.

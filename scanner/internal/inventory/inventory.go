@@ -88,7 +88,7 @@ func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
 	}
 	var file listedFile
 	for _, e := range slices.Concat(c.Checked, c.Lost) {
-		pin, err := now.Pins.Of(e.ID)
+		pin, err := now.PinOf(e.ID)
 		if err != nil {
 			return listedFile{}, err
 		}
@@ -101,7 +101,7 @@ func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
 		file.agents = append(file.agents, agent)
 		file.cards = append(file.cards, summary)
 	}
-	file.unchecked = c.UncheckedAt(t.Path)
+	file.unchecked = c.Unchecked()
 	return file, nil
 }
 

@@ -94,7 +94,7 @@ type pinWork struct {
 func newPinner(ctx context.Context, s *scan.Selection) *pinner {
 	p := &pinner{Selection: s, onDisk: s.Now, disk: s.Workspace.Disk(ctx), claims: map[string][]string{}}
 	if s.Scope.Staged {
-		p.onDisk = s.Now.WithFiles(ctx, p.disk)
+		p.onDisk = snapshot.New(ctx, p.disk, s.Now.Policy)
 	}
 	return p
 }
@@ -117,7 +117,7 @@ func (p *pinner) findWork(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = p.findMoves(ctx)
+	err = p.findMoves()
 	slices.SortStableFunc(p.work, func(a, b *pinWork) int { return cmp.Compare(a.id.Path, b.id.Path) })
 	return err
 }
@@ -128,7 +128,7 @@ func (p *pinner) addCard(t snapshot.Target, e snapshot.Entry) (err error) {
 	}
 	w := &pinWork{id: e.ID, target: t, card: e.Card}
 	if t.Path != snapshot.StdinName {
-		w.old, err = p.onDisk.Pins.Of(e.ID)
+		w.old, err = p.onDisk.PinOf(e.ID)
 	}
 	if w.old.Matches(e.Card) && (w.old.CardPath == "" || w.old.CardPath == e.ID.String()) {
 		w = &pinWork{id: e.ID, target: t}
@@ -251,7 +251,8 @@ func (p *pinner) write(w *pinWork, reason string, result *PinnedCard) error {
 	result.Written = true
 	result.NoSnapshot = !hasSnapshot
 	interest := p.onDisk.Target(w.id.Path).Interest
-	result.NotScanned = interest == snapshot.NoInterest || w.id.Anchor == "" && interest != snapshot.CardFile
+	result.NotScanned = interest == snapshot.NoInterest || w.id.Anchor == "" && interest != snapshot.CardFile &&
+		rules.IsSource(w.id.Path)
 	if w.old != nil && w.old.Path != result.Pin {
 		if err := safefile.Under(p.disk).Remove(w.old.Path); err != nil {
 			return fmt.Errorf("its old pin %s: %w", p.Scope.Workdir.Show(w.old.Path), err)

@@ -52,9 +52,20 @@ func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) 
 	if err != nil {
 		return nil, err
 	}
+	elsewhere, err := s.Now.Whereabouts(abandoned)
+	if err != nil {
+		return nil, err
+	}
+	renamedTo := map[string]string{}
+	for id, o := range snapshot.MatchPins(abandoned, elsewhere) {
+		renamedTo[o.Path] = id
+	}
 	var results []PrunedPin
 	for _, o := range abandoned {
 		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: whyKeep(s.Now, o)}
+		if id, found := renamedTo[o.Path]; found && result.Kept == "" {
+			result.Kept = "it seems to be at " + w.Paths.Show(id) + " now, where no scan looks"
+		}
 		if result.MovedTo == "" && result.Kept == "" {
 			if result.Kept, err = whyItMayHaveMoved(p, o); err != nil {
 				return results, err

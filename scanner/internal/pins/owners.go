@@ -5,18 +5,18 @@ import (
 	"slices"
 
 	"cardscan/scanner/internal/reader"
-	"cardscan/scanner/internal/source"
 )
 
 // Owners says which cards would have each pin. More than one is a fault.
 type Owners struct {
-	files source.Source
-	byPin map[string][]reader.ID
+	isThere func(reader.ID) (bool, error)
+	byPin   map[string][]reader.ID
 }
 
-// Owners indexes the cards by the place of their pin. A card may be listed twice.
-func (s *Store) Owners(cards []reader.ID) Owners {
-	owners := Owners{s.files, make(map[string][]reader.ID, len(cards))}
+// Owners indexes files that may be cards by the place of their pin. A file may be listed twice.
+// isThere is asked only about those that matter, since it costs a look at the file.
+func (s *Store) Owners(cards []reader.ID, isThere func(reader.ID) (bool, error)) Owners {
+	owners := Owners{isThere, make(map[string][]reader.ID, len(cards))}
 	for _, card := range cards {
 		pin := s.Path(card)
 		owners.byPin[pin] = append(owners.byPin[pin], card)
@@ -29,7 +29,6 @@ func (s *Store) Owners(cards []reader.ID) Owners {
 }
 
 // Others lists a few of the cards that have this pin, leaving one out.
-// It checks that each is there, because git also lists files that are gone from the disk.
 func (o Owners) Others(pin string, except reader.ID) ([]string, error) {
 	const enoughForAMessage = 8
 	var others []string
@@ -40,7 +39,7 @@ func (o Owners) Others(pin string, except reader.ID) ([]string, error) {
 		if card == except {
 			continue
 		}
-		exists, err := source.Exists(o.files, card.Path)
+		exists, err := o.isThere(card)
 		if err != nil {
 			return nil, err
 		}

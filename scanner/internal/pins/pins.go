@@ -156,3 +156,31 @@ func (s *Store) SourceFiles(codePins []string, allSources func() ([]string, erro
 	}
 	return files, nil
 }
+
+// AnyInFolders reports whether there is a pin in the fixed folders that the pin patterns start with.
+// It stops at the first, and lists nothing else of the root.
+func (s *Store) AnyInFolders() (bool, error) {
+	visited := map[string]bool{} // links can make a loop
+	for next := s.config.PinFolders(); len(next) > 0; {
+		name := next[len(next)-1]
+		next = next[:len(next)-1]
+		if s.config.MayBePin(name) {
+			if pin, err := s.Read(name); err != nil || pin != nil && pin.Digest != "" {
+				return err == nil, err
+			}
+		}
+		place := source.Unlinked(s.files, name)
+		if visited[place] {
+			continue
+		}
+		visited[place] = true
+		children, err := source.Children(s.files, name)
+		if err != nil {
+			return false, err
+		}
+		for _, child := range children {
+			next = append(next, name+"/"+child)
+		}
+	}
+	return false, nil
+}

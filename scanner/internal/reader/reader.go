@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/source"
@@ -41,9 +42,14 @@ func RefusalOf(err error) (string, error) {
 // IsJSON reports whether a file's name ends in .json, in any letter case.
 func IsJSON(path string) bool { return rules.LanguageOf(path) == "json" }
 
-// MayHoldCard is the cheap test that spares most source files the parser.
-func MayHoldCard(data []byte) bool {
+// CardWords lists words of which a file with a card holds at least one.
+var CardWords = sync.OnceValue(func() []string {
 	_, words := rules.CodeSearch()
+	return append(words, `\u006`, `\u007`) // JSON can spell any letter of a key as an escape
+})
+
+// MayHoldCard is the cheap test that spares most files the parser.
+func MayHoldCard(data []byte) bool {
 	isUTF16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
-	return isUTF16 || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(data, []byte(word)) })
+	return isUTF16 || slices.ContainsFunc(CardWords(), func(word string) bool { return bytes.Contains(data, []byte(word)) })
 }

@@ -178,7 +178,7 @@ func (f *fileReview) earlier(id reader.ID) (e snapshot.Entry, checked bool, err 
 	case id.Path == f.path:
 		c = f.was
 	case !isRead:
-		if c, err = f.Before.Read(f.Before.Target(id.Path)); err != nil {
+		if c, err = f.Before.Apart().Read(f.Before.Target(id.Path)); err != nil {
 			return snapshot.Entry{}, false, err
 		}
 		f.sources = map[string]snapshot.Contents{id.Path: c}
@@ -265,9 +265,9 @@ func (f *fileReview) describeRest() {
 		f.files = append(f.files, file)
 	}
 
-	places := f.is.UncheckedPlaces()
+	places := f.is.Unchecked()
 	if len(places) == 0 && len(f.is.Checked) == 0 && len(f.is.Strays) == 0 {
-		places = f.was.UncheckedPlaces() // such a card may be what the change removes
+		places = f.was.Unchecked() // such a card may be what the change removes
 	}
 	isSaid := slices.ContainsFunc(f.agents, func(c AgentChange) bool {
 		return c.After != nil && (c.After.Err != nil || c.Checked == wasRemoved)

@@ -11,6 +11,8 @@ import (
 
 	"cardscan/rules"
 	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -80,14 +82,17 @@ func readNamedCard(ctx context.Context, in Inputs, name string) (*rules.Card, []
 		return rules.Parse(live.Data), live.Data, nil
 	}
 	id := reader.ParseID(name)
-	data, err := readSpec(ctx, in, id.Path)
+	data, revision, err := readSpec(ctx, in, id.Path)
 	if err != nil {
 		return nil, nil, err
 	}
 	if card := rules.Parse(data); !rules.IsSource(id.Path) || card.Err() == nil && id.Anchor == "" {
 		return card, data, nil
 	}
-	file := snapshot.ReadCode(id.Path, data)
+	file, err := readCode(ctx, in, id.Path, revision, data)
+	if err != nil {
+		return nil, nil, err
+	}
 	var anchors []string
 	for _, card := range file.Cards {
 		if card.Anchor() == id.Anchor || id.Anchor == "" && len(file.Cards) == 1 {
@@ -104,41 +109,68 @@ func readNamedCard(ctx context.Context, in Inputs, name string) (*rules.Card, []
 	return nil, nil, errors.New("the file has no card")
 }
 
-func readSpec(ctx context.Context, in Inputs, name string) ([]byte, error) {
+// readSpec reads a file, standard input or REV:path. revision is empty for the first two.
+func readSpec(ctx context.Context, in Inputs, name string) (data []byte, revision string, err error) {
 	if name == snapshot.StdinArg && in.Stdin == nil {
-		return nil, snapshot.ErrNoStdin
+		return nil, "", snapshot.ErrNoStdin
 	}
 	if name == snapshot.StdinArg {
-		return source.ReadStream(in.Stdin, rules.MaxPinSize)
+		data, err = source.ReadStream(in.Stdin, rules.MaxPinSize)
+		return data, "", err
 	}
 	file := name
 	if !filepath.IsAbs(name) {
 		file = filepath.Join(in.Dir, name)
 	}
-	data, err := workspace.ReadFile(ctx, file, rules.MaxPinSize)
-	revision, path, hasRevision := strings.Cut(name, ":")
+	data, err = workspace.ReadFile(ctx, file, rules.MaxPinSize)
+	revision, _, hasRevision := strings.Cut(name, ":")
 	if !errors.Is(err, fs.ErrNotExist) || !hasRevision || revision == "" {
-		return data, err
+		return data, "", err
 	}
-	w, err := workspace.Open(ctx, in.Dir, ".")
+	w, files, path, err := openVersion(ctx, in, name, revision)
+	if err != nil {
+		return nil, "", err
+	}
+	defer w.Close()
+	data, err = source.Read(files, path, rules.MaxPinSize)
+	return data, revision, err
+}
+
+// readCode reads a source file with the other files of its version, by the default configuration.
+func readCode(ctx context.Context, in Inputs, name, revision string, data []byte) (*rules.File, error) {
+	w, files, path, err := openVersion(ctx, in, name, revision)
 	if err != nil {
 		return nil, err
 	}
 	defer w.Close()
-	return readAt(ctx, w, revision, path)
+	version := snapshot.New(ctx, files, policy.FromConfig(config.Default()))
+	return version.ReadCode(version.Target(path), data)
 }
 
-// readAt reads REV:path. As in git, the path starts at the root unless it starts with "./" or "../".
-func readAt(ctx context.Context, w *workspace.Workspace, revision, path string) ([]byte, error) {
-	if w.Repo == nil {
-		return nil, errors.New("no such file, and REV:path needs a git repository")
+// openVersion finds the files among which a name lies, and its path there. The caller closes the workspace.
+// As in git, the path of REV:path starts at the root unless it starts with "./" or "../".
+func openVersion(
+	ctx context.Context, in Inputs, name, revision string,
+) (w *workspace.Workspace, files source.Source, path string, err error) {
+	if revision == "" {
+		if w, err = workspace.Open(ctx, in.Dir, name); err != nil {
+			return nil, nil, "", err
+		}
+		path, _ = w.Paths.FromRoot(name)
+		return w, w.Disk(ctx), path, nil
 	}
-	files, err := w.Revision(ctx, revision)
+	if w, err = workspace.Open(ctx, in.Dir, "."); err != nil {
+		return nil, nil, "", err
+	}
+	if files, err = w.Revision(ctx, revision); errors.Is(err, workspace.ErrNeedsGit) {
+		err = errors.New("no such file, and REV:path needs a git repository")
+	}
 	if err != nil {
-		return nil, err
+		w.Close()
+		return nil, nil, "", err
 	}
-	if strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") {
+	if path = name[len(revision)+1:]; strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") {
 		path, _ = w.Paths.FromRoot(path)
 	}
-	return source.Read(files, path, rules.MaxPinSize)
+	return w, files, path, nil
 }

@@ -13,6 +13,7 @@ import (
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/workdir"
 )
 
 // Find lists the files that a selection looks at, in order of path.
@@ -25,8 +26,11 @@ func Find(ctx context.Context, s *Selection) ([]snapshot.Target, error) {
 			targets = append(targets, t)
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
 	slices.SortFunc(targets, func(a, b snapshot.Target) int { return cmp.Compare(a.Path, b.Path) })
-	return targets, err
+	return s.Now.WithoutLinkTargets(targets)
 }
 
 func offerTargets(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, offer func(snapshot.Target)) error {
@@ -41,7 +45,7 @@ func offerTargets(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.S
 		}
 	}
 	for _, dir := range scope.Outside {
-		if err := findOutside(ctx, now, scope, dir, offer); err != nil {
+		if err := findOutside(ctx, now, scope.Workdir, dir, offer); err != nil {
 			return err
 		}
 	}
@@ -72,60 +76,47 @@ func findAffected(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.Hist
 	return nil
 }
 
-// findListed offers the JSON cards at once, and the other files when the listing has told which of them matter.
+// findListed offers the cards that are known by their name, their content or their pin.
 func findListed(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, offer func(snapshot.Target)) error {
-	c := now.Policy.Config
-	var later []string
-	var codePins []string
 	files, err := scope.Listing()
-	for _, file := range files {
-		name := file.Path
-		if !file.Matched && c.MayBeCodePin(name) {
-			codePins = append(codePins, name)
-		}
-		switch isCard := now.Policy.IsCard(name); {
-		case !scope.Holds(name):
-		case isCard && !c.MayBePin(name):
-			offer(snapshot.Target{Path: name, Interest: snapshot.CardFile, Files: now.Files, Local: name})
-		case isCard, file.Matched:
-			later = append(later, name)
-		case snapshot.NamedLikeCard(name) && now.MayBeStrayJSON(name):
-			offer(now.Target(name))
-		}
-	}
-	if err == nil {
-		err = snapshot.FallBackToCode(now, scope)
-	}
 	if err != nil {
 		return err
-	}
-	for _, name := range later {
-		offer(now.Target(name))
 	}
 	unlisted, err := unlistedCodePins(ctx, now, scope)
 	if err != nil {
 		return err
 	}
-	return findPinned(now, scope, append(codePins, unlisted...), later, offer)
-}
-
-// findPinned offers the source files that have a pinned card, beside those that the search has found.
-func findPinned(now *snapshot.Snapshot, scope *snapshot.Scope, codePins, searched []string, offer func(snapshot.Target)) error {
-	if len(codePins) == 0 || now.Code == snapshot.CodeOff {
+	pins := map[string]bool{} // those for which no card has been found yet
+	for _, pin := range unlisted {
+		pins[pin] = true
+	}
+	for _, file := range files {
+		if now.Policy.Config.MayBePin(file.Path) {
+			pins[file.Path] = true
+		}
+	}
+	for _, file := range files {
+		hasPin := len(pins) > 0 && pins[now.Pins.Path(reader.ID{Path: file.Path})] && now.MayBeJSONCard(file)
+		if !scope.Holds(file.Path) || !file.Matched && !hasPin && !now.Policy.IsCard(file.Path) {
+			continue
+		}
+		t := now.Target(file.Path)
+		offer(t)
+		if rules.IsSource(t.Path) && len(pins) > 0 {
+			explained, err := snapshot.PinPaths(now.Pins, t)
+			if err != nil {
+				return err
+			}
+			for _, pin := range explained {
+				delete(pins, pin)
+			}
+		}
+	}
+	if !now.ChecksCode() {
 		return nil
 	}
-	explained := map[string]bool{}
-	for _, file := range searched {
-		anchors, err := now.Pins.Anchors(file)
-		if err != nil {
-			return err
-		}
-		for _, anchor := range anchors {
-			explained[now.Pins.Path(reader.ID{Path: file, Anchor: anchor})] = true
-		}
-	}
-	files, err := now.PinnedSources(slices.DeleteFunc(codePins, func(pin string) bool { return explained[pin] }))
-	for _, file := range files {
+	sources, err := now.PinnedSources(slices.Collect(maps.Keys(pins)))
+	for _, file := range sources {
 		if scope.Holds(file) {
 			offer(now.Target(file))
 		}
@@ -134,40 +125,27 @@ func findPinned(now *snapshot.Snapshot, scope *snapshot.Scope, codePins, searche
 }
 
 // findOutside looks into a folder that is not under the root. Its cards have no pins.
-func findOutside(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, dir string, offer func(snapshot.Target)) error {
-	prefix, _ := scope.Workdir.FromRoot(dir)
-	folder := source.NewDisk(ctx, dir, nil)
-	var targets []snapshot.Target
+func findOutside(
+	ctx context.Context, now *snapshot.Snapshot, paths workdir.Paths, dir string, offer func(snapshot.Target),
+) error {
+	prefix, _ := paths.FromRoot(dir)
+	folder := snapshot.New(ctx, source.NewDisk(ctx, dir, nil), now.Policy)
 	query := source.Query{
 		Suffixes: now.DocumentSuffixes(),
+		Search:   folder.Search(func(string) bool { return true }),
 		Prune:    func(name string) bool { return now.Policy.Config.ExcludesAll(path.Join(prefix, name)) },
 	}
-	if now.Code >= snapshot.CodeFlagged {
-		suffixes, words := rules.CodeSearch()
-		skip := func(name string) bool { return !now.SearchesCode(name) }
-		query.Search = &source.Search{Suffixes: suffixes, Words: words, Skip: skip}
-	}
-	hasJSON := false
-	err := folder.List(ctx, query, func(file source.File) {
-		name, inside := scope.Workdir.FromRoot(filepath.Join(dir, file.Path))
+	return folder.Files.List(ctx, query, func(file source.File) {
+		name, inside := paths.FromRoot(filepath.Join(dir, file.Path))
 		t := now.Target(name)
 		if !inside { // else the folder holds the root
-			t.Files = folder
-			t.Local = file.Path
+			t.Files, t.Local = folder.Files, file.Path
+			t.Interest = max(t.Interest, min(folder.Target(file.Path).Interest, snapshot.AllCards))
 		}
-		hasJSON = hasJSON || t.Interest == snapshot.CardFile
 		if t.Interest == snapshot.CardFile || file.Matched {
-			targets = append(targets, t)
+			offer(t)
 		}
 	})
-	onlyFolder := len(scope.Paths) == 1 && !scope.AllowEmpty
-	for _, t := range targets {
-		if t.Interest != snapshot.CardFile && (now.Code == snapshot.CodeChecked || onlyFolder && !hasJSON) {
-			t.Interest = snapshot.AllCards
-		}
-		offer(t)
-	}
-	return err
 }
 
 // EachCard passes the checked cards to visit, in order of path. It is for the commands that do not judge.

@@ -46,7 +46,7 @@ func addIgnoredPins(ctx context.Context, w *workspace.Workspace, index *snapshot
 		}
 	}
 	pending.Before = source.Overlay(source.Memory(files), pending.Before)
-	overlaid := index.WithFiles(ctx, source.Overlay(source.Memory(files), index.Files))
+	overlaid := snapshot.New(ctx, source.Overlay(source.Memory(files), index.Files), index.Policy)
 	overlaid.IgnoredPins = ignored
 	return overlaid, nil
 }
@@ -65,7 +65,7 @@ func existsOnlyIn(disk, index source.Source, path string) bool {
 // Only its pin tells that such a card is to be checked.
 func unlistedCodePins(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope) ([]string, error) {
 	isThere := func(dir string) bool { return source.IsFolder(now.Files, dir) }
-	if now.Code == snapshot.CodeOff || !slices.ContainsFunc(now.Policy.Config.PinFolders(), isThere) {
+	if !now.ChecksCode() || !slices.ContainsFunc(now.Policy.Config.PinFolders(), isThere) {
 		return nil, nil
 	}
 	p := now.Policy

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"maps"
 
 	"cardscan/rules"
 	"cardscan/rules/card"
@@ -25,6 +26,7 @@ type Outcome struct {
 	line       int
 	digest     string
 	outline    *Outline
+	notChecked NotChecked
 	claims     []card.TestedClaim
 	Unreadable bool
 	Agent      policy.Agent // only where there is a baseline
@@ -39,12 +41,26 @@ type judged struct {
 	unchecked []rules.UncheckedFile
 }
 
+// cards lists the summaries of the outcomes that are cards.
+func (all judged) cards() []rules.Summary {
+	var cards []rules.Summary
+	for _, o := range all.outcomes {
+		if o.IsCard() {
+			cards = append(cards, o.summary)
+		}
+	}
+	return cards
+}
+
 // Judge runs the rules on single cards.
 type Judge struct {
 	Now     *snapshot.Snapshot
 	History *history.History // may be nil
 	Workdir workdir.Paths
 	Options Options
+
+	moved  map[string]snapshot.Orphan // by card id, the pins that cards have left behind in earlier commits
+	before *snapshot.Snapshot         // for the cards that have come from other files
 }
 
 // file reads a file, and runs the rules on each of its cards.
@@ -55,6 +71,17 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 	}
 	var result judged
 	cards, strays := j.History.Adjust(t.Path, c)
+	c.Strays = nil
+	for _, e := range strays {
+		if _, isPinned := j.moved[e.ID.String()]; isPinned {
+			cards = append(cards, e)
+		} else {
+			c.Strays = append(c.Strays, e)
+		}
+	}
+	if j.History != nil {
+		j.before = j.History.Before.Apart()
+	}
 	for _, e := range cards {
 		in, err := j.Input(t, e)
 		if err != nil {
@@ -72,8 +99,7 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 		in := rules.Input{Path: t.Path, Card: c.Skills, Settings: j.Now.Policy.SettingsFor(id)}
 		result.outcomes = append(result.outcomes, &Outcome{ID: id, Filtered: j.Card(id, in).Filtered})
 	}
-	c.Strays = strays
-	result.unchecked = c.UncheckedAt(t.Path)
+	result.unchecked = c.Unchecked()
 	return result, nil
 }
 
@@ -106,7 +132,18 @@ func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in rules.Input, err e
 		}
 	}
 	if j.History != nil && (j.History.Affected[t.Path] || t.InMemory) {
-		err = j.History.AddEarlier(&in, e.ID)
+		if err := j.History.AddEarlier(&in, e.ID, cmp.Or(j.before, j.History.Before)); err != nil {
+			return in, err
+		}
+	}
+	if o, found := j.moved[e.ID.String()]; found && in.EarlierPin == nil {
+		in.Pin = o.Pin
+		if t.Interest < snapshot.AllCards && !e.Card.IsCard() {
+			in.EarlierPin, in.Dropped = o.Pin, true
+		}
+	}
+	if in.Pin == nil && e.Card.IsCard() && j.Now.Pins.Path(e.ID) != "" {
+		in.Levels, err = levelsOfUnpinned(j.Now, in.Levels)
 	}
 	if j.Options.Pinned != nil {
 		in.EarlierPin = nil
@@ -115,11 +152,22 @@ func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in rules.Input, err e
 	return in, err
 }
 
+// levelsOfUnpinned has a card without a pin reported once other cards have one, unless the configuration decides.
+func levelsOfUnpinned(now *snapshot.Snapshot, set map[string]rules.Severity) (map[string]rules.Severity, error) {
+	if hasPins, err := now.HasPins(); !hasPins {
+		return set, err
+	}
+	const unpinnedRule = "CARD-030"
+	levels := map[string]rules.Severity{unpinnedRule: rules.Med}
+	maps.Copy(levels, set)
+	return levels, nil
+}
+
 func (j Judge) pinOf(card reader.ID) (*rules.Pin, error) {
 	if j.Options.Pinned != nil {
 		return j.Options.Pinned, nil
 	}
-	pin, err := j.Now.Pins.Of(card)
+	pin, err := j.Now.PinOf(card)
 	if pin == nil && err == nil && j.History != nil && j.History.OldPlaces != nil {
 		return j.History.OldPlaces.Of(card)
 	}
@@ -134,6 +182,7 @@ func (j Judge) Card(id reader.ID, in rules.Input) *Outcome {
 	in.Ignored = filter.Ignores
 
 	o := &Outcome{ID: id, generation: card.Generation(), language: card.Language(), line: cmp.Or(card.Line(), 1)}
+	o.notChecked = NotCheckedIn(card)
 	o.Unreadable = card.Err() != nil && !card.IsCard()
 	if p.UsesBaseline() {
 		o.Agent = snapshot.AgentOf(card)

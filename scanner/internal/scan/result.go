@@ -45,7 +45,8 @@ type CardResult struct {
 	Line     int      // where the card starts
 	Outline  *Outline // nil unless Options.Digests is set
 
-	Claims []card.TestedClaim // nil unless its server was probed
+	NotChecked NotChecked
+	Claims     []card.TestedClaim // nil unless its server was probed
 }
 
 // Outline says which agent a card is for. Its text has credentials masked, but is not escaped.
@@ -97,7 +98,7 @@ func (r *Result) add(o *Outcome) {
 		r.Cards = append(r.Cards, CardResult{
 			Path: o.ID.Path, Generation: o.generation, Digest: o.digest,
 			Pin: o.summary.Pin, Signature: o.summary.Signature,
-			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline, Claims: o.claims,
+			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline, NotChecked: o.notChecked, Claims: o.claims,
 		})
 	}
 	r.Findings = append(r.Findings, o.Findings...)

@@ -42,13 +42,24 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 	if err != nil {
 		return nil, err
 	}
-	all, err := judgeFiles(ctx, Judge{s.Now, s.History, s.Scope.Workdir, options}, targets)
+	judge := Judge{Now: s.Now, History: s.History, Workdir: s.Scope.Workdir, Options: options}
+	all, err := judgeFiles(ctx, judge, targets)
+	if err != nil {
+		return nil, err
+	}
+	orphans, err := orphanPins(s.Now, s.Scope, s.History, all.cards())
+	if err == nil && s.Scope.SeesAll() {
+		all, err = holdToOldPins(ctx, judge, all, orphans)
+	}
 	if err != nil {
 		return nil, err
 	}
 	tree, err := describeTree(ctx, s, all, options.Pinned != nil)
 	if err != nil {
 		return nil, err
+	}
+	for _, o := range orphans {
+		tree.OrphanPins = append(tree.OrphanPins, o.OrphanPin)
 	}
 	outcomes := JudgeTree(s.Now.Policy, tree, all.outcomes)
 	// Which ignores are idle is known only now. Reporting them may put an ignore of CARD-031 to use, so those come last.

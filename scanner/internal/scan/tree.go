@@ -18,11 +18,7 @@ import (
 // describeTree gathers what the rules about several cards read. namedPin says that the user has given the pin.
 func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) (tree rules.Tree, err error) {
 	now, scope, h := s.Now, s.Scope, s.History
-	for _, o := range all.outcomes {
-		if o.IsCard() {
-			tree.Cards = append(tree.Cards, o.summary)
-		}
-	}
+	tree.Cards = all.cards()
 	tree.Mistakes = configWarnings(now, scope, h, tree.Cards)
 	if tree.Unchecked, err = snapshot.DropLinkTargets(now.Files, all.unchecked, tree.Cards); err != nil || scope.Alone {
 		return tree, err
@@ -34,9 +30,6 @@ func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) 
 		if tree.GitIgnoredPins, err = gitIgnoredPins(ctx, now, scope, s.Workspace.Repo, tree.Cards); err != nil {
 			return tree, err
 		}
-	}
-	if tree.OrphanPins, err = orphanPins(now, scope, h, tree.Cards); err != nil {
-		return tree, err
 	}
 	if tree.UnreadConfigs, err = unreadConfigs(now, scope, h, tree.Cards); err != nil || h == nil {
 		return tree, err
@@ -111,10 +104,11 @@ func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []rules.Summar
 }
 
 // orphanPins finds the pins in the scope that have no card. Of a change, it takes only those that the change affects.
-func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) ([]rules.OrphanPin, error) {
+func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) ([]snapshot.Orphan, error) {
 	var pins []string
 	var err error
 	switch {
+	case scope.Alone:
 	case scope.OnlyAffected() && !h.ConfigChanged:
 		pins = slices.Concat(h.FreedPins, slices.Collect(maps.Keys(h.Touched)))
 	case scope.OnlyAffected():
@@ -134,12 +128,7 @@ func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.Histor
 		return claimed[pin] || !scope.Holds(pin) || !now.Policy.Config.MayBePin(pin)
 	})
 	slices.Sort(pins)
-	orphans, err := now.Orphans(slices.Compact(pins))
-	facts := make([]rules.OrphanPin, len(orphans))
-	for i, o := range orphans {
-		facts[i] = o.OrphanPin
-	}
-	return facts, err
+	return now.Orphans(slices.Compact(pins))
 }
 
 // unreadConfigs finds the configurations that a reader may think apply: in the scope, or above a card.

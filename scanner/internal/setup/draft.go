@@ -3,7 +3,6 @@ package setup
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,15 +24,8 @@ func (inv *Inventory) Additions(c *config.Config) []config.Addition {
 	add("include", "Where the cards are: the usual names, then those found by their content.", globs, include)
 	add("exclude", "What scans leave out, such as other JSON files among the cards.", exceptions, exclude)
 
-	const codeComment = "Also check the cards in source code and YAML, apart from tests, generated and vendored code."
-	switch {
-	case len(inv.code) == 0:
-	case c.Code == config.CodeOn:
-		add("code", codeComment, cover(slices.DeleteFunc(slices.Clone(inv.code), c.SearchesCode), inv.Unread), code)
-	case len(inv.Unread) > 0: // with "true", this build would refuse every scan
-		add("code", codeComment, extensionGlobs(inv.code), nil)
-	default:
-		additions = append(additions, config.Addition{Key: "code", Comment: codeComment})
+	if c.Code == config.CodeOn {
+		add("code", "Where the cards in source code and YAML are.", cover(inv.unsearched(c), inv.Unread), code)
 	}
 
 	if len(inv.clients) > 0 && len(inv.Unread) == 0 && !c.SetsClients() {
@@ -45,12 +37,9 @@ func (inv *Inventory) Additions(c *config.Config) []config.Addition {
 	return additions
 }
 
-func extensionGlobs(files []string) []string {
-	globs := map[string]bool{}
-	for _, file := range files {
-		globs["**/*"+path.Ext(file)] = true
-	}
-	return slices.Sorted(maps.Keys(globs))
+// unsearched lists the source files with a card that the globs of code leave out.
+func (inv *Inventory) unsearched(c *config.Config) []string {
+	return slices.DeleteFunc(slices.Clone(inv.code), func(file string) bool { return c.SearchesCode(file, inv.isProject) })
 }
 
 // Draft writes a new configuration, with the additions that the default one needs.
@@ -60,8 +49,11 @@ func (inv *Inventory) Draft(additions []config.Addition) []byte {
 	for _, addition := range additions {
 		sections = append(sections, addition.String())
 	}
-	protocol := fmt.Sprintf("# The oldest A2A generation that a card may be.\nprotocol: %q\n", inv.oldest)
-	sections = append(sections, protocol, inv.pinsSection(), inv.rulesSection(), inv.hostsSection())
+	if inv.hasOlderJSON { // a card in code is judged by its own generation
+		const protocol = "# The oldest A2A generation that a card may be.\nprotocol: %q\n"
+		sections = append(sections, fmt.Sprintf(protocol, inv.oldest))
+	}
+	sections = append(sections, inv.pinsSection(), inv.rulesSection(), inv.hostsSection())
 	return []byte(strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n"))
 }
 
@@ -140,10 +132,8 @@ func (inv *Inventory) Missed(c *config.Config) string {
 			return file
 		}
 	}
-	for _, file := range inv.code {
-		if c.Code != config.CodeOn || !c.SearchesCode(file) {
-			return file
-		}
+	if missed := inv.unsearched(c); len(missed) > 0 {
+		return missed[0]
 	}
 	return ""
 }

@@ -10,9 +10,9 @@ import (
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/config"
-	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
 )
 
@@ -25,6 +25,9 @@ type Inventory struct {
 	otherJSON []string
 	code      []string // the source files that hold or make a card
 
+	isProject config.IsProject
+
+	hasOlderJSON bool     // some JSON card is older than the default allows
 	oldest       string   // generation
 	clients      []string // those that call every card with no problem; nil before the first card
 	signed       bool
@@ -37,14 +40,14 @@ type Inventory struct {
 
 type surveyor struct {
 	*Inventory
-	files  source.Source
-	policy *policy.Policy
-	pins   *pins.Store
+	*snapshot.Snapshot
 }
 
 // Survey reads every JSON file that the policy does not exclude, and every source file that may hold a card.
 func Survey(ctx context.Context, files source.Source, p *policy.Policy) (*Inventory, error) {
-	s := surveyor{files: files, policy: p, pins: pins.NewStore(files, p.Config), Inventory: &Inventory{
+	now := snapshot.New(ctx, files, p)
+	s := surveyor{Snapshot: now, Inventory: &Inventory{
+		isProject:    now.IsProject,
 		oldest:       rules.Generation10,
 		privateHosts: map[string]bool{},
 		sharers:      map[string][]string{},
@@ -67,18 +70,18 @@ func Survey(ctx context.Context, files source.Source, p *policy.Policy) (*Invent
 }
 
 func (s surveyor) list(ctx context.Context) ([]string, error) {
-	settings := s.policy.Config
+	settings := s.Policy.Config
 	query := source.Query{Suffixes: []string{".json"}, Prune: settings.ExcludesAll}
 	if settings.Code != config.CodeOff {
 		everywhere := config.Default()
 		suffixes, words := rules.CodeSearch()
 		query.Search = &source.Search{Suffixes: suffixes, Words: words, Skip: func(file string) bool {
-			return !everywhere.SearchesCode(file) && !settings.SearchesCode(file)
+			return !everywhere.SearchesCode(file, s.IsProject) && !settings.SearchesCode(file, s.IsProject)
 		}}
 	}
 	var paths []string
-	err := s.files.List(ctx, query, func(file source.File) {
-		if !settings.Excludes(file.Path) && !s.policy.IsPolicyFile(file.Path) {
+	err := s.Files.List(ctx, query, func(file source.File) {
+		if !settings.Excludes(file.Path) && !s.Policy.IsPolicyFile(file.Path) {
 			paths = append(paths, file.Path)
 		}
 	})
@@ -87,25 +90,27 @@ func (s surveyor) list(ctx context.Context) ([]string, error) {
 }
 
 func (s surveyor) addJSON(file string) error {
-	card, err := reader.JSON(s.files, file)
+	card, err := reader.JSON(s.Files, file)
 	switch {
 	case card == nil:
 		return err
-	case s.policy.IsCard(file):
+	case s.Policy.IsCard(file):
 		s.included = append(s.included, file)
-	case card.IsCard():
+	case card.IsCard() && s.MayBeStrayJSON(file):
 		s.strays = append(s.strays, file)
+	case card.IsCard() && s.Target(file).Interest == snapshot.AllCards: // it needs no entry
 	default:
 		s.otherJSON = append(s.otherJSON, file)
 		return nil
 	}
+	s.hasOlderJSON = s.hasOlderJSON || strings.HasPrefix(card.Generation(), "0.") && !s.isOlderTwin(file)
 	s.signed = s.signed || card.Signed()
 	s.addCard(card, s.isOlderTwin(file))
 
 	id := reader.ID{Path: file}
-	pinPath := s.pins.Path(id)
+	pinPath := s.Pins.Path(id)
 	s.sharers[pinPath] = append(s.sharers[pinPath], file)
-	pin, err := s.pins.Of(id)
+	pin, err := s.Pins.Of(id)
 	if pin == nil || pin.Digest == "" {
 		return err
 	}
@@ -122,17 +127,20 @@ func (s surveyor) isOlderTwin(file string) bool {
 	if path.Base(file) != "agent.json" {
 		return false
 	}
-	exists, _ := source.Exists(s.files, config.TwinOf(file)) // reading the twin reports the error
+	exists, _ := source.Exists(s.Files, config.TwinOf(file)) // reading the twin reports the error
 	return exists
 }
 
 func (s surveyor) addSource(name string) error {
-	data, err := source.Read(s.files, name, rules.MaxCardSize)
+	data, err := source.Read(s.Files, name, rules.MaxCardSize)
 	if err != nil {
 		_, err = reader.RefusalOf(err) // a scan says that the file is not checked
 		return err
 	}
-	file := rules.Read(name, data)
+	file, err := s.ReadCode(s.Target(name), data)
+	if err != nil {
+		return err
+	}
 	if errors.Is(file.Err, rules.ErrLanguageNotBuilt) {
 		s.Unread = append(s.Unread, name)
 	}
@@ -143,7 +151,7 @@ func (s surveyor) addSource(name string) error {
 	for _, card := range file.Cards {
 		s.addCard(card, false)
 	}
-	anchors, err := s.pins.Anchors(name)
+	anchors, err := s.Pins.Anchors(name)
 	s.pinned = s.pinned || len(anchors) > 0
 	return err
 }

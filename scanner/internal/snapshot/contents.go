@@ -2,28 +2,30 @@ package snapshot
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 
 	"cardscan/rules"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/reader"
-	"cardscan/scanner/internal/source"
 )
 
 // Contents is what a file holds, sorted by what a scan does with it.
 type Contents struct {
-	Checked   []Entry
-	Strays    []Entry     // the cards that scans do not check
-	Lost      []Entry     // stand-ins for the pinned cards that the source file does not give
-	Skills    *rules.Card // of a checked source file with no card; may be nil
-	unchecked []rules.Unchecked
-	Trouble   string // why the source file may hold more cards than were read; may be empty
+	Checked     []Entry
+	Strays      []Entry     // the cards that scans do not check
+	Lost        []Entry     // stand-ins for the pinned cards that the source file does not give
+	Skills      *rules.Card // of a checked source file with no card; may be nil
+	unchecked   []rules.UncheckedFile
+	namesStrays bool   // a JSON card among the strays gets a finding
+	Trouble     string // why the source file may hold more cards than were read; may be empty
 }
 
 // Read finds the cards in a file. A missing file has none, and so has a pin that is named like a card.
 func (s *Snapshot) Read(t Target) (Contents, error) {
+	if kept, found := s.parsed.get(t.Path); found && t.isAsListed() && t.Interest != CardFile {
+		return s.sortSource(t, kept)
+	}
 	data, readErr := t.Bytes()
 	refusal, err := reader.RefusalOf(readErr)
 	if readErr != nil && refusal == "" {
@@ -35,10 +37,38 @@ func (s *Snapshot) Read(t Target) (Contents, error) {
 		return Contents{}, err
 	case !isJSON:
 		return s.readSource(t, data, refusal)
-	case refusal != "":
-		return s.sortJSON(t, rules.Unreadable(refusal), nil)
+	case t.Interest == PinnedCards || t.Interest == AllCards:
+		return s.searchJSON(t, data, refusal)
 	}
-	return s.sortJSON(t, rules.Parse(data), data)
+	return s.sortJSON(t, parseJSON(data, refusal), data)
+}
+
+func parseJSON(data []byte, refusal string) *rules.Card {
+	if refusal != "" {
+		return rules.Unreadable(refusal)
+	}
+	return rules.Parse(data)
+}
+
+// searchJSON reads a file that only its content or its pin makes a card.
+func (s *Snapshot) searchJSON(t Target, data []byte, refusal string) (Contents, error) {
+	pinned, err := s.hasOwnPin(t.Path)
+	if err != nil {
+		return Contents{}, err
+	}
+	if !pinned && refusal == "" && !reader.MayHoldCard(data) {
+		refusal = "it is not an Agent Card"
+	}
+	card := parseJSON(data, refusal)
+	found := []Entry{{reader.ID{Path: t.Path}, card}}
+	if pinned || card.IsCard() && t.Interest == AllCards {
+		return Contents{Checked: found}, nil
+	}
+	c := Contents{Strays: found}
+	if t.Interest == AllCards && !card.IsCard() && card.Err() != nil {
+		c.unchecked = brokenJSON(t, data, card.Err())
+	}
+	return c, nil
 }
 
 // isJSONCard also takes a card that is plain JSON under a name such as card.yaml, so that it keeps its id and its pin.
@@ -59,7 +89,7 @@ func (s *Snapshot) isJSONCard(t Target, data []byte) (bool, error) {
 func (s *Snapshot) sortJSON(t Target, card *rules.Card, data []byte) (Contents, error) {
 	found := []Entry{{reader.ID{Path: t.Path}, card}}
 	if t.Interest == NoInterest {
-		return Contents{Strays: found}, nil
+		return Contents{Strays: found, namesStrays: s.MayBeStrayJSON(t.Path)}, nil
 	}
 	if t.named || card.IsCard() || !s.Policy.Config.MayBePin(t.Path) {
 		return Contents{Checked: found}, nil
@@ -77,62 +107,6 @@ func (s *Snapshot) sortJSON(t Target, card *rules.Card, data []byte) (Contents, 
 		return Contents{}, err
 	}
 	return Contents{Checked: found}, nil
-}
-
-func (s *Snapshot) readSource(t Target, data []byte, refusal string) (Contents, error) {
-	var pinned []string
-	if t.Interest != NoInterest {
-		var err error
-		if pinned, err = s.Pins.Anchors(t.Path); err != nil {
-			return Contents{}, err
-		}
-	}
-	file := &rules.File{}
-	switch {
-	case refusal != "":
-		file.Err = source.Refusal(refusal)
-	case t.Interest == CardFile || len(pinned) > 0 || reader.MayHoldCard(data):
-		file = ReadCode(t.Path, data)
-	}
-	if errors.Is(file.Err, rules.ErrLanguageNotBuilt) && (t.Interest >= AllCards || len(pinned) > 0) {
-		return Contents{}, fmt.Errorf("%s cannot be checked: %w", safetext.Printable(t.Path), file.Err)
-	}
-	if file.Generated && t.Interest != CardFile {
-		t.Interest = min(t.Interest, PinnedCards)
-	}
-	c := sortSource(t, file, pinned)
-	if len(file.Cards) == 0 && MayBeDocument(data) { // a JSON card that has been given a source file's name
-		if card := rules.Parse(data); card.IsCard() {
-			c.Strays = append(c.Strays, Entry{ID: reader.ID{Path: t.Path}, Card: card})
-		}
-	}
-	return c.only(t)
-}
-
-func sortSource(t Target, file *rules.File, pinned []string) Contents {
-	c := Contents{Trouble: TroubleIn(file)}
-	found := map[string]bool{}
-	for _, card := range file.Cards {
-		e := Entry{ID: reader.ID{Path: t.Path, Anchor: card.Anchor()}, Card: card}
-		found[e.ID.Anchor] = true
-		if t.Interest >= AllCards || slices.Contains(pinned, e.ID.Anchor) {
-			c.Checked = append(c.Checked, e)
-		} else {
-			c.Strays = append(c.Strays, e)
-		}
-	}
-	for _, anchor := range pinned {
-		if !found[anchor] {
-			c.Lost = append(c.Lost, c.StandIn(reader.ID{Path: t.Path, Anchor: anchor}))
-		}
-	}
-	if t.Interest >= AllCards {
-		c.Skills = file.Skills
-	}
-	if t.Interest >= PinnedOrFlaggedCards {
-		c.unchecked = uncheckedIn(file, c.Strays)
-	}
-	return c
 }
 
 // StandIn takes the place of a card that the source file does not give.
@@ -174,9 +148,6 @@ func unknownAnchor(id reader.ID, cards []Entry) error {
 	suggestion := safetext.Printable(safetext.Suggest(id.Anchor, anchors))
 	return fmt.Errorf("%s: the file has no card of that name; %s", safetext.Printable(id.String()), suggestion)
 }
-
-// ReadCode is where a source file becomes cards.
-func ReadCode(path string, data []byte) *rules.File { return rules.Read(path, data) }
 
 // Find returns the card with this id, or one that says why the file does not give it.
 func (c Contents) Find(id reader.ID) (e Entry, checked bool) {

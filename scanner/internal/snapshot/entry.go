@@ -79,5 +79,5 @@ func (s *Snapshot) Guard(id reader.ID) (*rules.Pin, error) {
 	if s.Target(id.Path).Interest == NoInterest {
 		return nil, nil
 	}
-	return s.Pins.Of(id)
+	return s.PinOf(id)
 }

@@ -57,7 +57,7 @@ func PlanListing(ctx context.Context, now *Snapshot, scope *Scope, comparesVersi
 		}
 		query.Search = now.Search(scope.Holds)
 		query.WillRead = func(path string) bool {
-			return now.Policy.IsCard(path) || c.MayBePin(path) || NamedLikeCard(path) && now.MayBeStrayJSON(path)
+			return now.Policy.IsCard(path) || c.MayBePin(path)
 		}
 	}
 	switch pinFolders := c.PinFolders(); {
@@ -97,27 +97,5 @@ func listChangesToo(ctx context.Context, files source.Source, query source.Query
 	})
 }
 
+// IsConfigFile reports whether a file is named like the configuration, in any folder.
 func IsConfigFile(file source.File) bool { return path.Base(file.Path) == config.Name }
-
-// FallBackToCode checks the cards in code when there is no configuration, and the scan would otherwise find no card.
-func FallBackToCode(now *Snapshot, scope *Scope) error {
-	if now.Code != CodeFlagged || scope.AllowEmpty || scope.OnlyAffected() || len(scope.Named) > 0 {
-		return nil
-	}
-	files, err := scope.Listing()
-	if err != nil {
-		return err
-	}
-	for _, file := range files {
-		if !scope.Holds(file.Path) || !now.Policy.IsCard(file.Path) {
-			continue
-		}
-		if exists, err := source.Exists(now.Files, file.Path); exists || err != nil {
-			return err
-		}
-	}
-	if len(scope.Outside) == 0 {
-		now.Code = CodeChecked
-	}
-	return nil
-}

@@ -4,8 +4,7 @@ package snapshot
 
 import (
 	"context"
-	"path"
-	"strings"
+	"slices"
 	"sync"
 
 	"cardscan/rules"
@@ -21,93 +20,82 @@ type Snapshot struct {
 	Files  source.Source
 	Policy *policy.Policy
 	Pins   *pins.Store
-	Code   codeMode
 
 	// Listings of the whole root. Each is made only if it is needed, since it costs as much as the root is large.
 	Documents Listing // at least the files that may be JSON cards or pins
 	Sources   Listing // the source files
 	Owners    func() (pins.Owners, error)
+	HasPins   func() (bool, error)
 
-	SearchesCode func(path string) bool
-	IgnoredPins  []string // the pins that git ignores, laid over the index
+	IgnoredPins []string // the pins that git ignores, laid over the index
+
+	projects *memo[bool]              // by folder
+	renames  *memo[map[string]string] // by source file; see pinsOfRenamed
+	parsed   *memo[*parsedFile]       // by source file; only the latest few
 }
 
 // New reads nothing yet.
 func New(ctx context.Context, files source.Source, p *policy.Policy) *Snapshot {
-	return newInMode(ctx, files, p, codeModeOf(p))
-}
-
-// WithFiles returns other files, read by the same policy.
-func (s *Snapshot) WithFiles(ctx context.Context, files source.Source) *Snapshot {
-	return newInMode(ctx, files, s.Policy, s.Code)
-}
-
-func newInMode(ctx context.Context, files source.Source, p *policy.Policy, code codeMode) *Snapshot {
-	s := &Snapshot{Files: files, Policy: p, Pins: pins.NewStore(files, p.Config), Code: code}
+	s := &Snapshot{
+		Files: files, Policy: p, Pins: pins.NewStore(files, p.Config),
+		projects: &memo[bool]{}, renames: &memo[map[string]string]{}, parsed: &memo[*parsedFile]{limit: keptFiles},
+	}
 	s.Documents = newListing(ctx, files, source.Query{Suffixes: s.DocumentSuffixes()})
 	sourceSuffixes, _ := rules.CodeSearch()
 	s.Sources = newListing(ctx, files, source.Query{Suffixes: sourceSuffixes})
 	s.Owners = sync.OnceValues(s.findOwners)
-	s.SearchesCode = p.Config.SearchesCode
-	if p.Config.Code == config.CodeOff && code != CodeOff { // the options overrule the configuration
-		defaults := config.Default()
-		s.SearchesCode = func(path string) bool { return defaults.SearchesCode(path) && !p.Config.Excludes(path) }
-	}
+	s.HasPins = sync.OnceValues(s.hasPins)
 	return s
 }
 
-// codeMode says which cards in source files a scan checks. Each mode does all that the ones before it do.
-type codeMode uint8
-
-const (
-	CodeOff     codeMode = iota
-	codePinned           // those that have a pin
-	CodeFlagged          // and the others are flagged as unchecked
-	CodeChecked          // all
-)
-
-func codeModeOf(p *policy.Policy) codeMode {
-	switch {
-	case p.ForcesCode || p.Config.Code == config.CodeOn:
-		return CodeChecked
-	case p.Config.Code == config.CodeOff:
-		return CodeOff
-	case p.HasConfig:
-		return codePinned
-	}
-	return CodeFlagged
+// ChecksCode reports whether scans look at source files at all.
+func (s *Snapshot) ChecksCode() bool {
+	return s.Policy.ForcesCode || s.Policy.Config.Code != config.CodeOff
 }
 
 // Target says what a scan wants of the file at path.
 func (s *Snapshot) Target(path string) Target {
 	t := Target{Path: path, Files: s.Files, Local: path}
+	c := s.Policy.Config
+	var searched bool
 	switch {
 	case s.Policy.IsCard(path):
 		t.Interest = CardFile
-	case s.Code == CodeOff || !rules.IsSource(path) || s.Policy.IsPolicyFile(path):
-		t.Interest = NoInterest
-	case s.Code == codePinned || !s.SearchesCode(path):
-		t.Interest = PinnedCards
-	case s.Code == CodeFlagged:
-		t.Interest = PinnedOrFlaggedCards
+		return t
+	case s.Policy.IsPolicyFile(path):
+		return t
+	case reader.IsJSON(path) && !c.SetsInclude && !c.Excludes(path) && !c.MayBePin(path):
+		searched = c.SearchesJSON(path, s.IsProject)
+	case rules.IsSource(path) && s.ChecksCode():
+		searched = c.SearchesCode(path, s.IsProject)
 	default:
+		return t
+	}
+	t.Interest = PinnedCards
+	if searched {
 		t.Interest = AllCards
 	}
 	return t
 }
 
-// MayBeStrayJSON reports whether the file is worth a look for a card that no scan checks.
+// IsProject reports whether a folder is the root or holds a manifest, such as go.mod.
+func (s *Snapshot) IsProject(dir string) bool {
+	return dir == "" || s.projects.at(dir, func() bool {
+		return slices.ContainsFunc(config.Manifests[:], func(name string) bool {
+			exists, err := source.Exists(s.Files, dir+"/"+name)
+			return exists && err == nil // in doubt, the folder is searched
+		})
+	})
+}
+
+// MayBeStrayJSON reports whether the file is worth a look for a card that the configuration's include leaves out.
 func (s *Snapshot) MayBeStrayJSON(path string) bool {
 	c := s.Policy.Config
-	return reader.IsJSON(path) && !c.MayBePin(path) && !c.Excludes(path) && !s.Policy.IsPolicyFile(path)
+	return c.SetsInclude && reader.IsJSON(path) && !s.Policy.IsCard(path) && !s.Policy.IsPolicyFile(path) &&
+		c.SearchesJSON(path, s.IsProject)
 }
 
-// NamedLikeCard picks the JSON files that a whole scan looks into, beside those that are cards by their name.
-func NamedLikeCard(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	return strings.Contains(name, "agent") || strings.Contains(name, "card")
-}
-
+// DocumentSuffixes is what the names of JSON cards and pins end in. None means that they may end in anything.
 func (s *Snapshot) DocumentSuffixes() []string {
 	if suffix := s.Policy.Config.Suffix(); suffix != "" {
 		return []string{suffix}
@@ -115,30 +103,53 @@ func (s *Snapshot) DocumentSuffixes() []string {
 	return nil
 }
 
-// Search is the part of a query that finds the source files which may hold a card. It is nil if none matters.
+// Search is the part of a query that finds, by their content, the JSON and source files which may hold a card.
 func (s *Snapshot) Search(within func(path string) bool) *source.Search {
-	if s.Code < CodeFlagged {
-		return nil
+	search := &source.Search{Suffixes: []string{".json"}, Words: reader.CardWords(), Skip: func(path string) bool {
+		return !within(path) || s.Target(path).Interest != AllCards && !s.MayBeStrayJSON(path)
+	}}
+	if s.ChecksCode() {
+		suffixes, _ := rules.CodeSearch()
+		search.Suffixes = append(search.Suffixes, suffixes...)
 	}
-	return s.SearchAnyway(within)
+	return search
 }
 
-// SearchAnyway is search for a caller that also wants the cards which scans pass over.
-func (s *Snapshot) SearchAnyway(within func(path string) bool) *source.Search {
-	suffixes, words := rules.CodeSearch()
-	skip := func(path string) bool { return !within(path) || !s.SearchesCode(path) }
-	return &source.Search{Suffixes: suffixes, Words: words, Skip: skip}
+// MayBeJSONCard reports whether scans take the file for one card by its name, or would if it held one.
+func (s *Snapshot) MayBeJSONCard(file source.File) bool {
+	return s.Policy.IsCard(file.Path) || reader.IsJSON(file.Path) && s.Target(file.Path).Interest != NoInterest
 }
 
 func (s *Snapshot) findOwners() (pins.Owners, error) {
-	files, err := s.Documents()
-	var cards []reader.ID
-	for _, file := range files {
-		if s.Policy.IsCard(file.Path) {
-			cards = append(cards, reader.ID{Path: file.Path})
+	files, err := s.Documents.Paths(s.MayBeJSONCard)
+	cards := make([]reader.ID, len(files))
+	for i, file := range files {
+		cards[i].Path = file
+	}
+	return s.Pins.Owners(cards, s.IsJSONCard), err
+}
+
+// IsJSONCard reports whether scans judge the file as one card. git also lists files that are gone from the disk.
+func (s *Snapshot) IsJSONCard(id reader.ID) (bool, error) {
+	t := s.Target(id.Path)
+	if t.Interest == CardFile {
+		return source.Exists(s.Files, id.Path)
+	}
+	c, err := s.Read(t)
+	return len(c.Checked) > 0, err
+}
+
+func (s *Snapshot) hasPins() (bool, error) {
+	if !s.Policy.Config.PinsLieAnywhere() {
+		return s.Pins.AnyInFolders()
+	}
+	listed, err := s.ListedPins()
+	for _, path := range listed {
+		if pin, err := s.Pins.Read(path); err != nil || pin != nil && pin.Digest != "" {
+			return err == nil, err
 		}
 	}
-	return s.Pins.Owners(cards), err
+	return false, err
 }
 
 // ListedPins lists the files of the whole root that are where a pin would be.

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"fmt"
 	"path"
+	"slices"
 
 	"cardscan/rules"
 	"cardscan/rules/safetext"
@@ -32,11 +33,10 @@ type interest uint8
 
 // The kinds of interest, from least to most.
 const (
-	NoInterest           interest = iota // none
-	PinnedCards                          // of a source file, those that have a pin
-	PinnedOrFlaggedCards                 // the same, and the others are flagged as unchecked
-	AllCards                             // of a source file
-	CardFile                             // all: the configuration or the user says that the file holds a card
+	NoInterest  interest = iota // none
+	PinnedCards                 // those that have a pin
+	AllCards                    // all that it turns out to hold
+	CardFile                    // all: the configuration or the user says that the file holds a card
 )
 
 // Bytes reads the file.
@@ -52,9 +52,22 @@ func (s *Snapshot) ChecksAnyOf(t Target) (bool, error) {
 	if t.Interest != PinnedCards {
 		return t.Interest != NoInterest, nil
 	}
+	if reader.IsJSON(t.Path) {
+		return s.hasOwnPin(t.Path)
+	}
 	anchors, err := s.Pins.Anchors(t.Path)
 	return len(anchors) > 0, err
 }
+
+// hasOwnPin reports whether a JSON file is pinned. The pattern may give other files the same place.
+func (s *Snapshot) hasOwnPin(file string) (bool, error) {
+	path, unique := s.Policy.Config.PinOf(file, "")
+	pin, err := s.Pins.Read(path)
+	return pin != nil && (pin.CardPath == file || pin.Digest != "" && pin.CardPath == "" && unique), err
+}
+
+// isAsListed reports whether the target is the snapshot's own file of that path.
+func (t Target) isAsListed() bool { return !t.InMemory && t.Refusal == "" && t.Local == t.Path }
 
 func namedTarget(path string, files source.Source, local string) Target {
 	return Target{Path: path, Interest: CardFile, named: true, Files: files, Local: local}
@@ -100,4 +113,28 @@ func knownAs(now *Snapshot, name string) string {
 // IsForAnotherTool reports whether a file that the user did not name is an agent.json that is no A2A card.
 func IsForAnotherTool(t Target, card *rules.Card) bool {
 	return !card.IsCard() && card.Err() == nil && !t.named && path.Base(t.Path) == "agent.json"
+}
+
+// WithoutLinkTargets drops each unpinned JSON file of another name that a card among the targets is a link to.
+func (s *Snapshot) WithoutLinkTargets(targets []Target) ([]Target, error) {
+	isFound := func(t Target) bool { return t.Interest == AllCards && reader.IsJSON(t.Path) }
+	if !slices.ContainsFunc(targets, isFound) {
+		return targets, nil
+	}
+	linkedTo := map[string]bool{}
+	for _, t := range targets {
+		if t.Interest != CardFile || !t.isAsListed() {
+			continue
+		}
+		end, err := Destination(s.Files, t.Path)
+		if err == nil && end != t.Path {
+			var pinned bool
+			pinned, err = s.hasOwnPin(end)
+			linkedTo[end] = !pinned
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(targets, func(t Target) bool { return isFound(t) && linkedTo[t.Path] }), nil
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,29 +25,57 @@ func TroubleIn(file *rules.File) string {
 	return ""
 }
 
-// uncheckedIn lists what a scan must say about the cards of a source file that it does not check.
-func uncheckedIn(file *rules.File, strays []Entry) []rules.Unchecked {
-	unchecked := slices.Clone(file.Unchecked)
+// uncheckedIn lists what a scan must say about the cards of a source file that it cannot read.
+// blocksAlready says that the file has a pinned card which it does not give.
+func uncheckedIn(t Target, file *parsedFile, blocksAlready bool) []rules.UncheckedFile {
+	var unchecked []rules.UncheckedFile
+	for _, place := range file.Unchecked {
+		unchecked = append(unchecked, rules.UncheckedFile{Path: t.Path, Unchecked: place})
+	}
+	whole := rules.UncheckedFile{Path: t.Path}
 	switch {
+	case file.Err == nil:
+		return unchecked
 	case errors.Is(file.Err, rules.ErrLanguageNotBuilt):
-		unchecked = append(unchecked, rules.Unchecked{
-			Why:    "the file may hold a card, but " + file.Err.Error(),
-			Remedy: `install a build of cardscan that has every language, and run "cardscan init"`,
-		})
-	case file.Err != nil:
-		unchecked = append(unchecked, rules.Unchecked{
-			Why:    "the file cannot be searched for cards: " + file.Err.Error(),
-			Remedy: "if it holds no card, add it to exclude in .cardlint.yaml",
-		})
+		whole.Why = "the file may hold a card, but " + file.Err.Error()
+		whole.Remedy = "install a build of cardscan that has every language"
+	default:
+		whole.Why = "the file cannot be searched for cards: " + file.Err.Error()
+		whole.Remedy = "if it holds no card, add it to exclude in .cardlint.yaml; else move the card to a small file"
+		whole.Blocks = !blocksAlready && holdsAny(wholeText(t, file.data), sdkNames[:])
 	}
-	if len(strays) > 0 {
-		unchecked = append(unchecked, rules.Unchecked{
-			Line:   strays[0].Card.Line(),
-			Why:    `the file holds a card, and cards in code are checked only once "cardscan init" has turned that on`,
-			Remedy: `run "cardscan init", or scan with --code`,
-		})
+	return append(unchecked, whole)
+}
+
+// sdkNames are the type of a card, and how the official SDKs are imported.
+var sdkNames = [...]string{
+	"AgentCard", "from a2a", "import a2a", "@a2a-js/", "a2aproject/a2a", "io.a2a.", "org.a2aproject", "using A2A",
+}
+
+// brokenJSON names a JSON file that cannot be read, if it has the keys of a card.
+func brokenJSON(t Target, data []byte, cause error) []rules.UncheckedFile {
+	text := wholeText(t, data)
+	tellingKeys := []string{`"defaultInputModes"`, `"supportedInterfaces"`, `"protocolVersion"`}
+	if !MayBeDocument(text) || !holdsAny(text, []string{`"skills"`}) || !holdsAny(text, tellingKeys) {
+		return nil
 	}
-	return unchecked
+	return []rules.UncheckedFile{{Path: t.Path, Unchecked: rules.Unchecked{
+		Why:    "the file has the keys of a card, but cannot be read: " + cause.Error(),
+		Remedy: "if it is a card, make it plain JSON of at most 4 MiB; else add it to exclude in .cardlint.yaml",
+	}}}
+}
+
+// wholeText is data, or else a file that was too large to be read as a card. It drops the zero bytes of UTF-16.
+func wholeText(t Target, data []byte) []byte {
+	const limit = 128 << 20
+	if data == nil && t.Refusal == "" {
+		data, _ = source.Read(t.Files, t.Local, limit) // the finding says that the file cannot be read
+	}
+	return bytes.ReplaceAll(data, []byte{0}, nil)
+}
+
+func holdsAny(text []byte, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 }
 
 var strayJSON = rules.Unchecked{
@@ -54,21 +83,13 @@ var strayJSON = rules.Unchecked{
 	Remedy: `add it to include or exclude in .cardlint.yaml; "cardscan init --update" adds it to include`,
 }
 
-// UncheckedPlaces also names a JSON card whose file is outside include.
-func (c Contents) UncheckedPlaces() []rules.Unchecked {
-	if slices.ContainsFunc(c.Strays, func(e Entry) bool { return e.ID.Anchor == "" && e.Card.IsCard() }) {
-		return append(slices.Clip(c.unchecked), strayJSON)
+// Unchecked lists the cards of the file that a scan names and does not check.
+func (c Contents) Unchecked() []rules.UncheckedFile {
+	i := slices.IndexFunc(c.Strays, func(e Entry) bool { return e.ID.Anchor == "" && e.Card.IsCard() })
+	if i < 0 || !c.namesStrays {
+		return c.unchecked
 	}
-	return c.unchecked
-}
-
-// UncheckedAt is uncheckedPlaces with the path of the file.
-func (c Contents) UncheckedAt(path string) []rules.UncheckedFile {
-	var files []rules.UncheckedFile
-	for _, place := range c.UncheckedPlaces() {
-		files = append(files, rules.UncheckedFile{Path: path, Unchecked: place})
-	}
-	return files
+	return append(slices.Clip(c.unchecked), rules.UncheckedFile{Path: c.Strays[i].ID.Path, Unchecked: strayJSON})
 }
 
 // UnseenSubmodule says that a submodule has changed and cannot be read.
@@ -131,7 +152,7 @@ func NoCardsError(unchecked []string) error {
 // DescribeUnchecked lists, in words, the cards of a file that are not checked.
 func (c Contents) DescribeUnchecked(shownAs string) []string {
 	var unchecked []string
-	for _, place := range c.UncheckedPlaces() {
+	for _, place := range c.Unchecked() {
 		unchecked = append(unchecked, shownAs+": "+place.Why)
 	}
 	return unchecked

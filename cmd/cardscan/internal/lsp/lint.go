@@ -64,8 +64,12 @@ func (s *server) judge(ctx context.Context, d *document, data []byte) (*scanner.
 		d.session = session
 	}
 	result, err := d.session.LintUnsaved(ctx, d.path, data)
-	if err != nil || len(result.Cards) > 0 || rules.IsSource(d.path) {
+	if err != nil || rules.IsSource(d.path) {
 		return result, err
+	}
+	if len(result.Cards) > 0 {
+		d.wasCard = true
+		return result, nil
 	}
 	// A JSON card under a name that scans pass over gets its findings too, beside the one that says so.
 	isStray := slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == uncheckedCard })
