@@ -1,7 +1,6 @@
 package pinning
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -60,6 +59,7 @@ func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) 
 	for id, o := range snapshot.MatchPins(abandoned, elsewhere) {
 		renamedTo[o.Path] = id
 	}
+	places := newHidingPlaces(ctx, p)
 	var results []PrunedPin
 	for _, o := range abandoned {
 		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: whyKeep(s.Now, o)}
@@ -67,7 +67,7 @@ func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) 
 			result.Kept = "it seems to be at " + w.Paths.Show(id) + " now, where no scan looks"
 		}
 		if result.MovedTo == "" && result.Kept == "" {
-			if result.Kept, err = whyItMayHaveMoved(p, o); err != nil {
+			if result.Kept, err = places.whyKeep(o); err != nil {
 				return results, err
 			}
 		}
@@ -90,15 +90,6 @@ func whyKeep(s *snapshot.Snapshot, o snapshot.Orphan) string {
 		return "the file is missing, but the configuration lists the card as a remote one"
 	}
 	return o.Unseen
-}
-
-// whyItMayHaveMoved names a place that could not be looked at, and to which the card of a pin may have gone.
-func whyItMayHaveMoved(p *pinner, o snapshot.Orphan) (string, error) {
-	why, err := p.disk.UnseenMove(cmp.Or(reader.ParseID(o.Card).Path, o.Path))
-	if why != "" {
-		why = "it may have moved, and " + why
-	}
-	return why, err
 }
 
 // abandonedPins lists the orphans of the whole root, and the pins of the cards that a source file does not give.

@@ -41,18 +41,23 @@ func WasOnceRemoved(s Source, path string) (bool, error) {
 	return len(commits) > 0, err
 }
 
-// UnseenMove says why it cannot be told whether a file that is gone has moved, or returns "":
-// a submodule that cannot be looked into has changed since the last commit that had the file.
-func (d *Disk) UnseenMove(path string) (why string, err error) {
-	if d.top == nil || !d.top.hasSubmodules {
+// LastVersionWith returns the last commit that had a file. If it knows of none, it returns a source with no files.
+func (d *Disk) LastVersionWith(path string) (Source, error) {
+	if d.top == nil {
+		return Empty(), nil
+	}
+	commit, err := d.top.repo.lastCommitWith(d.ctx, path)
+	return d.top.repo.Revision(d.ctx, commit), err
+}
+
+// UnseenSince says why not all that has changed since a version can be seen, or returns "":
+// a submodule has changed, and cannot be looked into.
+func (d *Disk) UnseenSince(version Source) (why string, err error) {
+	earlier, inGit := version.(*Revision)
+	if !inGit || !d.top.hasSubmodules {
 		return "", nil
 	}
-	repo := d.top.repo
-	last, err := repo.lastCommitWith(d.ctx, path)
-	if err != nil {
-		return "", err
-	}
-	changes, err := repo.Changes(d.ctx, last)
+	changes, err := d.top.repo.Changes(d.ctx, earlier.commit)
 	for _, change := range changes {
 		if change.Submodule && !change.Deleted {
 			return change.Why, err
