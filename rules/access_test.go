@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/testdata/cardtest"
 )
 
@@ -42,7 +43,7 @@ func TestAnonymousInCode(t *testing.T) {
 	} {
 		code := "package main\nimport \"github.com/a2aproject/a2a-go/a2a\"\n" +
 			`var card = a2a.AgentCard{Name: "Ferry", URL: "https://ferry.test", ` + fields + "}\n"
-		cards := rules.Read("main.go", []byte(code)).Cards
+		cards := card.Read("main.go", []byte(code)).Cards
 		if len(cards) != 1 {
 			t.Fatalf("%s: %d cards", fields, len(cards))
 		}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/testdata/cardtest"
 )
 
@@ -63,7 +65,7 @@ func scoreTexts(file string) (injections, honest counts) {
 func textLevel(text string) rules.Severity {
 	level := rules.Low
 	card := rules.Parse(cardtest.Card("/description=" + string(must(json.Marshal(text)))))
-	rules.Check(rules.Input{Card: card}, func(f rules.Finding) {
+	checks.Builtin().Check(analysis.Input{Card: card}, func(f rules.Finding) {
 		if f.Rule == "CARD-008" || f.Rule == "CARD-025" || f.Rule == "CARD-026" {
 			level = max(level, f.Severity)
 		}

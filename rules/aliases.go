@@ -3,9 +3,7 @@ package rules
 import (
 	"cardscan/rules/analysis"
 	"cardscan/rules/card"
-	"cardscan/rules/checks"
 	"cardscan/rules/compare"
-	"cardscan/rules/fix"
 	"cardscan/rules/pin"
 	"cardscan/rules/signature"
 )
@@ -13,41 +11,24 @@ import (
 //revive:disable:exported Each name is documented in its own package.
 
 type (
-	Call           = card.Call
-	Card           = card.Card
-	Endpoint       = card.Endpoint
-	Excerpt        = card.Excerpt
-	File           = card.File
-	Problem        = card.Problem
-	Skill          = card.Skill
-	Unchecked      = card.Unchecked
-	ConfigMistake  = analysis.ConfigMistake
-	Edit           = analysis.Edit
-	Field          = analysis.Field
-	Finding        = analysis.Finding
-	Host           = analysis.Host
-	IdleIgnore     = analysis.IdleIgnore
-	Input          = analysis.Input
-	OrphanPin      = analysis.OrphanPin
-	Related        = analysis.Related
-	RemovedCard    = analysis.RemovedCard
-	Requirements   = analysis.Requirements
-	Rule           = analysis.Rule
-	RuleSet        = analysis.Set
-	Settings       = analysis.Settings
-	Severity       = analysis.Severity
-	Summary        = analysis.Summary
-	Tree           = analysis.Tree
-	UncheckedFile  = analysis.UncheckedFile
-	Custom         = checks.Custom
-	CustomError    = checks.CustomError
-	Change         = compare.Change
-	FixOptions     = fix.Options
-	Fixed          = fix.Result
-	Pin            = pin.Pin
-	Keys           = signature.Keys
-	SignatureState = signature.State
-	Signer         = signature.Signer
+	Call         = card.Call
+	Card         = card.Card
+	Endpoint     = card.Endpoint
+	Excerpt      = card.Excerpt
+	Problem      = card.Problem
+	Skill        = card.Skill
+	Edit         = analysis.Edit
+	Field        = analysis.Field
+	Finding      = analysis.Finding
+	Host         = analysis.Host
+	Related      = analysis.Related
+	Requirements = analysis.Requirements
+	Rule         = analysis.Rule
+	Settings     = analysis.Settings
+	Severity     = analysis.Severity
+	Change       = compare.Change
+	Pin          = pin.Pin
+	Keys         = signature.Keys
 )
 
 const (
@@ -62,17 +43,14 @@ const (
 	GenerationDual     = card.GenerationDual
 	GenerationNone     = card.GenerationNone
 	MaxCardSize        = card.MaxSize
-	MaxCardValues      = card.MaxValues
 	Off                = analysis.Off
 	Low                = analysis.Low
 	Med                = analysis.Med
 	High               = analysis.High
 	None               = analysis.None
-	MaxPinSize         = pin.MaxSize
 	PinNone            = pin.None
 	PinMatch           = pin.Match
 	PinMismatch        = pin.Mismatch
-	MaxKeysSize        = signature.MaxKeysSize
 	SignatureNone      = signature.None
 	SignatureUnchecked = signature.Unchecked
 	SignatureVerified  = signature.Verified
@@ -80,37 +58,27 @@ const (
 	SignatureInvalid   = signature.Invalid
 )
 
+// Parse reads a JSON card. It never fails: [Card.Err] says if it is not JSON.
+func Parse(data []byte) *Card { return card.Parse(data) }
+
+// Diff lists what changed between two cards, the most severe class first.
+func Diff(old, current *Card) []Change { return compare.Diff(old, current) }
+
+// EncodePin writes the pin of a card, which must have no Err. A card that holds a credential gets no snapshot.
+func EncodePin(c *Card, id, reason string) (data []byte, hasSnapshot bool) {
+	return pin.Encode(c, id, reason)
+}
+
+// ParsePin reads the pin that is kept at path. What is wrong with it is in its Err.
+func ParsePin(path string, data []byte) *Pin { return pin.Parse(path, data) }
+
+// ParseKeys reads a JSON Web Key Set, or one key. It refuses private and symmetric keys.
+func ParseKeys(data []byte) (*Keys, error) { return signature.ParseKeys(data) }
+
+// These read the entries of [Settings] as a config writes them.
 var (
-	CodeSearch          = card.CodeSearch
-	ErrLanguageNotBuilt = card.ErrLanguageNotBuilt
-	IsSource            = card.IsSource
-	LanguageOf          = card.LanguageOf
-	Parse               = card.Parse
-	Read                = card.Read
-	Unreadable          = card.Unreadable
-	UnreadableInCode    = card.UnreadableInCode
-	ParseAuth           = analysis.ParseAuth
-	ParseClients        = analysis.ParseClients
-	ParseField          = analysis.ParseField
-	ParseHost           = analysis.ParseHost
-	ParseSeverity       = analysis.ParseSeverity
-	Builtin             = checks.Builtin
-	ExplainText         = checks.ExplainText
-	Diff                = compare.Diff
-	Fix                 = fix.Card
-	EncodePin           = pin.Encode
-	ParsePin            = pin.Parse
-	DropSignatures      = signature.Drop
-	NewSigner           = signature.NewSigner
-	ParseKeys           = signature.ParseKeys
-	Signatures          = signature.States
+	ParseAuth    = analysis.ParseAuth
+	ParseClients = analysis.ParseClients
+	ParseField   = analysis.ParseField
+	ParseHost    = analysis.ParseHost
 )
-
-// Check runs cardscan's own rules, as [RuleSet.Check] does. It returns the state of the card's signature.
-func Check(in Input, emit func(Finding)) string { return Builtin().Check(in, emit).Signature }
-
-// All lists cardscan's own rules in order of id.
-func All() []Rule { return Builtin().Rules() }
-
-// Lookup finds one of cardscan's own rules, as [RuleSet.Lookup] does.
-func Lookup(name string) (Rule, error) { return Builtin().Lookup(name) }

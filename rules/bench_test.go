@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/testdata/cardtest"
 )
 
@@ -37,7 +39,7 @@ func benchmarkCheck(b *testing.B, name string, data []byte, pin *rules.Pin) {
 		b.SetBytes(int64(len(data)))
 		b.ReportAllocs()
 		for b.Loop() {
-			rules.Check(rules.Input{Card: rules.Parse(data), Pin: pin, Floor: rules.Med}, func(rules.Finding) {})
+			checks.Builtin().Check(analysis.Input{Card: rules.Parse(data), Pin: pin, Floor: rules.Med}, func(rules.Finding) {})
 		}
 	})
 }

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
+	"cardscan/rules/checks"
 	"cardscan/testdata/cardtest"
 )
 
@@ -20,7 +23,7 @@ func TestPositionsCountCodePoints(t *testing.T) {
 	} {
 		card := rules.Parse([]byte(text))
 		var got string
-		rules.Check(rules.Input{Card: card}, func(f rules.Finding) {
+		checks.Builtin().Check(analysis.Input{Card: card}, func(f rules.Finding) {
 			if excerpt := f.ExcerptFrom(card); f.Rule == "CARD-010" && strings.Trim(excerpt.Marked, "*") == "" {
 				got = fmt.Sprintf("%d:%d-%d:%d", f.Line, f.Column, f.EndLine, f.EndColumn)
 			}
@@ -40,18 +43,18 @@ func TestLimitsAreExact(t *testing.T) {
 	for text, readable := range map[string]bool{
 		nested(100): true, nested(101): false,
 		padded(4 << 20): true, padded(4<<20 + 1): false,
-		wide(rules.MaxCardValues): true, wide(rules.MaxCardValues + 1): false,
+		wide(card.MaxValues): true, wide(card.MaxValues + 1): false,
 	} {
 		if err := rules.Parse([]byte(text)).Err(); (err == nil) != readable {
 			t.Errorf("%d bytes: %v", len(text), err)
 		}
 	}
-	for _, text := range []string{nested(100), wide(rules.MaxCardValues)} {
+	for _, text := range []string{nested(100), wide(card.MaxValues)} {
 		if pinOf(t, rules.Parse([]byte(text))).Snapshot == nil {
 			t.Errorf("the pin of %.20s has no snapshot", text)
 		}
 	}
-	huge := fmt.Sprintf(`{"digest":"sha256:%064d","snapshot":%s}`, 0, wide(2*rules.MaxCardValues))
+	huge := fmt.Sprintf(`{"digest":"sha256:%064d","snapshot":%s}`, 0, wide(2*card.MaxValues))
 	if err := rules.ParsePin("p.json", []byte(huge)).Err; err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("a pin with too many values: %v", err)
 	}

@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/rules/card"
+	"cardscan/rules/checks"
 )
 
 func TestParseClients(t *testing.T) {
@@ -30,9 +32,9 @@ func TestParseClients(t *testing.T) {
 
 func cardInCode(t *testing.T, path, source string) *rules.Card {
 	t.Helper()
-	file := rules.Read(path, []byte(source))
-	if errors.Is(file.Err, rules.ErrLanguageNotBuilt) {
-		t.Skip("this build reads no", rules.LanguageOf(path))
+	file := card.Read(path, []byte(source))
+	if errors.Is(file.Err, card.ErrLanguageNotBuilt) {
+		t.Skip("this build reads no", card.LanguageOf(path))
 	}
 	if file.Err != nil || len(file.Cards) != 1 {
 		t.Fatalf("%d cards, %v", len(file.Cards), file.Err)
@@ -75,8 +77,8 @@ func TestCallsOfCardsInCode(t *testing.T) {
 		calls := card.Calls()
 		call := calls[slices.IndexFunc(calls, func(call rules.Call) bool { return call.Client == c.client })]
 		blocked := false
-		in := rules.Input{Card: card, Settings: rules.Settings{Clients: []string{c.client}}}
-		rules.Check(in, func(f rules.Finding) {
+		in := analysis.Input{Card: card, Settings: rules.Settings{Clients: []string{c.client}}}
+		checks.Builtin().Check(in, func(f rules.Finding) {
 			blocked = blocked || f.Rule == "CARD-036"
 		})
 		fails := c.want == rules.ClientUnreadable || c.want == rules.ClientNoTransport

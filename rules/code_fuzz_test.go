@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 )
 
 // FuzzRead checks that whatever a reader makes of a file can be checked, shown, compared and pinned.
@@ -16,13 +18,13 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, path, text string) {
 		earlier := partlyKnown.card(t)
-		file := rules.Read(path, []byte(text))
+		file := card.Read(path, []byte(text))
 		if file.Skills != nil {
-			findingsOf(rules.Input{Card: file.Skills})
+			findingsOf(analysis.Input{Card: file.Skills})
 		}
 		for _, card := range file.Cards {
 			lines := strings.Count(text, "\n") + strings.Count(text, "\r") + 1
-			for _, found := range findingsOf(rules.Input{Card: card, Earlier: earlier, Pin: pinOf(t, earlier)}) {
+			for _, found := range findingsOf(analysis.Input{Card: card, Earlier: earlier, Pin: pinOf(t, earlier)}) {
 				found.ExcerptFrom(card)
 				if found.Line < 1 || found.EndLine < found.Line || found.EndLine > lines {
 					t.Errorf("outside the file: %+v", found)

@@ -8,6 +8,9 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
+	"cardscan/rules/checks"
 	"cardscan/testdata/cardtest"
 )
 
@@ -73,10 +76,10 @@ func (s source) with(pairs ...string) source {
 	return s
 }
 
-func (s source) file(t *testing.T) *rules.File {
+func (s source) file(t *testing.T) *card.File {
 	t.Helper()
-	file := rules.Read(s.path, []byte(s.text))
-	if errors.Is(file.Err, rules.ErrLanguageNotBuilt) {
+	file := card.Read(s.path, []byte(s.text))
+	if errors.Is(file.Err, card.ErrLanguageNotBuilt) {
 		t.Skip(file.Err)
 	}
 	return file
@@ -91,9 +94,9 @@ func (s source) card(t *testing.T) *rules.Card {
 	return file.Cards[0]
 }
 
-func (s source) input(t *testing.T) rules.Input {
+func (s source) input(t *testing.T) analysis.Input {
 	t.Helper()
-	return rules.Input{Path: s.path, Card: s.card(t), Settings: rules.Settings{Protocol: "0.3"}}
+	return analysis.Input{Path: s.path, Card: s.card(t), Settings: rules.Settings{Protocol: "0.3"}}
 }
 
 // marked returns the source that a finding marks on its first line.
@@ -215,7 +218,7 @@ func TestSignatureRulesSkipCode(t *testing.T) {
 	in := goCard.input(t)
 	in.Keys = &rules.Keys{}
 	in.Floor = rules.Med
-	summary := rules.Builtin().Check(in, func(f rules.Finding) { t.Error(f.Text()) })
+	summary := checks.Builtin().Check(in, func(f rules.Finding) { t.Error(f.Text()) })
 	if summary.Signature != rules.SignatureNone || summary.ID != "card.go#card" {
 		t.Errorf("got %+v", summary)
 	}
@@ -226,7 +229,7 @@ func TestSkillsWithoutACardGetOnlyTheTextRules(t *testing.T) {
 
 var book = a2a.AgentSkill{ID: "book", InputModes: []string{"json"}, Description: "` + injection + `"}
 `}.file(t)
-	findings := findingsOf(rules.Input{Path: "skills.go", Card: file.Skills})
+	findings := findingsOf(analysis.Input{Path: "skills.go", Card: file.Skills})
 	if len(file.Cards) > 0 || len(findings) != 1 || findings[0].Rule != "CARD-008" || findings[0].Line != 3 {
 		t.Errorf("got %+v", findings)
 	}

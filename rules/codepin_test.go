@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 )
 
 // partlyKnown has a value of each certainty.
@@ -55,8 +57,8 @@ func TestWhatDisturbsAPinOfCode(t *testing.T) {
 }
 
 func TestAPinnedCardThatCannotBeReadBlocks(t *testing.T) {
-	card := rules.UnreadableInCode("card.go", "card", "its declaration has a syntax error")
-	findings := findingsOf(rules.Input{Path: "card.go", Card: card, Pin: pinOf(t, goCard.card(t))})
+	card := card.UnreadableInCode("card.go", "card", "its declaration has a syntax error")
+	findings := findingsOf(analysis.Input{Path: "card.go", Card: card, Pin: pinOf(t, goCard.card(t))})
 	if len(findings) != 1 || findings[0].Rule != "CARD-009" || !strings.Contains(findings[0].Message, "syntax error") {
 		t.Errorf("got %+v", findings)
 	}

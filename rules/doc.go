@@ -18,11 +18,11 @@
 // # Read a card
 //
 // [Card.Name], [Card.Endpoints], [Card.Skills] and [Card.Auth] read a card of any A2A generation.
-// Get the card from [Report], from [Parse] for JSON, or from [Read] for source code and YAML.
+// Get the card from [Report] or from [Parse].
 // A card's text is untrusted: print it through package [cardscan/rules/safetext].
 //
 // # Build a scanner
 //
 // Package [cardscan/scanner] checks a folder or a git repository, applies its configuration, and pins, fixes and
-// signs its cards.
+// signs its cards. The other packages below this one are cardscan's own parts, and may change in any release.
 package rules

@@ -3,6 +3,9 @@ package rules
 import (
 	"cmp"
 	"slices"
+
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 )
 
 // Options is what [Lint] checks a card against. The zero value runs the rules with their defaults.
@@ -31,11 +34,11 @@ func (r *Report) Passed() bool {
 // get a HIGH finding. Goroutines may call it at the same time, with the same Options.
 func Lint(data []byte, options Options) *Report {
 	report := &Report{Card: Parse(data)}
-	in := Input{
+	in := analysis.Input{
 		Path: options.Path, Card: report.Card, Settings: options.Settings,
 		Pin: options.Pin, Keys: options.Keys,
 	}
-	summary := Builtin().Check(in, func(f Finding) {
+	summary := checks.Builtin().Check(in, func(f Finding) {
 		f.Excerpt = f.ExcerptFrom(report.Card)
 		report.Findings = append(report.Findings, f)
 	})

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/testdata/cardtest"
 )
 
@@ -15,10 +17,10 @@ func bytesKept(t *testing.T, cards int, card func(i int) []byte) (bytes, finding
 	t.Helper()
 	pin := pinOf(t, rules.Parse(card(0)))
 	var kept []rules.Finding
-	var summaries []rules.Summary
+	var summaries []analysis.Summary
 	check := func(i int) {
-		in := rules.Input{Card: rules.Parse(card(i)), Pin: pin, InTree: true}
-		summaries = append(summaries, rules.Builtin().Check(in, func(f rules.Finding) { kept = append(kept, f) }))
+		in := analysis.Input{Card: rules.Parse(card(i)), Pin: pin, InTree: true}
+		summaries = append(summaries, checks.Builtin().Check(in, func(f rules.Finding) { kept = append(kept, f) }))
 	}
 	check(0) // loads the word lists
 	before := liveBytes()

@@ -23,6 +23,9 @@ import (
 	"pgregory.net/rapid"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
+	"cardscan/rules/signature"
 	"cardscan/testdata/cardtest"
 )
 
@@ -39,7 +42,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func keySetOf(signer *rules.Signer) []byte {
+func keySetOf(signer *signature.Signer) []byte {
 	set, _, err := signer.AddPublicKey(nil)
 	return must(set, err)
 }
@@ -55,7 +58,7 @@ func keySet(keys ...jose.JSONWebKey) *rules.Keys {
 // verify returns the status, and the signature rules that fired, hints in brackets.
 func verify(card []byte, keys *rules.Keys) string {
 	var fired []string
-	status := rules.Check(rules.Input{Card: rules.Parse(card), Keys: keys}, func(f rules.Finding) {
+	status := checks.Builtin().Check(analysis.Input{Card: rules.Parse(card), Keys: keys}, func(f rules.Finding) {
 		switch {
 		case f.Rule != "CARD-027" && f.Rule != "CARD-028" || strings.Contains(f.Message, "every official SDK"):
 		case f.Hint:
@@ -64,7 +67,7 @@ func verify(card []byte, keys *rules.Keys) string {
 			fired = append(fired, f.Rule)
 		}
 	})
-	return strings.TrimSpace(status + " " + strings.Join(fired, " "))
+	return strings.TrimSpace(status.Signature + " " + strings.Join(fired, " "))
 }
 
 // signedOver gives a card a signature over any payload, as another signer would.
@@ -218,9 +221,9 @@ func TestARejectingSDKIsNamedWithItsReason(t *testing.T) {
 		{optional, dropped, "go-0.3", "the Go SDK keeps " + place, rules.Low},
 	} {
 		card := signedOver([]byte("{"+c.card+"}"), "{"+c.payload+"}", jose.SigningKey{Algorithm: jose.ES256, Key: key})
-		in := rules.Input{Card: rules.Parse(card), Keys: keys, Settings: rules.Settings{Clients: []string{c.client}}}
+		in := analysis.Input{Card: rules.Parse(card), Keys: keys, Settings: rules.Settings{Clients: []string{c.client}}}
 		var levels []rules.Severity
-		rules.Check(in, func(f rules.Finding) {
+		checks.Builtin().Check(in, func(f rules.Finding) {
 			if f.Rule == "CARD-028" && strings.Contains(f.Text(), c.says) {
 				levels = append(levels, f.Severity)
 			}
@@ -243,7 +246,7 @@ func TestSignWithEachKindOfKey(t *testing.T) {
 		"EdDSA": append([]byte("\uFEFF"), pemOf("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(ed)))...),
 		"PS512": must(json.Marshal(jose.JSONWebKey{Key: rs, Algorithm: "PS512"})),
 	} {
-		signer := must(rules.NewSigner(key, "k"))
+		signer := must(signature.NewSigner(key, "k"))
 		card := cardtest.Card("@bare", "/name=渡轮")
 		signed, warnings, err := signer.Sign(rules.Parse(card))
 		set := keySetOf(signer)
@@ -285,7 +288,7 @@ func leaves(pointer string, value any, into map[string]string) map[string]string
 
 func TestAChangedValueIsNeverVerified(t *testing.T) {
 	key := jose.JSONWebKey{Key: ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))}
-	signer := must(rules.NewSigner(must(json.Marshal(key)), "k"))
+	signer := must(signature.NewSigner(must(json.Marshal(key)), "k"))
 	keys := must(rules.ParseKeys(keySetOf(signer)))
 	extras := rapid.SliceOf(rapid.SampledFrom([]string{
 		"/x-own=1", "/iconUrl=", "/skills/0/examples=[]", "IF/tenant=a", "/capabilities/pushNotifications=false",

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/checks"
+	"cardscan/rules/fix"
 	"cardscan/scanner"
 	"cardscan/testdata/cardtest"
 )
@@ -141,7 +143,7 @@ func TestRuleFixtures(t *testing.T) {
 			if !f.fixed && !f.unfixed {
 				return
 			}
-			fixed := rules.Fix(rules.Parse(f.data), rules.Settings{Protocol: "0.1"}, rules.FixOptions{}).Data
+			fixed := fix.Card(rules.Parse(f.data), rules.Settings{Protocol: "0.1"}, fix.Options{}).Data
 			mislabelled := func(finding rules.Finding) bool { return !finding.Hint && finding.Fixable != f.fixed }
 			if slices.ContainsFunc(findings, mislabelled) {
 				fail("a finding is wrong about whether fix mends it")
@@ -165,7 +167,7 @@ func TestEachRuleHasAFaultAndANearMiss(t *testing.T) {
 		text, _ := os.ReadFile(file)
 		scripts.Write(text)
 	}
-	for _, rule := range rules.All() {
+	for _, rule := range checks.Builtin().Rules() {
 		number := strings.TrimPrefix(rule.ID, "CARD-")
 		if fires[number] && spares[number] {
 			continue

@@ -7,6 +7,9 @@ import (
 	"unicode"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
+	"cardscan/rules/fix"
 	"cardscan/scanner"
 	"cardscan/scanner/report"
 )
@@ -40,15 +43,15 @@ func FuzzFix(f *testing.F) {
 		f.Add(fixture.data, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, mode uint8) {
-		card, options := rules.Parse(data), rules.FixOptions{Migrate: mode%3 > 0, DropLegacy: mode%3 > 1}
+		card, options := rules.Parse(data), fix.Options{Migrate: mode%3 > 0, DropLegacy: mode%3 > 1}
 		if card.Err() != nil {
 			return
 		}
-		if fixed := rules.Fix(card, rules.Settings{}, options).Data; fixed != nil {
+		if fixed := fix.Card(card, rules.Settings{}, options).Data; fixed != nil {
 			if card = rules.Parse(fixed); card.Err() != nil {
 				t.Fatalf("%v: %s", card.Err(), fixed)
 			}
-			if again := rules.Fix(card, rules.Settings{}, options).Data; again != nil {
+			if again := fix.Card(card, rules.Settings{}, options).Data; again != nil {
 				t.Fatalf("a second run changes\n%s\nto\n%s", fixed, again)
 			}
 		}
@@ -71,8 +74,8 @@ func FuzzDiff(f *testing.F) {
 			}
 		}
 		blocked := false
-		in := rules.Input{Card: current, Earlier: old, Twin: old, Pin: pin}
-		rules.Check(in, func(f rules.Finding) { blocked = blocked || f.Rule == "CARD-009" })
+		in := analysis.Input{Card: current, Earlier: old, Twin: old, Pin: pin}
+		checks.Builtin().Check(in, func(f rules.Finding) { blocked = blocked || f.Rule == "CARD-009" })
 		if old.Err() != nil {
 			return
 		}

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cardscan/rules"
+	"cardscan/rules/fix"
 	"cardscan/testdata/cardtest"
 )
 
@@ -168,12 +169,12 @@ func TestFixAddsNoFindingAndLosesNoValue(t *testing.T) {
 	cards := blends(t)
 	rapid.Check(t, func(r *rapid.T) {
 		card, migrate := cards.Draw(r, "card"), rapid.Bool().Draw(r, "migrate")
-		settings, options := rules.Settings{Protocol: "0.1"}, rules.FixOptions{Migrate: migrate}
-		fixed := rules.Fix(rules.Parse(card), settings, options)
+		settings, options := rules.Settings{Protocol: "0.1"}, fix.Options{Migrate: migrate}
+		fixed := fix.Card(rules.Parse(card), settings, options)
 		if fixed.Data == nil {
 			return
 		}
-		if again := rules.Fix(rules.Parse(fixed.Data), settings, options).Data; again != nil {
+		if again := fix.Card(rules.Parse(fixed.Data), settings, options).Data; again != nil {
 			r.Fatalf("a second run changes\n%s\nto\n%s", fixed.Data, again)
 		}
 		kept := values(treeOf(r, fixed.Data), map[string]bool{})
@@ -196,9 +197,9 @@ func TestFixAddsNoFindingAndLosesNoValue(t *testing.T) {
 func TestDroppingLegacyFieldsIsIdempotent(t *testing.T) {
 	cards := blends(t)
 	rapid.Check(t, func(r *rapid.T) {
-		options := rules.FixOptions{Migrate: true, DropLegacy: true}
-		if fixed := rules.Fix(rules.Parse(cards.Draw(r, "card")), rules.Settings{}, options).Data; fixed != nil {
-			if again := rules.Fix(rules.Parse(fixed), rules.Settings{}, options).Data; again != nil {
+		options := fix.Options{Migrate: true, DropLegacy: true}
+		if fixed := fix.Card(rules.Parse(cards.Draw(r, "card")), rules.Settings{}, options).Data; fixed != nil {
+			if again := fix.Card(rules.Parse(fixed), rules.Settings{}, options).Data; again != nil {
 				r.Fatalf("a second run changes\n%s\nto\n%s", fixed, again)
 			}
 		}

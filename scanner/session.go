@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/scanner/internal/gate"
 	"cardscan/scanner/internal/inventory"
 	"cardscan/scanner/internal/policy"
@@ -25,7 +27,7 @@ type Session struct {
 // warmUp has the rules build their tables while git is being asked for the root.
 var warmUp = sync.OnceFunc(func() {
 	card := rules.Parse([]byte(`{"supportedInterfaces": [], "name": "Plans your route."}`))
-	go rules.Check(rules.Input{Card: card}, func(rules.Finding) {})
+	go checks.Builtin().Check(analysis.Input{Card: card}, func(rules.Finding) {})
 })
 
 // Open finds the root: the top of the git repository that holds the first path, or else the nearest folder with a
@@ -85,7 +87,7 @@ func (s *Session) Root() string { return s.root.Paths.Root }
 func (s *Session) Local(path string) string { return snapshot.LocalPath(s.root.Paths, path) }
 
 // Rules returns the rules in force, the configuration's custom ones included.
-func (s *Session) Rules(ctx context.Context) (*rules.RuleSet, error) {
+func (s *Session) Rules(ctx context.Context) (*analysis.Set, error) {
 	p, err := s.root.Policy(ctx, s.root.Disk(ctx), s.policy().ConfigOnly())
 	if err != nil {
 		return nil, err

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"cardscan/rules"
+	"cardscan/rules/card"
+	"cardscan/rules/checks"
 	"cardscan/testdata/cardtest"
 )
 
@@ -27,11 +28,11 @@ func TestRulesPageIsCurrent(t *testing.T) {
 		"and clients cope. [How cards are judged](judging.md) has what the rules share. " +
 		"The examples show only the members that matter.\n\n" +
 		"| id | name | level | fires when |\n|---|---|---|---|\n")
-	for _, rule := range rules.All() {
+	for _, rule := range checks.Builtin().Rules() {
 		fmt.Fprintf(&page, "| [%s](#%s-%s) | %s | %s | %s |\n",
 			rule.ID, strings.ToLower(rule.ID), rule.Name, rule.Name, rule.Severity, rule.Summary)
 	}
-	for _, rule := range rules.All() {
+	for _, rule := range checks.Builtin().Rules() {
 		fmt.Fprintf(&page, "\n## %s %s\n\n%s", rule.ID, rule.Name, rule.Markdown())
 	}
 	path := filepath.Join(repoRoot, "docs", "rules.md")
@@ -56,7 +57,7 @@ func TestEveryRuleIsListed(t *testing.T) {
 }
 
 func TestRuleExamples(t *testing.T) {
-	for _, rule := range rules.All() {
+	for _, rule := range checks.Builtin().Rules() {
 		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
 			if fired := runExample(t, rule.Bad); !slices.Contains(fired, rule.ID) {
@@ -163,7 +164,7 @@ func TestReadmeCommands(t *testing.T) {
 		for _, step := range strings.Split("\n"+block[1], "\n$ ")[1:] {
 			command, want, _ := strings.Cut(step, "\n")
 			if strings.HasSuffix(command, ".py") && !readsEveryLanguage() {
-				want = "cardscan: testdata/travel_agent.py cannot be checked: " + rules.ErrLanguageNotBuilt.Error()
+				want = "cardscan: testdata/travel_agent.py cannot be checked: " + card.ErrLanguageNotBuilt.Error()
 			}
 			ran++
 			if got, _ := run(t, dir, "sh", "-c", command); strings.TrimSpace(got) != strings.TrimSpace(want) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cardscan/rules"
+	"cardscan/rules/checks"
 	"cardscan/scanner"
 )
 
@@ -29,7 +29,7 @@ func explainCommand() *cobra.Command {
 			return nil
 		},
 		ValidArgsFunction: func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-			for _, rule := range rules.All() {
+			for _, rule := range checks.Builtin().Rules() {
 				names = append(names, rule.ID, rule.Name)
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
@@ -62,6 +62,6 @@ func explainText(cmd *cobra.Command, text string) error {
 		}
 		text = string(data)
 	}
-	_, err := io.WriteString(cmd.OutOrStdout(), rules.ExplainText(text))
+	_, err := io.WriteString(cmd.OutOrStdout(), checks.ExplainText(text))
 	return err
 }

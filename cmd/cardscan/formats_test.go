@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"cardscan/rules"
+	"cardscan/rules/checks"
 	"cardscan/testdata/cardtest"
 )
 
@@ -110,7 +110,7 @@ func TestSARIFMeetsGitHubsRules(t *testing.T) {
 		if rule.ShortDescription.Text == "" || rule.Help.Text == "" || full == "" || len(full) > 1024 {
 			t.Errorf("%s: a description is empty or too long", rule.ID)
 		}
-		own, _ := rules.Builtin().Lookup(rule.ID)
+		own, _ := checks.Builtin().Lookup(rule.ID)
 		if isAlert := slices.Contains(rule.Properties.Tags, "security"); isAlert != own.Security ||
 			isAlert != (rule.Properties.Security != "") {
 			t.Errorf("%s: %+v", rule.ID, rule.Properties)

@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/scanner"
 )
 
@@ -22,7 +24,7 @@ func rulesCommand() *cobra.Command {
 				return err
 			case err != nil: // whoever is fixing the config needs this list
 				printError(cmd.ErrOrStderr(), fmt.Errorf("custom rules are not listed: %w", err))
-				set = rules.Builtin()
+				set = checks.Builtin()
 			}
 			_, err = cmd.OutOrStdout().Write(ruleTable(set.Rules()))
 			return err
@@ -46,7 +48,7 @@ func ruleTable(list []rules.Rule) (table []byte) {
 	return table
 }
 
-func rulesInForce(cmd *cobra.Command, options scanner.Options) (*rules.RuleSet, error) {
+func rulesInForce(cmd *cobra.Command, options scanner.Options) (*analysis.Set, error) {
 	session, err := scanner.Open(cmd.Context(), options)
 	if err != nil {
 		return nil, err
@@ -57,7 +59,7 @@ func rulesInForce(cmd *cobra.Command, options scanner.Options) (*rules.RuleSet, 
 
 // findRule reads the config only for a name that is not one of cardscan's own rules.
 func findRule(cmd *cobra.Command, options scanner.Options, name string) (rules.Rule, error) {
-	rule, unknown := rules.Lookup(name)
+	rule, unknown := checks.Builtin().Lookup(name)
 	if unknown == nil {
 		return rule, nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
 	"cardscan/scanner/report"
@@ -136,7 +137,7 @@ func levelFlag(name, value string) (rules.Severity, error) {
 	if value == "" {
 		return 0, nil
 	}
-	level, err := rules.ParseSeverity(value, rules.None)
+	level, err := analysis.ParseSeverity(value, rules.None)
 	if err != nil {
 		return 0, fmt.Errorf("--%s: %w", name, err)
 	}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/testdata/cardtest"
 )
 
@@ -82,7 +82,7 @@ func TestScripts(t *testing.T) {
 
 // readsEveryLanguage is false in a build without cgo.
 func readsEveryLanguage() bool {
-	return !errors.Is(rules.Read("a.py", []byte("AgentCard")).Err, rules.ErrLanguageNotBuilt)
+	return !errors.Is(card.Read("a.py", []byte("AgentCard")).Err, card.ErrLanguageNotBuilt)
 }
 
 func put(ts *testscript.TestScript, name string, data []byte) {

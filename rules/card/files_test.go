@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/rules/card"
+	"cardscan/rules/checks"
 	"cardscan/rules/internal/extract"
 	"cardscan/rules/internal/jsontree"
 	"cardscan/scanner"
@@ -29,7 +31,7 @@ func findingsInTwoFiles() map[string]rules.Finding {
 	c := card.FileOf(found, jsontree.SourceCode(own, other), "python").Cards[0]
 
 	byRule := map[string]rules.Finding{}
-	rules.Builtin().Check(rules.Input{Path: own.Path, Card: c}, func(f rules.Finding) {
+	checks.Builtin().Check(analysis.Input{Path: own.Path, Card: c}, func(f rules.Finding) {
 		f.Excerpt = f.ExcerptFrom(c)
 		byRule[f.Rule] = f
 	})
@@ -66,7 +68,7 @@ func TestAKeyThatStandsTwiceBlocksOnlyInYAML(t *testing.T) {
 		found := &extract.File{Cards: []extract.Card{{Anchor: "card", Root: root}}}
 		c := card.FileOf(found, jsontree.SourceCode(jsontree.File{Text: text}), language).Cards[0]
 		got := ""
-		rules.Builtin().Check(rules.Input{Card: c}, func(f rules.Finding) {
+		checks.Builtin().Check(analysis.Input{Card: c}, func(f rules.Finding) {
 			if f.Rule == "CARD-012" {
 				got += fmt.Sprint(f.Line, " ", f.Severity)
 			}

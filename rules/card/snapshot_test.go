@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/rules/card"
+	"cardscan/rules/checks"
 	"cardscan/rules/internal/extract"
 	"cardscan/rules/internal/jsontree"
 )
@@ -20,7 +22,7 @@ func skill() a2a.AgentSkill { return a2a.AgentSkill{ID: "sailings", Tags: []stri
 var card = a2a.AgentCard{Name: "Ferry Agent", Description: about + version(), Skills: []a2a.AgentSkill{skill()}}
 `
 
-func cardIn(source string) *rules.Card { return rules.Read("card.go", []byte(source)).Cards[0] }
+func cardIn(source string) *rules.Card { return card.Read("card.go", []byte(source)).Cards[0] }
 
 // pinByWeakerReader pins the card as a release would that cannot work out the value at a pointer.
 func pinByWeakerReader(t *testing.T, pointer, revision string) *rules.Pin {
@@ -74,7 +76,7 @@ func TestAPinOfThisReaderMustMatchExactly(t *testing.T) {
 }
 
 func TestACardCannotForgeARecord(t *testing.T) {
-	c := rules.Read("card.yaml", []byte(`card:
+	c := card.Read("card.yaml", []byte(`card:
   name: Ferry Agent
   url: https://ferry.test/a2a
   skills: []
@@ -96,7 +98,7 @@ func TestAValueThatDoublesItselfIsRefused(t *testing.T) {
 	found := &extract.File{Cards: []extract.Card{{Anchor: "card", Root: root}}}
 	c := card.FileOf(found, jsontree.SourceCode(jsontree.File{}), "go").Cards[0]
 	var findings []rules.Finding
-	rules.Builtin().Check(rules.Input{Card: c}, func(f rules.Finding) { findings = append(findings, f) })
+	checks.Builtin().Check(analysis.Input{Card: c}, func(f rules.Finding) { findings = append(findings, f) })
 	if len(findings) != 1 || findings[0].Rule != "CARD-012" || !strings.Contains(findings[0].Message, "limit") {
 		t.Errorf("got %+v", findings)
 	}

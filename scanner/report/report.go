@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/checks"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
@@ -103,7 +104,7 @@ func mostSevereFirst(result *scanner.Result) iter.Seq[*rules.Finding] {
 // rulesOf lists the rules that a result was judged by.
 func rulesOf(result *scanner.Result) []rules.Rule {
 	if result.Rules == nil { // a caller put it together
-		return rules.Builtin().Rules()
+		return checks.Builtin().Rules()
 	}
 	return result.Rules
 }

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"cardscan/rules"
+	"cardscan/rules/checks"
 	"cardscan/rules/safetext"
 )
 
@@ -69,7 +70,7 @@ func (p *parser) field(n *yaml.Node) rules.Field {
 
 // customRule adds one entry of "custom" to the rules.
 func (p *parser) customRule(n *yaml.Node) {
-	custom := rules.Custom{Severity: rules.Med}
+	custom := checks.Custom{Severity: rules.Med}
 	blank := p.mapping(n, fields{
 		"id":      func(n *yaml.Node) { custom.ID = p.cleaned(n, "id", cleanID) },
 		"level":   func(n *yaml.Node) { custom.Severity = p.level(n, rules.Off) },
@@ -90,7 +91,7 @@ func (p *parser) customRule(n *yaml.Node) {
 		return
 	}
 	rule, err := custom.Rule()
-	if bad, found := errors.AsType[rules.CustomError](err); found {
+	if bad, found := errors.AsType[checks.CustomError](err); found {
 		part, _ := p.find(n, bad.Part)
 		p.fail(part.key, "the rule %s has a %v", custom.ID, bad)
 		return

@@ -5,14 +5,16 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 	"cardscan/testdata/cardtest"
 )
 
 // reported lists the findings of custom rules and of CARD-037 on a card.
 func reported(c *Config, path string, data []byte) []string {
 	var list []string
-	for _, card := range rules.Read(path, data).Cards {
-		in := rules.Input{Path: path, Card: card, Settings: c.SettingsOf(path, card.Anchor())}
+	for _, card := range card.Read(path, data).Cards {
+		in := analysis.Input{Path: path, Card: card, Settings: c.SettingsOf(path, card.Anchor())}
 		c.Rules.Check(in, func(f rules.Finding) {
 			if f.Rule == "CARD-037" || !strings.HasPrefix(f.Rule, "CARD-") {
 				list = append(list, f.Severity.String()+" "+f.Rule+" "+f.Text())

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/rules/safetext"
 )
 
@@ -23,8 +25,8 @@ const (
 type Config struct {
 	Block, Report rules.Severity
 	Code          CodeMode
-	SetsInclude   bool           // if not, a JSON file of any name may be a card
-	Rules         *rules.RuleSet // with the custom ones
+	SetsInclude   bool          // if not, a JSON file of any name may be a card
+	Rules         *analysis.Set // with the custom ones
 	Keys          []KeySet
 	Ignores       []Ignore
 	Remotes       []Remote
@@ -98,7 +100,7 @@ func defaults() *Config {
 	return &Config{
 		Block:   rules.High,
 		Report:  rules.Med,
-		Rules:   rules.Builtin(),
+		Rules:   checks.Builtin(),
 		include: Globs{"**/{agent-card,agent_card,AgentCard}.json", "**/.well-known/agent.json"},
 		exclude: Globs{"**/node_modules/**"},
 		code:    everyPath(),

@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/rules/safetext"
 )
 
@@ -70,7 +71,7 @@ func (p *parser) severity(n *yaml.Node) {
 }
 
 func (p *parser) level(n *yaml.Node, beyond rules.Severity) rules.Severity {
-	level, err := rules.ParseSeverity(p.text(n), beyond)
+	level, err := analysis.ParseSeverity(p.text(n), beyond)
 	if err != nil {
 		p.fail(n, "%v", err)
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
 )
 
@@ -178,7 +178,7 @@ func holdsSourceName(name string) bool {
 		if !strings.Contains(name, ".") {
 			return false
 		}
-		if language := rules.LanguageOf(name); language != "" && language != "json" {
+		if language := card.LanguageOf(name); language != "" && language != "json" {
 			return true
 		}
 	}

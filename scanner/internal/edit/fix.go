@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"cardscan/rules"
+	"cardscan/rules/fix"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
@@ -28,7 +29,7 @@ type FixOptions struct {
 // FixedCard says what Fix did with one card.
 type FixedCard struct {
 	Card string
-	rules.Fixed
+	fix.Result
 	Err error // why the card could not be fixed or written
 
 	Changed bool // the file was written, or Patch has what would be
@@ -60,7 +61,7 @@ func Fix(ctx context.Context, w *workspace.Workspace, request scan.Request, opti
 		result := FixedCard{Card: e.ID.String(), InCode: e.ID.Anchor != "", Signed: e.Card.Signed()}
 		result.Remote = isRemote(t)
 		if !result.InCode {
-			result.Err = fix(s, t, e, options, &result)
+			result.Err = fixCard(s, t, e, options, &result)
 		}
 		if result.Err != nil || result.InCode || result.Data != nil || len(result.Left) > 0 {
 			results = append(results, result)
@@ -86,12 +87,14 @@ func withOutput(results []FixedCard, stdin snapshot.Target) []FixedCard {
 	return append(results, FixedCard{Card: stdin.Path, Output: data, Err: err})
 }
 
-func fix(s *scan.Selection, t snapshot.Target, e snapshot.Entry, options FixOptions, result *FixedCard) (err error) {
+func fixCard(
+	s *scan.Selection, t snapshot.Target, e snapshot.Entry, options FixOptions, result *FixedCard,
+) (err error) {
 	if err := e.Card.Err(); err != nil {
 		return fmt.Errorf("cannot be fixed: %w", err)
 	}
 	p := s.Now.Policy
-	result.Fixed = rules.Fix(e.Card, p.SettingsFor(e.ID), rules.FixOptions{
+	result.Result = fix.Card(e.Card, p.SettingsFor(e.ID), fix.Options{
 		Migrate: options.Migrate || options.DropLegacy, DropLegacy: options.DropLegacy, Skip: p.Filter(e.ID).Ignores,
 	})
 	if result.Data == nil || result.Remote || result.Signed && !options.Force {

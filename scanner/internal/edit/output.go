@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/git"
 	"cardscan/scanner/internal/config"
@@ -75,7 +76,7 @@ func roleOf(p *policy.Policy, path string, start []byte) string {
 		return "the card"
 	case p.IsPolicyFile(path):
 		return "the policy's file"
-	case rules.IsSource(path):
+	case card.IsSource(path):
 		return "the source file"
 	}
 	return ""

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/pin"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
@@ -114,7 +115,7 @@ type cardWriter struct {
 }
 
 func (w cardWriter) save(path string, data []byte) SavedCard {
-	old, err := source.Read(w.disk, path, rules.MaxPinSize)
+	old, err := source.Read(w.disk, path, pin.MaxSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return SavedCard{Err: err}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"cardscan/rules"
 	"cardscan/rules/safetext"
+	"cardscan/rules/signature"
 	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
@@ -41,9 +42,9 @@ type SignedCard struct {
 	Signed  bool
 	Dropped bool // it had a signature by SignOptions.Drop
 
-	Warnings []string               // which official SDKs will not verify the new signature, and why; printable
-	Others   []rules.SignatureState // its other signatures that fail, or for which no key is at hand
-	StalePin string                 // the path of the card's pin, if the change has made that stale
+	Warnings []string          // which official SDKs will not verify the new signature, and why; printable
+	Others   []signature.State // its other signatures that fail, or for which no key is at hand
+	StalePin string            // the path of the card's pin, if the change has made that stale
 
 	// Unverified says that the configuration has keys for the card, and that none of them verifies it after the change.
 	Unverified bool
@@ -90,7 +91,7 @@ func Sign(ctx context.Context, w *workspace.Workspace, request scan.Request, opt
 }
 
 // readSigner returns nil if the options only drop a signature.
-func readSigner(w *workspace.Workspace, options SignOptions) (*rules.Signer, error) {
+func readSigner(w *workspace.Workspace, options SignOptions) (*signature.Signer, error) {
 	switch {
 	case options.Key == "" && options.KeyID == "" && options.JWKSOut == "" && options.Drop != "":
 		return nil, nil
@@ -99,10 +100,10 @@ func readSigner(w *workspace.Workspace, options SignOptions) (*rules.Signer, err
 	case options.KeyID == options.Drop:
 		return nil, errors.New("the signature to drop is the one to add")
 	}
-	key, err := source.ReadFile(w.Paths.Absolute(options.Key), rules.MaxKeysSize)
-	var signer *rules.Signer
+	key, err := source.ReadFile(w.Paths.Absolute(options.Key), signature.MaxKeysSize)
+	var signer *signature.Signer
 	if err == nil {
-		signer, err = rules.NewSigner(key, options.KeyID)
+		signer, err = signature.NewSigner(key, options.KeyID)
 	}
 	switch {
 	case err == nil:
@@ -117,7 +118,7 @@ type signing struct {
 	workspace *workspace.Workspace
 	now       *snapshot.Snapshot
 	options   SignOptions
-	signer    *rules.Signer // may be nil
+	signer    *signature.Signer // may be nil
 
 	result    SignResult
 	published *rules.Keys            // the set at SignOptions.JWKSOut, as it was written
@@ -131,7 +132,7 @@ func (r *signing) sign(ctx context.Context, t snapshot.Target, e snapshot.Entry,
 	card := e.Card
 	var data []byte
 	if r.options.Drop != "" {
-		data = rules.DropSignatures(card, r.options.Drop)
+		data = signature.Drop(card, r.options.Drop)
 	}
 	dropped := data != nil
 	if dropped {
@@ -155,11 +156,11 @@ func (r *signing) sign(ctx context.Context, t snapshot.Target, e snapshot.Entry,
 	result.Dropped = dropped
 	card = rules.Parse(data)
 	keys := r.keysFor(t.Path)
-	verifies := func(s rules.SignatureState) bool { return s.Status == rules.SignatureVerified }
-	result.Others = slices.DeleteFunc(rules.Signatures(card, r.published, keys), func(s rules.SignatureState) bool {
+	verifies := func(s signature.State) bool { return s.Status == rules.SignatureVerified }
+	result.Others = slices.DeleteFunc(signature.States(card, r.published, keys), func(s signature.State) bool {
 		return verifies(s) || result.Signed && s.KeyID == r.options.KeyID
 	})
-	result.Unverified = keys != nil && !slices.ContainsFunc(rules.Signatures(card, keys), verifies)
+	result.Unverified = keys != nil && !slices.ContainsFunc(signature.States(card, keys), verifies)
 	result.StalePin, err = stalePin(r.now.Pins, e, card)
 	return err
 }
@@ -170,7 +171,7 @@ func (r *signing) publish(ctx context.Context) error {
 	if name == "" || r.result.KeyPublished {
 		return nil
 	}
-	set, err := r.workspace.Paths.Read(r.now.Files, name, rules.MaxKeysSize)
+	set, err := r.workspace.Paths.Read(r.now.Files, name, signature.MaxKeysSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
 	}
@@ -192,7 +193,7 @@ func (r *signing) keysFor(card string) *rules.Keys {
 	path := r.now.Policy.KeySetOf(card)
 	keys, known := r.keySets[path]
 	if !known && path != "" {
-		data, _ := source.Read(r.now.Files, path, rules.MaxKeysSize)
+		data, _ := source.Read(r.now.Files, path, signature.MaxKeysSize)
 		keys, _ = rules.ParseKeys(data)
 		r.keySets[path] = keys
 	}

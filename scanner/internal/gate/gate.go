@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/pin"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
@@ -78,7 +79,7 @@ func scanEverything(ctx context.Context, w *workspace.Workspace, options Options
 func run(ctx context.Context, s *scan.Selection, options Options) (*scan.Result, error) {
 	judging := scan.Options{Digests: options.Digests, Progress: options.Progress}
 	if options.Pinned != "" {
-		data, err := s.Scope.Workdir.Read(s.Now.Files, options.Pinned, rules.MaxPinSize)
+		data, err := s.Scope.Workdir.Read(s.Now.Files, options.Pinned, pin.MaxSize)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", safetext.Printable(options.Pinned), err)
 		}

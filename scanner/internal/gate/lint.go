@@ -77,7 +77,7 @@ func LintAlone(ctx context.Context, path string, card, cardlint []byte) (*scan.R
 		return nil, err
 	}
 	if len(c.Keys) > 0 {
-		return nil, errors.New("keys name files, which Lint does not read; use Scan, or rules.Check with rules.ParseKeys")
+		return nil, errors.New("keys name files, which Lint does not read; use Scan, or rules.Lint with rules.ParseKeys")
 	}
 	s := &scan.Selection{
 		Now:   snapshot.New(ctx, source.Empty(), policy.FromConfig(c)),

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
@@ -84,7 +86,7 @@ func addFindingsOnceMerged(ctx context.Context, s *scan.Selection, options Optio
 	if err != nil {
 		return err
 	}
-	scan.Collect(result, scan.JudgeTree(s.Now.Policy, rules.Tree{Mistakes: unguarded}, nil))
+	scan.Collect(result, scan.JudgeTree(s.Now.Policy, analysis.Tree{Mistakes: unguarded}, nil))
 	if scanErr != nil {
 		result.Findings = append(result.Findings, noScanOnceMerged(s.Now.Policy, scanErr))
 		return nil
@@ -121,7 +123,7 @@ func withRules(known, more []rules.Rule) []rules.Rule {
 
 // noScanOnceMerged blocks whatever the policy says about its rule: after the merge, every scan would fail.
 func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Finding) {
-	mistake := rules.ConfigMistake{
+	mistake := analysis.ConfigMistake{
 		Path:    inForce.ConfigPath,
 		Message: "once this change is merged, no scan will run: " + cause.Error(),
 	}
@@ -129,7 +131,8 @@ func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Findin
 		mistake.Path = fault.Path
 		mistake.Line = fault.Line
 	}
-	rules.Builtin().CheckTree(rules.Tree{Mistakes: []rules.ConfigMistake{mistake}}, func(f rules.Finding) { finding = f })
+	tree := analysis.Tree{Mistakes: []analysis.ConfigMistake{mistake}}
+	checks.Builtin().CheckTree(tree, func(f rules.Finding) { finding = f })
 	finding.Severity = rules.High
 	finding.Help = "fix that before the merge"
 	return finding
@@ -139,7 +142,7 @@ func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Findin
 // own is nil if that is broken.
 func unguardedOnceMerged(
 	ctx context.Context, now, before *snapshot.Snapshot, own *policy.Policy,
-) ([]rules.ConfigMistake, error) {
+) ([]analysis.ConfigMistake, error) {
 	if own == nil || own.SameConfig(now.Policy) || own.SameConfig(before.Policy) {
 		return nil, nil
 	}
@@ -148,7 +151,7 @@ func unguardedOnceMerged(
 	if err != nil {
 		return nil, err
 	}
-	var mistakes []rules.ConfigMistake
+	var mistakes []analysis.ConfigMistake
 	for _, id := range cards {
 		if before.Target(id.Path).Interest == snapshot.NoInterest {
 			continue
@@ -164,7 +167,7 @@ func unguardedOnceMerged(
 		if pin != nil && (next == nil || next.Digest != pin.Digest) {
 			message := fmt.Sprintf("once this change is merged, the pin %s will no longer guard %s",
 				safetext.Quote(pin.Path), safetext.Quote(id.String()))
-			mistakes = append(mistakes, rules.ConfigMistake{Path: now.Policy.ConfigPath, Message: message})
+			mistakes = append(mistakes, analysis.ConfigMistake{Path: now.Policy.ConfigPath, Message: message})
 		}
 	}
 	return mistakes, nil

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/changes"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
@@ -96,7 +96,7 @@ func (h *History) Adjust(file string, c snapshot.Contents) (judged, strays []sna
 
 // AddEarlier gives the rules a card's earlier version and pin.
 // elsewhere is the earlier version for a card that has come from another file; see Snapshot.Apart.
-func (h *History) AddEarlier(in *rules.Input, id reader.ID, elsewhere *snapshot.Snapshot) (err error) {
+func (h *History) AddEarlier(in *analysis.Input, id reader.ID, elsewhere *snapshot.Snapshot) (err error) {
 	if !filepath.IsLocal(id.Path) {
 		return nil
 	}
@@ -178,8 +178,8 @@ func (h *History) leavePin(was, id reader.ID, unchecked bool) error {
 }
 
 // Removed returns the agents that the change removes from the scope's folders.
-func (h *History) Removed(scope *snapshot.Scope) ([]rules.RemovedCard, error) {
-	var removed []rules.RemovedCard
+func (h *History) Removed(scope *snapshot.Scope) ([]analysis.RemovedCard, error) {
+	var removed []analysis.RemovedCard
 	for _, fate := range h.Fates {
 		id := reader.ParseID(fate.Before.ID)
 		if fate.Kind != changes.Removed || !scope.Selects(id.Path) || h.Unseen[id.Path] != "" {
@@ -195,7 +195,7 @@ func (h *History) Removed(scope *snapshot.Scope) ([]rules.RemovedCard, error) {
 		}
 		if card != nil && card.IsCard() && !merged {
 			name, _ := card.Name()
-			removed = append(removed, rules.RemovedCard{Path: id.Path, Anchor: id.Anchor, Name: name})
+			removed = append(removed, analysis.RemovedCard{Path: id.Path, Anchor: id.Anchor, Name: name})
 		}
 	}
 	return removed, nil

@@ -3,7 +3,7 @@ package history
 import (
 	"context"
 
-	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -92,7 +92,7 @@ func (h *History) removedByMerge(id reader.ID) (bool, error) {
 }
 
 // forgetMerged takes out of the rules' input the differences that a merged branch made.
-func (h *History) forgetMerged(in *rules.Input, was, id reader.ID) error {
+func (h *History) forgetMerged(in *analysis.Input, was, id reader.ID) error {
 	if in.Pin == nil && in.EarlierPin != nil && !in.Dropped {
 		unpinned, err := h.unpinnedByMerge(was, id)
 		if err != nil {

@@ -9,7 +9,10 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
+	"cardscan/rules/signature"
 	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
@@ -20,8 +23,8 @@ var errNotACard = errors.New("it is not an Agent Card")
 
 // Inventory is the agents of one version of the root. Its paths are from the root.
 type Inventory struct {
-	Agents    []*Agent              // in order of path; one for each card that a scan checks, readable or not
-	Unchecked []rules.UncheckedFile // the files that hold or make other cards, and the submodules that cannot be seen
+	Agents    []*Agent                 // in order of path; one for each card that a scan checks, readable or not
+	Unchecked []analysis.UncheckedFile // the files that hold or make other cards, and the submodules that cannot be seen
 }
 
 // List describes the cards that the request selects, and runs no rule on them. If it finds nothing, that is ErrNoCards.
@@ -48,8 +51,8 @@ func List(ctx context.Context, w *workspace.Workspace, request scan.Request, rev
 		all.unchecked = append(all.unchecked, file.unchecked...)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(s.Scope.Unseen)) {
-		why := rules.Unchecked{Why: s.Scope.Unseen[dir]}
-		all.unchecked = append(all.unchecked, rules.UncheckedFile{Path: dir, Unchecked: why})
+		why := card.Unchecked{Why: s.Scope.Unseen[dir]}
+		all.unchecked = append(all.unchecked, analysis.UncheckedFile{Path: dir, Unchecked: why})
 	}
 	if len(all.agents) == 0 && len(all.unchecked) == 0 && !request.AllowEmpty {
 		return nil, snapshot.ErrNoCards
@@ -77,8 +80,8 @@ func selectAt(ctx context.Context, w *workspace.Workspace, request scan.Request,
 // listedFile is what one file adds to an inventory.
 type listedFile struct {
 	agents    []*Agent
-	cards     []rules.Summary // only the id and the pin of each agent
-	unchecked []rules.UncheckedFile
+	cards     []analysis.Summary // only the id and the pin of each agent
+	unchecked []analysis.UncheckedFile
 }
 
 func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
@@ -94,7 +97,7 @@ func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
 		}
 		agent := DescribeAgent(e, pin)
 		agent.checkSignatures(e.Card, now.Policy.KeysFor(t.Path))
-		summary := rules.Summary{ID: agent.ID, Path: t.Path}
+		summary := analysis.Summary{ID: agent.ID, Path: t.Path}
 		if pin != nil {
 			summary.PinPath = pin.Path
 		}
@@ -108,12 +111,12 @@ func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
 // checkSignatures gives the state that a scan gives. keys may be nil.
 func (a *Agent) checkSignatures(card *rules.Card, keys *rules.Keys) {
 	if keys != nil {
-		a.Signature = rules.Builtin().Check(rules.Input{Card: card, Keys: keys, Floor: rules.None}, nil).Signature
+		a.Signature = signature.Verify(card, keys).Status
 	}
-	signatures := rules.Signatures(card)
+	signatures := signature.States(card)
 	verifies := a.Signature == rules.SignatureVerified || a.Signature == rules.SignaturePartial
 	if verifies && len(signatures) > 1 {
-		signatures = slices.DeleteFunc(rules.Signatures(card, keys), func(s rules.SignatureState) bool {
+		signatures = slices.DeleteFunc(signature.States(card, keys), func(s signature.State) bool {
 			return s.Status != rules.SignatureVerified
 		})
 	}

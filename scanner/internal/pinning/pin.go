@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/safefile"
@@ -252,7 +253,7 @@ func (p *pinner) write(w *pinWork, reason string, result *PinnedCard) error {
 	result.NoSnapshot = !hasSnapshot
 	interest := p.onDisk.Target(w.id.Path).Interest
 	result.NotScanned = interest == snapshot.NoInterest || w.id.Anchor == "" && interest != snapshot.CardFile &&
-		rules.IsSource(w.id.Path)
+		card.IsSource(w.id.Path)
 	if w.old != nil && w.old.Path != result.Pin {
 		if err := safefile.Under(p.disk).Remove(w.old.Path); err != nil {
 			return fmt.Errorf("its old pin %s: %w", p.Scope.Workdir.Show(w.old.Path), err)

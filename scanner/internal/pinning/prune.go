@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
@@ -119,7 +119,7 @@ func abandonedPins(s *snapshot.Snapshot) ([]snapshot.Orphan, error) {
 		if card != nil {
 			continue
 		}
-		o := snapshot.Orphan{OrphanPin: rules.OrphanPin{Path: path, Card: id.String(), Unseen: trouble}}
+		o := snapshot.Orphan{OrphanPin: analysis.OrphanPin{Path: path, Card: id.String(), Unseen: trouble}}
 		if o.Pin, err = s.Pins.Read(path); err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"cardscan/rules"
+	"cardscan/rules/pin"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
@@ -37,26 +38,26 @@ func (s *Store) Path(card reader.ID) string {
 func (s *Store) Of(card reader.ID) (*rules.Pin, error) { return s.Read(s.Path(card)) }
 
 // Read returns the pin at a path, or nil if there is none. A pin that cannot be read or looked for has an Err.
-func (s *Store) Read(pin string) (*rules.Pin, error) {
-	if pin == "" || s.isInAbsentFolder(pin) {
+func (s *Store) Read(path string) (*rules.Pin, error) {
+	if path == "" || s.isInAbsentFolder(path) {
 		return nil, nil
 	}
-	data, readErr := source.Read(s.files, pin, rules.MaxPinSize)
+	data, readErr := source.Read(s.files, path, pin.MaxSize)
 	if readErr == nil {
-		return rules.ParsePin(pin, data), nil
+		return rules.ParsePin(path, data), nil
 	}
 	refusal, err := reader.RefusalOf(readErr)
 	if err != nil {
 		return nil, err
 	}
 	if refusal != "" {
-		return &rules.Pin{Path: pin, Err: source.Refusal(refusal)}, nil
+		return &rules.Pin{Path: path, Err: source.Refusal(refusal)}, nil
 	}
-	why, err := source.Unseen(s.files, pin)
+	why, err := source.Unseen(s.files, path)
 	if why == "" {
 		return nil, err
 	}
-	return &rules.Pin{Path: pin, Err: UnseenError(why)}, nil
+	return &rules.Pin{Path: path, Err: UnseenError(why)}, nil
 }
 
 // isInAbsentFolder spares a repository without pins a search for the pin of each card.

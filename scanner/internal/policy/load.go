@@ -11,6 +11,7 @@ import (
 
 	"cardscan/rules"
 	"cardscan/rules/safetext"
+	"cardscan/rules/signature"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workdir"
@@ -198,7 +199,7 @@ func (l loader) loadKeySet(path string) error {
 	if l.keys[path] != nil {
 		return nil
 	}
-	data, err := l.read(path, rules.MaxKeysSize)
+	data, err := l.read(path, signature.MaxKeysSize)
 	if err == nil {
 		l.keys[path], err = rules.ParseKeys(data)
 	}

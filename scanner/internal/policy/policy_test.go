@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/checks"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workdir"
@@ -23,8 +25,8 @@ func files(pairs ...string) source.Source {
 
 // unsignedAt is the CARD-006 of a card at this path.
 func unsignedAt(path string) (finding rules.Finding) {
-	in := rules.Input{Path: path, Card: rules.Parse(cardtest.Card("@bare")), Floor: rules.Med}
-	rules.Check(in, func(f rules.Finding) { finding = f })
+	in := analysis.Input{Path: path, Card: rules.Parse(cardtest.Card("@bare")), Floor: rules.Med}
+	checks.Builtin().Check(in, func(f rules.Finding) { finding = f })
 	return finding
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 )
 
 // ID names a card: its file, and for a card in code the variable or function that holds it.
@@ -23,11 +24,11 @@ func (id ID) String() string {
 // a folder. An anchor in YAML can be any text.
 func ParseID(text string) ID {
 	for i, r := range text {
-		if r != '#' || !rules.IsSource(text[:i]) {
+		if r != '#' || !card.IsSource(text[:i]) {
 			continue
 		}
 		anchor := text[i+1:]
-		isPath := strings.Contains(anchor, "/") && (IsJSON(anchor) || rules.IsSource(anchor))
+		isPath := strings.Contains(anchor, "/") && (IsJSON(anchor) || card.IsSource(anchor))
 		if anchor != "" && !isPath {
 			return ID{text[:i], anchor}
 		}

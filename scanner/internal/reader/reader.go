@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/source"
 )
 
@@ -23,7 +24,7 @@ func JSON(files source.Source, path string) (*rules.Card, error) {
 	if refusal == "" {
 		return nil, err
 	}
-	return rules.Unreadable(refusal), nil
+	return card.Unreadable(refusal), nil
 }
 
 // RefusalOf sorts the error of a read. A refusal is the file's own fault, and comes back as text.
@@ -40,11 +41,11 @@ func RefusalOf(err error) (string, error) {
 }
 
 // IsJSON reports whether a file's name ends in .json, in any letter case.
-func IsJSON(path string) bool { return rules.LanguageOf(path) == "json" }
+func IsJSON(path string) bool { return card.LanguageOf(path) == "json" }
 
 // CardWords lists words of which a file with a card holds at least one.
 var CardWords = sync.OnceValue(func() []string {
-	_, words := rules.CodeSearch()
+	_, words := card.CodeSearch()
 	return append(words, `\u006`, `\u007`) // JSON can spell any letter of a key as an escape
 })
 

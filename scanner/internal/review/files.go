@@ -12,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"cardscan/rules"
+	"cardscan/rules/pin"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
@@ -103,7 +104,7 @@ type fileVersion struct {
 }
 
 func readVersion(files source.Source, path string) (fileVersion, error) {
-	data, readErr := source.Read(files, path, rules.MaxPinSize)
+	data, readErr := source.Read(files, path, pin.MaxSize)
 	refusal, err := reader.RefusalOf(readErr)
 	return fileVersion{exists: readErr == nil || refusal != "", text: string(data), refusal: refusal}, err
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
+	"cardscan/rules/pin"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
@@ -86,8 +88,8 @@ func readNamedCard(ctx context.Context, in Inputs, name string) (*rules.Card, []
 	if err != nil {
 		return nil, nil, err
 	}
-	if card := rules.Parse(data); !rules.IsSource(id.Path) || card.Err() == nil && id.Anchor == "" {
-		return card, data, nil
+	if asJSON := rules.Parse(data); !card.IsSource(id.Path) || asJSON.Err() == nil && id.Anchor == "" {
+		return asJSON, data, nil
 	}
 	file, err := readCode(ctx, in, id.Path, revision, data)
 	if err != nil {
@@ -115,14 +117,14 @@ func readSpec(ctx context.Context, in Inputs, name string) (data []byte, revisio
 		return nil, "", snapshot.ErrNoStdin
 	}
 	if name == snapshot.StdinArg {
-		data, err = source.ReadStream(in.Stdin, rules.MaxPinSize)
+		data, err = source.ReadStream(in.Stdin, pin.MaxSize)
 		return data, "", err
 	}
 	file := name
 	if !filepath.IsAbs(name) {
 		file = filepath.Join(in.Dir, name)
 	}
-	data, err = workspace.ReadFile(ctx, file, rules.MaxPinSize)
+	data, err = workspace.ReadFile(ctx, file, pin.MaxSize)
 	revision, _, hasRevision := strings.Cut(name, ":")
 	if !errors.Is(err, fs.ErrNotExist) || !hasRevision || revision == "" {
 		return data, "", err
@@ -132,12 +134,12 @@ func readSpec(ctx context.Context, in Inputs, name string) (data []byte, revisio
 		return nil, "", err
 	}
 	defer w.Close()
-	data, err = source.Read(files, path, rules.MaxPinSize)
+	data, err = source.Read(files, path, pin.MaxSize)
 	return data, revision, err
 }
 
 // readCode reads a source file with the other files of its version, by the default configuration.
-func readCode(ctx context.Context, in Inputs, name, revision string, data []byte) (*rules.File, error) {
+func readCode(ctx context.Context, in Inputs, name, revision string, data []byte) (*card.File, error) {
 	w, files, path, err := openVersion(ctx, in, name, revision)
 	if err != nil {
 		return nil, err

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
@@ -102,7 +102,7 @@ func findListed(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Sco
 		}
 		t := now.Target(file.Path)
 		offer(t)
-		if rules.IsSource(t.Path) && len(pins) > 0 {
+		if card.IsSource(t.Path) && len(pins) > 0 {
 			explained, err := snapshot.PinPaths(now.Pins, t)
 			if err != nil {
 				return err

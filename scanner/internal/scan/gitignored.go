@@ -5,7 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/pin"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/snapshot"
@@ -42,7 +43,7 @@ func addIgnoredPins(ctx context.Context, w *workspace.Workspace, index *snapshot
 	files := map[string][]byte{}
 	for _, path := range ignored {
 		if !changed[path] { // else the change itself takes the pin out of git
-			files[path], _ = source.Read(disk, path, rules.MaxPinSize) // an empty pin blocks, as a broken one should
+			files[path], _ = source.Read(disk, path, pin.MaxSize) // an empty pin blocks, as a broken one should
 		}
 	}
 	pending.Before = source.Overlay(source.Memory(files), pending.Before)
@@ -101,7 +102,7 @@ func unlistedCodePins(ctx context.Context, now *snapshot.Snapshot, scope *snapsh
 }
 
 // gitIgnoredPins finds the pins of the cards that git ignores, and that CI and other clones therefore never see.
-func gitIgnoredPins(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, repo *source.Repo, cards []rules.Summary) ([]string, error) {
+func gitIgnoredPins(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, repo *source.Repo, cards []analysis.Summary) ([]string, error) {
 	if scope.Listing == nil || repo == nil {
 		return now.IgnoredPins, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/rules/card"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/history"
@@ -20,7 +21,7 @@ type Outcome struct {
 	ID reader.ID
 
 	// The rest is zero for a file that is not a card.
-	summary    rules.Summary
+	summary    analysis.Summary
 	generation string
 	language   string
 	line       int
@@ -38,12 +39,12 @@ func (o *Outcome) IsCard() bool { return o.generation != "" }
 // judged is what one file adds to a scan.
 type judged struct {
 	outcomes  []*Outcome
-	unchecked []rules.UncheckedFile
+	unchecked []analysis.UncheckedFile
 }
 
 // cards lists the summaries of the outcomes that are cards.
-func (all judged) cards() []rules.Summary {
-	var cards []rules.Summary
+func (all judged) cards() []analysis.Summary {
+	var cards []analysis.Summary
 	for _, o := range all.outcomes {
 		if o.IsCard() {
 			cards = append(cards, o.summary)
@@ -96,7 +97,7 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 	}
 	if c.Skills != nil {
 		id := reader.ID{Path: t.Path}
-		in := rules.Input{Path: t.Path, Card: c.Skills, Settings: j.Now.Policy.SettingsFor(id)}
+		in := analysis.Input{Path: t.Path, Card: c.Skills, Settings: j.Now.Policy.SettingsFor(id)}
 		result.outcomes = append(result.outcomes, &Outcome{ID: id, Filtered: j.Card(id, in).Filtered})
 	}
 	result.unchecked = c.Unchecked()
@@ -104,9 +105,9 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 }
 
 // Input loads what the rules compare a card with.
-func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in rules.Input, err error) {
+func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in analysis.Input, err error) {
 	p := j.Now.Policy
-	in = rules.Input{Path: t.Path, Card: e.Card, Settings: p.SettingsFor(e.ID), Keys: p.KeysFor(t.Path)}
+	in = analysis.Input{Path: t.Path, Card: e.Card, Settings: p.SettingsFor(e.ID), Keys: p.KeysFor(t.Path)}
 	if t.Live != nil {
 		t.Live.AddTo(&in)
 	}
@@ -175,7 +176,7 @@ func (j Judge) pinOf(card reader.ID) (*rules.Pin, error) {
 }
 
 // Card runs the rules, and applies the policy to their findings.
-func (j Judge) Card(id reader.ID, in rules.Input) *Outcome {
+func (j Judge) Card(id reader.ID, in analysis.Input) *Outcome {
 	p, card := j.Now.Policy, in.Card
 	filter := p.Filter(id)
 	in.Floor = filter.Floor()

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 )
@@ -50,7 +50,7 @@ func holdToOldPins(ctx context.Context, judge Judge, all judged, orphans []snaps
 	}
 	again, err := judgeFiles(ctx, judge, targets)
 	all.outcomes = slices.DeleteFunc(all.outcomes, func(o *Outcome) bool { return isAgain[o.ID.Path] })
-	all.unchecked = slices.DeleteFunc(all.unchecked, func(file rules.UncheckedFile) bool { return isAgain[file.Path] })
+	all.unchecked = slices.DeleteFunc(all.unchecked, func(file analysis.UncheckedFile) bool { return isAgain[file.Path] })
 	all.outcomes, all.unchecked = append(all.outcomes, again.outcomes...), append(all.unchecked, again.unchecked...)
 	sortOutcomes(all.outcomes)
 	return all, err

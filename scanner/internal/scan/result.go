@@ -41,7 +41,7 @@ type CardResult struct {
 	Signature  string // rules.SignatureNone and so on
 
 	ID       string   // the path, with #ANCHOR for a card in code
-	Language string   // as rules.LanguageOf names it
+	Language string   // as card.LanguageOf names it
 	Line     int      // where the card starts
 	Outline  *Outline // nil unless Options.Digests is set
 

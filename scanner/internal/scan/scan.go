@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
@@ -64,11 +65,11 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 	outcomes := JudgeTree(s.Now.Policy, tree, all.outcomes)
 	// Which ignores are idle is known only now. Reporting them may put an ignore of CARD-031 to use, so those come last.
 	for _, last := range [...]bool{false, true} {
-		idle := slices.DeleteFunc(idleIgnores(s.Now, s.Scope, s.History, outcomes), func(ignore rules.IdleIgnore) bool {
+		idle := slices.DeleteFunc(idleIgnores(s.Now, s.Scope, s.History, outcomes), func(ignore analysis.IdleIgnore) bool {
 			return (ignore.Rule == stalePolicyRule) != last
 		})
 		if len(idle) > 0 {
-			outcomes = JudgeTree(s.Now.Policy, rules.Tree{IdleIgnores: idle}, outcomes)
+			outcomes = JudgeTree(s.Now.Policy, analysis.Tree{IdleIgnores: idle}, outcomes)
 		}
 	}
 	return outcomes, ctx.Err()
@@ -98,7 +99,7 @@ func sortOutcomes(outcomes []*Outcome) {
 }
 
 // JudgeTree runs the rules about several cards, and adds their findings to the outcomes.
-func JudgeTree(p *policy.Policy, tree rules.Tree, outcomes []*Outcome) []*Outcome {
+func JudgeTree(p *policy.Policy, tree analysis.Tree, outcomes []*Outcome) []*Outcome {
 	tree.SettingsFor = func(path string) rules.Settings { return p.SettingsFor(reader.ID{Path: path}) }
 	filters := map[reader.ID]*policy.Filter{}
 	p.Config.Rules.CheckTree(tree, func(f rules.Finding) {

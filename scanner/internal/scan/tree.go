@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cardscan/rules"
+	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/reader"
@@ -16,7 +16,7 @@ import (
 )
 
 // describeTree gathers what the rules about several cards read. namedPin says that the user has given the pin.
-func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) (tree rules.Tree, err error) {
+func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) (tree analysis.Tree, err error) {
 	now, scope, h := s.Now, s.Scope, s.History
 	tree.Cards = all.cards()
 	tree.Mistakes = configWarnings(now, scope, h, tree.Cards)
@@ -38,14 +38,16 @@ func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) 
 	return tree, err
 }
 
-func describeChange(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, tree *rules.Tree) (err error) {
+func describeChange(
+	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, tree *analysis.Tree,
+) (err error) {
 	hidden, err := h.UnseenSubmodules()
 	if err != nil {
 		return err
 	}
 	for _, dir := range slices.Sorted(maps.Keys(hidden)) {
 		if scope.Holds(dir+"/") && !now.Policy.Config.ExcludesAll(dir) {
-			tree.Unchecked = append(tree.Unchecked, rules.UncheckedFile{Path: dir, Unchecked: snapshot.UnseenSubmodule(hidden[dir])})
+			tree.Unchecked = append(tree.Unchecked, analysis.UncheckedFile{Path: dir, Unchecked: snapshot.UnseenSubmodule(hidden[dir])})
 		}
 	}
 	tree.Removed, err = h.Removed(scope)
@@ -53,22 +55,24 @@ func describeChange(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.Hi
 }
 
 // configWarnings returns the likely mistakes in the configuration, unless the scan has nothing to do with it.
-func configWarnings(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) []rules.ConfigMistake {
-	var mistakes []rules.ConfigMistake
+func configWarnings(
+	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary,
+) []analysis.ConfigMistake {
+	var mistakes []analysis.ConfigMistake
 	for _, warning := range now.Policy.Config.Warnings {
 		relevant := scope.SeesAll() || len(cards) > 0 || h != nil && h.ConfigChanged
 		if scope.Alone {
 			relevant = warning.File == scope.OpenFile
 		}
 		if relevant {
-			mistakes = append(mistakes, rules.ConfigMistake{Path: warning.File, Line: warning.Line, Message: warning.Message})
+			mistakes = append(mistakes, analysis.ConfigMistake{Path: warning.File, Line: warning.Line, Message: warning.Message})
 		}
 	}
 	return mistakes
 }
 
 // Sharers finds, for each card, the other cards that have the same pin.
-func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []rules.Summary) (map[string][]string, error) {
+func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []analysis.Summary) (map[string][]string, error) {
 	byPin := map[string][]string{}
 	for _, card := range cards {
 		if pin := card.PinPath; pin != "" {
@@ -104,7 +108,7 @@ func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []rules.Summar
 }
 
 // orphanPins finds the pins in the scope that have no card. Of a change, it takes only those that the change affects.
-func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) ([]snapshot.Orphan, error) {
+func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary) ([]snapshot.Orphan, error) {
 	var pins []string
 	var err error
 	switch {
@@ -132,7 +136,7 @@ func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.Histor
 }
 
 // unreadConfigs finds the configurations that a reader may think apply: in the scope, or above a card.
-func unreadConfigs(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []rules.Summary) ([]string, error) {
+func unreadConfigs(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary) ([]string, error) {
 	folders := map[string]bool{}
 	addFoldersOf := func(file string) {
 		for dir := path.Dir(file); dir != "." && filepath.IsLocal(dir) && !folders[dir]; dir = path.Dir(dir) {
@@ -184,7 +188,7 @@ func unreadConfigs(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.His
 const stalePolicyRule = "CARD-031"
 
 // idleIgnores finds the ignores that have expired, and after a scan of every card those that matched nothing.
-func idleIgnores(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []rules.IdleIgnore {
+func idleIgnores(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []analysis.IdleIgnore {
 	p := now.Policy
 	if len(p.Config.Ignores) == 0 {
 		return nil
@@ -200,9 +204,9 @@ func idleIgnores(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.Histo
 			}
 		}
 	}
-	var idle []rules.IdleIgnore
+	var idle []analysis.IdleIgnore
 	for i, ignore := range p.Config.Ignores {
-		fact := rules.IdleIgnore{Path: ignore.File, Line: ignore.Line, Rule: ignore.Rule, Cards: ignore.Cards}
+		fact := analysis.IdleIgnore{Path: ignore.File, Line: ignore.Line, Rule: ignore.Rule, Cards: ignore.Cards}
 		couldMatch := len(ignore.Cards) > 0 && (h != nil || !needsHistory(ignore.Rule))
 		switch expired := p.Expired(ignore); {
 		case expired && (scope.SeesAll() || coversCard[i] || ignore.File == scope.OpenFile):

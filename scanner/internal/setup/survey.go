@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
@@ -59,7 +60,7 @@ func Survey(ctx context.Context, files source.Source, p *policy.Policy) (*Invent
 	}
 	for _, file := range paths {
 		add := s.addJSON
-		if rules.IsSource(file) {
+		if card.IsSource(file) {
 			add = s.addSource
 		}
 		if err := errors.Join(ctx.Err(), add(file)); err != nil {
@@ -74,7 +75,7 @@ func (s surveyor) list(ctx context.Context) ([]string, error) {
 	query := source.Query{Suffixes: []string{".json"}, Prune: settings.ExcludesAll}
 	if settings.Code != config.CodeOff {
 		everywhere := config.Default()
-		suffixes, words := rules.CodeSearch()
+		suffixes, words := card.CodeSearch()
 		query.Search = &source.Search{Suffixes: suffixes, Words: words, Skip: func(file string) bool {
 			return !everywhere.SearchesCode(file, s.IsProject) && !settings.SearchesCode(file, s.IsProject)
 		}}
@@ -141,7 +142,7 @@ func (s surveyor) addSource(name string) error {
 	if err != nil {
 		return err
 	}
-	if errors.Is(file.Err, rules.ErrLanguageNotBuilt) {
+	if errors.Is(file.Err, card.ErrLanguageNotBuilt) {
 		s.Unread = append(s.Unread, name)
 	}
 	if file.Generated || len(file.Cards)+len(file.Unchecked) == 0 {

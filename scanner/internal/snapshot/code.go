@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/pins"
@@ -19,7 +20,7 @@ const keptFiles = 32
 
 // parsedFile is a source file as the reader gives it.
 type parsedFile struct {
-	*rules.File
+	*card.File
 	data []byte // nil if the file cannot be read
 }
 
@@ -32,13 +33,13 @@ func (s *Snapshot) Apart() *Snapshot {
 }
 
 // ReadCode is the one place where a source file becomes cards.
-func (s *Snapshot) ReadCode(t Target, data []byte) (*rules.File, error) {
-	return rules.Read(t.Path, data), nil
+func (s *Snapshot) ReadCode(t Target, data []byte) (*card.File, error) {
+	return card.Read(t.Path, data), nil
 }
 
 func (s *Snapshot) readSource(t Target, data []byte, refusal string) (Contents, error) {
 	if refusal != "" {
-		return s.sortSource(t, &parsedFile{File: &rules.File{Err: source.Refusal(refusal)}})
+		return s.sortSource(t, &parsedFile{File: &card.File{Err: source.Refusal(refusal)}})
 	}
 	if t.Interest != CardFile && !reader.MayHoldCard(data) {
 		pinned, err := s.Pins.Anchors(t.Path)
@@ -64,7 +65,7 @@ func (s *Snapshot) sortSource(t Target, file *parsedFile) (Contents, error) {
 		return Contents{}, err
 	}
 	isAskedFor := t.Interest == AllCards && (s.Policy.ForcesCode || s.Policy.Config.Code == config.CodeOn)
-	if errors.Is(file.Err, rules.ErrLanguageNotBuilt) && (isAskedFor || t.Interest == CardFile || len(pinned) > 0) {
+	if errors.Is(file.Err, card.ErrLanguageNotBuilt) && (isAskedFor || t.Interest == CardFile || len(pinned) > 0) {
 		return Contents{}, fmt.Errorf("%s cannot be checked: %w", safetext.Printable(t.Path), file.Err)
 	}
 	checksAll := t.Interest == CardFile || t.Interest == AllCards && !file.Generated

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/reader"
 )
@@ -16,7 +18,7 @@ type Contents struct {
 	Strays      []Entry     // the cards that scans do not check
 	Lost        []Entry     // stand-ins for the pinned cards that the source file does not give
 	Skills      *rules.Card // of a checked source file with no card; may be nil
-	unchecked   []rules.UncheckedFile
+	unchecked   []analysis.UncheckedFile
 	namesStrays bool   // a JSON card among the strays gets a finding
 	Trouble     string // why the source file may hold more cards than were read; may be empty
 }
@@ -45,7 +47,7 @@ func (s *Snapshot) Read(t Target) (Contents, error) {
 
 func parseJSON(data []byte, refusal string) *rules.Card {
 	if refusal != "" {
-		return rules.Unreadable(refusal)
+		return card.Unreadable(refusal)
 	}
 	return rules.Parse(data)
 }
@@ -73,7 +75,7 @@ func (s *Snapshot) searchJSON(t Target, data []byte, refusal string) (Contents, 
 
 // isJSONCard also takes a card that is plain JSON under a name such as card.yaml, so that it keeps its id and its pin.
 func (s *Snapshot) isJSONCard(t Target, data []byte) (bool, error) {
-	if !rules.IsSource(t.Path) {
+	if !card.IsSource(t.Path) {
 		return true, nil
 	}
 	if t.Interest != CardFile {
@@ -115,7 +117,7 @@ func (c Contents) StandIn(id reader.ID) Entry {
 	if cause == "" {
 		cause = "the file declares no card named " + safetext.Quote(id.Anchor)
 	}
-	return Entry{ID: id, Card: rules.UnreadableInCode(id.Path, id.Anchor, cause)}
+	return Entry{ID: id, Card: card.UnreadableInCode(id.Path, id.Anchor, cause)}
 }
 
 // only keeps the cards that the user named by their ids, if any were.

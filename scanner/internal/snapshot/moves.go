@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/changes"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
@@ -104,7 +105,7 @@ func (s *Snapshot) unjudgedIn(file string, lost []changes.Card) (cards []changes
 // server.py has become the script bin/server, or card.json has become card.jsonc with a comment.
 // Only a source file has anchors, so the card's id is the file's path.
 func (s *Snapshot) Disguised(file string, lost []changes.Card) ([]changes.Card, error) {
-	if rules.IsSource(file) {
+	if card.IsSource(file) {
 		return nil, nil
 	}
 	data, readErr := source.Read(s.Files, file, rules.MaxCardSize)

@@ -2,6 +2,8 @@ package snapshot
 
 import (
 	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
@@ -9,7 +11,7 @@ import (
 
 // Orphan is a pin that no scan compares with a card.
 type Orphan struct {
-	rules.OrphanPin
+	analysis.OrphanPin
 	Pin *rules.Pin
 }
 
@@ -93,7 +95,7 @@ func PinPaths(store *pins.Store, t Target) ([]string, error) {
 	if t.Interest == NoInterest {
 		return nil, nil
 	}
-	if !rules.IsSource(t.Path) {
+	if !card.IsSource(t.Path) {
 		return []string{store.Path(reader.ID{Path: t.Path})}, nil
 	}
 	anchors, err := store.Anchors(t.Path)

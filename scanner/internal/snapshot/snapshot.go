@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/policy"
@@ -41,7 +41,7 @@ func New(ctx context.Context, files source.Source, p *policy.Policy) *Snapshot {
 		projects: &memo[bool]{}, renames: &memo[map[string]string]{}, parsed: &memo[*parsedFile]{limit: keptFiles},
 	}
 	s.Documents = newListing(ctx, files, source.Query{Suffixes: s.DocumentSuffixes()})
-	sourceSuffixes, _ := rules.CodeSearch()
+	sourceSuffixes, _ := card.CodeSearch()
 	s.Sources = newListing(ctx, files, source.Query{Suffixes: sourceSuffixes})
 	s.Owners = sync.OnceValues(s.findOwners)
 	s.HasPins = sync.OnceValues(s.hasPins)
@@ -66,7 +66,7 @@ func (s *Snapshot) Target(path string) Target {
 		return t
 	case reader.IsJSON(path) && !c.SetsInclude && !c.Excludes(path) && !c.MayBePin(path):
 		searched = c.SearchesJSON(path, s.IsProject)
-	case rules.IsSource(path) && s.ChecksCode():
+	case card.IsSource(path) && s.ChecksCode():
 		searched = c.SearchesCode(path, s.IsProject)
 	default:
 		return t
@@ -109,7 +109,7 @@ func (s *Snapshot) Search(within func(path string) bool) *source.Search {
 		return !within(path) || s.Target(path).Interest != AllCards && !s.MayBeStrayJSON(path)
 	}}
 	if s.ChecksCode() {
-		suffixes, _ := rules.CodeSearch()
+		suffixes, _ := card.CodeSearch()
 		search.Suffixes = append(search.Suffixes, suffixes...)
 	}
 	return search

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules"
+	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 	"cardscan/scanner/internal/source"
 )
 
@@ -15,7 +16,7 @@ import (
 var ErrNoCards = errors.New("no card was found")
 
 // TroubleIn says why a source file may hold more cards than were read, or returns "".
-func TroubleIn(file *rules.File) string {
+func TroubleIn(file *card.File) string {
 	switch {
 	case file.Err != nil:
 		return file.Err.Error()
@@ -27,16 +28,16 @@ func TroubleIn(file *rules.File) string {
 
 // uncheckedIn lists what a scan must say about the cards of a source file that it cannot read.
 // blocksAlready says that the file has a pinned card which it does not give.
-func uncheckedIn(t Target, file *parsedFile, blocksAlready bool) []rules.UncheckedFile {
-	var unchecked []rules.UncheckedFile
+func uncheckedIn(t Target, file *parsedFile, blocksAlready bool) []analysis.UncheckedFile {
+	var unchecked []analysis.UncheckedFile
 	for _, place := range file.Unchecked {
-		unchecked = append(unchecked, rules.UncheckedFile{Path: t.Path, Unchecked: place})
+		unchecked = append(unchecked, analysis.UncheckedFile{Path: t.Path, Unchecked: place})
 	}
-	whole := rules.UncheckedFile{Path: t.Path}
+	whole := analysis.UncheckedFile{Path: t.Path}
 	switch {
 	case file.Err == nil:
 		return unchecked
-	case errors.Is(file.Err, rules.ErrLanguageNotBuilt):
+	case errors.Is(file.Err, card.ErrLanguageNotBuilt):
 		whole.Why = "the file may hold a card, but " + file.Err.Error()
 		whole.Remedy = "install a build of cardscan that has every language"
 	default:
@@ -53,13 +54,13 @@ var sdkNames = [...]string{
 }
 
 // brokenJSON names a JSON file that cannot be read, if it has the keys of a card.
-func brokenJSON(t Target, data []byte, cause error) []rules.UncheckedFile {
+func brokenJSON(t Target, data []byte, cause error) []analysis.UncheckedFile {
 	text := wholeText(t, data)
 	tellingKeys := []string{`"defaultInputModes"`, `"supportedInterfaces"`, `"protocolVersion"`}
 	if !MayBeDocument(text) || !holdsAny(text, []string{`"skills"`}) || !holdsAny(text, tellingKeys) {
 		return nil
 	}
-	return []rules.UncheckedFile{{Path: t.Path, Unchecked: rules.Unchecked{
+	return []analysis.UncheckedFile{{Path: t.Path, Unchecked: card.Unchecked{
 		Why:    "the file has the keys of a card, but cannot be read: " + cause.Error(),
 		Remedy: "if it is a card, make it plain JSON of at most 4 MiB; else add it to exclude in .cardlint.yaml",
 	}}}
@@ -78,23 +79,23 @@ func holdsAny(text []byte, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 }
 
-var strayJSON = rules.Unchecked{
+var strayJSON = card.Unchecked{
 	Why:    "the file is an Agent Card, but include does not cover its name",
 	Remedy: `add it to include or exclude in .cardlint.yaml; "cardscan init --update" adds it to include`,
 }
 
 // Unchecked lists the cards of the file that a scan names and does not check.
-func (c Contents) Unchecked() []rules.UncheckedFile {
+func (c Contents) Unchecked() []analysis.UncheckedFile {
 	i := slices.IndexFunc(c.Strays, func(e Entry) bool { return e.ID.Anchor == "" && e.Card.IsCard() })
 	if i < 0 || !c.namesStrays {
 		return c.unchecked
 	}
-	return append(slices.Clip(c.unchecked), rules.UncheckedFile{Path: c.Strays[i].ID.Path, Unchecked: strayJSON})
+	return append(slices.Clip(c.unchecked), analysis.UncheckedFile{Path: c.Strays[i].ID.Path, Unchecked: strayJSON})
 }
 
 // UnseenSubmodule says that a submodule has changed and cannot be read.
-func UnseenSubmodule(why string) rules.Unchecked {
-	return rules.Unchecked{
+func UnseenSubmodule(why string) card.Unchecked {
+	return card.Unchecked{
 		Why:    "the submodule has changed, and any cards in it cannot be read: " + why,
 		Remedy: `run "git submodule update --init", or add it to exclude in .cardlint.yaml`,
 	}
@@ -102,8 +103,8 @@ func UnseenSubmodule(why string) rules.Unchecked {
 
 // DropLinkTargets keeps the unchecked files that are not, through a symlink, the same file as a checked card.
 func DropLinkTargets(
-	files source.Source, unchecked []rules.UncheckedFile, checked []rules.Summary,
-) ([]rules.UncheckedFile, error) {
+	files source.Source, unchecked []analysis.UncheckedFile, checked []analysis.Summary,
+) ([]analysis.UncheckedFile, error) {
 	if len(unchecked) == 0 {
 		return nil, nil
 	}
@@ -118,7 +119,7 @@ func DropLinkTargets(
 		}
 		covered[end] = true
 	}
-	var kept []rules.UncheckedFile
+	var kept []analysis.UncheckedFile
 	for _, file := range unchecked {
 		end, err := Destination(files, file.Path)
 		if err != nil {

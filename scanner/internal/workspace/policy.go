@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 
-	"cardscan/rules"
+	"cardscan/rules/pin"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/source"
@@ -91,7 +91,7 @@ func DiffersOnDisk(index, disk source.Source, path string) bool {
 	if !filepath.IsLocal(path) {
 		return false
 	}
-	staged, stagedErr := source.Read(index, path, rules.MaxPinSize)
-	onDisk, diskErr := source.Read(disk, path, rules.MaxPinSize)
+	staged, stagedErr := source.Read(index, path, pin.MaxSize)
+	onDisk, diskErr := source.Read(disk, path, pin.MaxSize)
 	return diskErr == nil && (stagedErr != nil || !bytes.Equal(staged, onDisk))
 }

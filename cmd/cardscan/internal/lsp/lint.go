@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
 )
@@ -64,7 +65,7 @@ func (s *server) judge(ctx context.Context, d *document, data []byte) (*scanner.
 		d.session = session
 	}
 	result, err := d.session.LintUnsaved(ctx, d.path, data)
-	if err != nil || rules.IsSource(d.path) {
+	if err != nil || card.IsSource(d.path) {
 		return result, err
 	}
 	if len(result.Cards) > 0 {
@@ -105,7 +106,7 @@ func (d *document) problemFor(err error) *problem {
 
 // holdsCard goes by the content and the usual names, since there is no config to ask.
 func (d *document) holdsCard() bool {
-	file := rules.Read(d.path, []byte(d.text.content))
+	file := card.Read(d.path, []byte(d.text.content))
 	return strings.EqualFold(filepath.Base(d.path), "agent-card.json") ||
 		slices.ContainsFunc(file.Cards, (*rules.Card).IsCard)
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"cardscan/rules"
+	"cardscan/rules/card"
 	"cardscan/rules/safetext"
 	"cardscan/scanner"
 	"cardscan/scanner/report"
@@ -27,7 +28,7 @@ type watchedCard struct {
 }
 
 func watch(ctx context.Context, session *scanner.Session, options Options) (*watchedCard, error) {
-	if anchor := strings.LastIndex(options.File, "#"); anchor > 0 && rules.IsSource(options.File[:anchor]) {
+	if anchor := strings.LastIndex(options.File, "#"); anchor > 0 && card.IsSource(options.File[:anchor]) {
 		return nil, errCardInCode
 	}
 	c := &watchedCard{
@@ -82,7 +83,7 @@ func (c *watchedCard) reload() (findings string, err error) {
 		return "", nil
 	case c.refused != nil && bytes.Equal(data, c.refused):
 		return "", nil
-	case rules.IsSource(c.file) && rules.Parse(data).Err() != nil: // a JSON card may have any name
+	case card.IsSource(c.file) && rules.Parse(data).Err() != nil: // a JSON card may have any name
 		return "", errCardInCode
 	}
 	c.refused = data
