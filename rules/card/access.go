@@ -40,14 +40,14 @@ func (c *Card) Anonymous() (allowed, known bool) {
 		isOpen := func(way *jsontree.Node) bool { return !a2a.NamesScheme(way) }
 		allowed = allowed || twin.Empty() || slices.ContainsFunc(twin.Elements(), isOpen)
 	}
-	return allowed, known && c.showsSchemeTypes()
+	return allowed, known && showsSchemeTypes(c)
 }
 
 // isShown reports whether a value is absent, or is there with all its items. What those hold may be unknown.
 func isShown(n *jsontree.Node) bool { return n == nil || n.Certainty == jsontree.Known }
 
 // showsSchemeTypes reports whether the source shows the type of every scheme that may be required.
-func (c *Card) showsSchemeTypes() bool {
+func showsSchemeTypes(c *Card) bool {
 	root := c.tree.Root
 	defined := root.Field("securitySchemes")
 	switch {

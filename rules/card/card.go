@@ -81,14 +81,14 @@ func (c *Card) Err() error {
 	case tree.Fault != nil && tree.Text == "":
 		return tree.Fault
 	case tree.Fault != nil:
-		return c.errorAt(tree.Fault.Span, tree.Fault.Cause)
+		return errorAt(c, tree.Fault.Span, tree.Fault.Cause)
 	case len(tree.Duplicates) > 0:
-		return c.errorAt(tree.Duplicates[0].KeySpan, "the key "+c.Quote(tree.Duplicates[0].Key)+" appears twice")
+		return errorAt(c, tree.Duplicates[0].KeySpan, "the key "+c.Quote(tree.Duplicates[0].Key)+" appears twice")
 	}
 	return nil
 }
 
-func (c *Card) errorAt(span jsontree.Span, message string) error {
+func errorAt(c *Card, span jsontree.Span, message string) error {
 	at := c.tree.Range(span)
 	return fmt.Errorf("line %d, column %d: %s", at.Line, at.Column, safetext.Printable(message))
 }

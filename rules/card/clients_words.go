@@ -26,13 +26,13 @@ func (c *Card) Describe(cause clients.Cause) (message, help string) {
 	case clients.UTF16:
 		return "the file is in UTF-16", SaveAsUTF8
 	case clients.Missing:
-		return c.describeMissing(n, cause.Name)
+		return describeMissing(c, n, cause.Name)
 	case clients.WrongType:
 		return fmt.Sprintf("%s is %s, not %s", c.Label(n), n.Kind, cause.Name), "make it " + cause.Name
 	case clients.UnknownValue:
 		return c.Label(n) + " is " + c.Quote(n.Text), "use one of " + cause.Name
 	case clients.UnusedBinding:
-		return c.describeBinding(n)
+		return describeBinding(c, n)
 	case clients.UnusedVersion:
 		return "the interface speaks A2A " + c.Quote(n.Text),
 			`give the version that the server speaks as Major.Minor, or add an interface that speaks "1.0"`
@@ -78,7 +78,7 @@ func (c *Card) describeObstacle(cause clients.Cause) (message, help string) {
 	case clients.TooLarge:
 		return "the card is longer than " + cause.Name, "shorten its descriptions and examples, or list fewer skills"
 	}
-	return c.describeSecurity(cause)
+	return describeSecurity(c, cause)
 }
 
 func (c *Card) howToAdd03() string {
@@ -88,7 +88,7 @@ func (c *Card) howToAdd03() string {
 	return `if the server speaks A2A 0.3 too, add "url", "preferredTransport" and "protocolVersion" for it`
 }
 
-func (c *Card) describeMissing(owner *jsontree.Node, name string) (message, help string) {
+func describeMissing(c *Card, owner *jsontree.Node, name string) (message, help string) {
 	message = fmt.Sprintf("%s has no %q", c.Label(owner), name)
 	switch given := owner.Field(name); {
 	case given != nil && given.Key != name:
@@ -106,7 +106,7 @@ func (c *Card) describeMissing(owner *jsontree.Node, name string) (message, help
 	return message, "add the field"
 }
 
-func (c *Card) describeBinding(n *jsontree.Node) (message, help string) {
+func describeBinding(c *Card, n *jsontree.Node) (message, help string) {
 	message = "the binding is " + c.Quote(n.Text)
 	switch core := a2a.CoreBinding(n.Text); {
 	case core == n.Text || core == "" && a2a.IsURI(n.Text):
@@ -117,7 +117,7 @@ func (c *Card) describeBinding(n *jsontree.Node) (message, help string) {
 	return message, "use JSONRPC, GRPC or HTTP+JSON, or a URI for a custom binding"
 }
 
-func (c *Card) describeSecurity(cause clients.Cause) (message, help string) {
+func describeSecurity(c *Card, cause clients.Cause) (message, help string) {
 	place := c.Label(cause.Node)
 	switch cause.Fault {
 	case clients.NoType:

@@ -29,11 +29,11 @@ type redactor struct {
 }
 
 func (c *Card) redacted() *redactor {
-	c.redactorOnce.Do(func() { c.redactor = c.newRedactor() })
+	c.redactorOnce.Do(func() { c.redactor = newRedactor(c) })
 	return c.redactor
 }
 
-func (c *Card) newRedactor() *redactor {
+func newRedactor(c *Card) *redactor {
 	r := &redactor{written: map[*jsontree.File][]secret.Match{}, masked: map[*jsontree.File]string{}}
 	for p := range c.Passages {
 		p.hole = credentialHole
