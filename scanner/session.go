@@ -7,6 +7,7 @@ import (
 	"cardscan/rules"
 	"cardscan/rules/analysis"
 	"cardscan/rules/checks"
+	"cardscan/scanner/internal/feeds"
 	"cardscan/scanner/internal/gate"
 	"cardscan/scanner/internal/inventory"
 	"cardscan/scanner/internal/policy"
@@ -22,6 +23,7 @@ import (
 type Session struct {
 	options Options
 	root    *workspace.Workspace
+	recent  feeds.Recent
 }
 
 // warmUp has the rules build their tables while git is being asked for the root.
@@ -101,7 +103,7 @@ func (s *Session) Scan(ctx context.Context, paths ...string) (*Result, error) {
 }
 
 // Lint checks bytes in memory as the card or the source file at path, by that path's pin, keys and settings.
-// It lists no files, so it does not notice when another card has the same pin.
+// It does not notice when another card has the same pin.
 func (s *Session) Lint(ctx context.Context, path string, data []byte) (*Result, error) {
 	return gate.Lint(ctx, s.root, map[string][]byte{path: data}, s.gate(nil))
 }
@@ -122,7 +124,13 @@ func (s *Session) LintLive(ctx context.Context, cards map[string]LiveCard) (*Res
 // Unlike Lint, it gives no finding for a file that a scan would pass over. It takes the configuration too: a mistake
 // in that is a *PolicyError.
 func (s *Session) LintUnsaved(ctx context.Context, path string, data []byte) (*Result, error) {
-	return gate.LintUnsaved(ctx, s.root, path, data, s.gate(nil))
+	return s.LintBuffer(ctx, path, map[string][]byte{path: data})
+}
+
+// LintBuffer is LintUnsaved for one of several unsaved files, by their paths.
+// The result also has the cards in code that read the file.
+func (s *Session) LintBuffer(ctx context.Context, path string, buffers map[string][]byte) (*Result, error) {
+	return gate.LintUnsaved(ctx, s.root, &s.recent, path, buffers, s.gate(nil))
 }
 
 // Entry is a card that a scan would check.

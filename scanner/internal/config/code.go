@@ -29,7 +29,12 @@ func (c *Config) SearchesCode(file string, isProject IsProject) bool {
 
 // SearchesJSON reports whether a scan looks for a card in a JSON file that include does not cover.
 func (c *Config) SearchesJSON(file string, isProject IsProject) bool {
-	return !isLeftOut("", file, isProject) && !c.Excludes(file) && !c.MayBePin(file)
+	return c.IsOwn(file, isProject) && !c.MayBePin(file)
+}
+
+// IsOwn reports whether a file is neither excluded, nor a test, generated or vendored.
+func (c *Config) IsOwn(file string, isProject IsProject) bool {
+	return !isLeftOut("", file, isProject) && !c.Excludes(file)
 }
 
 // isLeftOut reports whether a file is a test, generated or vendored, by a name that the glob does not spell out.

@@ -9,7 +9,9 @@ import (
 
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/feeds"
 	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/project"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -18,10 +20,12 @@ import (
 
 // Lint checks cards in memory, by their paths as the user types them.
 func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, options Options) (*scan.Result, error) {
-	s, err := selectNothing(ctx, w, w.Disk(ctx), options.Policy)
+	disk := w.Disk(ctx)
+	p, err := w.Policy(ctx, disk, options.Policy)
 	if err != nil {
 		return nil, err
 	}
+	s := selectNothing(ctx, w, disk, p)
 	fromRoot := map[string][]byte{}
 	for path, data := range cards {
 		if name, inside := w.Paths.FromRoot(path); inside && !source.IsFolder(s.Now.Files, name) {
@@ -43,31 +47,66 @@ func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, 
 	return run(ctx, s, options)
 }
 
-// LintUnsaved says what a scan would report for a file if it held data.
-func LintUnsaved(ctx context.Context, w *workspace.Workspace, path string, data []byte, options Options) (*scan.Result, error) {
+// LintUnsaved says what a scan would report for a file if an editor's buffers were saved. That is for the file's own
+// cards, and for those that it feeds. All paths are as the user types them.
+func LintUnsaved(
+	ctx context.Context, w *workspace.Workspace, recent *feeds.Recent, path string, buffers map[string][]byte,
+	options Options,
+) (*scan.Result, error) {
 	name, inside := w.Paths.FromRoot(path)
 	if !inside {
 		return nil, fmt.Errorf("%s is outside the root", safetext.Printable(path))
 	}
-	files := source.Overlay(source.Memory(map[string][]byte{name: data}), w.Disk(ctx))
-	s, err := selectNothing(ctx, w, files, options.Policy)
+	disk := w.Disk(ctx)
+	p, err := w.Policy(ctx, source.Overlay(source.Memory(map[string][]byte{name: buffers[path]}), disk), options.Policy)
 	if err != nil {
 		return nil, err
 	}
+	unsaved := map[string][]byte{}
+	var changes []source.Change
+	for path, data := range buffers {
+		file, inside := w.Paths.FromRoot(path)
+		if file == name || inside && !p.Config.MayBePin(file) { // a pin that is half typed must not trouble its card
+			unsaved[file] = data
+			exists, _ := source.Exists(disk, file) // a failure shows again when a file is read
+			changes = append(changes, source.Change{Path: file, Added: !exists})
+		}
+	}
+	s := selectNothing(ctx, w, source.Overlay(source.Memory(unsaved), disk), p)
 	if t := s.Now.Target(name); t.Interest != snapshot.NoInterest || s.Now.MayBeStrayJSON(name) {
 		s.Scope.Named = []snapshot.Target{t}
 	}
 	s.Scope.OpenFile = name
-	return run(ctx, s, options)
-}
-
-// selectNothing starts a scan that lists no files. The caller names the ones to look at.
-func selectNothing(ctx context.Context, w *workspace.Workspace, files source.Source, options policy.Options) (*scan.Selection, error) {
-	p, err := w.Policy(ctx, files, options)
+	if !s.Now.ChecksCode() || s.Now.Policy.IsPolicyFile(name) {
+		return run(ctx, s, options)
+	}
+	saved, err := recent.Of(ctx, func(ctx context.Context) *snapshot.Snapshot {
+		return snapshot.New(ctx, w.Disk(ctx), s.Now.Policy)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &scan.Selection{Workspace: w, Now: snapshot.New(ctx, files, p), Scope: &snapshot.Scope{Workdir: w.Paths, Alone: true}}, nil
+	fed, now, err := saved.Follow(ctx, changes, s.Now)
+	if err != nil {
+		return nil, err
+	}
+	now.Prime(s.Now)
+	for file := range fed {
+		inputs, err := s.Now.InputsOf(file) // another buffer may have made it read this one
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(inputs, project.Content.About(name)) {
+			s.Scope.Named = append(s.Scope.Named, s.Now.Target(file))
+		}
+	}
+	return run(ctx, s, options)
+}
+
+// selectNothing starts a scan that selects no files. The caller names the ones to look at.
+func selectNothing(ctx context.Context, w *workspace.Workspace, files source.Source, p *policy.Policy) *scan.Selection {
+	scope := &snapshot.Scope{Workdir: w.Paths, Alone: true}
+	return &scan.Selection{Workspace: w, Now: snapshot.New(ctx, files, p), Scope: scope}
 }
 
 // LintAlone checks one card by the text of a configuration, and touches no file.

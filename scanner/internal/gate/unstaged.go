@@ -35,6 +35,11 @@ func adviseStaging(
 			rescan = append(rescan, filepath.Join(w.Paths.Root, filepath.FromSlash(f.CardPath())))
 		}
 	}
+	for _, card := range staged.Cards {
+		if blocking[card.Path] > 0 {
+			involved = append(involved, card.Reads...)
+		}
+	}
 	slices.Sort(involved)
 	unstaged := slices.DeleteFunc(slices.Compact(involved), func(path string) bool {
 		return !workspace.DiffersOnDisk(index.Files, disk, path)

@@ -51,7 +51,11 @@ func Trace(
 		Origins: map[reader.ID]reader.ID{}, movedAway: map[reader.ID]bool{}, Added: map[reader.ID]bool{},
 		Dropped: map[string][]string{}, LeftScope: map[string]bool{},
 	}
-	if h.Reach, err = reachOf(ctx, d, scope.Named, change.Index != nil); err != nil {
+	fed, err := fedBy(ctx, w.Repo, d, change.Index != nil)
+	if err != nil {
+		return nil, err
+	}
+	if h.Reach, err = reachOf(ctx, d, fed, scope.Named, change.Index != nil); err != nil {
 		return nil, err
 	}
 	if h.Fates, err = fatesOf(ctx, h.Reach, change.OnRead); err != nil {

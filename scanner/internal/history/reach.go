@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/feeds"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
@@ -16,7 +17,8 @@ import (
 // Reach is the files that a change affects.
 type Reach struct {
 	*Diff
-	Touched  map[string]bool   // the changed paths, and the links that lead to them
+	Fed      feeds.Fed
+	Touched  map[string]bool   // the changed paths, the links that lead to them, and the source files that they feed
 	Affected map[string]bool   // those, and the files whose cards' pin, twin, keys or settings changed
 	Unseen   map[string]string // the files of pinned cards in a changed submodule that cannot be read, and why
 
@@ -25,8 +27,15 @@ type Reach struct {
 
 // reachOf picks the files that changed, and those whose link target, twin, pin, keys, baseline entries or
 // configuration did. In the index it lists the root only if the change can reach past its own files.
-func reachOf(ctx context.Context, d *Diff, named []snapshot.Target, inIndex bool) (_ *Reach, err error) {
-	r := &Reach{Diff: d, Touched: map[string]bool{}, Affected: map[string]bool{}, Unseen: map[string]string{}}
+func reachOf(
+	ctx context.Context, d *Diff, fed feeds.Fed, named []snapshot.Target, inIndex bool,
+) (_ *Reach, err error) {
+	r := &Reach{
+		Diff: d, Fed: fed, Touched: map[string]bool{}, Affected: map[string]bool{}, Unseen: map[string]string{},
+	}
+	for path := range fed {
+		r.Touched[path] = true
+	}
 	for path := range d.Changed {
 		r.Touched[path] = true
 	}
@@ -54,6 +63,23 @@ func reachOf(ctx context.Context, d *Diff, named []snapshot.Target, inIndex bool
 		r.dropLinkTargets(), r.findByBaseline(), r.findByPinAndKeys(named), r.findCodeCards(),
 		r.findByConfig(ctx), r.findUnseen(),
 	)
+}
+
+// fedBy finds the cards in code that read a changed file, or would read it.
+func fedBy(ctx context.Context, repo *source.Repo, d *Diff, inIndex bool) (feeds.Fed, error) {
+	if len(d.Changed) == 0 || !d.Before.ChecksCode() {
+		return nil, nil
+	}
+	before, err := feeds.At(ctx, repo, d.Commit, d.Before)
+	if err != nil {
+		return nil, err
+	}
+	changes := slices.Collect(maps.Values(d.Changed))
+	fed, now, err := before.Follow(ctx, changes, d.Now)
+	if err == nil && inIndex && d.Now.Policy == d.Before.Policy && !feeds.Reshapes(changes, d.Now) {
+		now.Prime(d.Now)
+	}
+	return fed, err
 }
 
 // findByBaseline adds the files whose baseline entries the change adds or removes.

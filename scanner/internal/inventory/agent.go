@@ -22,6 +22,8 @@ type Agent struct {
 	Anonymous     bool     // a client can get in with no authentication
 	Skills        []string // the ids
 
+	Reads []string // in an inventory, the other files from which the cards of its source file are read
+
 	// Unknown says which facts a card in code does not wholly show. A list then has the items that are known.
 	Unknown struct{ Name, Version, Hosts, Auth, Skills bool }
 

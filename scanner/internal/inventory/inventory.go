@@ -96,6 +96,7 @@ func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
 			return listedFile{}, err
 		}
 		agent := DescribeAgent(e, pin)
+		agent.Reads = c.Reads
 		agent.checkSignatures(e.Card, now.Policy.KeysFor(t.Path))
 		summary := analysis.Summary{ID: agent.ID, Path: t.Path}
 		if pin != nil {

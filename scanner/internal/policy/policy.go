@@ -55,6 +55,14 @@ func (p *Policy) SameConfig(other *Policy) bool {
 	})
 }
 
+// ConfigText is all the text that the configuration was loaded from.
+func (p *Policy) ConfigText() (texts [][]byte) {
+	for _, path := range p.ConfigFiles() {
+		texts = append(texts, p.inputs[path].data)
+	}
+	return texts
+}
+
 // IsPolicyFile reports whether the path is that of a configuration, the baseline or a key set.
 func (p *Policy) IsPolicyFile(path string) bool {
 	_, read := p.inputs[path]

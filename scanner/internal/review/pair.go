@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -138,15 +139,16 @@ func readSpec(ctx context.Context, in Inputs, name string) (data []byte, revisio
 	return data, revision, err
 }
 
-// readCode reads a source file with the other files of its version, by the default configuration.
+// readCode reads a source file with the other files of its version.
 func readCode(ctx context.Context, in Inputs, name, revision string, data []byte) (*card.File, error) {
 	w, files, path, err := openVersion(ctx, in, name, revision)
 	if err != nil {
 		return nil, err
 	}
 	defer w.Close()
-	version := snapshot.New(ctx, files, policy.FromConfig(config.Default()))
-	return version.ReadCode(version.Target(path), data)
+	version := snapshot.New(ctx, files, cmp.Or(w.ConfigIn(files, policy.Options{}), policy.FromConfig(config.Default())))
+	reading, err := version.ReadCode(version.Target(path), data)
+	return reading.File, err
 }
 
 // openVersion finds the files among which a name lies, and its path there. The caller closes the workspace.

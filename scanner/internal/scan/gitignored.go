@@ -2,11 +2,13 @@ package scan
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"cardscan/rules/analysis"
 	"cardscan/rules/pin"
+	"cardscan/scanner/internal/feeds"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/snapshot"
@@ -14,16 +16,20 @@ import (
 	"cardscan/scanner/internal/workspace"
 )
 
-// addIgnoredPins lays the pins of changed files that git ignores over the index, and over the earlier version.
+// addIgnoredPins lays the pins of changed and fed files that git ignores over the index, and over the earlier version.
 // Such a pin can never be staged, so without this the hook would take its card for one with no pin.
-func addIgnoredPins(ctx context.Context, w *workspace.Workspace, index *snapshot.Snapshot, pending *history.Pending) (*snapshot.Snapshot, error) {
+func addIgnoredPins(
+	ctx context.Context, w *workspace.Workspace, index *snapshot.Snapshot, pending *history.Pending, fed feeds.Fed,
+) (*snapshot.Snapshot, error) {
 	disk := w.Disk(ctx)
 	onDisk := pins.NewStore(disk, index.Policy.Config)
 	var unstaged []string
 	changed := map[string]bool{}
 	for _, change := range pending.Paths {
 		changed[change.Path] = true
-		paths, err := snapshot.PinPaths(onDisk, index.Target(change.Path))
+	}
+	for _, file := range slices.AppendSeq(slices.Collect(maps.Keys(changed)), maps.Keys(fed)) {
+		paths, err := snapshot.PinPaths(onDisk, index.Target(file))
 		if err != nil {
 			return nil, err
 		}
@@ -36,9 +42,10 @@ func addIgnoredPins(ctx context.Context, w *workspace.Workspace, index *snapshot
 	if len(unstaged) == 0 {
 		return index, nil
 	}
-	ignored, err := w.Repo.Ignored(ctx, unstaged)
-	if err != nil {
-		return nil, err
+	slices.Sort(unstaged)
+	ignored, err := w.Repo.Ignored(ctx, slices.Compact(unstaged))
+	if err != nil || len(ignored) == 0 {
+		return index, err
 	}
 	files := map[string][]byte{}
 	for _, path := range ignored {
@@ -48,7 +55,7 @@ func addIgnoredPins(ctx context.Context, w *workspace.Workspace, index *snapshot
 	}
 	pending.Before = source.Overlay(source.Memory(files), pending.Before)
 	overlaid := snapshot.New(ctx, source.Overlay(source.Memory(files), index.Files), index.Policy)
-	overlaid.IgnoredPins = ignored
+	overlaid.IgnoredPins = slices.Compact(slices.Sorted(slices.Values(append(ignored, index.IgnoredPins...))))
 	return overlaid, nil
 }
 

@@ -28,6 +28,7 @@ type Outcome struct {
 	digest     string
 	outline    *Outline
 	notChecked NotChecked
+	reads      []string
 	claims     []card.TestedClaim
 	Unreadable bool
 	Agent      policy.Agent // only where there is a baseline
@@ -90,6 +91,7 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 		}
 		in.InTree = true
 		o := j.Card(e.ID, in)
+		o.reads = c.Reads
 		if t.Live != nil {
 			o.claims = t.Live.Claims
 		}

@@ -75,6 +75,9 @@ func namedWithoutCard(scope *snapshot.Scope, outcomes []*Outcome) []string {
 	judged := map[string]bool{}
 	for _, o := range outcomes {
 		judged[o.ID.Path] = true
+		for _, file := range o.reads {
+			judged[file] = true
+		}
 	}
 	var notes []string
 	for _, t := range scope.Named {

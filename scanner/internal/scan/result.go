@@ -46,6 +46,7 @@ type CardResult struct {
 	Outline  *Outline // nil unless Options.Digests is set
 
 	NotChecked NotChecked
+	Reads      []string           // the other files from which the cards of its source file are read
 	Claims     []card.TestedClaim // nil unless its server was probed
 }
 
@@ -98,7 +99,8 @@ func (r *Result) add(o *Outcome) {
 		r.Cards = append(r.Cards, CardResult{
 			Path: o.ID.Path, Generation: o.generation, Digest: o.digest,
 			Pin: o.summary.Pin, Signature: o.summary.Signature,
-			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline, NotChecked: o.notChecked, Claims: o.claims,
+			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline,
+			NotChecked: o.notChecked, Reads: o.reads, Claims: o.claims,
 		})
 	}
 	r.Findings = append(r.Findings, o.Findings...)

@@ -59,7 +59,7 @@ func SelectIn(ctx context.Context, w *workspace.Workspace, files source.Source, 
 	s := &Selection{Workspace: w, Now: snapshot.New(ctx, files, p)}
 	if change != nil && change.Index != nil {
 		s.index = change.Index
-		if s.Now, err = addIgnoredPins(ctx, w, s.Now, change); err != nil {
+		if s.Now, err = addIgnoredPins(ctx, w, s.Now, change, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -69,7 +69,17 @@ func SelectIn(ctx context.Context, w *workspace.Workspace, files source.Source, 
 	if s.index == nil { // the index has already started its listing of JSON files
 		snapshot.PlanListing(ctx, s.Now, s.Scope, change != nil)
 	}
-	if change != nil {
+	if change == nil {
+		return s, nil
+	}
+	if s.History, err = history.Trace(ctx, w, change, s.Now, s.Scope, r.Policy); err != nil {
+		return nil, err
+	}
+	if s.index == nil || len(s.History.Fed) == 0 {
+		return s, nil
+	}
+	// Only now is it known which unchanged cards the change feeds. If git ignores one's pin, the trace lacked it.
+	if s.Now, err = addIgnoredPins(ctx, w, s.Now, change, s.History.Fed); err == nil && s.Now != s.History.Now {
 		s.History, err = history.Trace(ctx, w, change, s.Now, s.Scope, r.Policy)
 	}
 	return s, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"cardscan/rules"
@@ -11,6 +12,7 @@ import (
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/pins"
+	"cardscan/scanner/internal/project"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
@@ -20,7 +22,7 @@ const keptFiles = 32
 
 // parsedFile is a source file as the reader gives it.
 type parsedFile struct {
-	*card.File
+	project.Reading
 	data []byte // nil if the file cannot be read
 }
 
@@ -32,14 +34,43 @@ func (s *Snapshot) Apart() *Snapshot {
 	return &apart
 }
 
-// ReadCode is the one place where a source file becomes cards.
-func (s *Snapshot) ReadCode(t Target, data []byte) (*card.File, error) {
-	return card.Read(t.Path, data), nil
+// ReadCode is the one place where a source file becomes cards. The reader sees the other files of the same version.
+func (s *Snapshot) ReadCode(t Target, data []byte) (project.Reading, error) {
+	if t.isolated || !filepath.IsLocal(t.Path) {
+		return project.ReadAlone(t.Path, data), nil
+	}
+	return s.Project.Read(t.Files, t.Path, data)
+}
+
+// InputsOf reads a source file of the snapshot only to learn what its cards depend on.
+func (s *Snapshot) InputsOf(path string) (project.Inputs, error) {
+	t := s.Target(path)
+	data, readErr := t.Bytes()
+	if _, err := reader.RefusalOf(readErr); readErr != nil {
+		return nil, err
+	}
+	file, err := s.parse(t, data)
+	if err != nil {
+		return nil, err
+	}
+	return file.Inputs, nil
+}
+
+func (s *Snapshot) parse(t Target, data []byte) (*parsedFile, error) {
+	if kept, found := s.parsed.get(t.Path); found && t.isAsListed() {
+		return kept, nil
+	}
+	reading, err := s.ReadCode(t, data)
+	file := &parsedFile{reading, data}
+	if t.isAsListed() && err == nil {
+		s.parsed.set(t.Path, file)
+	}
+	return file, err
 }
 
 func (s *Snapshot) readSource(t Target, data []byte, refusal string) (Contents, error) {
 	if refusal != "" {
-		return s.sortSource(t, &parsedFile{File: &card.File{Err: source.Refusal(refusal)}})
+		return s.sortSource(t, &parsedFile{Reading: project.Reading{File: &card.File{Err: source.Refusal(refusal)}}})
 	}
 	if t.Interest != CardFile && !reader.MayHoldCard(data) {
 		pinned, err := s.Pins.Anchors(t.Path)
@@ -47,19 +78,15 @@ func (s *Snapshot) readSource(t Target, data []byte, refusal string) (Contents, 
 			return Contents{}, err
 		}
 	}
-	read, err := s.ReadCode(t, data)
+	file, err := s.parse(t, data)
 	if err != nil {
 		return Contents{}, err
-	}
-	file := &parsedFile{read, data}
-	if t.isAsListed() {
-		s.parsed.set(t.Path, file)
 	}
 	return s.sortSource(t, file)
 }
 
 func (s *Snapshot) sortSource(t Target, file *parsedFile) (Contents, error) {
-	c := Contents{Trouble: TroubleIn(file.File), namesStrays: true}
+	c := Contents{Trouble: TroubleIn(file.File), namesStrays: true, Reads: file.Reads, Serves: file.Serves}
 	pinned, err := s.pinnedAnchors(t, file.Cards, c.Trouble == "")
 	if err != nil {
 		return Contents{}, err

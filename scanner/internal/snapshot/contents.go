@@ -21,6 +21,8 @@ type Contents struct {
 	unchecked   []analysis.UncheckedFile
 	namesStrays bool   // a JSON card among the strays gets a finding
 	Trouble     string // why the source file may hold more cards than were read; may be empty
+
+	Reads, Serves []string // of a source file; see project.Reading
 }
 
 // Read finds the cards in a file. A missing file has none, and so has a pin that is named like a card.
@@ -136,6 +138,7 @@ func (c Contents) only(t Target) (Contents, error) {
 		Checked: slices.DeleteFunc(c.Checked, unwanted),
 		Lost:    slices.DeleteFunc(c.Lost, unwanted),
 		Trouble: c.Trouble,
+		Reads:   c.Reads,
 	}, nil
 }
 

@@ -78,6 +78,9 @@ func PlanListing(ctx context.Context, now *Snapshot, scope *Scope, comparesVersi
 		}
 		scope.Listing = newListing(ctx, now.Files, query)
 	}
+	if scope.SeesAll() {
+		now.Project.Search = func() ([]string, error) { return scope.Listing.Paths(isMatchedSource) }
+	}
 }
 
 func pruner(excluded func(dir string) bool, pinFolders []string) func(dir string) bool {

@@ -11,15 +11,17 @@ import (
 	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/policy"
+	"cardscan/scanner/internal/project"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
 
 // Snapshot is one version of the root: its files, and the policy that says which of them are cards and pins.
 type Snapshot struct {
-	Files  source.Source
-	Policy *policy.Policy
-	Pins   *pins.Store
+	Files   source.Source
+	Policy  *policy.Policy
+	Pins    *pins.Store
+	Project *project.Project
 
 	// Listings of the whole root. Each is made only if it is needed, since it costs as much as the root is large.
 	Documents Listing // at least the files that may be JSON cards or pins
@@ -43,6 +45,8 @@ func New(ctx context.Context, files source.Source, p *policy.Policy) *Snapshot {
 	s.Documents = newListing(ctx, files, source.Query{Suffixes: s.DocumentSuffixes()})
 	sourceSuffixes, _ := card.CodeSearch()
 	s.Sources = newListing(ctx, files, source.Query{Suffixes: sourceSuffixes})
+	s.Project = project.New(ctx, files, func(path string) bool { return p.Config.IsOwn(path, s.IsProject) })
+	s.Project.Search = sync.OnceValues(func() ([]string, error) { return s.SearchCode(ctx, nil) })
 	s.Owners = sync.OnceValues(s.findOwners)
 	s.HasPins = sync.OnceValues(s.hasPins)
 	return s
@@ -106,7 +110,13 @@ func (s *Snapshot) DocumentSuffixes() []string {
 // Search is the part of a query that finds, by their content, the JSON and source files which may hold a card.
 func (s *Snapshot) Search(within func(path string) bool) *source.Search {
 	search := &source.Search{Suffixes: []string{".json"}, Words: reader.CardWords(), Skip: func(path string) bool {
-		return !within(path) || s.Target(path).Interest != AllCards && !s.MayBeStrayJSON(path)
+		if !within(path) {
+			return true
+		}
+		if !reader.IsJSON(path) {
+			return s.Target(path).Interest < AllCards
+		}
+		return s.Target(path).Interest != AllCards && !s.MayBeStrayJSON(path)
 	}}
 	if s.ChecksCode() {
 		suffixes, _ := card.CodeSearch()
@@ -114,6 +124,22 @@ func (s *Snapshot) Search(within func(path string) bool) *source.Search {
 	}
 	return search
 }
+
+// SearchCode lists the source files of the whole root that may hold a card. unseen is Query.Unseen.
+func (s *Snapshot) SearchCode(ctx context.Context, unseen func(dir, why string)) ([]string, error) {
+	if !s.ChecksCode() {
+		return nil, nil
+	}
+	query := source.Query{Suffixes: []string{".json"}, Search: s.Search(card.IsSource), Unseen: unseen}
+	query.Search.Suffixes, _ = card.CodeSearch()
+	query.Prune = func(dir string) bool {
+		_, err := source.Children(s.Files, dir) // outside git, the root may hold other people's folders
+		return err != nil || s.Policy.Config.ExcludesAll(dir)
+	}
+	return newListing(ctx, s.Files, query).Paths(isMatchedSource)
+}
+
+func isMatchedSource(file source.File) bool { return file.Matched && card.IsSource(file.Path) }
 
 // MayBeJSONCard reports whether scans take the file for one card by its name, or would if it held one.
 func (s *Snapshot) MayBeJSONCard(file source.File) bool {

@@ -23,6 +23,7 @@ type Target struct {
 
 	named    bool   // the user named it, so it is a card even where a pin would be
 	InMemory bool   // its bytes are not those of any file
+	isolated bool   // no other file lies beside it
 	Refusal  string // why its bytes cannot be had, if that is known before it is read
 
 	Live *LiveCard // nil unless its bytes come from a server
@@ -66,6 +67,9 @@ func (s *Snapshot) hasOwnPin(file string) (bool, error) {
 	return pin != nil && (pin.CardPath == file || pin.Digest != "" && pin.CardPath == "" && unique), err
 }
 
+// IsNamed reports whether the user named the file.
+func (t Target) IsNamed() bool { return t.named }
+
 // isAsListed reports whether the target is the snapshot's own file of that path.
 func (t Target) isAsListed() bool { return !t.InMemory && t.Refusal == "" && t.Local == t.Path }
 
@@ -77,7 +81,7 @@ func namedTarget(path string, files source.Source, local string) Target {
 func InMemory(path string, data []byte) Target {
 	const local = "card"
 	t := namedTarget(path, source.Memory(map[string][]byte{local: data}), local)
-	t.InMemory = true
+	t.InMemory, t.isolated = true, true
 	return t
 }
 

@@ -22,6 +22,7 @@ type Disk struct {
 	dir     string
 	top     *checkout // nil outside git
 	filters *filters
+	ignores ignoreRules
 
 	mu        sync.Mutex
 	folders   map[string]bool      // the paths known to be real folders; a sync.Map this large slows the collector

@@ -82,9 +82,29 @@ type blob struct {
 // The caller must not change the bytes.
 func Read(s Source, name string, limit int) ([]byte, error) {
 	found, err := newResolver(s).resolve(name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	return found.content(limit)
+}
+
+// Locate is Trail and Read in one walk. read takes a folder for a missing file.
+func Locate(s Source, name string) (trail []string, read func(limit int) ([]byte, error)) {
+	r := newResolver(s)
+	found, err := r.resolve(name)
+	if err == nil && found.kind == folder {
+		err = fs.ErrNotExist
+	}
+	return append(r.links, name, r.last), func(limit int) ([]byte, error) {
+		if err != nil {
+			return nil, err
+		}
+		return found.content(limit)
+	}
+}
+
+func (found resolved) content(limit int) ([]byte, error) {
+	switch {
 	case found.kind == folder:
 		return nil, errFolder
 	case found.kind == conflicted:

@@ -61,6 +61,7 @@ type jsonCard struct {
 	jsonFacts
 	Signature string   `json:"signature"`
 	KeyIDs    []string `json:"keyIds"`
+	Reads     []string `json:"reads,omitempty"`
 }
 
 type jsonNote struct {
@@ -71,7 +72,7 @@ type jsonNote struct {
 func inventoryAsJSON(s Selection) jsonInventory {
 	document := jsonInventory{Version: 1, Cards: make([]jsonCard, len(s.Agents)), Notes: []jsonNote{}}
 	for i, a := range s.Agents {
-		document.Cards[i] = jsonCard{a.ID, orNull(a.Name), factsAsJSON(a), a.Signature, orEmpty(a.KeyIDs)}
+		document.Cards[i] = jsonCard{a.ID, orNull(a.Name), factsAsJSON(a), a.Signature, orEmpty(a.KeyIDs), a.Reads}
 	}
 	for _, note := range s.Notes {
 		document.Notes = append(document.Notes, jsonNote{note.ID, joinWords(note.Words, note.Cause)})

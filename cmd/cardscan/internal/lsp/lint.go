@@ -64,16 +64,25 @@ func (s *server) judge(ctx context.Context, d *document, data []byte) (*scanner.
 		}
 		d.session = session
 	}
-	result, err := d.session.LintUnsaved(ctx, d.path, data)
+	buffers := map[string][]byte{}
+	for _, other := range s.documents {
+		if other.path != "" {
+			buffers[other.path] = []byte(other.text.content)
+		}
+	}
+	buffers[d.path] = data
+	result, err := d.session.LintBuffer(ctx, d.path, buffers)
 	if err != nil || card.IsSource(d.path) {
 		return result, err
 	}
-	if len(result.Cards) > 0 {
+	if slices.ContainsFunc(result.Cards, func(card scanner.CardResult) bool { return d.isAt(card.Path) }) {
 		d.wasCard = true
 		return result, nil
 	}
 	// A JSON card under a name that scans pass over gets its findings too, beside the one that says so.
-	isStray := slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == uncheckedCard })
+	isStray := slices.ContainsFunc(result.Findings, func(f rules.Finding) bool {
+		return f.Rule == uncheckedCard && d.isAt(f.Path)
+	})
 	d.wasCard = isStray || d.wasCard && rules.Parse(data).Err() != nil
 	if !d.wasCard {
 		return result, nil

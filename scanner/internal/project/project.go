@@ -1,0 +1,192 @@
+// Package project lets the reader of cards in code see the other files of one version of the root, and records what
+// it asks about them.
+package project
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"cardscan/rules/card"
+	"cardscan/scanner/internal/parallel"
+	"cardscan/scanner/internal/source"
+)
+
+// Project is the files of one version of the root, as the reader of cards in code may see them.
+// It is safe for concurrent use.
+type Project struct {
+	// Search lists the source files that hold a word of cards. It may be replaced before the first reading.
+	Search func() ([]string, error)
+
+	ctx           context.Context
+	files         source.Source
+	isOwn         func(path string) bool
+	hasSubmodules func() bool
+	importersOf   func() (map[Key][]string, error) // among the files that Search lists
+
+	mu         sync.Mutex
+	imports    map[string]Imports
+	neighbors  map[string][]string // by folder, the project's own source files
+	unreadable map[string]bool
+}
+
+// Imports is which files of the project a source file imports.
+type Imports struct {
+	Files  []Key // as Importers.About gives them
+	Inputs Inputs
+}
+
+// Reading is a source file, read with the files that it needs.
+type Reading struct {
+	*card.File
+	Inputs Inputs
+	Reads  []string // the other files that were read, in order
+	Serves []string // the files that build the cards which this one only serves
+}
+
+// New reads nothing yet. isOwn tells the project's own files from tests, generated and vendored code.
+func New(ctx context.Context, files source.Source, isOwn func(path string) bool) *Project {
+	p := &Project{
+		ctx: ctx, files: files, isOwn: isOwn,
+		imports: map[string]Imports{}, neighbors: map[string][]string{}, unreadable: map[string]bool{},
+	}
+	p.importersOf = sync.OnceValues(p.indexImporters)
+	p.hasSubmodules = sync.OnceValue(func() bool {
+		exists, _ := source.Exists(files, ".gitmodules") // a failure shows again when a file is read
+		return exists
+	})
+	return p
+}
+
+// Read finds the cards of a source file. files is the project's own, or those with unsaved text laid over them.
+func (p *Project) Read(files source.Source, path string, data []byte) (Reading, error) {
+	v := p.newView(files, path)
+	trail, _ := source.Locate(files, path)
+	v.noteTrail(trail)
+	reading := read(path, data, v)
+	reading.Inputs = v.inputs()
+	delete(v.read, path)
+	reading.Reads = slices.Sorted(maps.Keys(v.read))
+	return reading, v.failure
+}
+
+// ReadAlone finds the cards of a source file that has no other file beside it.
+func ReadAlone(path string, data []byte) Reading { return read(path, data, nil) }
+
+// ImportsOf works out what a source file imports. A file that is missing or cannot be read imports nothing.
+func (p *Project) ImportsOf(path string) (Imports, error) {
+	p.mu.Lock()
+	imports, known := p.imports[path]
+	p.mu.Unlock()
+	if known {
+		return imports, nil
+	}
+	v := p.newView(p.files, path)
+	if data, err := v.ReadFile(path); err == nil {
+		for _, imported := range importsIn(path, data, v) {
+			imports.Files = append(imports.Files, Importers.About(imported))
+		}
+	}
+	imports.Inputs = v.inputs()
+	if v.failure == nil {
+		p.Remember(map[string]Imports{path: imports})
+	}
+	return imports, v.failure
+}
+
+// Remember takes imports that are known to hold for this version.
+func (p *Project) Remember(imports map[string]Imports) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	maps.Copy(p.imports, imports)
+}
+
+// Learnt returns the imports that are known so far, and the files that may be there but could not be read.
+func (p *Project) Learnt() (imports map[string]Imports, unreadable []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return maps.Clone(p.imports), slices.Sorted(maps.Keys(p.unreadable))
+}
+
+func (p *Project) indexImporters() (map[Key][]string, error) {
+	files, err := p.Search()
+	if err != nil {
+		return nil, err
+	}
+	imports, err := parallel.Map(p.ctx, files, p.ImportsOf)
+	importers := map[Key][]string{}
+	for i, file := range files {
+		for _, imported := range imports[i].Files {
+			importers[imported] = append(importers[imported], file)
+		}
+	}
+	return importers, err
+}
+
+// importers looks among the files that hold a word of cards, and among those in the given folders.
+func (p *Project) importers(file string, folders []string) ([]string, error) {
+	searched, err := p.importersOf()
+	if err != nil {
+		return nil, err
+	}
+	key := Importers.About(file)
+	importers := slices.Clone(searched[key])
+	for _, dir := range folders {
+		neighbors, err := p.ownSourcesIn(dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, neighbor := range neighbors {
+			if family(neighbor) != family(file) {
+				continue
+			}
+			imports, err := p.ImportsOf(neighbor)
+			if err != nil {
+				return nil, err
+			}
+			if slices.Contains(imports.Files, key) {
+				importers = append(importers, neighbor)
+			}
+		}
+	}
+	slices.Sort(importers)
+	return slices.Compact(importers), nil
+}
+
+// family is the same for the languages that import each other.
+func family(path string) string {
+	return strings.Replace(card.LanguageOf(path), "typescript", "javascript", 1)
+}
+
+func (p *Project) ownSourcesIn(dir string) ([]string, error) {
+	p.mu.Lock()
+	files, known := p.neighbors[dir]
+	p.mu.Unlock()
+	if known {
+		return files, nil
+	}
+	names, err := source.Children(p.files, dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		file := path.Join(dir, name)
+		if !card.IsSource(file) || !p.isOwn(file) {
+			continue
+		}
+		ignored, err := source.IsIgnored(p.files, file)
+		if err != nil {
+			return nil, err
+		}
+		if !ignored {
+			files = append(files, file)
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.neighbors[dir] = files
+	return files, nil
+}
