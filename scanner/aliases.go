@@ -41,34 +41,56 @@ const (
 
 // What a scan gives.
 type (
-	Result     = scan.Result
+	// Result is the outcome of a scan.
+	Result = scan.Result
+	// CardResult is what a scan learnt of one card.
 	CardResult = scan.CardResult
-	Outline    = scan.Outline
+	// Outline says which agent a card is for.
+	Outline = scan.Outline
+	// NotChecked says which parts of a card in code are not known.
 	NotChecked = scan.NotChecked
-	Omission   = scan.Omission
+	// Omission counts the findings past the most that one rule shows.
+	Omission = scan.Omission
 )
 
 // What Session.List and the reviews give.
 type (
-	Inventory   = inventory.Inventory
-	Agent       = inventory.Agent
-	Review      = review.Review
+	// Inventory is the agents of one version of the root.
+	Inventory = inventory.Inventory
+	// Agent is what an inventory or a review keeps of a card.
+	Agent = inventory.Agent
+	// Review is what a change does to the agents.
+	Review = review.Review
+	// AgentChange is what a change does to one agent.
 	AgentChange = review.AgentChange
-	FileChange  = review.FileChange
+	// FileChange is another changed file that matters to the agents.
+	FileChange = review.FileChange
 )
 
 // What the commands that write take and give.
 type (
-	PinnedCard     = pinning.PinnedCard
-	PrunedPin      = pinning.PrunedPin
-	FixOptions     = edit.FixOptions
-	FixedCard      = edit.FixedCard
-	SignOptions    = edit.SignOptions
-	SignResult     = edit.SignResult
-	SignedCard     = edit.SignedCard
+	// PinnedCard says what Session.Pin did with one card.
+	PinnedCard = pinning.PinnedCard
+	// PrunedPin says what Session.PrunePins did with one pin.
+	PrunedPin = pinning.PrunedPin
+	// FixOptions says how far Session.Fix goes.
+	FixOptions = edit.FixOptions
+	// FixedCard says what Session.Fix did with one card.
+	FixedCard = edit.FixedCard
+	// SignOptions says what Session.Sign does.
+	SignOptions = edit.SignOptions
+	// SignResult says what Session.Sign did.
+	SignResult = edit.SignResult
+	// SignedCard says what Session.Sign did with one card.
+	SignedCard = edit.SignedCard
+	// BaselineResult says what is in the baseline after it was written.
 	BaselineResult = edit.BaselineResult
-	InitResult     = edit.InitResult
+	// InitResult says what Session.Init or UpdateConfig wrote.
+	InitResult = edit.InitResult
+	// ConfigAddition is what a key of the configuration has gained.
 	ConfigAddition = edit.ConfigAddition
-	Remote         = edit.Remote
-	SavedCard      = edit.SavedCard
+	// Remote is a card that is published somewhere else.
+	Remote = edit.Remote
+	// SavedCard says what Session.SaveCards did with one card.
+	SavedCard = edit.SavedCard
 )

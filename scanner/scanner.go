@@ -61,12 +61,16 @@ func Lint(path string, card, cardlint []byte) (*Result, error) {
 // Diff says what changed between two cards. Each side is a card, a pin, REV:path, or "-" for options.Stdin.
 // A card in code is named by its id, or by its file if that has only one.
 func Diff(options Options, old, current string) ([]rules.Change, error) {
-	return review.Diff(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin, Live: options.Live}, old, current)
+	return review.Diff(context.Background(), options.inputs(), old, current)
+}
+
+func (o Options) inputs() review.Inputs {
+	return review.Inputs{Dir: o.Dir, Stdin: o.Stdin, Live: o.Live}
 }
 
 // Digest returns the digest of a card, which is named as a side of Diff is.
 func Digest(options Options, name string) (string, error) {
-	return review.Digest(context.Background(), review.Inputs{Dir: options.Dir, Stdin: options.Stdin, Live: options.Live}, name)
+	return review.Digest(context.Background(), options.inputs(), name)
 }
 
 // ReadCard reads a file, and refuses one that is larger than a card may be or is not a regular file.

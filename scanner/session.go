@@ -160,7 +160,8 @@ func (s *Session) Cards(ctx context.Context, paths []string, visit func(Entry) e
 func (s *Session) List(ctx context.Context, revision string, paths ...string) (*Inventory, error) {
 	request := s.request(paths, s.reading())
 	if revision != "" {
-		request = scan.Request{Args: snapshot.Args{Paths: request.Paths, AllowEmpty: request.AllowEmpty}, Policy: request.Policy}
+		args := snapshot.Args{Paths: request.Paths, AllowEmpty: request.AllowEmpty}
+		request = scan.Request{Args: args, Policy: request.Policy}
 	}
 	return inventory.List(ctx, s.root, request, revision)
 }

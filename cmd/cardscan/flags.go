@@ -13,7 +13,7 @@ func addConfigFlag(cmd *cobra.Command, options *scanner.Options) {
 }
 
 func addCodeFlag(cmd *cobra.Command, options *scanner.Options) {
-	cmd.Flags().BoolVar(&options.Code, "code", false, "take the cards in source files even if the config says \"code: false\"")
+	cmd.Flags().BoolVar(&options.Code, "code", false, `take the cards in source files, also with "code: false"`)
 }
 
 // refuseEmpty keeps an unset shell variable from switching a flag off in silence.

@@ -137,7 +137,9 @@ type baselinedFates struct {
 	unseen map[string]bool // the card may be there, but it was not looked at or could not be read
 }
 
-func fatesOfBaselined(now *snapshot.Snapshot, scope *snapshot.Scope, baseline policy.Baseline, outcomes []*scan.Outcome) (baselinedFates, error) {
+func fatesOfBaselined(
+	now *snapshot.Snapshot, scope *snapshot.Scope, baseline policy.Baseline, outcomes []*scan.Outcome,
+) (baselinedFates, error) {
 	judged := map[string]*scan.Outcome{}
 	for _, o := range outcomes {
 		if baseline[o.ID.String()] != nil && o.IsCard() {

@@ -82,7 +82,9 @@ func SaveCards(
 	if err != nil {
 		return nil, err
 	}
-	writer := cardWriter{disk: disk, now: snapshot.New(ctx, disk, p), reserved: reservedPaths(p), pinFolders: p.Config.PinFolders()}
+	writer := cardWriter{
+		disk: disk, now: snapshot.New(ctx, disk, p), reserved: reservedPaths(p), pinFolders: p.Config.PinFolders(),
+	}
 	var results []SavedCard
 	for _, path := range slices.Sorted(maps.Keys(cards)) {
 		saved := SavedCard{Err: errors.New("it is outside the root")}

@@ -36,7 +36,8 @@ type History struct {
 
 // Trace works out which files a change affects, and what became of the cards in them. now is where the change leads.
 func Trace(
-	ctx context.Context, w *workspace.Workspace, change *Pending, now *snapshot.Snapshot, scope *snapshot.Scope, options policy.Options,
+	ctx context.Context, w *workspace.Workspace, change *Pending, now *snapshot.Snapshot, scope *snapshot.Scope,
+	options policy.Options,
 ) (_ *History, err error) {
 	configIn := func(files source.Source) *policy.Policy { return w.ConfigIn(files, options) }
 	d := &Diff{Now: now, Base: change.Base, Commit: change.Commit}
@@ -112,7 +113,8 @@ func (h *History) AddEarlier(in *analysis.Input, id reader.ID, elsewhere *snapsh
 	}
 	in.Added = h.Added[id]
 	// A card in code that only its pin kept in the scans has simply lost that pin, which says more.
-	onlyUnpinned := id.Anchor != "" && !moved && in.Card.Err() == nil && h.Now.Target(id.Path).Interest != snapshot.NoInterest
+	onlyUnpinned := id.Anchor != "" && !moved && in.Card.Err() == nil &&
+		h.Now.Target(id.Path).Interest != snapshot.NoInterest
 	in.Dropped = slices.Contains(h.Dropped[id.Path], id.Anchor) && !onlyUnpinned
 	before := h.Before
 	if was.Path != id.Path {

@@ -25,7 +25,9 @@ func (d *Diff) mayReachOtherFiles() (bool, error) {
 			return true, nil
 		}
 	}
-	return d.anyChangeHolds(func(_ string, data []byte) bool { return snapshot.MayBeDocument(data) || reader.MayHoldCard(data) })
+	return d.anyChangeHolds(func(_ string, data []byte) bool {
+		return snapshot.MayBeDocument(data) || reader.MayHoldCard(data)
+	})
 }
 
 // followLinks adds the links that lead to a changed file.

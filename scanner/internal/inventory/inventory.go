@@ -60,7 +60,9 @@ func List(ctx context.Context, w *workspace.Workspace, request scan.Request, rev
 	return inventoryOf(s, all)
 }
 
-func selectAt(ctx context.Context, w *workspace.Workspace, request scan.Request, revision string) (*scan.Selection, error) {
+func selectAt(
+	ctx context.Context, w *workspace.Workspace, request scan.Request, revision string,
+) (*scan.Selection, error) {
 	if revision == "" {
 		return scan.Select(ctx, w, request)
 	}

@@ -75,7 +75,8 @@ func TestWhatAReaderMaySee(t *testing.T) {
 			}
 		}
 	}
-	if names, err := v.ReadDir("app"); err != nil || !slices.Equal(names, []string{"kept_local.py", "main.py", "texts.py"}) {
+	names, err := v.ReadDir("app")
+	if err != nil || !slices.Equal(names, []string{"kept_local.py", "main.py", "texts.py"}) {
 		t.Errorf("the folder has %v, %v", names, err)
 	}
 	if v.failure != nil {

@@ -52,5 +52,6 @@ var CardWords = sync.OnceValue(func() []string {
 // MayHoldCard is the cheap test that spares most files the parser.
 func MayHoldCard(data []byte) bool {
 	isUTF16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
-	return isUTF16 || slices.ContainsFunc(CardWords(), func(word string) bool { return bytes.Contains(data, []byte(word)) })
+	holds := func(word string) bool { return bytes.Contains(data, []byte(word)) }
+	return isUTF16 || slices.ContainsFunc(CardWords(), holds)
 }

@@ -26,7 +26,8 @@ type Review struct {
 
 // AgentChange is what a change does to one agent, or to its pin. Signatures are not verified for it.
 type AgentChange struct {
-	Before, After *inventory.Agent // Before is nil if the agent is added, and After if it is removed; a move changes the ID
+	// Before is nil if the agent is added, and After if it is removed. A move changes the ID.
+	Before, After *inventory.Agent
 
 	Changes    []rules.Change // none unless both cards can be read
 	NewDomains []string       // the registered domains of its new hosts on which no agent was before

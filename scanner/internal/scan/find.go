@@ -39,7 +39,9 @@ func Find(ctx context.Context, s *Selection) ([]snapshot.Target, error) {
 	return s.Now.WithoutLinkTargets(targets)
 }
 
-func offerTargets(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, offer func(snapshot.Target)) error {
+func offerTargets(
+	ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, offer func(snapshot.Target),
+) error {
 	for _, t := range scope.Named {
 		if !scope.OnlyAffected() || scope.Alone || h.Affected[t.Path] {
 			offer(t)
@@ -101,7 +103,9 @@ func findRelated(
 }
 
 // findAffected follows a card that the change moves out of the scope, too: nothing else would look at it.
-func findAffected(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, offer func(snapshot.Target)) error {
+func findAffected(
+	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, offer func(snapshot.Target),
+) error {
 	for _, file := range slices.Sorted(maps.Keys(h.Affected)) {
 		if !scope.Holds(file) && !h.LeftScope[file] && !slices.ContainsFunc(h.Fed[file], scope.Selects) {
 			continue

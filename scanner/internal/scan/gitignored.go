@@ -109,7 +109,9 @@ func unlistedCodePins(ctx context.Context, now *snapshot.Snapshot, scope *snapsh
 }
 
 // gitIgnoredPins finds the pins of the cards that git ignores, and that CI and other clones therefore never see.
-func gitIgnoredPins(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, repo *source.Repo, cards []analysis.Summary) ([]string, error) {
+func gitIgnoredPins(
+	ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, repo *source.Repo, cards []analysis.Summary,
+) ([]string, error) {
 	if scope.Listing == nil || repo == nil {
 		return now.IgnoredPins, nil
 	}

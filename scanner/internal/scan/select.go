@@ -51,7 +51,9 @@ func Select(ctx context.Context, w *workspace.Workspace, r Request) (*Selection,
 }
 
 // SelectIn selects in the given files. change leads to them from an earlier version, and is nil if there is none.
-func SelectIn(ctx context.Context, w *workspace.Workspace, files source.Source, change *history.Pending, r Request) (*Selection, error) {
+func SelectIn(
+	ctx context.Context, w *workspace.Workspace, files source.Source, change *history.Pending, r Request,
+) (*Selection, error) {
 	p, err := w.Policy(ctx, files, r.Policy)
 	if err != nil {
 		return nil, err

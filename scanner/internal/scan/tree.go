@@ -47,7 +47,8 @@ func describeChange(
 	}
 	for _, dir := range slices.Sorted(maps.Keys(hidden)) {
 		if scope.Holds(dir+"/") && !now.Policy.Config.ExcludesAll(dir) {
-			tree.Unchecked = append(tree.Unchecked, analysis.UncheckedFile{Path: dir, Unchecked: snapshot.UnseenSubmodule(hidden[dir])})
+			file := analysis.UncheckedFile{Path: dir, Unchecked: snapshot.UnseenSubmodule(hidden[dir])}
+			tree.Unchecked = append(tree.Unchecked, file)
 		}
 	}
 	tree.Removed, err = h.Removed(scope)
@@ -108,7 +109,9 @@ func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []analysis.Sum
 }
 
 // orphanPins finds the pins in the scope that have no card. Of a change, it takes only those that the change affects.
-func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary) ([]snapshot.Orphan, error) {
+func orphanPins(
+	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary,
+) ([]snapshot.Orphan, error) {
 	var pins []string
 	var err error
 	switch {
@@ -136,7 +139,9 @@ func orphanPins(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.Histor
 }
 
 // unreadConfigs finds the configurations that a reader may think apply: in the scope, or above a card.
-func unreadConfigs(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary) ([]string, error) {
+func unreadConfigs(
+	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary,
+) ([]string, error) {
 	folders := map[string]bool{}
 	addFoldersOf := func(file string) {
 		for dir := path.Dir(file); dir != "." && filepath.IsLocal(dir) && !folders[dir]; dir = path.Dir(dir) {
@@ -188,7 +193,9 @@ func unreadConfigs(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.His
 const stalePolicyRule = "CARD-031"
 
 // idleIgnores finds the ignores that have expired, and after a scan of every card those that matched nothing.
-func idleIgnores(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []analysis.IdleIgnore {
+func idleIgnores(
+	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome,
+) []analysis.IdleIgnore {
 	p := now.Policy
 	if len(p.Config.Ignores) == 0 {
 		return nil

@@ -19,6 +19,7 @@ import (
 	"cardscan/scanner/internal/workdir"
 )
 
+// How standard input is named.
 const (
 	StdinArg  = "-"
 	StdinName = "<stdin>" // the path of a card on standard input that stands for no file

@@ -104,15 +104,16 @@ func Locate(s Source, name string) (trail []string, read func(limit int) ([]byte
 }
 
 func (found resolved) content(limit int) ([]byte, error) {
-	switch {
-	case found.kind == folder:
+	switch found.kind {
+	case folder:
 		return nil, errFolder
-	case found.kind == conflicted:
+	case conflicted:
 		return nil, errConflicted
-	case found.kind == special:
+	case special:
 		return nil, errSpecial
+	default:
+		return found.read(limit)
 	}
-	return found.read(limit)
 }
 
 // Exists reports whether there is anything of that name, readable or not.
