@@ -49,8 +49,8 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 		return nil, err
 	}
 	orphans, err := orphanPins(s.Now, s.Scope, s.History, all.cards())
-	if err == nil && s.Scope.SeesAll() {
-		all, err = holdToOldPins(ctx, judge, all, orphans)
+	if err == nil && !s.Scope.Alone && options.Pinned == nil {
+		all, err = holdToOldPins(ctx, judge, s.Scope, all, orphans)
 	}
 	if err != nil {
 		return nil, err
