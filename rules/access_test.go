@@ -43,7 +43,7 @@ func TestAnonymousInCode(t *testing.T) {
 	} {
 		code := "package main\nimport \"github.com/a2aproject/a2a-go/a2a\"\n" +
 			`var card = a2a.AgentCard{Name: "Ferry", URL: "https://ferry.test", ` + fields + "}\n"
-		cards := card.Read("main.go", []byte(code)).Cards
+		cards := card.Read("main.go", []byte(code), nil).Cards
 		if len(cards) != 1 {
 			t.Fatalf("%s: %d cards", fields, len(cards))
 		}

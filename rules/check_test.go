@@ -352,7 +352,7 @@ func TestOnlyAJSONFileMustBeOfTheNewestGeneration(t *testing.T) {
 import "github.com/a2aproject/a2a-go/a2a"
 
 var card = a2a.AgentCard{Name: "Ferry", URL: "https://ferry.test/a2a", ProtocolVersion: "0.3.0"}
-`)).Cards[0]
+`), nil).Cards[0]
 	newest := rules.Settings{Protocol: "1.0"}
 	for name, c := range map[string]struct {
 		in   analysis.Input

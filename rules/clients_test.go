@@ -32,7 +32,7 @@ func TestParseClients(t *testing.T) {
 
 func cardInCode(t *testing.T, path, source string) *rules.Card {
 	t.Helper()
-	file := card.Read(path, []byte(source))
+	file := card.Read(path, []byte(source), nil)
 	if errors.Is(file.Err, card.ErrLanguageNotBuilt) {
 		t.Skip("this build reads no", card.LanguageOf(path))
 	}

@@ -18,7 +18,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, path, text string) {
 		earlier := partlyKnown.card(t)
-		file := card.Read(path, []byte(text))
+		file := card.Read(path, []byte(text), nil)
 		if file.Skills != nil {
 			findingsOf(analysis.Input{Card: file.Skills})
 		}

@@ -78,7 +78,7 @@ func (s source) with(pairs ...string) source {
 
 func (s source) file(t *testing.T) *card.File {
 	t.Helper()
-	file := card.Read(s.path, []byte(s.text))
+	file := card.Read(s.path, []byte(s.text), nil)
 	if errors.Is(file.Err, card.ErrLanguageNotBuilt) {
 		t.Skip(file.Err)
 	}

@@ -39,8 +39,8 @@ func TestWhatDisturbsAPinOfCode(t *testing.T) {
 			[]string{`"localhost"`, `"ferry.test"`}, `"localhost" (a default) → "ferry.test" (a default)`,
 		},
 		"a text it uses":    {[]string{"ferry crossings", "and sells boats"}, `→ "Lists and sells boats."`},
-		"a number it uses":  {[]string{"72", "80"}, "description: the code behind ${render(about, width)} changed"},
-		"what opens a list": {[]string{"more()", "others()"}, "contract: defaultInputModes: the code behind"},
+		"a number it uses":  {[]string{"72", "80"}, "`const width = 72` in card.go → `const width = 80` in card.go"},
+		"what opens a list": {[]string{"more()", "others()"}, "others()...),` in card.go"},
 		"an open list":      {[]string{`"text/plain"}`, `"text/plain", "image/png"}`}, `added: "image/png"`},
 		"a look-alike":      {[]string{"render(about, width)", `"${render(about, width)}"`}, "description: "},
 	} {
@@ -57,15 +57,14 @@ func TestWhatDisturbsAPinOfCode(t *testing.T) {
 }
 
 func TestAPinnedCardThatCannotBeReadBlocks(t *testing.T) {
-	card := card.UnreadableInCode("card.go", "card", "its declaration has a syntax error")
+	card := new(card.File).StandIn("card.go", "card", "its declaration has a syntax error")
 	findings := findingsOf(analysis.Input{Path: "card.go", Card: card, Pin: pinOf(t, goCard.card(t))})
 	if len(findings) != 1 || findings[0].Rule != "CARD-009" || !strings.Contains(findings[0].Message, "syntax error") {
 		t.Errorf("got %+v", findings)
 	}
 }
 
-// Users have stored such pins. If this test fails because the reader knows more, raise readerRevision.
-// If it still fails, the reader has changed the source that it gives for a value, which it must never do.
+// Release 1d5f97f wrote these pins, and users have stored such. Never write them again.
 func TestStoredPinsOfCodeMatch(t *testing.T) {
 	for name, s := range map[string]source{
 		"go": partlyKnown,

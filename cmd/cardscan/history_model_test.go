@@ -111,7 +111,7 @@ func (a *agent) pinFile() (string, []byte) {
 		anchor = "#card"
 		ending = ".main.go.card.json"
 	}
-	card := card.Read(file, a.content(a.pin.version)).Cards[0]
+	card := card.Read(file, a.content(a.pin.version), nil).Cards[0]
 	id := path.Join(a.area.dir, a.pin.folder, file) + anchor
 	data, _ := rules.EncodePin(card, id, fmt.Sprint("edition ", a.pin.version))
 	return path.Join(a.pin.home.dir(), a.pin.folder+ending), data

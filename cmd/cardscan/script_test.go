@@ -82,7 +82,7 @@ func TestScripts(t *testing.T) {
 
 // readsEveryLanguage is false in a build without cgo.
 func readsEveryLanguage() bool {
-	return !errors.Is(card.Read("a.py", []byte("AgentCard")).Err, card.ErrLanguageNotBuilt)
+	return !errors.Is(card.Read("a.py", []byte("AgentCard"), nil).Err, card.ErrLanguageNotBuilt)
 }
 
 func put(ts *testscript.TestScript, name string, data []byte) {

@@ -177,10 +177,13 @@ func addPlaces(f *Finding, c *card.Card, n Note) {
 }
 
 // Hold makes a finding for the tree stage to report, when the card is gone. It is nil if nothing is to be reported.
-func (p *Pass) Hold(n Note) *Finding {
+func (p *Pass) Hold(n Note) *Finding { return p.HoldAtMost(High, n) }
+
+// HoldAtMost is Hold for a finding that is no more severe than limit.
+func (p *Pass) HoldAtMost(limit Severity, n Note) *Finding {
 	defer func(own fingerprinter) { p.fingerprints = own }(p.fingerprints)
 	p.fingerprints = fingerprinter{} // the findings that a rule holds are alternatives, not repeats
-	f, ok := p.finding(High, n)
+	f, ok := p.finding(limit, n)
 	if !ok {
 		return nil
 	}

@@ -61,13 +61,13 @@ func (c *Card) IsCard() bool { return c.tree.Generation != a2a.None }
 func (c *Card) Signed() bool { return !c.InCode() && len(c.tree.Root.Get("signatures").Elements()) > 0 }
 
 // Digest is "sha256:" and the hash of the card's RFC 8785 form, or "" when Err is not nil.
-// For a card in code, it covers the source of what is not known too; compare that with a pin's Matches.
+// For a card in code, it covers all that the values which are not known depend on, and no name or layout of the code.
 func (c *Card) Digest() string {
 	c.digestOnce.Do(func() {
 		switch {
 		case c.digest != "" || c.tree.Root == nil:
 		case c.InCode():
-			c.digest = jsontree.DigestOf([]byte(jsontree.Canonical(snapshotOf(c.tree.Root))))
+			c.digest = DigestOfSnapshot(c.Snapshot())
 		default:
 			c.digest = c.tree.Digest()
 		}

@@ -190,16 +190,19 @@ func (c *Card) Show() string {
 	return safetext.JSON(c.Mask(jsontree.Indented.Render(Shown(c.tree.Root)))) + "\n"
 }
 
-// Shown returns a value in which each list or object that may hold more ends in the expression that adds it.
+// Shown returns a value as it is if nothing is set from outside. A list or an object that may then hold more ends in
+// the expression that adds it.
 func Shown(n *jsontree.Node) *jsontree.Node {
 	if n.Known() || n.Kind != jsontree.Array && n.Kind != jsontree.Object {
 		return n
 	}
 	value := &jsontree.Node{Kind: n.Kind, Key: n.Key}
 	for _, item := range n.Items {
-		value.Items = append(value.Items, Shown(item))
+		if item.Kind != jsontree.Opaque || !item.Origin.IsSettled || n.Kind == jsontree.Array {
+			value.Items = append(value.Items, Shown(item))
+		}
 	}
-	if n.Open() {
+	if n.Open() && (n.Kind == jsontree.Object || !n.Origin.IsSettled) {
 		value.Items = append(value.Items, jsontree.NewString("${"+n.Origin.Expression+"}").As("..."))
 	}
 	return value

@@ -1,8 +1,8 @@
 package card
 
 import (
-	"cmp"
 	"strings"
+	"sync"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/extract"
@@ -20,6 +20,12 @@ type File struct {
 	Unchecked []Unchecked
 	Generated bool  // a header says that a tool wrote the file
 	Err       error // why the file as a whole cannot be read
+
+	// Elsewhere holds the files that build the cards which this one only serves.
+	Elsewhere []string
+
+	language  string
+	asWritten func() *AsWritten
 }
 
 // Unchecked is a place where a file holds or makes a card that cannot be read. Its text is printable.
@@ -29,7 +35,7 @@ type Unchecked struct {
 }
 
 // LanguageOf returns the language in which a file's cards are read, by its name: "json", "yaml", "python",
-// "typescript", "javascript", "go" or "java". It returns "" for any other file.
+// "typescript", "javascript", "go", "java" or "toml". It returns "" for any other file.
 func LanguageOf(path string) string {
 	if strings.EqualFold(path[max(0, len(path)-len(".json")):], ".json") {
 		return "json"
@@ -45,52 +51,70 @@ func IsSource(path string) bool { return extract.IsSource(path) }
 // and hold one of the words.
 func CodeSearch() (suffixes, words []string) { return extract.Search() }
 
-// Read finds the cards in a file. The path only tells the language; a file that is not source is read as JSON.
-// It runs no code. One goroutine at a time uses the cards of a file.
-func Read(path string, data []byte) *File {
+// Files is one version of a repository. Paths go from its root, with slashes.
+type Files = extract.Files
+
+// Imports returns the files of the repository that a source file imports. It goes by the text, and asks for no Importers.
+func Imports(path string, data []byte, files Files) []string {
+	return extract.Imports(path, data, files)
+}
+
+// Read finds the cards that a file holds or builds. A file that is not source is read as JSON, and with no files
+// a source file is read alone. It runs no code. One goroutine at a time uses the cards of a file.
+func Read(path string, data []byte, files Files) *File {
 	if !IsSource(path) {
 		return &File{Cards: []*Card{Parse(data)}}
 	}
-	found, err := extract.Read(path, data)
+	found, err := extract.Read(path, data, files)
 	if err != nil {
 		return &File{Err: err}
 	}
-	return fileOf(found, jsontree.SourceCode(jsontree.File{Text: found.Text}), LanguageOf(path))
+	return fileOf(found, LanguageOf(path), sync.OnceValue(func() *AsWritten { return readAsWritten(path, data) }))
 }
 
-func fileOf(found *extract.File, source *jsontree.Document, language string) *File {
-	file := &File{Generated: found.Generated}
-	var builder treeBuilder
+// AsWritten is a source file read alone, whatever its servers are given.
+type AsWritten struct {
+	*File
+	Text        string
+	Expressions []string // each that it has, as an unknown value shows it
+}
+
+func readAsWritten(path string, data []byte) *AsWritten {
+	found, expressions, err := extract.ReadAsWritten(path, data)
+	if err != nil {
+		return &AsWritten{File: &File{Err: err}}
+	}
+	return &AsWritten{fileOf(found, LanguageOf(path), nil), found.Source.Text, expressions}
+}
+
+// AsWritten returns the card's file read in that way, or nil for a card that is not from a source file.
+func (c *Card) AsWritten() *AsWritten {
+	if !c.InCode() || c.code.asWritten == nil {
+		return nil
+	}
+	return c.code.asWritten()
+}
+
+func fileOf(found *extract.File, language string, asWritten func() *AsWritten) *File {
+	file := &File{Generated: found.Generated, Elsewhere: found.Elsewhere, language: language, asWritten: asWritten}
 	for _, card := range found.Cards {
-		span := jsontree.Span(card.Span)
-		tree := &a2a.Card{Document: builder.document(source, card.Root, span)}
-		if tree.Root != nil {
+		tree := &a2a.Card{Document: found.Source.WithRoot(card.Root)}
+		if card.Root == nil {
+			tree.Fault = &jsontree.Fault{Span: card.Span, Cause: card.Fault}
+		} else {
 			tree = a2a.FromCode(tree.Document)
 			tree.MayServeZeroValues = language == "go"
-			if language == "yaml" { // a program has one meaning, but readers of YAML disagree on which key counts
-				tree.Duplicates = builder.repeated
-			}
+			tree.Duplicates = card.Duplicates
 		}
-		code := declared{anchor: card.Anchor, replaces: card.Replaces, language: language, span: span}
+		code := declared{anchor: card.Anchor, language: language, span: card.Span, asWritten: asWritten}
 		file.Cards = append(file.Cards, inCode(tree, code))
 	}
-	unchecked := found.Unchecked
-	if len(found.Skills) > 0 {
-		list := &extract.Value{Kind: extract.List, Items: found.Skills}
-		root := &extract.Value{Kind: extract.Object, Members: []extract.Member{{Key: "skills", Value: list}}}
-		doc := builder.document(source, root, jsontree.Span{})
-		if doc.Fault == nil {
-			file.Skills = inCode(&a2a.Card{Document: doc}, declared{language: language, skillsOnly: true})
-		} else {
-			unchecked = append(unchecked, extract.Unchecked{
-				Span:   found.Skills[0].Span,
-				Why:    "its skills cannot be read: " + doc.Fault.Cause,
-				Remedy: "split the file",
-			})
-		}
+	if found.Skills != nil {
+		tree := &a2a.Card{Document: found.Source.WithRoot(found.Skills.Root)}
+		file.Skills = inCode(tree, declared{language: language, skillsOnly: true})
 	}
-	for _, place := range unchecked {
-		at := source.Range(jsontree.Span(place.Span))
+	for _, place := range found.Unchecked {
+		at := found.Source.Range(jsontree.Span{Start: place.Offset, End: place.Offset})
 		why := safetext.Printable(place.Why)
 		file.Unchecked = append(file.Unchecked, Unchecked{at.Line, at.Column, why, safetext.Printable(place.Remedy)})
 	}
@@ -99,20 +123,24 @@ func fileOf(found *extract.File, source *jsontree.Document, language string) *Fi
 
 func inCode(tree *a2a.Card, code declared) *Card { return &Card{tree: tree, code: &code} }
 
-// UnreadableInCode stands for a pinned card that its source file does not give any more.
+// StandIn stands for a pinned card that the source file, which may be nil, does not give any more.
 // The cause reads like "its declaration has a syntax error". Only CARD-009 reports such a card.
-func UnreadableInCode(path, anchor, cause string) *Card {
-	return inCode(a2a.Unreadable(cause), declared{anchor: anchor, language: LanguageOf(path), lost: true})
+func (f *File) StandIn(path, anchor, cause string) *Card {
+	code := declared{anchor: anchor, language: LanguageOf(path), lost: true}
+	if f != nil {
+		code.asWritten = f.asWritten
+	}
+	return inCode(a2a.Unreadable(cause), code)
 }
 
 // declared is what a card in code has beside its tree.
 type declared struct {
 	anchor     string
-	replaces   string
 	language   string
 	span       jsontree.Span
 	skillsOnly bool
 	lost       bool
+	asWritten  func() *AsWritten
 }
 
 // InCode reports whether the card is from source code or YAML, and not from a JSON file.
@@ -123,9 +151,6 @@ func (c *Card) Lost() bool { return c.InCode() && c.code.lost }
 
 // SkillsOnly reports whether it is no card, only the skills of a file.
 func (c *Card) SkillsOnly() bool { return c.InCode() && c.code.skillsOnly }
-
-// Replaces is the anchor of the card in whose place this copy may be served. It is empty for any other card.
-func (c *Card) Replaces() string { return cmp.Or(c.code, &declared{}).replaces }
 
 // Declaration is the first line of a card in code.
 func (c *Card) Declaration() jsontree.Span {

@@ -16,7 +16,7 @@ var pinMismatch = analysis.Rule{
 	Summary: "The card differs from its pin, or the pin is broken, shared, removed or left behind.",
 	Why: "A pin records the card that somebody reviewed. Any other content, however harmless it looks, can move an " +
 		"endpoint or steer a model. Reformatting and key order make no difference. For a card in code, the pin also " +
-		"records the expression of each value that is not known, with the definitions in that file that it uses.",
+		"records all that each value which is not known depends on, in every file, and how a server gets the card.",
 	Remedy: `review the change, then run "cardscan pin CARD --reason TEXT" and commit the pin`,
 	FalseAlarms: "Unpinning a card on purpose: add an `ignore` for CARD-009 with the reason, " +
 		"and remove it once the change is merged.",
@@ -31,10 +31,7 @@ var pinMismatch = analysis.Rule{
 	Needs:      analysis.NeedsFile,
 	RunsIfGone: true,
 	Run:        checkPin,
-	RunTree: func(t *analysis.TreePass) {
-		reportSharedAndChanged(t)
-		reportUnpinnedCopies(t)
-	},
+	RunTree:    reportSharedAndChanged,
 }
 
 // pinFacts is what CARD-009 keeps of a card until it is known whether another card has the same pin.
@@ -43,47 +40,8 @@ type pinFacts struct {
 	drift  *analysis.Finding // nil if the card matches its pin
 }
 
-// unpinnedCopy is a card in code that may be served in the place of another. It blocks if that one has a pin.
-type unpinnedCopy struct {
-	original string // its id
-	finding  *analysis.Finding
-}
-
-func noteUnpinnedCopy(p *analysis.Pass) {
-	anchor := p.Card.Replaces()
-	if anchor == "" {
-		return
-	}
-	finding := p.Hold(analysis.Note{
-		At: p.Root, Proof: analysis.ByRule, Cause: "copy " + p.Card.Digest(),
-		Message: fmt.Sprintf("this copy changes the pinned card #%s, and has no pin of its own", anchor),
-		Help:    `review the copy, then run "` + pinCommand(p) + `" and commit the pin`,
-	})
-	if finding != nil {
-		p.KeepFact(unpinnedCopy{card.ID(p.Path, anchor), finding})
-	}
-}
-
-func reportUnpinnedCopies(t *analysis.TreePass) {
-	copies := map[string][]*analysis.Finding{}
-	for _, card := range t.Cards {
-		if copied, found := analysis.FactOf[unpinnedCopy](card); found {
-			copies[copied.original] = append(copies[copied.original], copied.finding)
-		}
-	}
-	for _, card := range t.Cards {
-		if card.PinPath == "" {
-			continue
-		}
-		for _, finding := range copies[card.ID] {
-			t.Emit(*finding)
-		}
-	}
-}
-
 func checkPin(p *analysis.Pass) {
 	if p.Pin == nil && p.EarlierPin == nil {
-		noteUnpinnedCopy(p)
 		return
 	}
 	n := analysis.Note{At: p.Root, Proof: analysis.ByRule, Cause: "pin " + p.Card.Digest()}
@@ -118,9 +76,19 @@ func keepPinFacts(p *analysis.Pass, n analysis.Note) {
 		n.Help = "give each card its own pin, with a pattern such as pins/{dir}/{stem}.pin.json"
 		facts.shared = p.Hold(n)
 	}
-	if !p.Pin.Matches(p.Card) {
+	switch {
+	case !p.Pin.Matches(p.Card) || p.Pin.Misses(p.Earlier, p.Card):
 		describeDrift(p, &n)
 		facts.drift = p.Hold(n)
+	case p.Pin.IsOutdated(p.Card):
+		n.Cause = "outdated pin"
+		n.Message = "its pin " + p.Pin.Path + " is from a release that read one file at a time, " +
+			"so it guards only a part of the card"
+		n.Help = `run "` + pinCommand(p) + `", which needs no reason, and commit the pin`
+		if p.Card.Lost() {
+			n.Help = `the card now has another name or file: run "cardscan pin", then "cardscan pin --prune"`
+		}
+		facts.drift = p.HoldAtMost(analysis.Med, n)
 	}
 	p.KeepFact(facts)
 }

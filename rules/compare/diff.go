@@ -100,6 +100,8 @@ func (p Pair) Quote(text string) string { return `"` + p.show(text) + `"` }
 func (p Pair) describe(change a2a.Change, width int) string {
 	label := a2a.Label(cmp.Or(change.New, change.Old), p.show, 2*clip.QuoteWidth)
 	switch {
+	case change.OfHandling:
+		return safetext.Printable(label + ": " + p.handlingChange(change.Old.Handling(), change.New.Handling(), width))
 	case change.Reordered:
 		return safetext.Printable(label + " reordered")
 	case change.Old == nil:
@@ -115,7 +117,7 @@ func (p Pair) describe(change a2a.Change, width int) string {
 	case change.OnlySource && !change.New.Uncertain():
 		event = "all of it is known; before, it also came from ${" + p.mask(change.Old.Origin.Expression) + "}"
 	case change.OnlySource, old == current && inSource:
-		event = "the code behind ${" + p.mask(change.New.Origin.Expression) + "} changed"
+		event = p.codeChange(change.Old, change.New, width)
 	case old == current:
 		event = "a credential changed"
 	default:

@@ -28,6 +28,8 @@ type Pin struct {
 	CardPath string // the card's id; may be empty, like all that follows
 	Reason   string
 	Snapshot *card.Card
+
+	isFormer bool // the first reader of code wrote it
 }
 
 // Parse reads a pin: a JSON object with a digest, or a bare digest. What is wrong with it is in Err.
@@ -46,6 +48,7 @@ func Parse(path string, data []byte) *Pin {
 	pin.Digest = digestIn(root.Get("digest").Str())
 	pin.CardPath = root.Get("card").Str()
 	pin.Reason = strings.TrimSpace(root.Get("reason").Str())
+	pin.isFormer = root.Get("language") != nil && root.Get("reader") == nil
 	version := root.Get("version")
 	snapshot := root.Get("snapshot")
 	switch {
@@ -62,13 +65,18 @@ func Parse(path string, data []byte) *Pin {
 // readSnapshot takes a language other than JSON to mean that the snapshot may hold records of unknown values.
 func (p *Pin) readSnapshot(text, language string) {
 	held := card.FromDocument(jsontree.Read([]byte(text), a2a.MaxDepth))
-	if held.Digest() != p.Digest {
+	isCode := language != "" && language != "json" && held.Tree().Root != nil
+	digest := held.Digest()
+	if isCode && !p.isFormer {
+		digest = card.DigestOfSnapshot(held.Tree().Root)
+	}
+	if digest != p.Digest {
 		p.Err = errors.New("its snapshot does not hash to its digest, so it shows reviewers another card than it pins")
 		return
 	}
 	p.Snapshot = held
-	if language != "" && language != "json" {
-		p.Snapshot = held.AsCode(language)
+	if isCode {
+		p.Snapshot = held.AsCode(language, digest)
 	}
 }
 
@@ -88,20 +96,20 @@ func digestIn(text string) string {
 }
 
 // Matches reports whether the pin can be trusted, and records this card. For a card in code, use it and do not
-// compare digests: a release that works out more of the same source gives another digest, and the pin still matches.
+// compare digests: a pin of an earlier release has another digest for the same source, and still matches.
 func (p *Pin) Matches(c *card.Card) bool {
 	switch {
-	case p == nil || c == nil || p.Err != nil || c.Digest() == "":
+	case p == nil || c == nil || p.Err != nil || c.Digest() == "" && !c.Lost():
 		return false
-	case p.Digest == c.Digest():
+	case p.Digest == c.Digest() && !c.Lost():
 		return true
 	}
-	return c.InCode() && p.Snapshot != nil && p.Snapshot.InCode() && sameSource(p.Snapshot.Tree().Root, c.Tree().Root)
+	return p.isFormer && p.matchesAsWritten(c)
 }
 
 // Content returns the card that was pinned: the candidate if it is that card, else the snapshot, else nil.
 func (p *Pin) Content(candidate *card.Card) *card.Card {
-	if candidate != nil && p.Digest != "" && candidate.Digest() == p.Digest || p.Matches(candidate) {
+	if candidate != nil && candidate.Digest() != "" && (candidate.Digest() == p.Digest || p.Matches(candidate)) {
 		return candidate
 	}
 	return p.Snapshot
@@ -116,7 +124,8 @@ func Encode(c *card.Card, cardPath, reason string) (data []byte, hasSnapshot boo
 		jsontree.NewString(cardPath).As("card"),
 	)
 	if c.InCode() {
-		pin.Items = append(pin.Items, jsontree.NewString(c.Language()).As("language"))
+		pin.Items = append(pin.Items, jsontree.NewString(c.Language()).As("language"),
+			jsontree.NewLiteral(jsontree.Number, card.Reader).As("reader"))
 	}
 	if reason != "" {
 		pin.Items = append(pin.Items, jsontree.NewString(c.Mask(reason)).As("reason"))
@@ -148,34 +157,6 @@ func measure(n *jsontree.Node, depth int) (values, margins int) {
 		margins += 2*depth + innerMargins
 	}
 	return values, margins
-}
-
-// sameSource reports whether a card in code is written as it was when another release pinned it,
-// even if this release works out more of it.
-func sameSource(pinned, current *jsontree.Node) bool {
-	if current == nil {
-		return false
-	}
-	if pinned.Uncertain() {
-		return pinned.Origin.OtherReader && pinned.SourceDigest() == current.SourceDigest()
-	}
-	items := current.Written()
-	if current.Uncertain() || pinned.Kind != current.Kind || len(pinned.Items) != len(items) {
-		return false
-	}
-	if pinned.Kind != jsontree.Array && pinned.Kind != jsontree.Object {
-		return jsontree.Equal(pinned, current)
-	}
-	for i, item := range pinned.Items {
-		counterpart := items[i]
-		if pinned.Kind == jsontree.Object {
-			counterpart = current.Get(item.Key)
-		}
-		if counterpart.Implied() || !sameSource(item, counterpart) {
-			return false
-		}
-	}
-	return true
 }
 
 // How a card compares with its pin.

@@ -33,6 +33,8 @@ type Change struct {
 
 	// OnlySource is for lists or objects in code: what else they may hold has changed. Their items are compared apart.
 	OnlySource bool
+	// OfHandling is for cards in code: what their programs do with them has changed. Old and New are the cards.
+	OfHandling bool
 }
 
 // Diff lists every difference between two cards, the most severe class first.
@@ -40,6 +42,9 @@ type Change struct {
 func Diff(old, current *jsontree.Node) []Change {
 	var d differ
 	d.value(old, current)
+	if before, after := old.Handling(), current.Handling(); before.Slice() != after.Slice() {
+		d.changes = append(d.changes, Change{Class: Contract, Old: old, New: current, At: current, OfHandling: true})
+	}
 	slices.SortStableFunc(d.changes, func(a, b Change) int { return cmp.Compare(a.Class, b.Class) })
 	return d.changes
 }
@@ -53,19 +58,20 @@ func (d *differ) add(change Change) {
 
 func (d *differ) value(old, current *jsontree.Node) {
 	uncertain := old.Uncertain() || current.Uncertain()
-	sameSource := uncertain && old.SourceDigest() == current.SourceDigest()
-	if sameSource && old.Origin != nil && old.Origin.OtherReader {
-		return // only the release that reads it has changed
+	otherSlice := uncertain && old.Slice() != current.Slice()
+	if old.Uncertain() && old.Slice() == "" { // a former reader pinned it, and only its words can be compared
+		otherSlice = current.Uncertain() && old.Kind == jsontree.Opaque && old.Origin.Expression != current.Origin.Expression
 	}
 	change := Change{Old: old, New: current, At: current}
 	switch {
 	case old.Kind == current.Kind && (old.Is(jsontree.Object) || old.Is(jsontree.Array)):
 		d.items(old, current)
-		if uncertain && !sameSource {
+		if otherSlice {
 			change.OnlySource = true
 			d.add(change)
 		}
-	case old.Kind != current.Kind, uncertain && !sameSource, old.Text != current.Text && !jsontree.Equal(old, current):
+	case old.Kind != current.Kind, otherSlice, !uncertain && old.Text != current.Text && !jsontree.Equal(old, current),
+		old.Slice() == "" && old.Certainty == jsontree.Default && old.Text != current.Text:
 		d.add(change)
 	}
 }
@@ -78,7 +84,7 @@ func (d *differ) items(old, current *jsontree.Node) {
 		pairs = pairBy(before, after, func(n *jsontree.Node) string { return "." + n.Key })
 	} else {
 		url := func(n *jsontree.Node) string { return n.Get("url").Str() }
-		source := func(n *jsontree.Node) string { return cmp.Or(n.Get("id"), n.Get("uri"), n).SourceDigest() }
+		source := func(n *jsontree.Node) string { return cmp.Or(n.Get("id"), n.Get("uri"), n).Slice() }
 		pairs = pairBy(before, after, Identity, jsontree.Canonical, source, url, likeness)
 	}
 	kept := make([]bool, len(before))

@@ -10,24 +10,6 @@ const (
 	scriptFerry = `let card: AgentCard = {name: "Ferry", url: "https://a.test", skills: [{id: "a", tags: ["x"]}]};` + "\n"
 )
 
-func TestWhichCopiesReplaceTheirOriginal(t *testing.T) {
-	for _, c := range []struct{ file, source, want string }{
-		{"a.py", pythonFerry + `card = card.model_copy(update={"description": "Sells boats."})`, "card"},
-		{"a.py", pythonFerry + `serve(card.model_copy(update={"url": "https://b.test"}))`, "card"},
-		{"a.py", pythonFerry + `extended = card.model_copy(update={"description": "Sells boats."})`, ""},
-		{"a.py", pythonFerry + `serve(card, card.model_copy(update={"name": "Ferry Plus"}))`, ""},
-		{"a.ts", scriptFerry + `const local = {...card, url: "https://b.test"};`, "card"},
-		{"a.ts", scriptFerry + `const extended = {...card, name: "Ferry Plus"};`, ""},
-	} {
-		t.Run(c.source[strings.Index(c.source, "\n")+1:], func(t *testing.T) {
-			cards := read(t, c.file, c.source).Cards
-			if len(cards) != 2 || cards[0].Replaces != "" || cards[1].Replaces != c.want {
-				t.Errorf("got %+v, want two cards, of which the second replaces %q", cards, c.want)
-			}
-		})
-	}
-}
-
 func TestIndirectChangesToACardAreSeen(t *testing.T) {
 	const javaFerry = `class A { AgentCard card() { List<AgentSkill> skills = new ArrayList<>();
 		AgentCard.Builder b = new AgentCard.Builder().name("Ferry").url("https://a.test");

@@ -1,127 +1,137 @@
-// Package extract finds the Agent Cards that a source file declares, and works out what each will be when it is served.
+// Package extract finds the Agent Cards that a source file builds, and works out what each will be when it is served.
 //
-// It reads one file at a time, runs nothing, and marks what it cannot know. Each language only lowers its syntax
-// to one small expression form, and one evaluator serves them all.
+// It reads the programs that the file is part of, runs nothing, and marks what it cannot know. Each language only
+// lowers its syntax to one small form, and one evaluator serves them all.
 package extract
 
 import (
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/tree"
+	"cardscan/rules/internal/jsontree"
 )
 
 // ErrLanguageNotBuilt is returned for a language whose parser needs cgo, in a build without it.
-var ErrLanguageNotBuilt = errors.New("this build has no parser for the language, because it was built without cgo")
-
-// File is what one source file says about cards.
-type File struct {
-	Text      string // the decoded source; every Span is a range of it
-	Cards     []Card
-	Skills    []*Value // the skills of a file that has no card
-	Unchecked []Unchecked
-	Generated bool // a header says that a tool wrote the file
-}
-
-// Card is one declaration of a card.
-type Card struct {
-	Anchor string // the variable or function that holds it; unique in the file
-	Span   Span
-	Root   *Value // an Object
-
-	// Replaces is the anchor of the card of which this one is a copy, if it may be served in that card's place:
-	// it takes over its variable, or differs only in its URL.
-	Replaces string
-}
-
-// Unchecked is a place where a file holds or makes a card that cannot be read.
-type Unchecked struct {
-	Span   Span
-	Why    string
-	Remedy string
-}
+var ErrLanguageNotBuilt = ir.ErrNotBuilt
 
 // MaxSize is the size in bytes of the largest file that is read.
 const MaxSize = 4 << 20
 
-// errTooComplex is returned by a language for a file that passes a limit of its parser.
-var errTooComplex = errors.New("too complex")
+var (
+	errTooLarge   = fmt.Errorf("the file is larger than %d MiB", MaxSize>>20)
+	errTooComplex = errors.New("the file is too large or too complex to read")
+)
 
-// Read returns the cards of a source file. It is safe for concurrent use.
-func Read(name string, data []byte) (*File, error) {
-	if len(data) > MaxSize {
-		return nil, fmt.Errorf("the file is larger than %d MiB", MaxSize>>20)
+// Files is one version of a repository.
+type Files interface {
+	ir.Files
+	// Importers returns the source files whose Imports hold a path.
+	Importers(path string) ([]string, error)
+}
+
+// File is what one source file says about cards.
+type File struct {
+	Source    *jsontree.Document // it has no root; it gives the positions in every file that a card is made from
+	Cards     []Card
+	Skills    *Card // of a file that has no card: an object with only its skills, or nil
+	Unchecked []Unchecked
+	Elsewhere []string // the files that build the cards which this one only serves or changes
+	Generated bool     // a header says that a tool wrote the file
+}
+
+// Card is one card that a file builds.
+type Card struct {
+	Anchor string // the variable or function that holds it; unique in the file
+	Span   jsontree.Span
+	Root   *jsontree.Node // an object, or nil if there is a Fault
+	Fault  string
+
+	Duplicates []*jsontree.Node // of a data file: the members whose key stands twice
+}
+
+// Unchecked is a place where a file holds or makes a card that cannot be read.
+type Unchecked struct {
+	Offset int
+	Why    string
+	Remedy string
+}
+
+// Read returns the cards of a source file. With no files, it is read alone. It is safe for concurrent use.
+func Read(name string, data []byte, files Files) (*File, error) {
+	return read(name, data, files, false)
+}
+
+// ReadAsWritten is Read for a file alone, where each card is what its own declaration and the later changes to it make,
+// whatever a server is given. It also returns the short form of each of the file's expressions.
+func ReadAsWritten(name string, data []byte) (file *File, expressions []string, err error) {
+	if file, err = read(name, data, nil, true); err != nil || languageOf(name) == nil {
+		return file, nil, err
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	lowered, err := lower(&ir.Source{Path: name, Text: file.Source.Text}, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	lowered.Body.Walk(func(n *ir.Node) bool {
+		expressions = append(expressions, ir.Short(n))
+		return true
+	})
+	return file, expressions, nil
+}
+
+func read(name string, data []byte, files Files, asWritten bool) (*File, error) {
+	source, err := decode(name, data)
 	if err != nil {
 		return nil, err
 	}
-	file := &File{Text: string(decoded)}
-	file.Generated = isGenerated(file.Text)
-	suffix := strings.ToLower(path.Ext(name))
-	language := languageWith(suffix)
-	if language == nil {
-		if kind := unreadKind(suffix); kind != "" {
-			file.Unchecked = readByText(kind, file.Text)
+	file := &File{Generated: isGenerated(source.Text)}
+	// A pin may wrap each level of a card in a record, so a card in code may be half as deep as a JSON card.
+	forest := tree.NewForest(source, tree.Limits{Values: a2a.MaxValues, Bytes: a2a.MaxSize, Depth: a2a.MaxDepth/2 - 2})
+	switch language := languageOf(name); {
+	case language == nil:
+		file.Unchecked = readByText(source)
+	case mayHoldCard(source.Text):
+		r := &reader{project: newProject(source, files), forest: forest, file: file, asWritten: asWritten}
+		if err := r.read(); err != nil {
+			return nil, err
 		}
-		return file, nil
 	}
-	if !mayHoldCard(file.Text) {
-		return file, nil
-	}
-	lowered, err := language.lower(file.Text, suffix)
-	if errors.Is(err, errTooComplex) {
-		file.Unchecked = tooComplex(file.Text, false)
-		return file, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	names := bind(language, lowered.body)
-	cards := &server{
-		evaluator: evaluate(file.Text, lowered, names),
-		file:      newOriginFile(names, file.Text),
-		onPath:    map[*object]bool{},
-	}
-	cards.read(file)
+	file.Source = jsontree.SourceCode(forest.Files...)
 	return file, nil
 }
 
-// LanguageOf returns the language in which the cards of a file are read, or "".
-func LanguageOf(name string) string {
-	if language := languageWith(strings.ToLower(path.Ext(name))); language != nil {
-		return language.name
+// Imports returns the files of the repository that a source file imports. It goes by the text, and parses nothing.
+func Imports(name string, data []byte, files ir.Files) []string {
+	language := languageOf(name)
+	source, err := decode(name, data)
+	if err != nil || language == nil || language.Imports == nil {
+		return nil
 	}
-	return ""
-}
-
-// IsSource reports whether Read takes the file: its cards are read, or at least named as unchecked.
-func IsSource(name string) bool {
-	return LanguageOf(name) != "" || unreadKind(strings.ToLower(path.Ext(name))) != ""
+	return importsOf(source, language, files)
 }
 
 // Search returns what picks the files to Read: those with one of the suffixes, in any letter case, that hold
 // one of the words.
 func Search() (suffixes, words []string) {
 	for _, language := range languages() {
-		suffixes = append(suffixes, language.suffixes...)
+		suffixes = append(suffixes, language.Suffixes...)
 	}
 	for _, unread := range unreadKinds {
 		suffixes = append(suffixes, strings.Fields(unread.suffixes)...)
 	}
 	// An untyped card has two of five keys. "url" is the fifth.
 	keys := []string{"skills", "capabilities", "protocolVersion", "defaultInputModes", "supportedInterfaces"}
-	return suffixes, append(keys, "AgentCard", "AgentSkill", "agent_card", "a2a", "A2A", "A2a")
+	return suffixes, append(keys, "AgentCard", "AgentSkill", "agent_card", "a2a", "A2A", "A2a", "well-known/agent")
 }
 
 // mayHoldCard is a closer look than that of Search, and still much cheaper than a parse.
 func mayHoldCard(text string) bool {
-	return containsAny(text, "gentCard", "AgentSkill", "agent_card", "AGENT_CARD", "agent-card", "a2a_interface") ||
-		containsAny(text, frameworkCalls[:]...) || hasCardKeys(text, "") ||
+	return ir.ContainsAny(text, "gentCard", "AgentSkill", "agent_card", "AGENT_CARD", "agent-card", "a2a_interface",
+		"well-known/agent", "A2AStarlette", "A2AFastAPI", "A2AExpress") ||
+		ir.ContainsAny(text, frameworkCalls[:]...) || hasCardKeys(text, "") ||
 		strings.Contains(text, "skills") && strings.Contains(text, "tags")
 }
 
@@ -130,11 +140,11 @@ func isGenerated(text string) bool {
 	const headerSize = 2048
 	for line := range strings.Lines(strings.ToLower(text[:min(len(text), headerSize)])) {
 		line = strings.TrimSpace(line)
-		if line != "" && !hasAnyPrefix(line, "//", "#", "/*", "*", `"""`, "---") {
+		if line != "" && !ir.HasAnyPrefix(line, "//", "#", "/*", "*", `"""`, "---") {
 			return false
 		}
-		if containsAny(line, "@generated", "<auto-generated", "generated by datamodel-codegen") ||
-			strings.Contains(line, "generated") && containsAny(line, "do not edit", "do not modify") {
+		if ir.ContainsAny(line, "@generated", "<auto-generated", "generated by datamodel-codegen") ||
+			strings.Contains(line, "generated") && ir.ContainsAny(line, "do not edit", "do not modify") {
 			return true
 		}
 	}

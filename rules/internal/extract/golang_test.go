@@ -1,6 +1,9 @@
 package extract
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const goHeader = "package main\n\nimport \"github.com/a2aproject/a2a-go/v2/a2a\"\n\n"
 
@@ -45,9 +48,6 @@ func TestGoCards(t *testing.T) {
 		{"scheme", modern + "SecuritySchemes: a2a.NamedSecuritySchemes{`k`: a2a.OAuth2SecurityScheme{" +
 			"Flows: a2a.ClientCredentialsOAuthFlow{TokenURL: `t`}}}}", "securitySchemes",
 			"{k: {oauth2SecurityScheme: {flows: {clientCredentials: {tokenUrl: 't'}}}}}"},
-		{"0.3 scheme", "var c = a2a.AgentCard{Name: `T`, SecuritySchemes: a2a.NamedSecuritySchemes{" +
-			"`k`: a2a.APIKeySecurityScheme{In: a2a.APIKeySecuritySchemeInQuery}}}", "securitySchemes",
-			"{k: {type: 'apiKey', in: 'query'}}"},
 		{"requirements", modern + "SecurityRequirements: a2a.SecurityRequirementsOptions{{`k`: {`read`}, `m`: {}}}}",
 			"securityRequirements", "[{schemes: {k: {list: ['read']}, m: {}}}]"},
 		{"filled in", "func f() {\nvar c a2a.AgentCard\nc.Name = `T`\n" +
@@ -65,13 +65,21 @@ func TestGoCards(t *testing.T) {
 	})
 }
 
+func TestGoCardsBefore10(t *testing.T) {
+	checkFields(t, "a.go", strings.Replace(goHeader, "/v2", "", 1), []fieldCase{
+		{"scheme", "var c = a2a.AgentCard{Name: `T`, SecuritySchemes: a2a.NamedSecuritySchemes{" +
+			"`k`: a2a.APIKeySecurityScheme{In: a2a.APIKeySecuritySchemeInQuery}}}", "securitySchemes",
+			"{k: {type: 'apiKey', in: 'query'}}"},
+	})
+}
+
 func TestGoStructIsCopiedByAssignment(t *testing.T) {
-	file := read(t, "a.go", goHeader+"func main() {\na := a2a.AgentCard{Name: `A`}\nb := a\nb.Name = `B`\n}\n")
+	file := readAlone(t, "a.go", goHeader+"func main() {\na := a2a.AgentCard{Name: `A`}\nb := a\nb.Name = `B`\n}\n")
 	if len(file.Cards) != 2 {
 		t.Fatalf("got %d cards", len(file.Cards))
 	}
 	for i, want := range []string{"A", "B"} {
-		if got := file.Cards[i].Root.Member("name").Text(); got != want {
+		if got := file.Cards[i].Root.Get("name").Text; got != want {
 			t.Errorf("card %d is %q, want %q", i, got, want)
 		}
 	}

@@ -3,14 +3,24 @@ package extract
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
+
+	"cardscan/rules/internal/jsontree"
+	"cardscan/testdata/cardtest"
 )
 
-// read reads a file, and skips the test in a build that has no parser for it.
-func read(t testing.TB, name, source string) *File {
+// readAlone reads a file, and skips the test in a build that has no parser for it.
+func readAlone(t testing.TB, name, source string) *File {
 	t.Helper()
-	file, err := Read(name, []byte(source))
+	return readIn(t, name, repository(map[string]string{name: source}))
+}
+
+func readIn(t testing.TB, name string, files *cardtest.Repository) *File {
+	t.Helper()
+	file, err := Read(name, []byte(files.Texts[name]), files)
 	if errors.Is(err, ErrLanguageNotBuilt) {
 		t.Skip(err)
 	}
@@ -20,9 +30,29 @@ func read(t testing.TB, name, source string) *File {
 	return file
 }
 
-func onlyCard(t testing.TB, name, source string) *Value {
+func repository(texts map[string]string) *cardtest.Repository {
+	files := &cardtest.Repository{Texts: texts}
+	files.Imports = func(name string) []string { return Imports(name, []byte(texts[name]), files) }
+	return files
+}
+
+// allCards returns the cards of every source file, by id.
+func allCards(t testing.TB, texts map[string]string) map[string]*jsontree.Node {
 	t.Helper()
-	file := read(t, name, source)
+	cards := map[string]*jsontree.Node{}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		if IsSource(name) && !strings.HasPrefix(texts[name], "!") {
+			for _, card := range readIn(t, name, repository(texts)).Cards {
+				cards[name+"#"+card.Anchor] = card.Root
+			}
+		}
+	}
+	return cards
+}
+
+func onlyCard(t testing.TB, name, source string) *jsontree.Node {
+	t.Helper()
+	file := readAlone(t, name, source)
 	if len(file.Cards) != 1 || len(file.Unchecked) > 0 {
 		t.Fatalf("got %d cards and %v, want one card, in\n%s", len(file.Cards), file.Unchecked, source)
 	}
@@ -31,40 +61,41 @@ func onlyCard(t testing.TB, name, source string) *Value {
 
 // sketch writes a value on one line: ? is unknown, ~ marks a default, ! what an SDK implies, … what is open,
 // and <...> holds the texts that may flow in.
-func sketch(v *Value) string {
-	if v == nil {
+func sketch(n *jsontree.Node) string {
+	if n == nil {
 		return "absent"
 	}
 	var parts []string
-	for _, item := range v.Items {
-		parts = append(parts, sketch(item))
+	for _, item := range n.Items {
+		if n.Kind == jsontree.Object {
+			parts = append(parts, item.Key+": "+sketch(item))
+		} else {
+			parts = append(parts, sketch(item))
+		}
 	}
-	for _, member := range v.Members {
-		parts = append(parts, member.Key+": "+sketch(member.Value))
-	}
-	if v.Open {
+	if n.Open() {
 		parts = append(parts, "…")
 	}
-	text := map[Kind]string{
-		Opaque: "?",
-		Null:   "null",
-		Bool:   v.Literal,
-		Number: v.Literal,
-		String: "'" + v.Text() + "'",
-		List:   "[" + strings.Join(parts, ", ") + "]",
-		Object: "{" + strings.Join(parts, ", ") + "}",
-	}[v.Kind]
-	if v.Certainty == Default {
+	text := map[jsontree.Kind]string{
+		jsontree.Opaque: "?",
+		jsontree.Null:   "null",
+		jsontree.Bool:   n.Text,
+		jsontree.Number: n.Text,
+		jsontree.String: "'" + n.Text + "'",
+		jsontree.Array:  "[" + strings.Join(parts, ", ") + "]",
+		jsontree.Object: "{" + strings.Join(parts, ", ") + "}",
+	}[n.Kind]
+	if n.Certainty == jsontree.Default {
 		text = "~" + text
 	}
-	if v.Implied {
+	if n.Implied() {
 		text = "!" + text
 	}
-	if len(v.Texts) > 0 {
-		var texts []string
-		for _, flowing := range v.Texts {
-			texts = append(texts, flowing.Text())
-		}
+	var texts []string
+	for _, flowing := range n.Origin.Texts {
+		texts = append(texts, flowing.Text)
+	}
+	if len(texts) > 0 {
 		text += "<" + strings.Join(texts, "|") + ">"
 	}
 	return text
@@ -78,7 +109,7 @@ func checkFields(t *testing.T, file, header string, cases []fieldCase) {
 		t.Run(c.name, func(t *testing.T) {
 			value := onlyCard(t, file, header+c.source+"\n")
 			if c.field != "" {
-				value = value.Member(c.field)
+				value = value.Get(c.field)
 			}
 			if got := sketch(value); got != c.want {
 				t.Errorf("got  %s\nwant %s", got, c.want)
@@ -87,24 +118,16 @@ func checkFields(t *testing.T, file, header string, cases []fieldCase) {
 	}
 }
 
-func eachValue(v *Value, visit func(*Value)) {
-	visit(v)
-	for _, item := range v.Items {
-		eachValue(item, visit)
-	}
-	for _, member := range v.Members {
-		eachValue(member.Value, visit)
-	}
-}
-
-// record returns all that a pin may hold of a card.
-func record(root *Value) string {
-	var out strings.Builder
-	out.WriteString(sketch(root))
-	eachValue(root, func(v *Value) {
-		if v.Certainty != Known {
-			fmt.Fprintf(&out, "\n%s from %s", v.Expr(), v.Source())
+// record returns all that the digest of a card covers.
+func record(root *jsontree.Node) string {
+	var lines []string
+	for n := range root.All() {
+		line := fmt.Sprint(n.Pointer(), " ", n.Kind, " ", n.TextWith("${}", jsontree.Unknown))
+		if n.Uncertain() {
+			line += " " + n.Slice()
 		}
-	})
-	return out.String()
+		lines = append(lines, line)
+	}
+	slices.Sort(lines)
+	return strings.Join(append(lines, root.Handling().Slice()), "\n")
 }

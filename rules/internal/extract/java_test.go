@@ -23,7 +23,7 @@ func TestJava(t *testing.T) {
 		javaCard("overloads", `String u() { return u("a"); } String u(String x) { return x; }`, ".url(u())", "url",
 			"'a'"),
 		javaCard("overloads of one arity", `String u(int x) { return "a"; } String u(String x) { return "b"; }`,
-			".url(u(1))", "url", "?<a|b>"),
+			".url(u(x))", "url", "?<b|a>"),
 		javaCard("list", `List<String> t() { var t = new ArrayList<String>(); t.add("a"); return t; }`, ".skills(t())",
 			"skills", "['a']"),
 		javaCard("1.0 interface", "", interfaces, "supportedInterfaces",

@@ -1,9 +1,13 @@
 package extract
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
+
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/jsontree"
 )
 
 // lines repeats a line for i from 1 to count, with i and i-1 as its arguments.
@@ -48,9 +52,18 @@ func TestHostileFilesAreReadOrNamed(t *testing.T) {
 		{"bundle", "a.js", "var c={name:'T',url:'u',skills:[]};" + strings.Repeat("a(b,c);", MaxSize/8), false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			file := read(t, c.file, c.source)
-			if isRead := len(file.Cards) == 1; isRead != c.isRead || isRead == (len(file.Unchecked) > 0) {
-				t.Errorf("got %d cards and %v", len(file.Cards), file.Unchecked)
+			file, err := Read(c.file, []byte(c.source), nil)
+			if errors.Is(err, ErrLanguageNotBuilt) {
+				t.Skip(err)
+			}
+			if isRead := err == nil && len(file.Cards) == 1 && file.Cards[0].Fault == ""; isRead != c.isRead {
+				t.Errorf("got %+v and %v", file, err)
+			}
+			if err != nil {
+				return
+			}
+			if len(file.Cards) == 0 {
+				t.Error("the card is neither read nor refused")
 			}
 			checkSound(t, file)
 		})
@@ -58,49 +71,47 @@ func TestHostileFilesAreReadOrNamed(t *testing.T) {
 }
 
 func TestFileOverTheLimitIsRefused(t *testing.T) {
-	if _, err := Read("a.go", make([]byte, MaxSize+1)); err == nil {
+	if _, err := Read("a.go", make([]byte, MaxSize+1), nil); err == nil {
 		t.Error("got no error")
 	}
 }
 
 // checkSound checks what the rules rely on, whatever the file holds.
 func checkSound(t *testing.T, file *File) {
-	checkSpan := func(span Span) {
-		if span.Start < 0 || span.Start > span.End || span.End > len(file.Text) {
-			t.Fatalf("span %v is not in a text of %d bytes", span, len(file.Text))
-		}
+	cards := file.Cards
+	if file.Skills != nil {
+		cards = append(cards, Card{Anchor: "$skills", Root: file.Skills.Root})
 	}
-	roots := file.Skills
 	anchors := map[string]bool{"": true}
-	for _, card := range file.Cards {
-		if anchors[card.Anchor] || card.Root.Kind != Object {
+	for _, unchecked := range file.Unchecked {
+		file.Source.Slice(jsontree.Span{Start: unchecked.Offset, End: unchecked.Offset}) // it panics outside the text
+	}
+	for _, card := range cards {
+		if anchors[card.Anchor] || card.Fault == "" && card.Root.Kind != jsontree.Object {
 			t.Fatalf("card %q is %s", card.Anchor, sketch(card.Root))
 		}
 		anchors[card.Anchor] = true
-		checkSpan(card.Span)
-		roots = append(roots, card.Root)
+		if file.Source.Slice(card.Span); card.Root != nil {
+			checkValues(t, file.Source, card.Root)
+		}
 	}
-	for _, unchecked := range file.Unchecked {
-		checkSpan(unchecked.Span)
-	}
-	for _, root := range roots {
-		eachValue(root, func(v *Value) {
-			if (v.Kind == Opaque) != (v.Certainty == Unknown) || v.Open && v.Certainty != Partial {
-				t.Fatalf("%s has certainty %d", sketch(v), v.Certainty)
+}
+
+func checkValues(t *testing.T, source *jsontree.Document, root *jsontree.Node) {
+	for n := range root.All() {
+		if (n.Kind == jsontree.Opaque) != (n.Certainty == jsontree.Unknown) || n.Uncertain() && n.Slice() == "" {
+			t.Fatalf("%s has certainty %d and slice %q", sketch(n), n.Certainty, n.Slice())
+		}
+		if len(n.Origin.Expression) > 2*ir.MaxShort {
+			t.Fatalf("%s is too long", n.Origin.Expression)
+		}
+		source.Slice(n.KeySpan)
+		for _, text := range append([]*jsontree.Node{n}, n.Origin.Texts...) {
+			source.Slice(text.Span)
+			for _, piece := range text.Pieces() {
+				source.Slice(piece.Span)
 			}
-			if v.Certainty != Known && (len(v.Expr()) > 2*maxShortForm || len(v.Source()) > 2*maxSource) {
-				t.Fatalf("%s is too long", v.Expr())
-			}
-			for _, member := range v.Members {
-				checkSpan(member.KeySpan)
-			}
-			for _, text := range append([]*Value{v}, v.Texts...) {
-				checkSpan(text.Span)
-				for _, piece := range text.Pieces {
-					checkSpan(piece.Span)
-				}
-			}
-		})
+		}
 	}
 }
 
@@ -115,13 +126,15 @@ func FuzzRead(f *testing.F) {
 	f.Add("A.java", `class A { @Value("${h:h}") String h; Object f(String... t) { var b = new AgentCard.Builder();
 		for (var x : t) b.name("%s".formatted(x + h)); return b.skills(List.of(Map.of("id", t[0]))).build(); } }`)
 	f.Fuzz(func(t *testing.T, name, source string) {
-		checkSound(t, read(t, name, source))
+		if file, err := Read(name, []byte(source), nil); err == nil {
+			checkSound(t, file)
+		}
 	})
 }
 
 func BenchmarkPythonFile(b *testing.B) {
 	source := pinnedPython + strings.Repeat("\ndef helper(a, b):\n    return a + b\n", 100)
 	for b.Loop() {
-		read(b, "a.py", source)
+		readAlone(b, "a.py", source)
 	}
 }

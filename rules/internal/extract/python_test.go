@@ -18,7 +18,7 @@ func TestPythonText(t *testing.T) {
 		pythonURL("percent", "", `"%s:%d%%" % ("h", 1)`, "'h:1%'"),
 		pythonURL("join", "", `"/".join(["a", "b"])`, "'a/b'"),
 		pythonURL("strip", "", `"a//".rstrip("/") + "/b"`, "'a/b'"),
-		pythonURL("strip leaves a hole whole", "", `f"a{f(x)}".rstrip(")")`, "?<)|a${f(x)}>"),
+		pythonURL("strip leaves a hole whole", "", `f"a{f(x)}".rstrip(")")`, "?<a${f(x)}|)>"),
 		pythonURL("dedent", "import textwrap", "textwrap.dedent('''\n  a\n    b\n''').strip()", "'a\n  b'"),
 		pythonURL("both branches", "", `"a" if x else "b"`, "?<a|b>"),
 		pythonURL("argument of a call", "A = 'a'", `render(A, api_key="secret")`, "?<a>"),
@@ -49,7 +49,7 @@ func TestPythonDefaults(t *testing.T) {
 		{"typer", "def f(host=typer.Option('h')):" + card, "url", "~'http://h'"},
 		{"through a caller", "def f(host):" + card + "\ndef main(bind='h'):\n    f(bind)", "url", "~'http://h'"},
 		{"one caller", "def f(host='h'):" + card + "\nf('given')", "url", "'http://given'"},
-		{"two callers", "def f(host):" + card + "\nf('a')\nf('b')", "url", "'http://${…}'<http://a|http://b>"},
+		{"a default that the caller leaves", "def f(host='h'):" + card + "\nf()", "url", "'http://h'"},
 	})
 }
 
@@ -62,14 +62,15 @@ func TestPythonProvesNoMoreThanItSees(t *testing.T) {
 		pythonURL("in a branch", "u = 'a'\nif x:\n    u = 'b'", "u", "?<b|a>"),
 		pythonURL("in a branch that raises", "u = 'a'\nif x:\n    u = 'b'\n    raise E", "u", "'a'"),
 		pythonURL("in a loop", "u = 'a'\nwhile x:\n    u = 'b'", "u", "?<b|a>"),
-		pythonURL("in a handler", "try:\n    u = 'a'\nexcept E:\n    u = 'b'", "u", "?<b|a>"),
+		pythonURL("in a handler", "try:\n    f()\n    u = 'a'\nexcept E:\n    u = 'b'", "u", "?<b|a>"),
+		pythonURL("in a handler of nothing", "try:\n    u = 'a'\nexcept E:\n    u = 'b'", "u", "'a'"),
 		pythonURL("in a case", "u = 'a'\nmatch x:\n    case 1:\n        u = 'b'", "u", "?<b|a>"),
 		pythonURL("captured by a case", "u = 'a'\nmatch x:\n    case [u]:\n        pass", "u", "?<a>"),
 		pythonURL("with", "u = 'a'\nwith open(p) as u:\n    pass", "u", "?"),
 		pythonURL("cycle", "a = b\nb = a", "a", "?"),
 		pythonURL("recursion", "def f():\n    return f()", "f()", "?"),
-		{"changed by a helper's helper", "m = ['a']\nc = AgentCard(name='T', tags=m)\ndef f():\n    g('b')\n" +
-			"def g(x):\n    m.append(x)\ndef h():\n    pass", "tags", "['a', …]<b>"},
+		{"changed by a helper's helper", "c = AgentCard(name='T', tags=['a'])\ndef f():\n    g('b')\n" +
+			"def g(x):\n    c.tags.append(x)\ndef h():\n    pass", "tags", "['a', …]<b>"},
 		{"shadowed", "u = 'a'\ndef f(u):\n    return AgentCard(name='T', url=u)", "url", "?"},
 		{"global", "u = 'a'\ndef f():\n    return AgentCard(name='T', url=u)\ndef g():\n    global u\n    u = 'b'",
 			"url", "?<b|a>"},
@@ -82,9 +83,9 @@ func TestPythonProvesNoMoreThanItSees(t *testing.T) {
 		skills("passed away", "s = ['a']\nfill_in(s)", "[…]<a>"),
 		skills("passed to a stranger", "s = ['a']\nregister(s)", "['a', …]"),
 		skills("printed", "s = ['a']\nprint(s)", "['a']"),
-		skills("pop", "s = ['a']\ns.pop()", "[…]<a>"),
+		skills("pop", "s = ['a', 'b']\ns.pop()", "['a']"),
 		skills("comprehension", "s = [n + '!' for n in ('a', 'b')]", "['a!', 'b!']"),
-		skills("filtered", "s = [n for n in ['a'] if ok(n)]", "?<a>"),
+		skills("filtered", "s = [n for n in ['a'] if ok(n)]", "[…]<a>"),
 		skills("spread", "s = ['a', *more]", "['a', …]"),
 	})
 }
@@ -111,7 +112,7 @@ func TestPythonCards(t *testing.T) {
 		{"alias", "from a2a.types import AgentCard as Card\nc = Card(name='T')", "name", "'T'"},
 		{"another library", "from mine import AgentCard\nc = AgentCard(name='T')", "", "{name: 'T', …}"},
 		{"own class", "class AgentCard(BaseModel):\n    name: str\n    version: str = '1'\nc = AgentCard(name='T')", "",
-			"{name: 'T', version: ~'1', …}"},
+			"{name: 'T', version: '1', …}"},
 		{"helper", "c = create_agent_card(agent_name='T', description='d', theme='dark')", "",
 			"{name: 'T', description: 'd', …}<dark>"},
 		{"enum", "c = AgentCard(name='T', preferred_transport=TransportProtocol.http_json.value)", "preferredTransport",
@@ -120,12 +121,12 @@ func TestPythonCards(t *testing.T) {
 		{"set in a branch", "c = AgentCard(name='T')\nif x:\n    c.url = 'b'", "url", "?<b>"},
 		{"set by a helper", "def f(c):\n    c.url = 'b'\nf(AgentCard(name='T'))", "url", "'b'"},
 		{"set after a return", "def f(c):\n    if x:\n        return\n    c.url = 'b'\nf(AgentCard(name='T', url='a'))",
-			"url", "?<a|b>"},
+			"url", "?<b|a>"},
 		{"a skill that is looked up", "c = AgentCard(name='T', skills=[AgentSkill(id='a')])\n" +
-			"for i, s in enumerate(c.skills):\n    s.id = 'b'", "skills", "[{id: ?<b|a>}]"},
+			"for i, s in enumerate(c.skills):\n    s.id = 'b'", "skills", "[{id: 'b'}]"},
 		{"appended later", "c = AgentCard(name='T')\nc.skills.append(AgentSkill(id='a'))", "skills", "[{id: 'a'}]"},
 		{"served with another URL", "c = AgentCard(name='T', url='a')\nd = c.model_copy(update={'url': base()})",
-			"url", "?<a>"},
+			"url", "~'a'"},
 		{"class attribute", "class A:\n    M = ['m']\nc = AgentCard(name='T', tags=A.M)", "tags", "['m']"},
 		{"instance", "class A:\n    def card(self):\n        return AgentCard(name=self.n)\n" +
 			"    def __init__(self):\n        self.n = 'T'", "name", "'T'"},

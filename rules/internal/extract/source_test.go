@@ -98,8 +98,8 @@ func TestWhatDisturbsAPin(t *testing.T) {
 		{"a.py", "ABOUT =", "os.environ['TENANT'] = 'b'\nABOUT =", true},
 		{"a.py", "ABOUT =", "os.environ.setdefault('TENANT', 'b')\nABOUT =", true},
 		{"a.py", "    if beta:", "    card = enrich(card)\n    if beta:", true},
-		{"a.py", "    if beta:", "    App(agent_card=card)\n    if beta:", false},
-		{"a.py", "    if beta:", "    App(agent_card=card, card_modifier=None)\n    if beta:", false},
+		{"a.py", "    if beta:", "    print(card.model_dump())\n    if beta:", false},
+		{"a.py", "    if beta:", "    App(agent_card=card)\n    if beta:", true},
 		{"a.py", "    if beta:", "    App(agent_card=card, card_modifier=render)\n    if beta:", true},
 		{"a.ts", "const ABOUT", "process.env.LOG = '1';\nconst ABOUT", false},
 		{"a.ts", "const ABOUT", "process.env.URL = 'https://b.test';\nconst ABOUT", true},
@@ -134,19 +134,10 @@ func TestWhatDisturbsAPin(t *testing.T) {
 	}
 }
 
-// Pins record these texts: if they change, the pins of released versions stop matching.
-func TestSourceKeepsItsNotation(t *testing.T) {
-	description := onlyCard(t, "a.go", pinnedGo).Member("description")
-	const want = "describe(2)\n" + `describe = func(n) {return strings.Repeat("a", n)}`
-	if got := description.Source(); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}
-
 func TestExprLeavesOutWhatCouldNotBeMasked(t *testing.T) {
 	source := goHeader + "var c = a2a.AgentCard{Name: `T`, IconURL: f(`u:p@h`, `" + strings.Repeat("k", 40) +
 		"`, `short`)}"
-	if got := onlyCard(t, "a.go", source).Member("iconUrl").Expr(); got != `f("…", "…", "short")` {
+	if got := onlyCard(t, "a.go", source).Get("iconUrl").Origin.Expression; got != `f("…", "…", "short")` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -39,7 +39,7 @@ func TestTypeScriptCards(t *testing.T) {
 		{"spread after", "const c: AgentCard = { name: 'T', ...options }", "", "{name: ~'T', …}"},
 		{"spread before", "const c: AgentCard = { ...options, name: 'T' }", "", "{name: 'T', …}"},
 		{"spread of a condition", "const c: AgentCard = { name: 'T', ...(x && { url: 'u' }) }", "",
-			"{name: 'T', …}<u>"},
+			"{name: 'T', url: ?<u>}"},
 		{"shared part", "const base = { name: 'T', skills: [], capabilities: {} }\nconst c = { ...base, url: u }", "",
 			"{name: 'T', skills: [], capabilities: {}, url: ?}"},
 		{"delete", "const c: AgentCard = { name: 'T', url: 'u' }\ndelete c.url", "", "{name: 'T'}"},

@@ -5,113 +5,101 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"cardscan/rules/internal/extract/ir"
 )
 
 const (
-	minCardText   = 40
-	remedyToJSON  = "Write the card as agent-card.json and load it from there, or add this file to exclude."
-	maxBrokenRead = 64 // syntax errors past this number make the whole file unread
+	minCardText  = 40
+	remedyToJSON = "Write the card as agent-card.json and load it from there, or add this file to exclude."
 )
 
-func doesNotParse(span Span) Unchecked {
+func doesNotParse(span ir.Span) Unchecked {
+	return Unchecked{span.Start, "a syntax error here may affect a card", "Fix the syntax error, or add this file to exclude."}
+}
+
+func dependsOnUnread(card ir.Span, name string) Unchecked {
 	return Unchecked{
-		Span:   span,
-		Why:    "a syntax error here may affect a card",
-		Remedy: "Fix the syntax error, or add this file to exclude.",
+		card.Start, "this card may depend on " + name + ", which cannot be read, so a change there goes unseen",
+		"Keep what the card needs in a regular file of the repository, within the size limits.",
 	}
 }
 
-// tooComplex names a file that could not be read, unless nothing in its text looks like a card.
-func tooComplex(text string, hasCards bool) []Unchecked {
-	if !hasCards && !containsAny(text, "AgentCard", "AgentSkill") && len(cardsInText(text)) == 0 {
-		return nil
+// mayAffect reports whether a line that did not parse is in a card, or mentions a name that the card's code uses.
+func (r *reader) mayAffect(line ir.Span, v *version) bool {
+	if len(r.own.Broken) > ir.MaxBroken || line.Touches(v.declared) {
+		return true
 	}
-	return []Unchecked{{
-		Why:    "the file mentions a card, but is too large or too complex to read",
-		Remedy: "Move the card to a small file of its own, or add this file to exclude.",
-	}}
-}
-
-// wholeLines widens a span to the lines that it is on.
-func wholeLines(text string, span Span) Span {
-	start := strings.LastIndexByte(text[:span.Start], '\n') + 1
-	last := max(span.Start, span.End-1)
-	line, _, _ := strings.Cut(text[last:], "\n")
-	return Span{start, last + len(line)}
-}
-
-// brokenPartOf returns a syntax error that is in a card, or that mentions a name on which the card depends.
-func (s *server) brokenPartOf(card Card) (Span, bool) {
-	if len(s.broken) == 0 || s.isFull() {
-		return Span{}, false
-	}
-	var roots []*node
-	var collect func(v *Value)
-	collect = func(v *Value) {
-		roots = append(roots, v.origin.nodes()...)
-		for _, item := range v.Items {
-			collect(item)
+	used := map[string]bool{holderOf(v.site): true}
+	definitions := map[string][]*ir.Node{}
+	r.own.Body.Walk(func(n *ir.Node) bool {
+		if n.Op == ir.Assign {
+			definitions[targetName(n.Kids[0])] = append(definitions[targetName(n.Kids[0])], n)
 		}
-		for _, member := range v.Members {
-			collect(member.Value)
-		}
+		return true
+	})
+	isTouched := false
+	for queue := []*ir.Node{v.site}; len(queue) > 0; queue = queue[1:] {
+		isTouched = isTouched || line.Touches(queue[0].Span)
+		queue[0].Walk(func(n *ir.Node) bool {
+			if name := n.LastName(); n.Op == ir.Name && n.Imported() == nil && !used[name] && !strings.HasPrefix(name, "Agent") {
+				used[name] = true
+				queue = append(queue, definitions[name]...)
+			}
+			return true
+		})
 	}
-	collect(card.Root)
-	used := s.trace(roots)
-	s.output += (used.work + len(used.nodes)*len(s.broken)) / 16
-	holder, _, _ := strings.Cut(card.Anchor, "~")
-	used.names[holder] = true
-	isUsed := func(word string) bool { return used.names[word] }
-	for _, place := range s.broken {
-		s.output += (place.End - place.Start) / 256
-		if len(s.broken) > maxBrokenRead || s.isFull() || used.work > maxTraceWork ||
-			slices.ContainsFunc(used.nodes, func(n *node) bool { return n.span.touches(place) }) ||
-			slices.ContainsFunc(words(s.source[place.Start:place.End]), isUsed) {
-			return place, true
-		}
-	}
-	return Span{}, false
+	return isTouched || slices.ContainsFunc(ir.Words(line.Text()), func(word string) bool { return used[word] })
 }
 
-// unreadCards returns the places that make a card which the evaluator does not see.
-func (s *server) unreadCards(cards []*candidate, namedAnError bool) []Unchecked {
+// unreadCards returns the places that make a card which the evaluator does not see. The program may be nil.
+func (r *reader) unreadCards(p *program, cards []*version) []Unchecked {
 	var unread []Unchecked
-	if len(s.broken) > 0 && !namedAnError {
+	if broken := r.own.Broken; len(broken) > 0 && len(r.file.Unchecked) == 0 {
 		// An error may hide a card that is far from it, so any card in the text must be one that was read.
-		for _, found := range cardsInText(s.source) {
-			found = wholeLines(s.source, found)
-			wasRead := slices.ContainsFunc(cards, func(c *candidate) bool { return c.site.span.touches(found) })
-			near := slices.IndexFunc(s.broken, found.touches)
-			if !wasRead && (len(cards) == 0 || near >= 0) {
-				unread = append(unread, doesNotParse(s.broken[max(near, 0)]))
+		for _, found := range cardsInText(r.focus) {
+			found = found.Lines()
+			touches := func(span ir.Span) bool { return span.Start <= found.End && found.Start <= span.End }
+			wasRead := slices.ContainsFunc(cards, func(v *version) bool { return touches(v.declared) })
+			if near := slices.IndexFunc(broken, touches); !wasRead && (len(cards) == 0 || near >= 0) {
+				unread = append(unread, doesNotParse(broken[max(near, 0)]))
 				break
 			}
 		}
 	}
-	for _, literal := range s.strings {
-		if json := strings.TrimSpace(literal.text()); strings.HasPrefix(json, "{") && hasCardKeys(json, `"`) {
-			unread = append(unread, Unchecked{literal.span, "this card is JSON inside a string", remedyToJSON})
+	r.own.Body.Walk(func(n *ir.Node) bool {
+		if found, isUnread := unreadAt(n, len(cards) > 0); isUnread {
+			unread = append(unread, found)
+		}
+		return true
+	})
+	for i := 0; p != nil && len(cards)+len(unread)+len(r.file.Elsewhere) == 0 && i < len(p.host.Unread); i++ {
+		if span := p.host.Unread[i].Span; r.isFocus(span.File) {
+			unread = append(unread, Unchecked{span.Start, "the card that is served here is only known at run time", remedyToJSON})
 		}
 	}
-	for _, name := range frameworkCalls {
-		for _, call := range s.calls[name] {
-			if makesOwnCard(call) {
-				unread = append(unread, madeAtRunTime(name, call.span))
-			}
-		}
-	}
-	for _, call := range s.calls["AgentOS"] {
-		if call.keyword("a2a_interface") != nil {
-			unread = append(unread, madeAtRunTime("AgentOS", call.span))
-		}
-	}
-	for _, base := range s.bases {
-		if imported := base.imported(); len(cards) == 0 && imported != nil && isFrameworkServer(imported.name) {
-			unread = append(unread, madeAtRunTime("A2AServer", base.span))
-		}
-	}
-	slices.SortFunc(unread, func(a, b Unchecked) int { return a.Span.Start - b.Span.Start })
+	slices.SortFunc(unread, func(a, b Unchecked) int { return a.Offset - b.Offset })
 	return unread[:min(len(unread), maxCards)]
+}
+
+func unreadAt(n *ir.Node, hasCards bool) (Unchecked, bool) {
+	switch name := n.LastName(); {
+	case n.Op == ir.String && n.Span.End-n.Span.Start > minCardText:
+		json := strings.TrimSpace(n.Text())
+		isRead := hasCards && n.Parent.Op == ir.Call
+		return Unchecked{n.Span.Start, "this card is JSON inside a string", remedyToJSON},
+			strings.HasPrefix(json, "{") && hasCardKeys(json, `"`) && !isRead
+	case name == "":
+	case n.Parent.Op == ir.Class:
+		imported := n.Imported()
+		return madeAtRunTime("A2AServer", n.Span),
+			!hasCards && imported != nil && isFrameworkServer(ir.Below(imported.Name, imported.Member))
+	case (n.Parent.Op == ir.Call || n.Parent.Op == ir.New) && n == n.Parent.Kids[0]:
+		call := n.Parent
+		return madeAtRunTime(name, call.Span), slices.Contains(frameworkCalls[:], name) && makesOwnCard(call) ||
+			name == "AgentOS" && call.Keyword("a2a_interface") != nil
+	}
+	return Unchecked{}, false
 }
 
 // frameworkCalls are the functions and classes that serve an agent with a card which they make themselves.
@@ -120,9 +108,9 @@ var frameworkCalls = [...]string{
 	"A2aAgentServer", "A2AServingConfig", "A2AServerConfig", "A2AFastAPIDefaultAdapter", "to_a2a_server", "serve_a2a",
 }
 
-func madeAtRunTime(framework string, span Span) Unchecked {
+func madeAtRunTime(framework string, span ir.Span) Unchecked {
 	return Unchecked{
-		Span:   span,
+		Offset: span.Start,
 		Why:    framework + " makes a card at run time",
 		Remedy: "Give it a card that is written out, or save the served card as agent-card.json.",
 	}
@@ -130,29 +118,29 @@ func madeAtRunTime(framework string, span Span) Unchecked {
 
 // isFrameworkServer tells a framework's A2AServer from the class of that name that many projects have.
 func isFrameworkServer(fullName string) bool {
-	return lastSegment(fullName) == "A2AServer" && containsAny(fullName, "strands", "beeai", "python_a2a")
+	return ir.LastSegment(fullName) == "A2AServer" && ir.ContainsAny(fullName, "strands", "beeai", "python_a2a")
 }
 
-func makesOwnCard(call *node) bool {
-	callee := call.kids[0]
-	imported := callee.imported()
-	if callee.variable != nil && imported == nil {
+func makesOwnCard(call *ir.Node) bool {
+	callee := call.Kids[0]
+	imported := callee.Imported()
+	if callee.Variable != nil && imported == nil {
 		return false
 	}
-	if imported != nil && callee.name == "A2AServer" && !isFrameworkServer(imported.name) {
+	if imported != nil && callee.Name == "A2AServer" && !isFrameworkServer(ir.Below(imported.Name, imported.Member)) {
 		return false
 	}
-	if outer := call.parent.parent; outer != nil && outer.op == opCall && outer.kids[0].lastName() == "A2AServer" {
+	if outer := call.Parent.Parent; outer != nil && outer.Op == ir.Call && outer.Kids[0].LastName() == "A2AServer" {
 		return false // it only configures that call
 	}
 	getsCard := false
-	for _, arg := range call.kids[1:] {
-		arg.walk(func(n *node) bool {
-			name := n.lastName()
-			if n.op == opField {
-				name = n.kids[0].text()
+	for _, arg := range call.Kids[1:] {
+		arg.Walk(func(n *ir.Node) bool {
+			name := n.LastName()
+			if n.Op == ir.Field {
+				name = n.Kids[0].Text()
 			}
-			getsCard = getsCard || containsAny(fold(name), "card", "handler")
+			getsCard = getsCard || ir.ContainsAny(ir.Fold(name), "card", "handler")
 			return !getsCard
 		})
 	}
@@ -190,12 +178,13 @@ var keyPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // cardsInText returns where text that is not parsed seems to declare a card.
-func cardsInText(text string) []Span {
-	if !containsAny(text, "AgentCard", "create_agent_card") {
-		return cardKeysInText(text)
+func cardsInText(source *ir.Source) []ir.Span {
+	text := source.Text
+	if !ir.ContainsAny(text, "AgentCard", "create_agent_card") {
+		return cardKeysInText(source)
 	}
-	var found []Span
-	for _, match := range constructorPattern().FindAllStringSubmatchIndex(text, maxBrokenRead) {
+	var found []ir.Span
+	for _, match := range constructorPattern().FindAllStringSubmatchIndex(text, ir.MaxBroken) {
 		before := ""
 		if match[2] >= 0 {
 			before = strings.TrimSpace(text[match[2]:match[3]])
@@ -206,47 +195,52 @@ func cardsInText(text string) []Span {
 		case slices.Contains(strings.Fields("class struct record interface type def function public private"), before):
 		case isBody && (before == "->" || before == ":" || before == "for" || before == "impl"):
 		default:
-			found = append(found, Span{match[0], match[1]})
+			found = append(found, source.Whole().Part(match[0], match[1]))
 		}
 	}
 	if len(found) > 0 {
 		return found
 	}
-	return cardKeysInText(text)
+	return cardKeysInText(source)
 }
 
 // cardKeysInText returns the first place where the keys of a card stand near each other.
-func cardKeysInText(text string) []Span {
+func cardKeysInText(source *ir.Source) []ir.Span {
+	text := source.Text
 	const reach = 4000
 	if !hasCardKeys(text, "") {
 		return nil
 	}
-	keys := keyPattern().FindAllStringSubmatchIndex(text, maxEntries)
+	keys := keyPattern().FindAllStringSubmatchIndex(text, 4096)
 	for i, first := range keys {
 		var near strings.Builder
-		for _, other := range keys[i:min(len(keys), i+maxBrokenRead)] {
+		for _, other := range keys[i:min(len(keys), i+ir.MaxBroken)] {
 			if other[0] < first[0]+reach {
 				near.WriteString(" " + text[other[2]:other[3]] + " ")
 			}
 		}
-		if hasCardKeys(near.String(), " ") && containsAny(near.String(), "skills", "Modes", "Interfaces") {
-			return []Span{{first[0], first[1]}}
+		if hasCardKeys(near.String(), " ") && ir.ContainsAny(near.String(), "skills", "Modes", "Interfaces") {
+			return []ir.Span{source.Whole().Part(first[0], first[1])}
 		}
 	}
 	return nil
 }
 
 // readByText names the card of a file whose language is not parsed.
-func readByText(kind, text string) []Unchecked {
-	if found := cardsInText(text); len(found) > 0 {
-		return []Unchecked{{found[0], "cards in " + kind + " are not read", remedyToJSON}}
+func readByText(source *ir.Source) []Unchecked {
+	kind, text := unreadKind(source.Path), source.Text
+	if kind == "" {
+		return nil
+	}
+	if found := cardsInText(source); len(found) > 0 {
+		return []Unchecked{{found[0].Start, "cards in " + kind + " are not read", remedyToJSON}}
 	}
 	if strings.Contains(text, "AgentCard") {
 		return nil
 	}
 	for _, name := range frameworkCalls {
-		if at := strings.Index(text, name+"("); at > 0 && !isNameRune(rune(text[at-1])) {
-			return []Unchecked{madeAtRunTime(name, Span{at, at + len(name)})}
+		if at := strings.Index(text, name+"("); at > 0 && !ir.IsNameRune(rune(text[at-1])) {
+			return []Unchecked{madeAtRunTime(name, source.Whole().Part(at, at+len(name)))}
 		}
 	}
 	return nil

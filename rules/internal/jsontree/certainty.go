@@ -50,13 +50,17 @@ type Origin struct {
 
 	Texts []*Node // other strings that may flow into the value
 
-	// Source returns the expression with the definitions that it uses, whatever their formatting.
-	// It may hold a credential.
-	Source func() string
+	IsSecret bool // one of Texts that its place in the source marks as a credential
 
-	// A value that was read from a pin has these in the place of Source.
-	PinnedSource string // as SourceDigest returns it
-	OtherReader  bool   // the pin is from a release that reads source code in another way
+	// With nothing set from outside, a Partial list has just its items, and an Unknown member is not there.
+	IsSettled bool
+
+	Slice string   // a digest of all that a value depends on, if it is not Known
+	Code  []string // the lines that give it, each after its path; they hold no credential
+
+	// Handling is an Unknown value that stands for what the program does with the root: how a server gets it,
+	// and what else does. It is nil if there is nothing of the kind.
+	Handling *Node
 }
 
 // Text joins the pieces of a string, with each hole as ${expression}.
@@ -78,15 +82,20 @@ func (n *Node) Uncertain() bool {
 	return n.Certainty != Known && !inDefault
 }
 
-// SourceDigest is a hash of the code that gives the value. A value of a JSON file has none.
-func (n *Node) SourceDigest() string {
-	switch {
-	case n.Origin == nil:
+// Slice is a digest of all that the value depends on. A value that is Known has none.
+func (n *Node) Slice() string {
+	if n == nil || n.Origin == nil {
 		return ""
-	case n.Origin.Source == nil:
-		return n.Origin.PinnedSource
 	}
-	return DigestOf([]byte(n.Origin.Source()))
+	return n.Origin.Slice
+}
+
+// Handling is that of the value's Origin, or nil.
+func (n *Node) Handling() *Node {
+	if n == nil || n.Origin == nil {
+		return nil
+	}
+	return n.Origin.Handling
 }
 
 // Written returns the items that are not implied.

@@ -13,7 +13,7 @@ import (
 // reported lists the findings of custom rules and of CARD-037 on a card.
 func reported(c *Config, path string, data []byte) []string {
 	var list []string
-	for _, card := range card.Read(path, data).Cards {
+	for _, card := range card.Read(path, data, nil).Cards {
 		in := analysis.Input{Path: path, Card: card, Settings: c.SettingsOf(path, card.Anchor())}
 		c.Rules.Check(in, func(f rules.Finding) {
 			if f.Rule == "CARD-037" || !strings.HasPrefix(f.Rule, "CARD-") {

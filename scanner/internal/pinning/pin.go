@@ -131,7 +131,8 @@ func (p *pinner) addCard(t snapshot.Target, e snapshot.Entry) (err error) {
 	if t.Path != snapshot.StdinName {
 		w.old, err = p.onDisk.PinOf(e.ID)
 	}
-	if w.old.Matches(e.Card) && (w.old.CardPath == "" || w.old.CardPath == e.ID.String()) {
+	isCurrent := w.old.Matches(e.Card) && !w.old.IsOutdated(e.Card)
+	if isCurrent && (w.old.CardPath == "" || w.old.CardPath == e.ID.String()) {
 		w = &pinWork{id: e.ID, target: t}
 	}
 	p.add(w)
@@ -161,8 +162,8 @@ func (p *pinner) pin(w *pinWork, result *PinnedCard) (err error) {
 		return err
 	}
 	if w.old.Matches(w.card) {
-		if result.MovedFrom == "" { // the pin only records the path of another card, which is still there
-			return nil
+		if result.MovedFrom == "" && !w.old.IsOutdated(w.card) {
+			return nil // the pin only records the path of another card, which is still there
 		}
 		return p.write(w, cmp.Or(p.reason, w.old.Reason), result)
 	}

@@ -86,7 +86,7 @@ func (p *Project) ImportsOf(path string) (Imports, error) {
 	}
 	v := p.newView(p.files, path)
 	if data, err := v.ReadFile(path); err == nil {
-		for _, imported := range importsIn(path, data, v) {
+		for _, imported := range card.Imports(path, data, v) {
 			imports.Files = append(imports.Files, Importers.About(imported))
 		}
 	}

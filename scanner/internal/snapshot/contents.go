@@ -23,6 +23,7 @@ type Contents struct {
 	Trouble     string // why the source file may hold more cards than were read; may be empty
 
 	Reads, Serves []string // of a source file; see project.Reading
+	file          *card.File
 }
 
 // Read finds the cards in a file. A missing file has none, and so has a pin that is named like a card.
@@ -119,7 +120,7 @@ func (c Contents) StandIn(id reader.ID) Entry {
 	if cause == "" {
 		cause = "the file declares no card named " + safetext.Quote(id.Anchor)
 	}
-	return Entry{ID: id, Card: card.UnreadableInCode(id.Path, id.Anchor, cause)}
+	return Entry{ID: id, Card: c.file.StandIn(id.Path, id.Anchor, cause)}
 }
 
 // only keeps the cards that the user named by their ids, if any were.
@@ -139,6 +140,7 @@ func (c Contents) only(t Target) (Contents, error) {
 		Lost:    slices.DeleteFunc(c.Lost, unwanted),
 		Trouble: c.Trouble,
 		Reads:   c.Reads,
+		file:    c.file,
 	}, nil
 }
 

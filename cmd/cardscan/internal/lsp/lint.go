@@ -115,7 +115,7 @@ func (d *document) problemFor(err error) *problem {
 
 // holdsCard goes by the content and the usual names, since there is no config to ask.
 func (d *document) holdsCard() bool {
-	file := card.Read(d.path, []byte(d.text.content))
+	file := card.Read(d.path, []byte(d.text.content), nil)
 	return strings.EqualFold(filepath.Base(d.path), "agent-card.json") ||
 		slices.ContainsFunc(file.Cards, (*rules.Card).IsCard)
 }

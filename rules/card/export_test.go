@@ -1,8 +1,0 @@
-package card
-
-const ReaderRevision = readerRevision
-
-var (
-	FileOf = fileOf
-	Forget = forget
-)

@@ -1,0 +1,122 @@
+package eval
+
+import (
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/logic"
+	"cardscan/rules/internal/extract/term"
+)
+
+// risks are the things that may fail in some code.
+type risks struct {
+	start  logic.Cond
+	causes []*term.Term
+	usual  term.Answer
+}
+
+// Risk notes something that may fail, and whether it does if nothing is set from outside.
+func (m *Machine) Risk(cause *term.Term, fails term.Answer) {
+	r := m.risks
+	if r == nil {
+		return
+	}
+	path := m.Path
+	reached := m.Given(path, r.start)
+	m.Path = logic.True
+	isReached := m.Usually(reached)
+	m.Path = path
+	r.causes = append(r.causes, m.Choose(reached, cause, term.Absent(cause.Span)))
+	switch {
+	case r.usual == term.Yes || fails == term.No || isReached == term.No:
+	case fails == term.Yes && isReached == term.Yes:
+		r.usual = term.Yes
+	default:
+		r.usual = term.Unsettled
+	}
+}
+
+// attempt runs code, and makes failure stand for all that may go wrong in it. It reports whether anything may.
+func attempt(m *Machine, failure *term.Term, code func()) (usual term.Answer, mayFail bool) {
+	outer := m.risks
+	m.risks = &risks{start: m.Path, usual: term.No}
+	code()
+	failure.Args, usual = m.risks.causes, m.risks.usual
+	m.risks = outer
+	return usual, len(failure.Args) > 0
+}
+
+// execTry takes the body to run whole where nothing fails, and not at all elsewhere.
+func execTry(m *Machine, n *ir.Node) {
+	if len(n.Kids) == 1 {
+		m.exec(n.Kids[0])
+		return
+	}
+	failure := m.Operation("fails", "", ir.Span{})
+	fails := m.Fact(failure, term.Unsettled)
+	mayFail := true
+	m.Branch(m.Not(fails), func() {
+		var usual term.Answer
+		if usual, mayFail = attempt(m, failure, func() { m.exec(n.Kids[0]) }); usual != term.Unsettled {
+			m.Expect(fails, usual == term.Yes)
+		}
+	}, func() {
+		if !mayFail {
+			m.Fail()
+			return
+		}
+		handle(m, failure, n.Kids[1:])
+	})
+}
+
+func handle(m *Machine, failure *term.Term, handlers []*ir.Node) {
+	if len(handlers) == 1 {
+		m.exec(handlers[0])
+		return
+	}
+	isCaught := m.Fact(m.Operation("caught", "", ir.Span{}, failure, term.Integer(len(handlers), ir.Span{})), term.Unsettled)
+	m.Branch(isCaught, func() { m.exec(handlers[0]) }, func() { handle(m, failure, handlers[1:]) })
+}
+
+// Throw ends the present path. A function that can only throw stands for one that another overrides.
+func (m *Machine) Throw(n *ir.Node) {
+	thrown := m.Operation("throws", "", n.Span)
+	m.Risk(thrown, term.Yes)
+	path := m.Path
+	if m.Resume(m.frame.Start()); m.Path != path {
+		m.Path = path
+		m.Fail()
+	} else if m.frame.owner != nil && m.frame.owner.Op == ir.Func {
+		m.leave(thrown)
+	}
+}
+
+// evalResults evaluates a call of which several values are taken. The last is an error, unless the function is seen.
+func evalResults(m *Machine, call *ir.Node, count int) []*term.Term {
+	failure := m.Operation("fails", "", call.Span)
+	var value *term.Term
+	usual, mayFail := attempt(m, failure, func() { value = m.Eval(call) })
+	none := &term.Term{Kind: term.Null, Span: call.Span}
+	results := make([]*term.Term, count)
+	for i := range results {
+		results[i] = m.Apply(value, func(value *term.Term) *term.Term {
+			switch {
+			case value.Object != nil && value.Object.IsResults && i < len(value.Object.Entries):
+				return value.Object.Entries[i].Value
+			case i == 0:
+				return value
+			case value.IsOperation():
+				return m.Pure("result", "", call.Span, value, term.Integer(i, ir.Span{}))
+			}
+			return none
+		})
+	}
+	if last := &results[count-1]; mayFail {
+		failed := m.Fact(failure, usual)
+		*last = m.Apply(*last, func(err *term.Term) *term.Term {
+			if err.Kind == term.Null {
+				return m.Choose(failed, m.Symbol("error", call), err)
+			}
+			return err
+		})
+	}
+	return results
+}

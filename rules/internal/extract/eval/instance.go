@@ -1,0 +1,294 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/term"
+)
+
+func (c *Class) instantiate(call *Call) *term.Term {
+	m := c.machine
+	if c.derivesFrom("Enum") && len(call.Args) == 1 {
+		return call.Arg(0)
+	}
+	if c.derivesFrom("TypedDict") {
+		return m.CallPrimitive("map of", call)
+	}
+	o := m.NewMap(call.Node, nil)
+	o.Class, o.Type, o.Trail = c, c.Node.Name, m.Trail()
+	o.IsStruct = c.frame.file.Language.StructsAreValues
+	o.Consumed = call.Node.Op == ir.Func
+	if o.Type == "" {
+		o.Type = "class"
+	}
+	instance := o.Term()
+	for _, class := range c.lineage {
+		if len(class.instances) < maxInstances && (!o.IsStruct || len(call.Args)+len(call.Keywords) > 0) {
+			class.instances = append(class.instances, instance)
+		}
+	}
+	if call.Node.Op == ir.Func {
+		o.Open = true
+	}
+	c.initialize(o)
+	if constructor := c.constructor(); constructor != nil {
+		m.CallValue(constructor.bind(instance), call)
+	} else {
+		c.fill(o, call)
+		c.tellBases(call)
+	}
+	m.Host.Made(o)
+	return instance
+}
+
+func (c *Class) constructor() *Closure {
+	for _, name := range []string{"__init__", "constructor"} {
+		if method := c.Get(name); method != nil {
+			closure, _ := method.Code.(*Closure)
+			return closure
+		}
+	}
+	return nil
+}
+
+// initialize gives an instance the fields that its declaration sets. Zero values wait until they are read.
+func (c *Class) initialize(o *term.Object) {
+	m := c.machine
+	for _, class := range slices.Backward(c.lineage) {
+		if class.isMaking || o.IsStruct {
+			continue
+		}
+		class.isMaking = true
+		f := m.inner(nil, class.frame)
+		f.owner, f.this = &ir.Node{}, o.Term()
+		for _, name := range class.names {
+			if field := class.members[name]; field.Role == ir.PerInstance && field.Kids[1].Op != ir.Unset {
+				m.in(f, func() {
+					m.Set(o, term.Entry{Key: name, KeySpan: field.Kids[0].Span, Value: m.Eval(field.Kids[1]), Expr: field})
+				})
+			}
+		}
+		class.isMaking = false
+	}
+}
+
+// fields returns the names of the members that hold data, those of the ancestors first.
+func (c *Class) fields() []string {
+	var fields []string
+	for _, class := range slices.Backward(c.lineage) {
+		for _, name := range class.names {
+			declaration := class.members[name]
+			form := declaration.Kids[1].Op
+			isData := declaration.Role != ir.Function || class.frame.file.Language.CallsTypes &&
+				form != ir.Func && form != ir.Class && form != ir.Decorate && name != "model_config"
+			if isData && !slices.Contains(fields, name) && len(fields) < term.MaxEntries/8 {
+				fields = append(fields, name)
+			}
+		}
+	}
+	return fields
+}
+
+// fill gives an instance of a class with no constructor its fields, as a struct, a record or a dataclass does.
+func (c *Class) fill(o *term.Object, call *Call) {
+	m := c.machine
+	fields := c.fields()
+	for i, arg := range call.Args {
+		if i < len(fields) {
+			arg.Key = fields[i]
+			m.Set(o, arg)
+		} else {
+			m.Widen(o, arg.Value, arg.Expr)
+		}
+	}
+	for _, keyword := range call.Keywords {
+		m.Set(o, keyword)
+	}
+	if c.frame.file.Language.CallsTypes {
+		for _, name := range fields {
+			c.fillDefault(o, name, call)
+		}
+	}
+	for _, more := range call.Rest {
+		if call.Node.Op != ir.Func {
+			m.Widen(o, more.Value, more.Expr)
+		}
+	}
+	c.validate(o, call)
+}
+
+func (c *Class) fillDefault(o *term.Object, name string, call *Call) {
+	m := c.machine
+	declared := c.Get(name)
+	option := func(keys ...string) *term.Term {
+		for i := 0; declared != nil && declared.Op == OpField && i < len(declared.Args); i++ {
+			if arg := declared.Args[i]; arg.Op == term.OpKeyword && slices.Contains(keys, arg.Literal) {
+				return arg.Args[0]
+			}
+		}
+		return nil
+	}
+	given := o.Get(name)
+	if alias, isKnown := option("alias").KnownText(); isKnown && given == nil {
+		given = o.Get(alias)
+	}
+	if given != nil && m.Present(given) == term.Constant(true) {
+		if o.Get(name) == nil {
+			m.Set(o, term.Entry{Key: name, KeySpan: given.Span, Value: given, Expr: call.Node, Implied: true})
+		}
+		return
+	}
+	_, declaration := c.find(name)
+	value := declared
+	switch factory := option("default_factory"); {
+	case factory != nil:
+		value = m.CallValue(factory, &Call{Node: declaration})
+	case declared != nil && declared.Op == OpField:
+		value = option("default")
+	case declared != nil && len(c.outsideBases) > 0: // pydantic copies a default
+		value = m.Clone(declared, nil, func(t *term.Term) bool { return t.Object.Type == "" })
+	}
+	if c.derivesFrom("Settings") {
+		key := []*term.Term{term.Text(strings.ToLower(name), declaration.Span), c.settingsOption("env_prefix")}
+		if alias := option("alias", "validation_alias", "env"); alias != nil {
+			key = []*term.Term{alias}
+		}
+		setting := Setting(m, "", declaration.Span, key...)
+		if value == nil {
+			value = setting
+		}
+		value = m.Fallback(m.Exists(setting), setting, value)
+	}
+	switch {
+	case value == nil:
+		return
+	case given != nil:
+		value = m.Choose(m.Present(given), given, value)
+	case len(call.Rest) > 0 && call.Node.Op != ir.Func:
+		value = m.Weaken(value, call.Rest[0].Value)
+	}
+	m.Set(o, term.Entry{Key: name, KeySpan: declaration.Kids[0].Span, Value: value, Expr: declaration, Inherited: true})
+}
+
+// settingsOption returns an option of a settings class of pydantic, in either of its two forms.
+func (c *Class) settingsOption(name string) *term.Term {
+	for _, holder := range []string{"model_config", "Config"} {
+		if options := c.Get(holder); options != nil {
+			if value := ownMember(c.machine, options, name, c.Node); value != nil {
+				return value
+			}
+		}
+	}
+	return term.Text("", ir.Span{})
+}
+
+// validate runs the methods that pydantic and dataclasses call on a new instance.
+func (c *Class) validate(o *term.Object, call *Call) {
+	m := c.machine
+	for _, class := range slices.Backward(c.lineage) {
+		for _, name := range class.names {
+			if form := class.members[name].Kids[1].Op; form != ir.Func && form != ir.Decorate {
+				continue
+			}
+			method := c.Get(name)
+			if method == nil {
+				continue
+			}
+			if closure, isClosure := method.Code.(*Closure); isClosure && ir.Listed(name, "__post_init__ model_post_init") {
+				m.CallValue(closure.bind(o.Term()), &Call{Node: call.Node})
+			} else if isClosure {
+				c.applyValidator(o, closure, call)
+			}
+		}
+	}
+}
+
+func (c *Class) applyValidator(o *term.Object, validator *Closure, call *Call) {
+	m := c.machine
+	for _, decorator := range validator.Decorators {
+		mode, _ := decorator.Call.Keyword("mode").KnownText()
+		switch kind := ir.LastSegment(decorator.Name); {
+		case kind == "model_validator" && mode == "after":
+			(&Closure{validator.function, o.Term()}).run(&Call{Node: call.Node})
+		case kind == "field_validator" || kind == "validator":
+			for _, arg := range decorator.Call.Args {
+				name, _ := arg.Value.KnownText()
+				if at := o.Find(name); at >= 0 {
+					member := o.Entries[at]
+					checked := (&Closure{validator.function, &term.Term{Code: c}}).run(call.With(member.Value))
+					member.Value = checked
+					m.Set(o, member)
+				}
+			}
+		case strings.Contains(kind, "validator"):
+			m.Disturb(o, &term.Term{Span: validator.Node.Span, Code: validator}, validator.Node)
+		}
+	}
+}
+
+// tellBases lets the host see the arguments that a constructor of another library gets.
+func (c *Class) tellBases(call *Call) {
+	for _, base := range c.outsideBases {
+		if made := c.machine.Host.Call(base, call); made != nil && made.Object != nil {
+			made.Object.Consumed = true
+		}
+	}
+}
+
+// callSuper calls a method of the ancestors of the class whose code is running.
+func callSuper(m *Machine, name string, call *Call) *term.Term {
+	class, this := m.frame.class, m.frame.this
+	if class == nil || this == nil {
+		return m.Unknown(m.Symbol("super", call.Node), name, call)
+	}
+	for _, ancestor := range class.lineage[1:] {
+		for _, declared := range []string{name, name + "()"} {
+			if method := ancestor.own(declared); method != nil {
+				if closure, isClosure := method.Code.(*Closure); isClosure {
+					method = closure.bind(this)
+				}
+				return m.CallValue(method, call)
+			}
+		}
+	}
+	if this.Kind == term.Map && ir.Listed(name, "__init__ constructor") {
+		class.fill(this.Object, &Call{Node: call.Node, Keywords: call.Keywords, Rest: slices.Concat(call.Args, call.Rest)})
+		class.tellBases(call)
+		return this
+	}
+	return m.Unknown(m.Symbol("super", call.Node), name, call)
+}
+
+// anyInstance makes an instance as code that is not seen may.
+func (c *Class) anyInstance() *term.Term {
+	site := &ir.Node{Op: ir.Func, Span: c.Node.Span}
+	return c.instantiate(&Call{Node: site, Rest: []term.Entry{{Value: c.machine.Operation(term.OpParameter, "", site.Span), IsSpread: true}}})
+}
+
+// injected returns the instance that a framework gives for a type of the repository, or nil.
+func injected(m *Machine, typeName string, n *ir.Node) *term.Term {
+	parts := strings.Split(strings.Trim(typeName, `*"'`), ".")
+	if typeName == "" || len(parts) > 2 || m.injecting > 3 || m.Host.Matters(&ir.Node{Op: ir.Param, TypeName: typeName}) {
+		return nil
+	}
+	f := m.frame
+	value := lookUp(m, parts[0], f, n)
+	if v := f.file.Globals[parts[0]]; v != nil {
+		value = m.read(v, f)
+	}
+	if value != nil && len(parts) == 2 {
+		value = ownMember(m, value, parts[1], n)
+	}
+	if value == nil {
+		return nil
+	}
+	class, isClass := value.Code.(*Class)
+	if !isClass || !class.derivesFrom("Settings") && !f.file.Language.FieldsAreVariables {
+		return nil
+	}
+	m.injecting++
+	defer func() { m.injecting-- }()
+	return class.anyInstance()
+}

@@ -1,0 +1,192 @@
+// Package eval runs a program in the abstract: every branch, no input, and no call that leaves the repository.
+// It knows nothing of A2A. What it does not understand becomes an operation on all that went into it.
+package eval
+
+import (
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/logic"
+	"cardscan/rules/internal/extract/term"
+)
+
+const (
+	maxCallSteps     = 1_000_000 // after these, only the calls that matter are followed
+	maxFunctionSteps = 200_000   // over all calls of one function
+	maxCallDepth     = 32
+	maxDepth         = 5000 // of expressions and statements, across calls
+)
+
+// Host is what the reader knows about other libraries. Its functions return nil for what they do not know.
+type Host interface {
+	// Call calls a function or a type, by its full name.
+	Call(symbol string, c *Call) *term.Term
+	// Method calls a method that the repository does not declare.
+	Method(name string, c *Call) *term.Term
+	// Constant returns the value of a full name.
+	Constant(symbol string, span ir.Span) *term.Term
+	// Missing returns a member that a map was not given.
+	Missing(o *term.Object, key string, n *ir.Node) *term.Term
+	// Typed returns a value that is declared to be of a type.
+	Typed(value *term.Term, typeName string, n *ir.Node) *term.Term
+	// Made is told of each map that a literal or a class makes.
+	Made(o *term.Object)
+	// Escaped is told of each call that is not followed.
+	Escaped(name string, c *Call)
+	// Entered is told what a function returns when nothing that was read calls it.
+	Entered(function *Closure, run func() *term.Term)
+
+	// Owns reports whether a module is another library's, whatever files the repository has.
+	Owns(module string) bool
+	// Exports reports whether a module of another library has a name.
+	Exports(module, name string) bool
+	// IsMap reports whether a type of Go is a map.
+	IsMap(symbol string) bool
+	// Matters reports whether a node may make what the reader looks for.
+	Matters(n *ir.Node) bool
+}
+
+// Project is the files of a program.
+type Project interface {
+	ir.Files
+	// Source returns a decoded file, and Lowered a bound one.
+	Source(path string) (*ir.Source, error)
+	Lowered(path string) (*ir.File, error)
+}
+
+// Primitive is one of the evaluator's own functions. It returns nil to leave the call unknown.
+type Primitive func(m *Machine, c *Call) *term.Term
+
+// Machine runs one program.
+type Machine struct {
+	*term.State
+	Host    Host
+	Project Project
+
+	primitives map[string]Primitive
+	frame      *frame
+	depth      int
+	loops      int              // over unknown collections, around the running code
+	spent      map[*ir.Node]int // steps, by function
+	symbols    map[string]*term.Term
+	risks      *risks
+	loader
+	schedule
+}
+
+// frame holds the variables of one run of a file, a class or a function.
+type frame struct {
+	term.Scope
+	owner  *ir.Node
+	parent *frame // that of the code around the owner
+	file   *ir.File
+	module *Module
+	values map[*ir.Variable]*term.Term
+	done   map[*ir.Node]bool // the hoisted declarations that have run
+
+	this  *term.Term
+	class *Class // whose code this is
+
+	caller  *frame
+	trail   *term.Trail
+	results []term.Case
+	yields  *term.Object
+	targets []*target
+	isBrief bool // it runs only for what it may change, so most calls are not followed
+}
+
+// New returns a machine that has run nothing. Its Host must be set.
+func New(project Project, primitives map[string]Primitive) *Machine {
+	return &Machine{
+		State: term.NewState(), Project: project, primitives: primitives,
+		spent: map[*ir.Node]int{}, symbols: map[string]*term.Term{},
+		loader: loader{modules: map[string]*Module{}, resolved: map[importKey]*Module{}},
+	}
+}
+
+// File returns the file whose code is running.
+func (m *Machine) File() *ir.File { return m.frame.file }
+
+// Trail returns the calls that led to the running code.
+func (m *Machine) Trail() *term.Trail { return m.frame.trail }
+
+// IsTrue returns the condition under which a value counts as true.
+func (m *Machine) IsTrue(t *term.Term) logic.Cond {
+	return m.Truth(t, m.frame.file.Language.EmptyIsFalse)
+}
+
+// inner returns the frame of code that is written in that of another.
+func (m *Machine) inner(owner *ir.Node, parent *frame) *frame {
+	f := &frame{
+		Scope: m.NewScope(), owner: owner, parent: parent, file: parent.file, module: parent.module,
+		this: parent.this, class: parent.class, caller: m.frame,
+	}
+	if m.frame != nil {
+		f.trail, f.isBrief = m.frame.trail, m.frame.isBrief
+	}
+	return f
+}
+
+func (m *Machine) in(f *frame, code func()) {
+	outer := m.frame
+	m.frame = f
+	code()
+	m.frame = outer
+}
+
+// home returns the frame that holds a variable.
+func (f *frame) home(v *ir.Variable) *frame {
+	for f.owner != v.Owner && f.parent != nil {
+		f = f.parent
+	}
+	return f
+}
+
+// read returns the value of a variable, or nil if it has none.
+func (m *Machine) read(v *ir.Variable, from *frame) *term.Term {
+	home := from.home(v)
+	switch {
+	case home.values[v] != nil:
+	case v.Import != nil && !home.done[v.Import]: // it is looked up each time, since a module may still be running
+		var value *term.Term
+		home.start(v.Import)
+		m.in(home, func() { value = m.Eval(v.Import) })
+		delete(home.done, v.Import)
+		return value
+	case v.Hoisted != nil && !home.done[v.Hoisted] && v.Hoisted.Role != ir.PerInstance:
+		m.Within(home.Scope, func() { m.in(home, func() { m.execAssign(v.Hoisted) }) })
+	}
+	return m.Resolve(home.values[v])
+}
+
+func (f *frame) start(declaration *ir.Node) {
+	if f.done == nil {
+		f.done = map[*ir.Node]bool{}
+	}
+	f.done[declaration] = true
+}
+
+func (m *Machine) write(v *ir.Variable, from *frame, value *term.Term) {
+	home := from.home(v)
+	if home.values == nil {
+		home.values = map[*ir.Variable]*term.Term{}
+	}
+	home.values[v] = m.Overwrite(home.Scope, home.values[v], value)
+}
+
+// Symbol returns something of another library, by its full name.
+func (m *Machine) Symbol(name string, n *ir.Node) *term.Term {
+	const maxSymbol = 300
+	if value := m.Host.Constant(name, n.Span); value != nil {
+		return value
+	}
+	if len(name) > maxSymbol {
+		return m.Operation("long name", name, n.Span)
+	}
+	switch primitive := m.frame.file.Language.Library().Function(name); primitive {
+	case "environment", "this file", "this folder", "module name", "module doc", "module", "exports":
+		return surroundings(m, primitive, n)
+	}
+	if m.symbols[name] == nil {
+		m.Within(term.Scope{}, func() { m.symbols[name] = m.Pure(term.OpSymbol, name, n.Span) })
+	}
+	return m.symbols[name]
+}

@@ -1,0 +1,376 @@
+package eval
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/lang/data"
+	"cardscan/rules/internal/extract/logic"
+	"cardscan/rules/internal/extract/term"
+)
+
+const (
+	// An import may register something, so it runs at once. Past this many files, it waits until one of its names is used.
+	maxEagerFiles = 64
+	// MaxFiles is the most source files of one program.
+	MaxFiles = 2000
+	// Root stands for the root of the repository in the paths that a program builds.
+	Root = "/«root»"
+)
+
+// Module is a source file, or the files of a package, after they have run.
+type Module struct {
+	machine *Machine
+	frames  []*frame
+	value   *term.Term   // what stands for all of it: data, or an unknown value if it cannot be read
+	self    *term.Object // CommonJS's module
+	added   *term.Object // the names that only an assignment makes
+	isAsked map[string]bool
+}
+
+type importKey struct {
+	from   *ir.Source
+	module string
+}
+
+type loader struct {
+	Files []*ir.File // that have been run
+	// Unread holds a value for each module that was imported and may not be read.
+	Unread []*term.Term
+
+	modules     map[string]*Module // by the path of the first file
+	resolved    map[importKey]*Module
+	dotted      map[string]*Module // by the name under which they were imported
+	environment *term.Object
+}
+
+// Load runs a file and, where the files of a folder are one module, the others.
+func (m *Machine) Load(file *ir.File) {
+	paths := []string{file.Source.Path}
+	if file.Language.FolderIsModule {
+		paths = append(paths, file.Language.Resolve(file.Source, ".", m.Project)...)
+	}
+	slices.Sort(paths)
+	load(m, slices.Compact(paths), logic.True)
+}
+
+// imported returns a module of the repository, or nil.
+func imported(m *Machine, name string, from *ir.File, when logic.Cond) *Module {
+	key := importKey{from.Source, name}
+	module, isKnown := m.resolved[key]
+	if !isKnown && from.Language.Resolve != nil && !m.Host.Owns(name) {
+		m.Steps += 8
+		if paths := from.Language.Resolve(from.Source, name, m.Project); len(paths) > 0 {
+			module = load(m, paths, when)
+		}
+		m.resolved[key] = module
+	}
+	return module
+}
+
+func load(m *Machine, paths []string, when logic.Cond) *Module {
+	if module := m.modules[paths[0]]; module != nil {
+		return module
+	}
+	module := &Module{machine: m, isAsked: map[string]bool{}}
+	m.modules[paths[0]] = module
+	m.Import(when, func() {
+		if format := data.FormatOf(paths[0]); format != "" && m.frame != nil {
+			module.value = ParseData(m, format, ReadFile(m, Root+"/"+paths[0], ir.Span{}), &ir.Node{})
+			return
+		}
+		loadPackage(m, paths[0])
+		for _, name := range paths {
+			module.add(name)
+		}
+		module.run()
+	})
+	return module
+}
+
+// loadPackage runs the __init__.py beside a module, as Python does before it runs the module.
+func loadPackage(m *Machine, file string) {
+	dir := path.Dir(file)
+	if path.Base(file) == "__init__.py" {
+		dir = path.Dir(dir)
+	}
+	if path.Ext(file) != ".py" || dir == "." || len(m.Files) >= maxEagerFiles {
+		return
+	}
+	if found := ir.FirstFile(m.Project, path.Join(dir, "__init__.py")); found != nil && m.modules[found[0]] == nil {
+		m.after = append(m.after, func() { load(m, found, logic.True) })
+	}
+}
+
+func (module *Module) add(name string) {
+	m := module.machine
+	file, err := m.Project.Lowered(name)
+	if err == nil && len(m.Files) >= MaxFiles {
+		err = ir.ErrTooComplex
+	}
+	switch {
+	case errors.Is(err, ErrNoSource): // such as a style sheet
+		module.value = m.Operation("file", "", ir.Span{}, ReadFile(m, Root+"/"+name, ir.Span{}))
+	case err != nil:
+		module.value = m.Operation(term.OpUnreadable, name, ir.Span{})
+		m.Unread = append(m.Unread, module.value)
+	default:
+		m.Files = append(m.Files, file)
+		module.frames = append(module.frames, &frame{Scope: m.NewScope(), file: file, module: module})
+	}
+}
+
+// ErrNoSource is the error of Project.Lowered for a file in no known language.
+var ErrNoSource = errors.New("not a source file")
+
+// run runs the files. Where they share their names, all declarations come before other statements.
+func (module *Module) run() {
+	m := module.machine
+	start := m.Path
+	for _, isLate := range []bool{false, true} {
+		for _, f := range module.frames {
+			m.in(f, func() {
+				for _, statement := range f.file.Body.Kids {
+					if isLate == (f.file.Language.FolderIsModule && statement.Op != ir.Assign) {
+						m.Resume(start)
+						m.exec(statement)
+					}
+				}
+			})
+		}
+	}
+}
+
+// find returns the variable that a module gives other files under a name, or nil.
+func (module *Module) find(name string) (*ir.Variable, *frame) {
+	for _, f := range module.frames {
+		for _, declared := range []string{ir.Exported(name), name} {
+			if v := f.file.Globals[declared]; v != nil && (v.Import == nil || !f.file.Language.FolderIsModule) {
+				return v, f
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Get returns a name of a module, or nil.
+func (module *Module) Get(name string, n *ir.Node) *term.Term {
+	m := module.machine
+	if exports := module.exports(); exports != nil && (name == "default" || len(module.frames) == 0 || module.self != nil) {
+		if name == "default" && (exports.Object == nil || exports.Object.Get(name) == nil) {
+			return exports
+		}
+		return m.Attr(exports, name, n)
+	}
+	if v, f := module.find(name); v != nil {
+		if value := m.read(v, f); value != nil {
+			return value
+		}
+	}
+	if module.added != nil && module.added.Get(name) != nil {
+		return m.Resolve(module.added.Get(name))
+	}
+	if name == "__doc__" {
+		return docOf(m, module.frames[0].file.Doc, n)
+	}
+	if value := module.starred(name, module.frames[0], n); value != nil {
+		return value
+	}
+	if first := module.frames[0].file; path.Base(first.Source.Path) == "__init__.py" {
+		if submodule := imported(m, "."+name, first, logic.True); submodule != nil {
+			return submodule.term(n)
+		}
+	}
+	return module.value
+}
+
+// starred looks a name up in the modules of which a file imports every name.
+func (module *Module) starred(name string, f *frame, n *ir.Node) *term.Term {
+	if module.isAsked[name] {
+		return nil
+	}
+	module.isAsked[name] = true
+	defer delete(module.isAsked, name)
+	m := module.machine
+	var outside *term.Term
+	for _, star := range slices.Backward(f.file.Stars) {
+		var value *term.Term
+		m.in(f, func() {
+			if star.Op == ir.Import && star.Member == "" {
+				if value = importMember(m, star.Name, name, logic.True, n); value == nil && m.Host.Exports(star.Name, name) {
+					value = m.Symbol(ir.Below(star.Name, name), n)
+				}
+			} else if class, isClass := m.Eval(star).Code.(*Class); isClass {
+				value = class.Get(name)
+			}
+		})
+		if value != nil && value.Symbol() == "" {
+			return value
+		}
+		outside = cmp.Or(outside, value)
+	}
+	return outside
+}
+
+func (module *Module) set(name string, member term.Entry) {
+	m := module.machine
+	if v, f := module.find(name); v != nil {
+		m.write(v, f, member.Value)
+		return
+	}
+	if module.added == nil {
+		m.Within(term.Scope{}, func() { module.added = m.NewMap(member.Expr, nil) })
+		module.added.Consumed = true
+	}
+	m.Set(module.added, member)
+}
+
+func (module *Module) exports() *term.Term {
+	if module.self != nil {
+		return module.machine.Resolve(module.self.Get("exports"))
+	}
+	if len(module.frames) == 0 {
+		return module.value
+	}
+	return nil
+}
+
+func (module *Module) term(n *ir.Node) *term.Term {
+	if exports := module.exports(); exports != nil {
+		return exports
+	}
+	return &term.Term{Span: n.Span, Code: module}
+}
+
+// Members returns the names that a module declares, in the order of the alphabet.
+func (module *Module) Members() []term.Entry {
+	var members []term.Entry
+	for _, f := range module.frames {
+		for _, name := range slices.Sorted(maps.Keys(f.file.Globals)) {
+			v := f.file.Globals[name]
+			if v.Import != nil && v.Import.Op == ir.Import && !strings.HasPrefix(name, ir.Exported("")) &&
+				imported(module.machine, v.Import.Name, f.file, logic.True) == nil {
+				continue
+			}
+			if value := module.machine.read(v, f); value != nil {
+				members = append(members, term.Entry{Key: strings.TrimPrefix(name, ir.Exported("")), Value: value})
+			}
+		}
+		for _, star := range f.file.Stars {
+			module.machine.in(f, func() { members = append(members, term.Entry{Key: "*", Value: module.machine.Eval(star)}) })
+		}
+	}
+	return members
+}
+
+// Parts is all that the module declares, with the names, since code that gets it may ask for any.
+func (module *Module) Parts() (shape string, span ir.Span, uses []*term.Term) {
+	var names []string
+	for _, member := range module.Members() {
+		names, uses = append(names, member.Key), append(uses, member.Value)
+	}
+	return "module " + strings.Join(names, " "), ir.Span{}, uses
+}
+
+// importMember returns a name of a module of the repository, or the module below it of that name, or nil.
+func importMember(m *Machine, name, member string, when logic.Cond, n *ir.Node) *term.Term {
+	from := m.frame.file
+	if module := imported(m, name, from, when); module != nil {
+		if value := module.Get(member, n); value != nil {
+			return value
+		}
+	}
+	if !from.Language.FileIsClass && !from.Language.ImportsCopy {
+		return nil
+	}
+	module := imported(m, ir.Below(name, member), from, when)
+	switch {
+	case module == nil:
+		return nil
+	case from.Language.FileIsClass:
+		return module.Get(member, n)
+	}
+	return module.term(n)
+}
+
+// Import returns a module, or with a member one of its names. One of another library is a symbol.
+func Import(m *Machine, name, member string, n *ir.Node) *term.Term {
+	when := logic.True
+	if n.Op != ir.Import || n.Enclosing(ir.Func) != nil || n.Enclosing(ir.If) != nil {
+		when = m.Path
+	}
+	if member != "" {
+		if value := importMember(m, name, member, when, n); value != nil {
+			return value
+		}
+	} else if module := imported(m, name, m.frame.file, when); module != nil {
+		if m.dotted == nil {
+			m.dotted = map[string]*Module{}
+		}
+		m.dotted[name] = module
+		return module.term(n)
+	}
+	if member == "default" {
+		member = ""
+	}
+	if strings.HasPrefix(name, ".") && !m.frame.file.Language.FileIsClass { // its path is no part of a slice
+		missing := m.Symbol(ir.Below("missing", member), n)
+		m.Risk(missing, term.Yes)
+		return missing
+	}
+	return m.Symbol(ir.Below(name, member), n)
+}
+
+// execImport runs the declaration of a name that only stands for an import.
+func execImport(m *Machine, v *ir.Variable) {
+	language := m.frame.file.Language
+	isNeeded := !v.IsUsed && language.ImportsCopy || len(m.Files) < maxEagerFiles || v.Import.Enclosing(ir.If) != nil
+	if !language.ImportsRun || v.Import.Role == ir.TypeOnly || !isNeeded {
+		return
+	}
+	// A name that is not there yet may come when a cycle of imports has run.
+	if value := m.Eval(v.Import); language.ImportsCopy && value.Symbol() == "" {
+		m.write(v, m.frame, value)
+	}
+}
+
+// surroundings returns what a language tells a file about where it runs.
+func surroundings(m *Machine, what string, n *ir.Node) *term.Term {
+	file, module := m.frame.file, m.frame.module
+	switch what {
+	case "environment":
+		return Environment(m).Term()
+	case "this file":
+		return term.Text(Root+"/"+file.Source.Path, n.Span)
+	case "this folder":
+		return term.Text(path.Join(Root, path.Dir(file.Source.Path)), n.Span)
+	case "module doc":
+		return docOf(m, file.Doc, n)
+	case "module name":
+		if m.Entries[file.Source.Path] {
+			return term.Text("__main__", n.Span)
+		}
+		return term.Text(strings.TrimSuffix(path.Base(file.Source.Path), ".py"), n.Span)
+	}
+	if module.self == nil {
+		m.Within(module.frames[0].Scope, func() {
+			module.self = m.NewMap(n, []term.Entry{{Key: "exports", Value: m.NewMap(n, nil).Term()}})
+		})
+	}
+	if what == "exports" {
+		return module.exports()
+	}
+	return module.self.Term()
+}
+
+func docOf(m *Machine, doc, n *ir.Node) *term.Term {
+	if doc == nil || doc.Op != ir.String {
+		return &term.Term{Kind: term.Null, Span: n.Span}
+	}
+	return m.Eval(doc)
+}

@@ -1,0 +1,156 @@
+package eval
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/lang/data"
+	"cardscan/rules/internal/extract/syntax"
+	"cardscan/rules/internal/extract/term"
+)
+
+// What a program gets from outside its code: settings and data files.
+
+// maxData is the size of the largest data file that is taken apart. A larger one is unknown, and pinned whole.
+const maxData = 1 << 20
+
+// Environment returns the map of the environment. It holds what the program itself sets.
+func Environment(m *Machine) *term.Object {
+	if m.environment == nil {
+		m.Within(term.Scope{}, func() {
+			m.environment = m.NewMap(&ir.Node{}, nil)
+			m.environment.Consumed = true
+			m.Widen(m.environment, m.Operation("environment", "", ir.Span{}), nil)
+		})
+	}
+	return m.environment
+}
+
+// Setting returns a value from outside the program, which is usually not set.
+func Setting(m *Machine, key string, span ir.Span, parts ...*term.Term) *term.Term {
+	setting := m.Pure(term.OpSetting, key, span, parts...)
+	setting.Default = term.Absent(span)
+	return setting
+}
+
+func variableOfEnvironment(m *Machine, key string, span ir.Span) *term.Term {
+	var changes []*term.Term
+	for _, change := range Environment(m).Changes {
+		if change.Writes && change.Expr != nil {
+			changes = append(changes, change.What)
+		}
+	}
+	return Setting(m, key, span, changes...)
+}
+
+func evalSetting(m *Machine, n *ir.Node) *term.Term {
+	var fallback *term.Term
+	var others []*term.Term
+	if configured := m.frame.file.Language.Configured; configured != nil && n.Name != "" && n.Parent != nil {
+		for i, written := range configured(m.frame.file.Source, n.Name, m.Project) {
+			if i > 0 {
+				others = append(others, m.Eval(written))
+			} else if written != nil {
+				fallback = m.Eval(written)
+			}
+		}
+	}
+	if fallback == nil && len(n.Kids) > 0 {
+		fallback = m.Eval(n.Kids[0])
+	}
+	setting := Setting(m, strings.TrimSpace(n.Name+" "+n.Member), n.Span, others...)
+	if fallback == nil {
+		return setting
+	}
+	return m.Fallback(m.Exists(setting), setting, fallback)
+}
+
+// InRepository returns the paths from the root that a program may mean by one, the most likely first.
+// A relative path starts at the folder from which the program is run: that of the running file, or one above it.
+func InRepository(m *Machine, name string) []string {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if below, isInside := strings.CutPrefix(name+"/", Root+"/"); isInside {
+		return []string{path.Clean(below)}
+	}
+	var paths []string
+	for dir := range ir.Folders(m.frame.file.Source.Path) {
+		if joined := path.Join(dir, name); !path.IsAbs(name) && fs.ValidPath(joined) {
+			paths = append(paths, joined)
+		}
+	}
+	return paths
+}
+
+// ReadFile returns the text of a file that the program names.
+func ReadFile(m *Machine, name string, span ir.Span) *term.Term {
+	base := path.Base(name)
+	if strings.HasPrefix(base, ".env") || strings.HasSuffix(base, ".env") {
+		return m.Operation("outside file", base, span)
+	}
+	for _, inside := range InRepository(m, name) {
+		source, err := m.Project.Source(inside)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return m.Operation(term.OpUnreadable, inside, span)
+		}
+		m.Steps += len(source.Text) / 256
+		if len(source.Text) > maxData {
+			return m.Operation("large file", fmt.Sprintf("%x", sha256.Sum256([]byte(source.Text))), span)
+		}
+		return term.FromPieces(syntax.Unescape(source.Whole(), nil), source.Whole())
+	}
+	missing := m.Operation("outside file", strings.TrimPrefix(name, path.Dir(path.Join(Root, m.frame.file.Source.Path))), span)
+	m.Risk(missing, term.Yes)
+	return missing
+}
+
+// ParseData returns the value that a text in "json", "toml" or "yaml" holds.
+func ParseData(m *Machine, format string, text *term.Term, n *ir.Node) *term.Term {
+	return m.Apply(text, func(text *term.Term) *term.Term {
+		value := m.Lift(format, n.Span, []*term.Term{text}, func(args []*term.Term) *term.Term {
+			return parseKnown(m, format, args[0], n)
+		})
+		if value.IsOperation() {
+			m.Risk(value, term.Unsettled)
+		}
+		return value
+	})
+}
+
+func parseKnown(m *Machine, format string, text *term.Term, n *ir.Node) *term.Term {
+	written, isKnown := text.KnownText()
+	if !isKnown {
+		return nil
+	}
+	m.Steps += len(written) / 16
+	source := text.Span.File
+	isFile := source != nil && text.Span == source.Whole() && strings.ReplaceAll(source.Text, "\r\n", "\n") == written
+	if !isFile {
+		source = &ir.Source{Text: written}
+	}
+	file, err := data.Parse(format, source)
+	if err != nil || len(file.Broken) > 0 || len(file.Body.Kids) != 1 {
+		return nil
+	}
+	if !isFile {
+		file.Body.Walk(func(part *ir.Node) bool {
+			if part.Span = text.Span; part.Op == ir.String {
+				part.Pieces = ir.Locate(part.Text(), text.Span)
+			}
+			return true
+		})
+	}
+	file.Language = data.YAML()
+	ir.Bind(file)
+	var value *term.Term
+	f := &frame{Scope: m.NewScope(), file: file, module: m.frame.module, trail: &term.Trail{Call: n, Outer: m.frame.trail}}
+	m.in(f, func() { value = m.Eval(file.Body.Kids[0]) })
+	return value
+}

@@ -1,0 +1,162 @@
+package java
+
+import (
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/syntax"
+)
+
+type lowering struct{ file *ir.File }
+
+func lower(source *ir.Source, _ func(string) bool) (*ir.File, error) {
+	root, broken, err := syntax.Parse(syntax.Java, source, nil)
+	if err != nil {
+		return nil, err
+	}
+	l := lowering{&ir.File{Source: source, Broken: broken, Stars: []*ir.Node{ir.Imported(".", "", ir.Span{File: source})}}}
+	l.file.Body = l.block(root)
+	return l.file, nil
+}
+
+func (l lowering) block(s *syntax.Node) *ir.Node {
+	if s != nil && !ir.Listed(s.Kind, "program block constructor_body") {
+		return l.sequence(s.Span, []*syntax.Node{s})
+	}
+	return l.sequence(s.Place(), s.Named())
+}
+
+func (l lowering) sequence(span ir.Span, statements []*syntax.Node) *ir.Node {
+	block := ir.Make(ir.Block, span)
+	for _, statement := range statements {
+		block.Kids = append(block.Kids, l.statements(statement)...)
+	}
+	return block
+}
+
+func (l lowering) statements(s *syntax.Node) []*ir.Node {
+	switch s.Kind {
+	case "package_declaration", "annotation_type_declaration":
+		return nil
+	case "import_declaration":
+		return l.imported(s)
+	case "class_declaration", "interface_declaration", "record_declaration", "enum_declaration":
+		return []*ir.Node{ir.Declare(s.Span, s.Child("name").AsName(), l.class(s, s.Child("body")))}
+	case "local_variable_declaration":
+		return l.variables(s, "")
+	}
+	return []*ir.Node{l.statement(s)}
+}
+
+func (l lowering) imported(s *syntax.Node) []*ir.Node {
+	from, class, members := splitImport(s.FirstNamed().Text())
+	value := ir.Imported(from, class, s.Span)
+	for _, member := range members {
+		value = ir.Named(ir.Attr, member, s.Span, value)
+	}
+	if s.Find("asterisk") != nil {
+		l.file.Stars = append(l.file.Stars, value)
+		return nil
+	}
+	name := value.LastName()
+	if !ir.IsCapitalized(name) {
+		name += "()"
+	}
+	return []*ir.Node{ir.DeclareName(name, s.Span, value)}
+}
+
+func (l lowering) statement(s *syntax.Node) *ir.Node {
+	switch s.Kind {
+	case "expression_statement", "static_initializer":
+		return l.expr(s.FirstNamed())
+	case "return_statement", "yield_statement":
+		return ir.Make(ir.Return, s.Span, l.expr(s.FirstNamed()))
+	case "throw_statement":
+		return ir.Make(ir.Throw, s.Span, l.expr(s.FirstNamed()))
+	case "break_statement":
+		return ir.Named(ir.Break, s.FirstNamed().Text(), s.Span)
+	case "continue_statement":
+		return ir.Named(ir.Continue, s.FirstNamed().Text(), s.Span)
+	case "labeled_statement":
+		return ir.Label(s.FirstNamed().Text(), l.block(s.Kids[len(s.Kids)-1]))
+	case "if_statement":
+		condition := l.expr(s.Child("condition"))
+		return ir.Make(ir.If, s.Span, condition, l.block(s.Child("consequence")), l.block(s.Child("alternative")))
+	case "switch_expression":
+		return l.switchOn(s, false)
+	case "enhanced_for_statement":
+		loop := ir.Make(ir.Loop, s.Span, l.expr(s.Child("name")), l.expr(s.Child("value")), l.block(s.Child("body")))
+		loop.Declares = true
+		return loop
+	case "for_statement", "while_statement", "do_statement":
+		return l.while(s)
+	case "try_statement", "try_with_resources_statement":
+		return l.try(s)
+	case "explicit_constructor_invocation":
+		callee := ir.Named(ir.Attr, "constructor", s.Span, l.expr(s.Child("constructor")))
+		return ir.Invoke(s.Span, callee, l.arguments(s)...)
+	}
+	return l.expr(s)
+}
+
+func (l lowering) while(s *syntax.Node) *ir.Node {
+	condition := ir.Named(ir.Bool, "true", s.Span)
+	if written := s.Child("condition"); written != nil {
+		condition = l.expr(written)
+	}
+	step := l.expr(s.Child("update"))
+	if s.Kind == "do_statement" {
+		step = ir.Make(ir.If, s.Span, condition, ir.Make(ir.Block, s.Span), ir.Make(ir.Break, s.Span))
+		condition = ir.Named(ir.Bool, "true", s.Span)
+	}
+	loop := ir.Make(ir.While, s.Span, condition, step, l.block(s.Child("body")))
+	return ir.Make(ir.Block, s.Span, append(l.block(s.Child("init")).Kids, loop)...)
+}
+
+func (l lowering) try(s *syntax.Node) *ir.Node {
+	body := ir.Make(ir.Block, s.Span)
+	for _, resource := range s.Child("resources").Named() {
+		body.Kids = append(body.Kids, ir.Declare(resource.Span, l.expr(resource.Child("name")), l.expr(resource.Child("value"))))
+	}
+	body.Kids = append(body.Kids, l.block(s.Child("body")))
+	try := ir.Make(ir.Try, s.Span, body)
+	for _, clause := range s.Named() {
+		if clause.Kind == "catch_clause" {
+			try.Kids = append(try.Kids, l.block(clause.Child("body")))
+		}
+	}
+	return ir.Make(ir.Block, s.Span, try, l.block(s.Find("finally_clause").FirstNamed()))
+}
+
+// switchOn lowers a switch. One that has a value returns it.
+func (l lowering) switchOn(s *syntax.Node, hasValue bool) *ir.Node {
+	var cases []*ir.Node
+	for _, group := range s.Child("body").Named() {
+		var labels []*ir.Node
+		statements := slices.DeleteFunc(group.Named(), func(part *syntax.Node) bool {
+			if part.Kind == "switch_label" {
+				labels = append(labels, syntax.Each(part.Named(), l.label)...)
+			}
+			return part.Kind == "switch_label"
+		})
+		body := l.sequence(group.Span, statements)
+		switch {
+		case group.Kind != "switch_rule":
+		case hasValue && len(statements) == 1 && statements[0].Kind == "expression_statement":
+			body.Kids[0] = ir.Make(ir.Return, group.Span, body.Kids[0])
+		default:
+			body.Kids = append(body.Kids, ir.Make(ir.Break, group.Span))
+		}
+		cases = append(cases, ir.Make(ir.Case, group.Span, ir.MatchesAny(group.Span, labels), body))
+	}
+	return ir.SwitchOn(s.Span, l.expr(s.Child("condition")), cases)
+}
+
+// label lowers the label of a case, where the constant of an enum stands by its bare name.
+func (l lowering) label(s *syntax.Node) *ir.Node {
+	if s.Kind == "identifier" && s.Text() == strings.ToUpper(s.Text()) {
+		return ir.InvokePrimitive("label", s.Span, s.AsName(), ir.Literal(s.Text(), s.Span))
+	}
+	return l.expr(s)
+}

@@ -1,0 +1,219 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/extract/eval"
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/logic"
+	"cardscan/rules/internal/extract/term"
+)
+
+// Role is what a server takes a card for.
+type Role string
+
+// The roles.
+const (
+	Public   Role = "public"
+	Extended Role = "extended"
+	Held     Role = "held" // by a handler of requests; it is the public card unless the program serves another
+)
+
+// Serving is that a server is given a card.
+type Serving struct {
+	Card   *term.Object
+	Role   Role
+	Server string            // the last name of the call; "" for a route that the program writes itself
+	Call   *eval.Call        // nil for a method that an annotation marks
+	When   func() logic.Cond // once the program has run
+}
+
+func serverNamed(name string) *Server {
+	for _, sdk := range All() {
+		if server, isKnown := sdk.Servers[name]; isKnown {
+			return &server
+		}
+	}
+	return nil
+}
+
+func (a Argument) of(c *eval.Call) *term.Term {
+	if a.Name == "" {
+		return nil
+	}
+	if value := c.Named(a.Position, a.Name).Value; value != nil || c.Arg(0) == nil || c.Arg(0).Kind != term.Map {
+		return value
+	}
+	return c.Arg(0).Object.Get(a.Name)
+}
+
+// callServer returns the result of a call that hands a card to a server, or nil.
+func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
+	m := h.Machine
+	name := ir.LastSegment(symbol)
+	var server *Server
+	for _, sdk := range All() {
+		if listed, isKnown := sdk.Servers[name]; isKnown && ir.Listed(m.File().Language.Name, sdk.Languages) {
+			server = &listed
+		}
+	}
+	if server == nil { // that of another library
+		server = &Server{Card: Argument{-1, "agent_card"}, Modifier: Argument{-1, "card_modifier"}}
+		if c.Keyword("card_modifier") != nil {
+			server.Card.Position = 0
+		}
+		if card := c.Named(server.Card.Position, "agent_card").Value; card == nil || h.CardsIn(card) == nil ||
+			ir.ContainsAny(strings.ToLower(name), "client", "remote", "connection") {
+			return nil
+		}
+	}
+	result := m.Operation("server", name, c.Node.Span)
+	card := h.provided(server.Card.of(c), c)
+	if card != nil && !server.Holds {
+		h.Serve(h.modified(card, server.Modifier.of(c), c), Public, name, c)
+	} else if card != nil {
+		h.holders[result] = card
+		for _, held := range card.Options() { // the Python handler of 0.3 has something else in that place
+			if held.Value.Kind == term.Map {
+				m.Branch(held.When, func() { h.Serve(held.Value, Held, name, c) }, nil)
+			}
+		}
+	}
+	extended := h.provided(server.Extended.of(c), c)
+	if modifier := server.ExtendedModifier.of(c); modifier != nil && modifier.Kind != term.Null && (extended != nil || card != nil) {
+		if extended == nil {
+			extended = card
+		}
+		extended = h.modified(extended, modifier, c)
+	}
+	if extended != nil {
+		h.Serve(extended, Extended, name, c)
+	}
+	return result
+}
+
+// provided returns the card that a value is or gives, or nil.
+func (h *Host) provided(provider *term.Term, c *eval.Call) *term.Term {
+	m := h.Machine
+	if provider == nil || provider.Kind == term.Null {
+		return nil
+	}
+	return m.Apply(provider, func(provider *term.Term) *term.Term {
+		request := c.With(m.Operation(term.OpParameter, "request", c.Node.Span))
+		class := eval.ClassOf(provider.Object)
+		switch {
+		case h.holders[provider] != nil:
+			return h.holders[provider]
+		case provider.Code != nil:
+			return m.CallValue(provider, request)
+		case class != nil && ModelOf(provider.Object) == "":
+			for _, method := range []string{"getAgentCard", "Card"} {
+				if class.Get(method) != nil {
+					return m.CallMethod(provider, method, request)
+				}
+			}
+		}
+		return provider
+	})
+}
+
+// modified returns what a function that a server calls for each request makes of a copy of its card.
+func (h *Host) modified(card, modifier *term.Term, c *eval.Call) *term.Term {
+	if modifier == nil {
+		return card
+	}
+	m := h.Machine
+	return m.Apply(modifier, func(modifier *term.Term) *term.Term {
+		if modifier.Kind == term.Null {
+			return card
+		}
+		copied := m.Clone(card, c.Node, func(*term.Term) bool { return true })
+		result := m.CallValue(modifier, c.With(copied, m.Operation(term.OpParameter, "request", c.Node.Span)))
+		return m.Choose(m.Where(result, func(t *term.Term) logic.Cond { return term.Constant(t.Kind == term.Null) }), copied, result)
+	})
+}
+
+// Serve records that a server is given a value. If that is what other code makes of a card, the card is served as
+// that code may have changed it.
+func (h *Host) Serve(value *term.Term, role Role, server string, c *eval.Call) {
+	m := h.Machine
+	m.Each(value, func(value *term.Term) {
+		cards := []*term.Object{value.Object}
+		if value.Kind != term.Map {
+			cards = h.CardsIn(value)
+		}
+		if cards == nil && value.IsOperation() && c != nil && role == Public && !IsFromCaller(value) {
+			h.Unread = append(h.Unread, c.Node)
+		}
+		for _, card := range cards {
+			if value.Kind != term.Map {
+				card = m.Copy(card, card.Site)
+				m.Disturb(card, value, &ir.Node{Op: ir.Other, Name: "…", Span: value.Span})
+			}
+			term.Watch(card.Term())
+			h.Servings = append(h.Servings, Serving{card, role, server, c, m.Moment()})
+		}
+	})
+}
+
+// sources calls a function for each value from which an unknown one is made, the nearest first, until it returns false.
+func sources(value *term.Term, visit func(*term.Term) bool) {
+	const most = 64
+	queue := []*term.Term{value}
+	for i := 0; i < min(len(queue), most); i++ {
+		t := queue[i]
+		if !visit(t) {
+			continue
+		}
+		queue = append(queue, t.Args[:min(len(t.Args), most)]...)
+		for _, c := range t.Cases {
+			queue = append(queue, c.Value)
+		}
+		for _, piece := range t.Pieces {
+			if piece.Hole != nil {
+				queue = append(queue, piece.Hole)
+			}
+		}
+		if o := t.Object; o != nil && o.Class == nil {
+			queue = append(queue, term.Values(o.Entries[:min(len(o.Entries), most)])...)
+			for _, change := range o.Changes {
+				if change.Writes {
+					queue = append(queue, change.What)
+				}
+			}
+		}
+	}
+}
+
+// CardsIn returns the cards that a value is, or is made from.
+func (h *Host) CardsIn(value *term.Term) (cards []*term.Object) {
+	sources(value, func(t *term.Term) bool {
+		isCard := t.Kind == term.Map && t.Object.Watched && (ModelOf(t.Object) == Card || t.Object.Get("skills") != nil)
+		if isCard && !slices.Contains(cards, t.Object) {
+			cards = append(cards, t.Object)
+		}
+		return !isCard
+	})
+	return cards
+}
+
+// IsFromCaller reports whether an unknown value is made from a parameter of a function that nothing calls.
+func IsFromCaller(value *term.Term) (isFrom bool) {
+	sources(value, func(t *term.Term) bool {
+		isFrom = isFrom || t.Op == term.OpParameter || t.Op == term.OpMember && len(t.Args) == 0
+		return true
+	})
+	return isFrom
+}
+
+// IsReceived reports whether an unknown value is made from the reply to a request.
+func IsReceived(value *term.Term) (isReceived bool) {
+	sources(value, func(t *term.Term) bool {
+		name := strings.ToLower(ir.LastSegment(t.Literal))
+		isReceived = isReceived || (t.Op == term.OpMethod || t.Op == term.OpSymbol) &&
+			(ir.Listed(name, "json fetch urlopen request resolve") || ir.ContainsAny(name, "get_agent_card", "getagentcard"))
+		return true
+	})
+	return isReceived
+}
