@@ -54,7 +54,8 @@ func CodeSearch() (suffixes, words []string) { return extract.Search() }
 // Files is one version of a repository. Paths go from its root, with slashes.
 type Files = extract.Files
 
-// Imports returns the files of the repository that a source file imports. It goes by the text, and asks for no Importers.
+// Imports returns the files of the repository that a source file imports.
+// It goes by the text, and asks for no Importers.
 func Imports(path string, data []byte, files Files) []string {
 	return extract.Imports(path, data, files)
 }

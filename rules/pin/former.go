@@ -12,9 +12,9 @@ import (
 
 // The migration of the pins that release 1d5f97f wrote for cards in code.
 //
-// That reader saw one file, and hashed the syntax behind each unknown value in a way that is gone. So its pin is compared
-// with the card's file, read alone: the known values, the defaults and the expressions must be as they were. What such
-// a pin cannot show, the earlier version of the card does.
+// That reader saw one file, and hashed the syntax behind each unknown value in a way that is gone.
+// So its pin is compared with the card's file, read alone: the known values, the defaults and the expressions must be
+// as they were. What such a pin cannot show, the earlier version of the card does.
 
 // IsOutdated reports whether a pin that matches a card should be written again, so that it guards all of the card.
 func (p *Pin) IsOutdated(c *card.Card) bool { return p.isFormer && p.Digest != c.Digest() }
@@ -42,7 +42,9 @@ func (p *Pin) matchesAsWritten(c *card.Card) bool {
 }
 
 func withoutHandling(snapshot *jsontree.Node) *jsontree.Node {
-	return jsontree.NewObject(slices.DeleteFunc(snapshot.Items, func(n *jsontree.Node) bool { return n.Key == "$handling" })...)
+	return jsontree.NewObject(slices.DeleteFunc(snapshot.Items, func(n *jsontree.Node) bool {
+		return n.Key == "$handling"
+	})...)
 }
 
 type formerFile struct{ *card.AsWritten }
@@ -70,12 +72,13 @@ func (f formerFile) agree(pinned, current *jsontree.Node) bool {
 }
 
 func isZero(n *jsontree.Node) bool {
-	return n.Empty() || n.Text == "false" && n.Kind == jsontree.Bool || n.Implied() || n.Kind == jsontree.Opaque && n.Origin.IsSettled
+	return n.Empty() || n.Text == "false" && n.Kind == jsontree.Bool || n.Implied() ||
+		n.Kind == jsontree.Opaque && n.Origin.IsSettled
 }
 
 func (f formerFile) itemsAgree(pinned, current *jsontree.Node) bool {
 	items := current.Written()
-	if !pinned.Open() && len(items) != len(pinned.Items) && !(current.Open() && pinned.Uncertain()) {
+	if !pinned.Open() && len(items) != len(pinned.Items) && (!current.Open() || !pinned.Uncertain()) {
 		return false
 	}
 	for i, item := range pinned.Items {
@@ -98,7 +101,8 @@ func (f formerFile) membersAgree(pinned, current *jsontree.Node) bool {
 	wasBlind := len(pinned.Items) == 0 && (pinned.Open() || pinned.Key == "securitySchemes" && f.isPython())
 	return wasBlind || !slices.ContainsFunc(current.Written(), func(member *jsontree.Node) bool {
 		isNew := pinned.Get(member.Key) == nil && !isZero(member) && (!pinned.Open() || member.Known())
-		return isNew && !(member.Key == "securitySchemes" && f.isPython() && strings.Contains(f.Text, "security_schemes["))
+		wasUnseen := member.Key == "securitySchemes" && f.isPython() && strings.Contains(f.Text, "security_schemes[")
+		return isNew && !wasUnseen
 	})
 }
 
@@ -153,24 +157,26 @@ func (f formerFile) hasExpression(pinned string) bool {
 		"captured interpolation keys update constructor super if for "
 	names := func(expression string) []string {
 		return slices.DeleteFunc(wordsOf(redact.Source(expression)), func(word string) bool {
-			return strings.Contains(" or and not in is false null undefined this ", " "+word+" ")
+			return slices.Contains(strings.Fields("or and not in is false null undefined this"), word)
 		})
 	}
 	wanted := names(pinned)
 	isOwn := func(word string) bool {
 		isOfGrammar := strings.HasSuffix(word, "_expression") || strings.HasSuffix(word, "_operator")
-		return (isOfGrammar || strings.Contains(ownWords, " "+word+" ")) && (!strings.Contains(f.Text, word+"(") || word == "func")
+		return (isOfGrammar || strings.Contains(ownWords, " "+word+" ")) &&
+			(!strings.Contains(f.Text, word+"(") || word == "func")
 	}
-	if len(wanted) == 0 || slices.ContainsFunc(wanted, func(word string) bool { return isOwn(word) && strings.Contains(pinned, word+"(") }) {
+	isOwnCall := func(word string) bool { return isOwn(word) && strings.Contains(pinned, word+"(") }
+	if len(wanted) == 0 || slices.ContainsFunc(wanted, isOwnCall) {
 		return true
 	}
 	return slices.ContainsFunc(f.Expressions, func(expression string) bool {
 		if !strings.Contains(expression, wanted[0]) {
 			return false
 		}
-		found, shared := names(expression), len(wanted)
+		found := names(expression)
 		if strings.HasSuffix(pinned, "…") || strings.HasSuffix(expression, "…") {
-			shared = min(len(found), len(wanted))
+			shared := min(len(found), len(wanted))
 			return shared > 0 && shared >= len(wanted)-2 && slices.Equal(found[:shared], wanted[:shared])
 		}
 		return slices.Equal(found, wanted)

@@ -61,13 +61,15 @@ type Unchecked struct {
 }
 
 // Read returns the cards of a source file. With no files, it is read alone. It is safe for concurrent use.
-func Read(name string, data []byte, files Files) (*File, error) {
+func Read(name string, data []byte, files Files) (file *File, err error) {
+	defer refuseOnPanic(&err)
 	return read(name, data, files, false)
 }
 
 // ReadAsWritten is Read for a file alone, where each card is what its own declaration and the later changes to it make,
 // whatever a server is given. It also returns the short form of each of the file's expressions.
 func ReadAsWritten(name string, data []byte) (file *File, expressions []string, err error) {
+	defer refuseOnPanic(&err)
 	if file, err = read(name, data, nil, true); err != nil || languageOf(name) == nil {
 		return file, nil, err
 	}
@@ -80,6 +82,13 @@ func ReadAsWritten(name string, data []byte) (file *File, expressions []string, 
 		return true
 	})
 	return file, expressions, nil
+}
+
+// refuseOnPanic keeps a fault of the reader to the file that meets it, so that the other cards are still judged.
+func refuseOnPanic(err *error) {
+	if recover() != nil {
+		*err = errors.New("cardscan has a fault that keeps it from reading this file")
+	}
 }
 
 func read(name string, data []byte, files Files, asWritten bool) (*File, error) {

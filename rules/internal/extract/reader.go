@@ -152,7 +152,9 @@ func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bo
 	adopted := map[*candidate]bool{}
 	for _, c := range cards {
 		owner := siteOf(c.origin, r.isFocus).Span.File
-		at := slices.IndexFunc(c.servings, func(s sdk.Serving) bool { return s.Call != nil && r.isFocus(s.Call.Node.Span.File) })
+		at := slices.IndexFunc(c.servings, func(s sdk.Serving) bool {
+			return s.Call != nil && r.isFocus(s.Call.Node.Span.File)
+		})
 		if r.isFocus(owner) || at < 0 {
 			continue
 		}
@@ -185,7 +187,8 @@ func (r *reader) collectSkills(p *program, held map[*ir.Node]bool) {
 			r.skills[o.Site.Span.Start] = nil
 		} else if !isKnown {
 			p.Path = p.Context(o)
-			r.skills[o.Site.Span.Start] = r.forest.NewBuilder(p.State, r.formatOf(p, &candidate{object: o})).Build(o.Term(), o.Site.Span)
+			b := r.forest.NewBuilder(p.State, r.formatOf(p, &candidate{object: o}))
+			r.skills[o.Site.Span.Start] = b.Build(o.Term(), o.Site.Span)
 		}
 	}
 }

@@ -31,7 +31,8 @@ type version struct {
 
 func (r *reader) formatOf(p *program, c *candidate) *sdk.Format {
 	o, language := c.object, r.own.Language
-	isModern := sdk.Field(o, "supportedInterfaces") != nil || !hasEndpoint(o) && sdk.Field(o, "securityRequirements") != nil
+	isModern := sdk.Field(o, "supportedInterfaces") != nil ||
+		!hasEndpoint(o) && sdk.Field(o, "securityRequirements") != nil
 	format := &sdk.Format{Language: language, SDK: sdk.For(language.Name, o.Type, isModern)}
 	if len(c.servings) > 0 {
 		format.Server = c.servings[0].Server
@@ -78,7 +79,9 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 	}
 	handling = append(handling, r.unsure(p, b, v)...)
 	if len(handling) > 0 {
-		v.Root.Origin.Handling = &jsontree.Node{Kind: jsontree.Opaque, Certainty: jsontree.Unknown, Origin: &jsontree.Origin{}}
+		v.Root.Origin.Handling = &jsontree.Node{
+			Kind: jsontree.Opaque, Certainty: jsontree.Unknown, Origin: &jsontree.Origin{},
+		}
 		b.Describe(v.Root.Handling(), term.JoinSet("handling", handling), nil)
 		v.Root.Handling().Origin.Expression = describeRoles(c)
 	}
@@ -116,9 +119,11 @@ func withCopies(p *program, c *candidate) *term.Object {
 }
 
 func differs(copied *term.Object) bool {
-	return len(copied.Changes) > len(copied.Base.Changes) || slices.ContainsFunc(copied.Entries, func(member term.Entry) bool {
-		return !member.Inherited && !member.IsLatent || member.Value.Object != nil && member.Value.Object.Base != nil && differs(member.Value.Object)
-	})
+	return len(copied.Changes) > len(copied.Base.Changes) ||
+		slices.ContainsFunc(copied.Entries, func(member term.Entry) bool {
+			return !member.Inherited && !member.IsLatent ||
+				member.Value.Object != nil && member.Value.Object.Base != nil && differs(member.Value.Object)
+		})
 }
 
 // alternatives returns the condition that a card, or one that the program has only in its place, is there.
@@ -193,7 +198,8 @@ func (v *version) name() string {
 	return strings.Join(ir.Words(strings.ToLower(v.Root.Get("name").TextWith("", jsontree.Unknown))), "_")
 }
 
-// choose returns the cards of the file, in its order. A place gives one for each run of it that differs in what is known.
+// choose returns the cards of the file, in its order.
+// A place gives one for each run of it that differs in what is known.
 func (r *reader) choose() []*version {
 	type siteKey struct {
 		path       string
@@ -212,7 +218,7 @@ func (r *reader) choose() []*version {
 	for _, key := range slices.SortedFunc(maps.Keys(bySite), func(a, b siteKey) int {
 		return cmp.Or(strings.Compare(a.path, b.path), a.start-b.start, b.end-a.end)
 	}) {
-		versions := distinct(real(bySite[key]))
+		versions := distinct(withoutStandIns(bySite[key]))
 		if r.asWritten {
 			versions = versions[:1]
 		}
@@ -228,8 +234,8 @@ func (r *reader) choose() []*version {
 	return chosen
 }
 
-// real drops the versions that only stand in for a better one: guesses, and what a served card of that name replaces.
-func real(versions []*version) []*version {
+// withoutStandIns drops guesses, and the versions that a served card of that name replaces.
+func withoutStandIns(versions []*version) []*version {
 	served := map[string]bool{}
 	isCalled := false
 	for _, v := range versions {

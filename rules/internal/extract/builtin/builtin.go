@@ -187,7 +187,8 @@ func functions() table {
 		"refer": func(m *eval.Machine, c *eval.Call) *term.Term { // Type::method
 			name, _ := c.Arg(1).KnownText()
 			class, isClass := c.Arg(0).Code.(*eval.Class)
-			if isClass && class.Declaration(name+"()") != nil && class.Declaration(name + "()").Kids[1].Kids[0].Role == ir.Function ||
+			if isClass && class.Declaration(name+"()") != nil &&
+				class.Declaration(name + "()").Kids[1].Kids[0].Role == ir.Function ||
 				!isClass && ir.Listed(name, "valueOf of parseInt nonNull isNull") {
 				return m.CallMethod(c.Arg(0), name, c.With(c.Arg(2)))
 			}

@@ -27,7 +27,7 @@ func files() table {
 			return joinPath(m, c.With(c.Arg(0), term.Text("..", c.Node.Span), c.Arg(1)))
 		}),
 		"working folder": func(_ *eval.Machine, c *eval.Call) *term.Term { return term.Text(".", c.Node.Span) },
-		"package": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
+		"package": needs(1, func(_ *eval.Machine, c *eval.Call) *term.Term {
 			name, _ := c.Arg(0).KnownText() // read finds it in a folder above the running file
 			return term.Text(path.Join(".", strings.ReplaceAll(name, ".", "/")), c.Node.Span)
 		}),
@@ -151,7 +151,8 @@ func read(m *eval.Machine, c *eval.Call) *term.Term {
 		}
 		text := m.Pure("read", path.Base(pattern.String()), c.Node.Span, inputs...)
 		if name, isKnown := m.Usual(place).KnownText(); isKnown {
-			text = m.Choose(m.Fact(m.Pure("is usual", "", c.Node.Span, inputs[0]), term.Yes), eval.ReadFile(m, name, c.Node.Span), text)
+			text = m.Choose(m.Fact(m.Pure("is usual", "", c.Node.Span, inputs[0]), term.Yes),
+				eval.ReadFile(m, name, c.Node.Span), text)
 		}
 		return text
 	})
@@ -226,7 +227,8 @@ func decodeInto(m *eval.Machine, c *eval.Call, value, target *term.Term) {
 	value.Object.Consumed = true
 	for _, member := range value.Object.Entries {
 		if class != nil {
-			if member.Key = class.FieldFor(func(name, tag string) bool { return isKeyOf(member.Key, name, tag) }); member.Key == "" {
+			member.Key = class.FieldFor(func(name, tag string) bool { return isKeyOf(member.Key, name, tag) })
+			if member.Key == "" {
 				continue
 			}
 			if inner := m.Attr(target, member.Key, c.Node); eval.ClassOf(inner.Object) != nil {

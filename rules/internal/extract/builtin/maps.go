@@ -192,14 +192,16 @@ func view(name string, pick func(m *eval.Machine, c *eval.Call, key, value *term
 			return made.Term()
 		}
 		m.Each(of, func(of *term.Term) {
-			switch {
-			case of.Kind == term.Number:
+			switch of.Kind {
+			case term.Number:
 				m.ForEach(numbers(m, c.With(of)), c.Node, add)
-			case of.Kind == term.List:
+			case term.List:
 				m.ForEach(of, c.Node, func(item, position *term.Term) { add(position, item) })
-			case of.Kind == term.Map:
+			case term.Map:
 				for _, member := range of.Object.Entries {
-					m.Branch(m.Present(member.Value), func() { add(term.Text(member.Key, member.KeySpan), m.Resolve(member.Value)) }, nil)
+					m.Branch(m.Present(member.Value), func() {
+						add(term.Text(member.Key, member.KeySpan), m.Resolve(member.Value))
+					}, nil)
 				}
 			}
 			if of.Kind == term.Unknown || of.Kind == term.String || of.Kind == term.Map && of.Object.Open {

@@ -19,7 +19,9 @@ func operators() table {
 		"equal":  needs(2, test(equal)),
 		"!=":     test(func(m *eval.Machine, c *eval.Call) logic.Cond { return m.Not(equal(m, c)) }),
 		"in":     test(func(m *eval.Machine, c *eval.Call) logic.Cond { return contains(m, c.Arg(1), c.Arg(0), c) }),
-		"has":    needs(2, test(func(m *eval.Machine, c *eval.Call) logic.Cond { return contains(m, c.Arg(0), c.Arg(1), c) })),
+		"has": needs(2, test(func(m *eval.Machine, c *eval.Call) logic.Cond {
+			return contains(m, c.Arg(0), c.Arg(1), c)
+		})),
 		"is empty": needs(1, test(func(m *eval.Machine, c *eval.Call) logic.Cond {
 			return m.Not(m.Truth(c.Arg(0), true))
 		})),
@@ -79,7 +81,8 @@ func contains(m *eval.Machine, holder, wanted *term.Term, c *eval.Call) logic.Co
 				return term.Boolean(strings.Contains(text, part), c.Node.Span)
 			}
 			items, isCertain := m.Exactly(args[0])
-			if !isCertain || !isKnown || slices.ContainsFunc(items, func(item term.Entry) bool { return !item.Value.IsScalar() }) {
+			if !isCertain || !isKnown ||
+				slices.ContainsFunc(items, func(item term.Entry) bool { return !item.Value.IsScalar() }) {
 				return nil
 			}
 			return term.Boolean(slices.ContainsFunc(items, func(item term.Entry) bool {
@@ -139,7 +142,7 @@ func remainder(m *eval.Machine, c *eval.Call) *term.Term {
 	}
 	format := *c
 	if items, isCertain := m.Exactly(c.Arg(1)); isCertain && c.Arg(1).Kind == term.List {
-		format.Args = append(c.Args[:1:1], items...)
+		format.Args = slices.Concat(c.Args[:1], items)
 	} else if c.Arg(1).Kind == term.Map {
 		format.Keywords = c.Arg(1).Object.Entries
 	}

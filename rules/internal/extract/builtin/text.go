@@ -48,7 +48,7 @@ func texts() table {
 		"split": needs(1, split),
 	}
 	for name, change := range rewrites() {
-		all[name] = onText(name, func(c *eval.Call, value *term.Term, text string, args []string) *term.Term {
+		all[name] = onText(name, func(_ *eval.Call, value *term.Term, text string, args []string) *term.Term {
 			return value.Rewritten(change(text, args))
 		})
 	}
@@ -75,7 +75,7 @@ func texts() table {
 }
 
 // onText makes a function of a text, whose other arguments are texts or numbers.
-func onText(name string, function func(c *eval.Call, value *term.Term, text string, args []string) *term.Term) eval.Primitive {
+func onText(name string, function textFunction) eval.Primitive {
 	return needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
 		if c.Arg(0).Object != nil {
 			return nil
@@ -238,7 +238,8 @@ func replace(name string, most int) eval.Primitive {
 				if m.Steps += 1 + len(args[0].Pieces)/8; m.Exhausted() {
 					return nil
 				}
-				pieces = append(pieces, term.Entry{Value: args[0].Part(offset, match[0])}, term.Entry{Value: args[2], Expr: c.Args[2].Expr})
+				pieces = append(pieces, term.Entry{Value: args[0].Part(offset, match[0])},
+					term.Entry{Value: args[2], Expr: c.Args[2].Expr})
 				offset = match[1]
 			}
 			return m.Concat(args[0].Span, append(pieces, term.Entry{Value: args[0].Part(offset, len(text))}))
@@ -303,3 +304,6 @@ func join(m *eval.Machine, c *eval.Call) *term.Term {
 		return m.Concat(c.Node.Span, pieces)
 	})
 }
+
+// textFunction gets a call whose first value is a known text, and the texts of its other values.
+type textFunction func(c *eval.Call, value *term.Term, text string, args []string) *term.Term

@@ -111,7 +111,9 @@ func assignMembers(m *Machine, target *ir.Node, value *term.Term, statement *ir.
 				return m.Operation("without", ir.Short(target), part.Span, value)
 			}
 			rest := m.Copy(value.Object, part)
-			rest.Entries = slices.DeleteFunc(rest.Entries, func(member term.Entry) bool { return slices.Contains(taken, member.Key) })
+			rest.Entries = slices.DeleteFunc(rest.Entries, func(member term.Entry) bool {
+				return slices.Contains(taken, member.Key)
+			})
 			return rest.Term()
 		}), statement)
 	}

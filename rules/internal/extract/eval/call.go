@@ -67,7 +67,9 @@ func evalArgs(m *Machine, n *ir.Node) *Call {
 		switch arg.Op {
 		case ir.Field:
 			key := arg.Kids[0]
-			c.Keywords = append(c.Keywords, term.Entry{Key: key.Text(), KeySpan: key.Span, Value: m.value(arg.Kids[1]), Expr: arg.Kids[1]})
+			c.Keywords = append(c.Keywords, term.Entry{
+				Key: key.Text(), KeySpan: key.Span, Value: m.value(arg.Kids[1]), Expr: arg.Kids[1],
+			})
 		case ir.Spread:
 			from := m.Eval(arg.Kids[0])
 			if items, isCertain := m.Exactly(from); isCertain && from.IsList() || from.Kind == term.Null {
@@ -97,7 +99,9 @@ func spreadKeywords(m *Machine, c *Call, from *term.Term, arg *ir.Node) {
 	m.Update(keywords, from, arg, true)
 	c.Keywords = append(c.Keywords, keywords.Entries...)
 	for _, change := range keywords.Changes {
-		c.Rest = append(c.Rest, term.Entry{Value: m.Choose(change.When, change.What, term.Absent(arg.Span)), Expr: arg, IsSpread: true})
+		c.Rest = append(c.Rest, term.Entry{
+			Value: m.Choose(change.When, change.What, term.Absent(arg.Span)), Expr: arg, IsSpread: true,
+		})
 	}
 }
 
@@ -202,7 +206,8 @@ func callSymbol(m *Machine, target *term.Term, c *Call) *term.Term {
 		}
 		return made.Term()
 	}
-	if value := m.primitives["by name"](m, &Call{Node: c.Node, Receiver: target, Args: c.Args, Keywords: c.Keywords}); value != nil {
+	onTarget := &Call{Node: c.Node, Receiver: target, Args: c.Args, Keywords: c.Keywords}
+	if value := m.primitives["by name"](m, onTarget); value != nil {
 		return value
 	}
 	return m.Unknown(target, "", c)
@@ -225,7 +230,8 @@ func (m *Machine) Construct(typeName string, c *Call) *term.Object {
 // CallMethod calls a member of a value.
 func (m *Machine) CallMethod(receiver *term.Term, name string, c *Call) *term.Term {
 	primitive := m.frame.file.Language.Library().Methods[name]
-	if receiver = m.Resolve(receiver); receiver.Cases != nil && m.primitives[primitive] != nil && takesWhole(receiver, primitive) {
+	if receiver = m.Resolve(receiver); receiver.Cases != nil && m.primitives[primitive] != nil &&
+		takesWhole(receiver, primitive) {
 		if value := m.primitives[primitive](m, asFunction(receiver, c)); value != nil {
 			return value
 		}
@@ -267,7 +273,8 @@ func methodOf(m *Machine, receiver *term.Term, name string, n *ir.Node) *term.Te
 	if receiver.Symbol() != "" && receiver.StoredAt(name) == nil {
 		return missingMember(m, receiver, name, n)
 	}
-	if closure, isClosure := receiver.Code.(*Closure); isClosure && language.FieldsAreVariables && closure.Node.Name == "" {
+	if closure, isClosure := receiver.Code.(*Closure); isClosure && language.FieldsAreVariables &&
+		closure.Node.Name == "" {
 		return receiver // a lambda has one method
 	}
 	if language.FieldsAreVariables && name != "constructor" && n.Op != ir.New {
@@ -323,11 +330,12 @@ func callOutsideMethod(m *Machine, name, primitive string, c *Call) *term.Term {
 	switch o := receiver.Object; {
 	case isLogging(name):
 	case o != nil && o.Class == nil && o.Type != "" && !o.Watched, o == nil && receiver.IsOperation():
-		if o == nil && changes {
+		switch {
+		case o == nil && changes:
 			m.Overrun(receiver, result, c.Node)
-		} else if o == nil && c.Node.IsStatement() {
+		case o == nil && c.Node.IsStatement():
 			m.Note(m.Stored(receiver), term.Change{What: result, Expr: c.Node})
-		} else if changes || c.Node.IsStatement() {
+		case changes || c.Node.IsStatement():
 			m.Note(o, term.Change{What: result, Expr: c.Node, Writes: changes})
 		}
 	case o == nil:

@@ -89,7 +89,8 @@ func evalClass(m *Machine, n *ir.Node) *term.Term {
 			break
 		}
 	}
-	if m.matter[n] && slices.ContainsFunc(n.Last().Kids, func(field *ir.Node) bool { return field.Role == ir.PerInstance }) &&
+	isPerInstance := func(field *ir.Node) bool { return field.Role == ir.PerInstance }
+	if m.matter[n] && slices.ContainsFunc(n.Last().Kids, isPerInstance) &&
 		!c.frame.file.Language.StructsAreValues {
 		m.Later(func() { // its fields may make something
 			if len(c.instances) == 0 {

@@ -67,7 +67,9 @@ func (f *Closure) attr(name string, n *ir.Node) *term.Term {
 	case name == "__name__" || name == "name" && !f.frame.file.Language.CallsTypes:
 		return term.FromPieces(ir.Locate(f.Node.Name, f.Node.Span), f.Node.Span)
 	case name == "bind" && !f.frame.file.Language.CallsTypes:
-		return &term.Term{Code: &Partial{Function: m.Pure(opPrimitive, "bind", n.Span), Given: (&Call{Node: n}).With(f.bind(f.receiver))}}
+		return &term.Term{
+			Code: &Partial{Function: m.Pure(opPrimitive, "bind", n.Span), Given: (&Call{Node: n}).With(f.bind(f.receiver))},
+		}
 	}
 	return nil
 }
@@ -191,7 +193,8 @@ func (f *Closure) callOverload(c *Call) *term.Term {
 func mayTake(params []*ir.Node, c *Call) bool {
 	for i, param := range params {
 		if arg := c.Arg(i); arg != nil && param.TypeName == "String" && arg.Kind > term.Null && arg.Kind != term.String ||
-			arg != nil && arg.Kind == term.String && (ir.Listed(param.TypeName, "int long boolean") || strings.Contains(param.TypeName, "<")) {
+			arg != nil && arg.Kind == term.String &&
+				(ir.Listed(param.TypeName, "int long boolean") || strings.Contains(param.TypeName, "<")) {
 			return false
 		}
 	}

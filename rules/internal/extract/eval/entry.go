@@ -171,7 +171,8 @@ func runWaiting(m *Machine) bool {
 		}
 	}
 	m.waiting = rest
-	for _, f := range slices.SortedStableFunc(slices.Values(due), func(a, b *Closure) int { return a.order() - b.order() }) {
+	byOrder := func(a, b *Closure) int { return a.order() - b.order() }
+	for _, f := range slices.SortedStableFunc(slices.Values(due), byOrder) {
 		f.enter()
 	}
 	return true

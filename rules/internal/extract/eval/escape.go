@@ -111,7 +111,8 @@ func (m *Machine) Inputs(c *Call) []*term.Term {
 func isLogging(name string) bool {
 	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), "context"), "ln")
 	const levels = "log trace debug info warn warning error exception critical print"
-	return name != "" && (ir.Listed(name, levels) || ir.Listed(name[:len(name)-1], levels) && ir.ContainsAny(name[len(name)-1:], "f", "w"))
+	return name != "" && (ir.Listed(name, levels) ||
+		ir.Listed(name[:len(name)-1], levels) && ir.ContainsAny(name[len(name)-1:], "f", "w"))
 }
 
 // escape records that some code got the arguments of a call. It is taken to change what is passed for no other reason:

@@ -72,7 +72,8 @@ func handle(m *Machine, failure *term.Term, handlers []*ir.Node) {
 		m.exec(handlers[0])
 		return
 	}
-	isCaught := m.Fact(m.Operation("caught", "", ir.Span{}, failure, term.Integer(len(handlers), ir.Span{})), term.Unsettled)
+	isCaught := m.Fact(m.Operation("caught", "", ir.Span{}, failure, term.Integer(len(handlers), ir.Span{})),
+		term.Unsettled)
 	m.Branch(isCaught, func() { m.exec(handlers[0]) }, func() { handle(m, failure, handlers[1:]) })
 }
 

@@ -264,7 +264,9 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 // anyInstance makes an instance as code that is not seen may.
 func (c *Class) anyInstance() *term.Term {
 	site := &ir.Node{Op: ir.Func, Span: c.Node.Span}
-	return c.instantiate(&Call{Node: site, Rest: []term.Entry{{Value: c.machine.Operation(term.OpParameter, "", site.Span), IsSpread: true}}})
+	return c.instantiate(&Call{
+		Node: site, Rest: []term.Entry{{Value: c.machine.Operation(term.OpParameter, "", site.Span), IsSpread: true}},
+	})
 }
 
 // injected returns the instance that a framework gives for a type of the repository, or nil.

@@ -30,20 +30,20 @@ func ownMember(m *Machine, of *term.Term, name string, n *ir.Node) *term.Term {
 		stored = of.Object.Get(name)
 	}
 	if stored == nil || strings.HasSuffix(name, "()") {
-		return declaredMember(m, of, name, n)
+		return declaredMember(of, name, n)
 	}
 	return m.Apply(stored, func(value *term.Term) *term.Term {
 		if !value.Undefined || stored.Cases == nil {
 			return value
 		}
-		if declared := declaredMember(m, of, name, n); declared != nil {
+		if declared := declaredMember(of, name, n); declared != nil {
 			return declared
 		}
 		return missingMember(m, of, name, n)
 	})
 }
 
-func declaredMember(m *Machine, of *term.Term, name string, n *ir.Node) *term.Term {
+func declaredMember(of *term.Term, name string, n *ir.Node) *term.Term {
 	if of.Label != "" && name == "name" && of.Object == nil {
 		return term.Text(of.Label, of.Span)
 	}

@@ -161,7 +161,8 @@ func (module *Module) find(name string) (*ir.Variable, *frame) {
 // Get returns a name of a module, or nil.
 func (module *Module) Get(name string, n *ir.Node) *term.Term {
 	m := module.machine
-	if exports := module.exports(); exports != nil && (name == "default" || len(module.frames) == 0 || module.self != nil) {
+	if exports := module.exports(); exports != nil &&
+		(name == "default" || len(module.frames) == 0 || module.self != nil) {
 		if name == "default" && (exports.Object == nil || exports.Object.Get(name) == nil) {
 			return exports
 		}

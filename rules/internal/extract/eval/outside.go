@@ -106,7 +106,8 @@ func ReadFile(m *Machine, name string, span ir.Span) *term.Term {
 		}
 		return term.FromPieces(syntax.Unescape(source.Whole(), nil), source.Whole())
 	}
-	missing := m.Operation("outside file", strings.TrimPrefix(name, path.Dir(path.Join(Root, m.frame.file.Source.Path))), span)
+	missing := m.Operation("outside file", strings.TrimPrefix(name, path.Dir(path.Join(Root, m.frame.file.Source.Path))),
+		span)
 	m.Risk(missing, term.Yes)
 	return missing
 }

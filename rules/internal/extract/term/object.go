@@ -87,7 +87,9 @@ func Values(entries []Entry) []*Term {
 // NewList makes a list.
 func (s *State) NewList(site *ir.Node, items []Entry) *Object {
 	s.Steps += 2 + len(items)/4
-	return &Object{Contents: Contents{Entries: slices.Clip(items)}, Kind: List, Site: site, born: s.origin(), changed: s.clock}
+	return &Object{
+		Contents: Contents{Entries: slices.Clip(items)}, Kind: List, Site: site, born: s.origin(), changed: s.clock,
+	}
 }
 
 // NewMap makes a map. Of members with one key, the last stands in the place of the first.

@@ -139,7 +139,7 @@ func (sl *Slicer) term(t *Term, time int, ordered bool) *Slice {
 
 func (sl *Slicer) take(t *Term, time int, ordered bool) *Slice {
 	switch {
-	case t.IsList() && (t.Cases == nil || !slices.ContainsFunc(t.Cases, func(c Case) bool { return c.Value.Kind == Null })):
+	case t.IsList() && !slices.ContainsFunc(t.Cases, func(c Case) bool { return c.Value.Kind == Null }):
 		return sl.list(t, time, ordered)
 	case t.Cases != nil:
 		return sl.choice(t, time, ordered)
@@ -161,7 +161,8 @@ func (sl *Slicer) take(t *Term, time int, ordered bool) *Slice {
 		sl.Unreadable = append(sl.Unreadable, t)
 	}
 	parts := sl.terms(t.Args, t.time)
-	if stored := t.stored; stored != nil && (len(stored.before(time).Entries) > 0 || len(stored.before(time).Changes) > 0) {
+	if stored := t.stored; stored != nil &&
+		(len(stored.before(time).Entries) > 0 || len(stored.before(time).Changes) > 0) {
 		parts = append(parts, sl.object(stored, time, false))
 	}
 	if t.Op == OpSymbol {

@@ -52,7 +52,8 @@ func (b *Builder) addTexts(n *jsontree.Node, from []*term.Term, shown *term.Term
 		if f.value.Object != nil {
 			key = visit{nil, f.value.Object, f.member, f.reader}
 		}
-		isShown := f.value.Kind == term.Map && n.Kind != jsontree.Opaque && (f.value.Object == shown.Object || b.onPath[f.value.Object])
+		isShown := f.value.Kind == term.Map && n.Kind != jsontree.Opaque &&
+			(f.value.Object == shown.Object || b.onPath[f.value.Object])
 		if seen[key] || isShown || f.member != "" && f.distance > farMember {
 			continue
 		}
@@ -91,7 +92,9 @@ func (b *Builder) addText(n *jsontree.Node, t *term.Term, seen map[string]bool) 
 
 func (f flow) isText() bool {
 	has := func(parts ...string) bool {
-		return slices.ContainsFunc(f.value.Pieces, func(p term.Piece) bool { return p.Text != "" && ir.ContainsAny(p.Text, parts...) })
+		return slices.ContainsFunc(f.value.Pieces, func(p term.Piece) bool {
+			return p.Text != "" && ir.ContainsAny(p.Text, parts...)
+		})
 	}
 	isFile := f.value.Span.File != nil && f.value.Span == f.value.Span.File.Whole()
 	return has("") && !has(eval.Root) &&

@@ -28,15 +28,16 @@ var (
 	})
 )
 
-// place returns the source root of a file and its package. The root is "" if the folders do not follow the package.
-func place(source *ir.Source) (root, name string) {
+// sourceRoot returns the folder in which a file's package starts, or "" if the folders do not follow the package.
+func sourceRoot(source *ir.Source) string {
+	name := ""
 	if match := packagePattern().FindStringSubmatch(source.Text); match != nil {
 		name = match[1]
 	}
 	if root, follows := strings.CutSuffix("/"+path.Dir(source.Path), "/"+strings.ReplaceAll(name, ".", "/")); follows {
-		return path.Join(".", root), name
+		return path.Join(".", root)
 	}
-	return "", name
+	return ""
 }
 
 // resolve returns the file of a class of the same source root. One of the file's own package starts with a dot.
@@ -46,7 +47,7 @@ func resolve(from *ir.Source, class string, files ir.Files) []string {
 	}
 	root := path.Dir(from.Path)
 	if !strings.HasPrefix(class, ".") {
-		if root, _ = place(from); root == "" {
+		if root = sourceRoot(from); root == "" {
 			return nil
 		}
 	}
@@ -88,7 +89,7 @@ func splitImport(full string) (from, class string, members []string) {
 
 // configured looks a key up in application.properties and application.yml, and then in those of the profiles.
 func configured(from *ir.Source, key string, files ir.Files) []*ir.Node {
-	root, _ := place(from)
+	root := sourceRoot(from)
 	dir := path.Join(root, "../resources")
 	if root == "" || strings.HasPrefix(dir, "..") {
 		return nil

@@ -117,7 +117,8 @@ func (l lowering) while(s *syntax.Node) *ir.Node {
 func (l lowering) try(s *syntax.Node) *ir.Node {
 	body := ir.Make(ir.Block, s.Span)
 	for _, resource := range s.Child("resources").Named() {
-		body.Kids = append(body.Kids, ir.Declare(resource.Span, l.expr(resource.Child("name")), l.expr(resource.Child("value"))))
+		body.Kids = append(body.Kids,
+			ir.Declare(resource.Span, l.expr(resource.Child("name")), l.expr(resource.Child("value"))))
 	}
 	body.Kids = append(body.Kids, l.block(s.Child("body")))
 	try := ir.Make(ir.Try, s.Span, body)

@@ -24,7 +24,8 @@ func lower(source *ir.Source, needed func(string) bool) (*ir.File, error) {
 
 func (l lowering) docstring(body *syntax.Node) *ir.Node {
 	first := body.FirstNamed()
-	if text := first.FirstNamed(); first.Is("expression_statement") && (text.Is("string") || text.Is("concatenated_string")) {
+	if text := first.FirstNamed(); first.Is("expression_statement") &&
+		(text.Is("string") || text.Is("concatenated_string")) {
 		return l.stringLiteral(text)
 	}
 	return nil
@@ -127,14 +128,14 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 }
 
 func (l lowering) delete(target *ir.Node) *ir.Node {
-	switch {
-	case target.Op == ir.List:
+	switch target.Op {
+	case ir.List:
 		block := ir.Make(ir.Block, target.Span)
 		for _, part := range target.Kids {
 			block.Kids = append(block.Kids, l.delete(part))
 		}
 		return block
-	case target.Op == ir.Index:
+	case ir.Index:
 		return ir.InvokePrimitive("pop", target.Span, target.Kids...)
 	}
 	return ir.Make(ir.Assign, target.Span, target, ir.Make(ir.Undefined, target.Span))
@@ -230,7 +231,8 @@ func (l lowering) patterns(s *syntax.Node, kind string, subject *ir.Node) *ir.No
 func (l lowering) pattern(s *syntax.Node, subject *ir.Node) *ir.Node {
 	always := ir.Named(ir.Bool, "true", s.Span)
 	inner := func(part *syntax.Node) *ir.Node {
-		return l.pattern(part, ir.Named(ir.Other, "part "+strconv.Itoa(slices.Index(s.Kids, part)), part.Span, ir.Again(subject)))
+		return l.pattern(part, ir.Named(ir.Other, "part "+strconv.Itoa(slices.Index(s.Kids, part)), part.Span,
+			ir.Again(subject)))
 	}
 	switch {
 	case s.Kind == "case_pattern" && len(s.Kids) == 1:
