@@ -126,7 +126,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("A.java", `class A { @Value("${h:h}") String h; Object f(String... t) { var b = new AgentCard.Builder();
 		for (var x : t) b.name("%s".formatted(x + h)); return b.skills(List.of(Map.of("id", t[0]))).build(); } }`)
 	f.Fuzz(func(t *testing.T, name, source string) {
-		if file, err := Read(name, []byte(source), nil); err == nil {
+		if file, err := read(name, []byte(source), nil, false); err == nil {
 			checkSound(t, file)
 		}
 	})
@@ -136,5 +136,17 @@ func BenchmarkPythonFile(b *testing.B) {
 	source := pinnedPython + strings.Repeat("\ndef helper(a, b):\n    return a + b\n", 100)
 	for b.Loop() {
 		readAlone(b, "a.py", source)
+	}
+}
+
+// Each line doubles the condition under which the text is "b", if the facts are decided in the order that they come.
+func TestConditionsThatDoubleAreStillPinned(t *testing.T) {
+	source := lines(40, "x%[1]d = f(%[1]d)\nif x%[1]d: pass # %[2]d") + "about = 'a'\n" +
+		lines(40, "if x%[1]d and g(%[2]d): about = 'b'") + pythonCard
+	pinned := record(onlyCard(t, "a.py", source))
+	for _, edit := range [][2]string{{"g(0)", "h(0)"}, {"x20 and", "x20 or"}, {"f(40)", "f(41)"}} {
+		if record(onlyCard(t, "a.py", strings.Replace(source, edit[0], edit[1], 1))) == pinned {
+			t.Errorf("the edit %q is not seen", edit)
+		}
 	}
 }

@@ -190,6 +190,20 @@ func (module *Module) Get(name string, n *ir.Node) *term.Term {
 	return module.value
 }
 
+const opUnbound = "unbound"
+
+// unbound stands for a name that a module is not seen to have: a cycle of imports asks too early for it, or the module
+// makes it in a way that is not followed. Any change to the module may change it.
+func (module *Module) unbound(name string, n *ir.Node) *term.Term {
+	uses := []*term.Term{module.term(n)}
+	for _, f := range module.frames {
+		uses = append(uses, module.machine.Pure("source", f.file.Source.Text, n.Span))
+	}
+	value := module.machine.Operation(opUnbound, name, n.Span, uses...)
+	module.machine.Risk(value, term.Yes)
+	return value
+}
+
 // starred looks a name up in the modules of which a file imports every name.
 func (module *Module) starred(name string, f *frame, n *ir.Node) *term.Term {
 	if module.isAsked[name] {
@@ -309,6 +323,9 @@ func Import(m *Machine, name, member string, n *ir.Node) *term.Term {
 		if value := importMember(m, name, member, when, n); value != nil {
 			return value
 		}
+		if module := imported(m, name, m.frame.file, when); module != nil && m.frame.file.Language.ImportsCopy {
+			return module.unbound(member, n)
+		}
 	} else if module := imported(m, name, m.frame.file, when); module != nil {
 		if m.dotted == nil {
 			m.dotted = map[string]*Module{}
@@ -319,8 +336,9 @@ func Import(m *Machine, name, member string, n *ir.Node) *term.Term {
 	if member == "default" {
 		member = ""
 	}
-	if strings.HasPrefix(name, ".") && !m.frame.file.Language.FileIsClass { // its path is no part of a slice
-		missing := m.Symbol(ir.Below("missing", member), n)
+	if strings.HasPrefix(name, ".") && !m.frame.file.Language.FileIsClass {
+		// The way to its folder is no part of a slice, so that the importer can move.
+		missing := m.Symbol(ir.Below("missing "+strings.Join(ir.Words(name), " "), member), n)
 		m.Risk(missing, term.Yes)
 		return missing
 	}
@@ -335,7 +353,7 @@ func execImport(m *Machine, v *ir.Variable) {
 		return
 	}
 	// A name that is not there yet may come when a cycle of imports has run.
-	if value := m.Eval(v.Import); language.ImportsCopy && value.Symbol() == "" {
+	if value := m.Eval(v.Import); language.ImportsCopy && value.Symbol() == "" && value.Op != opUnbound {
 		m.write(v, m.frame, value)
 	}
 }

@@ -16,12 +16,18 @@ type decision struct {
 	yes, no Cond
 }
 
+type note struct {
+	size       int32 // 0 until it is asked for
+	countedFor Cond
+}
+
 // Table holds the conditions. The newest fact is decided first, so adding one to a condition takes one step.
 type Table struct {
 	Steps int
 	Limit int // past this many steps, results are wrong but quick
 
 	decisions  []decision
+	notes      []note // one for each decision
 	unique     map[decision]Cond
 	chosen     map[[3]Cond]Cond
 	restricted map[[2]Cond]Cond
@@ -31,7 +37,7 @@ type Table struct {
 // NewTable returns a table with no facts.
 func NewTable(limit int) *Table {
 	return &Table{
-		Limit: limit, decisions: []decision{{fact: -1}, {fact: -1}},
+		Limit: limit, decisions: []decision{{fact: -1}, {fact: -1}}, notes: make([]note, 2),
 		unique: map[decision]Cond{}, chosen: map[[3]Cond]Cond{}, restricted: map[[2]Cond]Cond{},
 	}
 }
@@ -49,6 +55,22 @@ func (t *Table) Split(c Cond) (fact int, yes, no Cond) {
 	return int(d.fact), d.yes, d.no
 }
 
+// Size returns the number of decisions in a condition.
+func (t *Table) Size(c Cond) int {
+	if c > False && t.notes[c].size == 0 {
+		t.notes[c].size = t.count(c, c)
+	}
+	return int(t.notes[c].size)
+}
+
+func (t *Table) count(c, root Cond) int32 {
+	if c <= False || t.notes[c].countedFor == root {
+		return 0
+	}
+	t.notes[c].countedFor = root
+	return 1 + t.count(t.decisions[c].yes, root) + t.count(t.decisions[c].no, root)
+}
+
 func (t *Table) decide(fact int32, yes, no Cond) Cond {
 	if yes == no {
 		return yes
@@ -57,7 +79,7 @@ func (t *Table) decide(fact int32, yes, no Cond) Cond {
 	c, exists := t.unique[d]
 	if !exists {
 		c = Cond(len(t.decisions))
-		t.decisions = append(t.decisions, d)
+		t.decisions, t.notes = append(t.decisions, d), append(t.notes, note{})
 		t.unique[d] = c
 	}
 	return c

@@ -23,10 +23,11 @@ type State struct {
 	Path logic.Cond // under which the present code runs
 	Maps []*Object  // all that were made, in order
 
-	facts  []fact
-	factOf map[string]logic.Cond
-	serial map[*Term]int
-	clock  int
+	facts     []fact
+	factOf    map[string]logic.Cond
+	summaries map[logic.Cond]logic.Cond
+	serial    map[*Term]int
+	clock     int
 
 	run, start *run
 	module     int        // whose top level is running
@@ -51,7 +52,7 @@ func NewState() *State {
 	start := &run{}
 	return &State{
 		Table: logic.NewTable(MaxSteps), run: start, start: start,
-		factOf: map[string]logic.Cond{}, serial: map[*Term]int{},
+		factOf: map[string]logic.Cond{}, serial: map[*Term]int{}, summaries: map[logic.Cond]logic.Cond{},
 	}
 }
 
@@ -76,14 +77,19 @@ func (s *State) context(born origin) logic.Cond {
 // Branch runs one function where a condition holds, and the other, which may be nil, where it does not.
 func (s *State) Branch(condition logic.Cond, then, otherwise func()) {
 	before := s.Path
-	if s.Path = s.And(before, condition); s.Path != logic.False {
+	where, elsewhere := s.And(before, condition), s.And(before, s.Not(condition))
+	if s.Path = where; where != logic.False {
 		then()
 	}
 	after := s.Path
-	if s.Path = s.And(before, s.Not(condition)); s.Path != logic.False && otherwise != nil {
+	if s.Path = elsewhere; elsewhere != logic.False && otherwise != nil {
 		otherwise()
 	}
-	s.Path = s.Or(after, s.Path)
+	if after == where && s.Path == elsewhere {
+		s.Path = before
+	} else {
+		s.Path = s.Or(after, s.Path)
+	}
 }
 
 // Resume goes on with a path, unless the program has ended on it since.
@@ -123,7 +129,7 @@ func (s *State) guard(born origin) logic.Cond {
 	if born.module != s.module {
 		path = s.And(path, s.importedIf)
 	}
-	if s.Implies(s.And(born.path, s.run.alive), path) {
+	if s.Implies(s.Table.And(born.path, s.run.alive), path) {
 		return logic.True
 	}
 	return path
@@ -233,7 +239,7 @@ func (s *State) Resolve(t *Term) *Term {
 		return t
 	}
 	s.Steps += len(t.Cases) / 4
-	isExcluded := func(c Case) bool { return s.And(c.When, s.Path) == logic.False }
+	isExcluded := func(c Case) bool { return s.Table.And(c.When, s.Path) == logic.False }
 	if !slices.ContainsFunc(t.Cases, isExcluded) {
 		return t
 	}

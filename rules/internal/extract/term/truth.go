@@ -43,6 +43,28 @@ func (s *State) Fact(t *Term, usual Answer) logic.Cond {
 	return condition
 }
 
+// And holds where both conditions do.
+func (s *State) And(a, b logic.Cond) logic.Cond { return s.bounded(s.Table.And(a, b)) }
+
+// Or holds where either condition does.
+func (s *State) Or(a, b logic.Cond) logic.Cond { return s.bounded(s.Table.Or(a, b)) }
+
+// bounded makes a large condition a fact of its own, since conditions can double with each branch.
+// That hides what it has in common with others, so fewer paths are ruled out, but its slice is whole.
+func (s *State) bounded(c logic.Cond) logic.Cond {
+	const maxDecisions = 64
+	if s.Size(c) <= maxDecisions {
+		return c
+	}
+	summary, exists := s.summaries[c]
+	if !exists {
+		holds := &Term{Cases: []Case{{c, Boolean(true, ir.Span{})}, {s.Not(c), Boolean(false, ir.Span{})}}}
+		summary = s.Fact(holds, s.usually(c))
+		s.summaries[c], s.summaries[s.Not(c)] = summary, s.Not(summary)
+	}
+	return summary
+}
+
 // Expect settles whether a fact usually holds, if that is not known yet. It does nothing for another condition.
 func (s *State) Expect(condition logic.Cond, holds bool) {
 	at, yes, no := s.Split(condition)
@@ -169,7 +191,9 @@ func (s *State) AsBoolean(condition logic.Cond, span ir.Span) *Term {
 }
 
 // Usually says whether a condition holds on the present path if nothing is set from outside.
-func (s *State) Usually(condition logic.Cond) Answer {
+func (s *State) Usually(condition logic.Cond) Answer { return s.usually(s.Given(condition, s.Path)) }
+
+func (s *State) usually(condition logic.Cond) Answer {
 	var seen map[logic.Cond]Answer
 	var decide func(logic.Cond) Answer
 	decide = func(c logic.Cond) Answer {
@@ -195,7 +219,7 @@ func (s *State) Usually(condition logic.Cond) Answer {
 		}
 		return answer
 	}
-	return decide(s.Given(condition, s.Path))
+	return decide(condition)
 }
 
 // Usual returns a value as it is if nothing is set from outside, or nil if the files do not settle that.
