@@ -155,6 +155,9 @@ func (r *reader) unsure(p *program, b *tree.Builder, v *version) []*term.Slice {
 			parts = append(parts, term.Join(file.Source.Text, ir.Span{}))
 		}
 	}
+	for _, doubt := range p.Doubts {
+		parts = append(parts, b.Of(doubt))
+	}
 	for _, unreadable := range slices.Concat(b.Unreadable, p.Unread) {
 		v.unread = append(v.unread, unreadable.Literal)
 	}

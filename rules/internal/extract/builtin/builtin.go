@@ -156,14 +156,21 @@ func functions() table {
 		},
 		"import": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
 			return m.Apply(c.Arg(0), func(name *term.Term) *term.Term {
-				return m.Lift("import", c.Node.Span, []*term.Term{name}, func(args []*term.Term) *term.Term {
-					if module, isKnown := args[0].KnownText(); isKnown {
-						return eval.Import(m, module, "", c.Node)
-					}
-					return nil
-				})
+				if module, isKnown := name.KnownText(); isKnown {
+					return eval.Import(m, module, "", c.Node)
+				}
+				module := eval.ImportAny(m, name, c.Node)
+				if usual, isKnown := m.Usual(name).KnownText(); isKnown {
+					module.Default = eval.Import(m, usual, "", c.Node)
+				}
+				return module
 			})
 		}),
+		"reflects": func(m *eval.Machine, c *eval.Call) *term.Term {
+			what := m.Operation("reflects", "", c.Node.Span, append(m.Inputs(c), eval.Whole(m.File(), c.Node.Span))...)
+			m.Doubt(what)
+			return what
+		},
 		"partial": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
 			given := &eval.Call{Node: c.Node, Args: c.Args[1:], Keywords: c.Keywords}
 			return &term.Term{Span: c.Node.Span, Code: &eval.Partial{Function: c.Arg(0), Given: given, Inputs: m.Inputs(c)}}
@@ -181,7 +188,15 @@ func functions() table {
 			if c.Arg(1).Code == nil {
 				return nil
 			}
-			return m.CallValue(c.Arg(1), c.With())
+			done := logic.False
+			if once := c.Arg(0).Object; once != nil {
+				if mark := once.Get("done"); mark != nil {
+					done = m.IsTrue(mark)
+				}
+				m.Set(once, term.Entry{Key: "done", Value: term.Boolean(true, c.Node.Span), Expr: c.Node})
+			}
+			m.Branch(m.Not(done), func() { m.CallValue(c.Arg(1), c.With()) }, nil)
+			return nothing(c)
 		}),
 		"then": needs(2, func(m *eval.Machine, c *eval.Call) *term.Term { return m.CallValue(c.Arg(1), c.With(c.Arg(0))) }),
 		"refer": func(m *eval.Machine, c *eval.Call) *term.Term { // Type::method

@@ -147,7 +147,7 @@ func read(m *eval.Machine, c *eval.Call) *term.Term {
 			names = matches(m, pattern.String())
 		}
 		for _, name := range names {
-			inputs = append(inputs, m.Pure("file", path.Base(name), ir.Span{}, contentOf(m, name, c)))
+			inputs = append(inputs, m.Pure("file", path.Base(name), ir.Span{}, eval.ContentOf(m, name, c.Node)))
 		}
 		text := m.Pure("read", path.Base(pattern.String()), c.Node.Span, inputs...)
 		if name, isKnown := m.Usual(place).KnownText(); isKnown {
@@ -156,15 +156,6 @@ func read(m *eval.Machine, c *eval.Call) *term.Term {
 		}
 		return text
 	})
-}
-
-// contentOf returns what a file holds, whatever its layout.
-func contentOf(m *eval.Machine, name string, c *eval.Call) *term.Term {
-	text := eval.ReadFile(m, name, c.Node.Span)
-	if format := data.FormatOf(name); format != "" {
-		return eval.ParseData(m, format, text, c.Node)
-	}
-	return text
 }
 
 // matches returns the files of one folder that a pattern matches.
@@ -211,6 +202,9 @@ func decode(m *eval.Machine, c *eval.Call) *term.Term {
 		}
 		m.Each(c.Arg(1), func(target *term.Term) { decodeInto(m, c, eval.ParseData(m, format, text, c.Node), target) })
 	})
+	for _, method := range eval.CalledByLibraries(m, "UnmarshalJSON UnmarshalYAML UnmarshalTOML UnmarshalText") {
+		m.Overrun(c.Arg(1), m.Operation("decodes", "", c.Node.Span, method, c.Arg(0)), c.Node)
+	}
 	return &term.Term{Kind: term.Null, Span: c.Node.Span}
 }
 

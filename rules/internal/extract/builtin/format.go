@@ -77,7 +77,11 @@ func fillKnown(m *eval.Machine, c *eval.Call, format *term.Term, next slot) *ter
 		case key == literalSlot:
 			literal(offset+start, offset+start+1)
 		case key == "" && used < len(args):
-			pieces = append(pieces, args[used])
+			arg := args[used]
+			if whole[offset+end-1] != 'd' && arg.Value.Kind == term.Number && eval.CalledByLibraries(m, "String") != nil {
+				arg.Value = m.Weaken(arg.Value, shown(m, c.Node, arg.Value))
+			}
+			pieces = append(pieces, arg)
 			used++
 		case err == nil && position >= 0 && position < len(args):
 			pieces = append(pieces, args[position])

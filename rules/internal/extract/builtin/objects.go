@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 
 	"cardscan/rules/internal/extract/eval"
@@ -62,12 +63,29 @@ func objects() table {
 			}
 			return &label
 		},
+		"shows": func(m *eval.Machine, c *eval.Call) *term.Term { return shown(m, c.Node, m.Inputs(c)...) },
+		"prints": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
+			m.Host.Escaped("print", c)
+			what := shown(m, c.Node, m.Inputs(c)...)
+			if c.Arg(0).Symbol() == "" {
+				m.Overrun(c.Arg(0), what, c.Node)
+			}
+			return what
+		}),
 		"changes": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
 			what := m.Operation("changes", c.Node.Kids[0].LastName(), c.Node.Span, m.Inputs(c)...)
 			m.Overrun(c.Arg(0), what, c.Node)
 			return what
 		}),
 	}
+}
+
+// shown returns some values as Go prints them. The type of a number is not known, and may have a String method.
+func shown(m *eval.Machine, n *ir.Node, values ...*term.Term) *term.Term {
+	if slices.ContainsFunc(values, func(value *term.Term) bool { return value.Kind == term.Number }) {
+		values = append(values, eval.CalledByLibraries(m, "String")...)
+	}
+	return m.Operation("shown", "", n.Span, values...)
 }
 
 func deepCopy(m *eval.Machine, value *term.Term, c *eval.Call) *term.Term {

@@ -112,7 +112,11 @@ func add(m *eval.Machine, c *eval.Call) *term.Term {
 
 func addInPlace(m *eval.Machine, c *eval.Call) *term.Term {
 	if !c.Arg(0).IsList() {
-		return add(m, c)
+		sum := add(m, c)
+		if c.Arg(0).IsOperation() && !isText(sum) && c.Arg(1).Kind != term.Number { // it may be a list that others hold
+			m.Overrun(c.Arg(0), sum, c.Node)
+		}
+		return sum
 	}
 	m.Each(c.Arg(0), func(list *term.Term) { extend(m, c.With(list, c.Arg(1))) })
 	return c.Arg(0)
@@ -129,11 +133,15 @@ func union(m *eval.Machine, c *eval.Call) *term.Term {
 }
 
 func unionInPlace(m *eval.Machine, c *eval.Call) *term.Term {
-	if c.Arg(0).Kind != term.Map {
-		return union(m, c)
-	}
-	m.Update(c.Arg(0).Object, c.Arg(1), c.Node, false)
-	return c.Arg(0)
+	return m.Apply(c.Arg(0), func(into *term.Term) *term.Term {
+		if into.Kind == term.Map {
+			m.Update(into.Object, c.Arg(1), c.Node, false)
+			return into
+		}
+		both := union(m, c.With(into, c.Arg(1)))
+		m.Overrun(into, both, c.Node)
+		return both
+	})
 }
 
 func remainder(m *eval.Machine, c *eval.Call) *term.Term {

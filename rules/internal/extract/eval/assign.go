@@ -130,6 +130,13 @@ func (m *Machine) Store(into *term.Term, member term.Entry) {
 		case *Closure:
 			code.set(member)
 		default:
+			if member.Key == "toJSON" { // it takes the place of the value when that is sent
+				m.Overrun(into, member.Value, member.Expr)
+			}
+			isForeign := into.IsOperation() || into.Kind == term.Map && !isPlain(into.Object)
+			if o := member.Value.Object; isForeign && o != nil && o.Watched && (into.Object == nil || !into.Object.Watched) {
+				m.Doubt(m.Operation("sets", member.Key, member.Expr.Span, member.Value)) // other code now has it
+			}
 			if into.Kind == term.Map {
 				m.Set(into.Object, member)
 				return

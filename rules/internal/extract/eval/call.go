@@ -112,8 +112,15 @@ func evalCall(m *Machine, n *ir.Node) *term.Term {
 		return evalComposite(m, n)
 	}
 	if callee.Op != ir.Attr {
-		target := m.Eval(callee)
-		return m.CallValue(target, evalArgs(m, n))
+		target, c := m.Eval(callee), evalArgs(m, n)
+		if name := target.Symbol(); name+"()" == callee.Name && isMember(callee, m.frame) { // name() for this.name()
+			own := *c
+			own.Receiver = m.frame.this
+			if value := accessor(m, name, &own); value != nil {
+				return value
+			}
+		}
+		return m.CallValue(target, c)
 	}
 	if callee.Kids[0].Op == ir.Super {
 		return callSuper(m, callee.Name, evalArgs(m, n))
@@ -223,6 +230,10 @@ func (m *Machine) Construct(typeName string, c *Call) *term.Object {
 		} else {
 			m.Widen(o, arg.Value, arg.Expr)
 		}
+	}
+	given := term.Values(slices.Concat(c.Args, c.Keywords))
+	for _, file := range withNamedFiles(m, given)[len(given):] {
+		m.Note(o, term.Change{What: file, Expr: c.Node})
 	}
 	return o
 }

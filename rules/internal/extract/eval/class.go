@@ -29,6 +29,7 @@ type Class struct {
 	added        *term.Object
 	instances    []*term.Term
 	isMaking     bool
+	hasHooks     bool
 }
 
 // ClassOf returns the class of an instance, or nil. The object may be nil.
@@ -68,23 +69,37 @@ func evalClass(m *Machine, n *ir.Node) *term.Term {
 	if n.Parent != nil && n.Parent.Op == ir.Assign && n.Parent.Kids[0].Op == ir.Name {
 		m.assign(n.Parent.Kids[0], value, n.Parent) // its own code may use the name
 	}
+	options := &Call{Node: n}
 	for _, written := range n.AllButLast() {
-		if written.Op == ir.Index { // Base[T]
+		switch written.Op {
+		case ir.Index: // Base[T]
 			written = written.Kids[0]
+		case ir.Field:
+			option := term.Entry{Key: written.Kids[0].Text(), Value: m.Eval(written.Kids[1]), Expr: written}
+			if options.Keywords = append(options.Keywords, option); option.Key == "metaclass" && option.Value.Code != nil {
+				m.Doubt(&term.Term{Code: &Partial{Given: options, Inputs: []*term.Term{option.Value, value}}})
+			}
+			continue
 		}
 		base := m.Eval(written)
-		if class, isClass := base.Code.(*Class); isClass && len(c.lineage) < maxAncestors {
-			c.lineage = append(c.lineage, class.lineage...)
+		if class, isClass := base.Code.(*Class); isClass && class != c && len(c.lineage) < maxAncestors {
+			isShared := func(ancestor *Class) bool { return slices.Contains(class.lineage, ancestor) }
+			c.lineage = append(slices.DeleteFunc(c.lineage, isShared), class.lineage...)
 			c.outsideBases = append(c.outsideBases, class.outsideBases...)
 		} else if base.Symbol() != "" {
 			c.outsideBases = append(c.outsideBases, base.Symbol())
 		}
 	}
+	c.hasHooks = slices.ContainsFunc(strings.Fields(hooks), func(name string) bool { return c.Declaration(name) != nil })
+	if language := c.frame.file.Language; !language.ReceiverIsParam && !language.FieldsAreVariables {
+		c.frame.this = value // in static code
+	}
 	m.in(c.frame, func() { m.exec(n.Last()) })
+	c.frame.this = nil
 	for _, ancestor := range c.lineage[1:] {
 		if hook := ancestor.own("__init_subclass__"); hook != nil {
 			if closure, isClosure := hook.Code.(*Closure); isClosure {
-				m.CallValue(closure.bind(value), &Call{Node: n})
+				m.CallValue(closure.bind(value), options)
 			}
 			break
 		}
@@ -164,12 +179,22 @@ func (c *Class) attr(of *term.Term, name string, n *ir.Node) *term.Term {
 		return term.FromPieces(ir.Locate(c.Node.Name, c.Node.Span), c.Node.Span)
 	case "__class__":
 		return &term.Term{Span: n.Span, Code: c}
+	case "prototype":
+		return of
 	}
 	owner, declaration := c.find(name)
 	if declaration != nil && of.Object != nil && (declaration.Role == ir.PerInstance || declaration.Role == ir.Embedded) {
 		return owner.unset(of.Object, name, declaration)
 	}
 	value := c.Get(name)
+	if language := c.frame.file.Language; !language.ReceiverIsParam && !language.FieldsAreVariables { // JavaScript
+		if name == "constructor" && n.Op == ir.Attr {
+			return c.attr(of, "__class__", n)
+		}
+		if name == "name" && value == nil && isClass {
+			return c.attr(of, "__name__", n)
+		}
+	}
 	if value == nil {
 		return c.embedded(of, name, n)
 	}
@@ -183,9 +208,11 @@ func (c *Class) attr(of *term.Term, name string, n *ir.Node) *term.Term {
 			return m.CallValue(closure.bind(of), &Call{Node: n})
 		case isClosure && !isClass && (closure.Node.Role != ir.Function || len(closure.overloads) > 1):
 			return closure.bind(of)
-		case isClosure && !isClass && closure.frame.owner != nil && closure.frame.owner.Op == ir.Func &&
-			c.frame.file.Language.CallsTypes: // what a decorator made of a method
+		case isClosure && !isClass && closure.frame.owner != c.Node && closure.Node.Parent.Op != ir.Decorate &&
+			closure.receiverClass() == nil && c.frame.file.Language.CallsTypes: // a function that was made a method
 			return &term.Term{Span: n.Span, Code: &Partial{value, (&Call{Node: n}).With(of), []*term.Term{value, of}}}
+		case !isClosure && isClass && c.derivesFrom("Flag"):
+			return m.Pure("flag", name, n.Span, value)
 		case !isClosure && isClass && c.derivesFrom("Enum"):
 			return c.constant(value, name)
 		case value.IsEmpty() && of.Object != nil && of.Object.Open: // a subclass that is not seen fills it in

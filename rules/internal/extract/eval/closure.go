@@ -360,11 +360,24 @@ func argumentFor(m *Machine, params []*ir.Node, i int, c *Call) *term.Term {
 	if isGiven == logic.True || len(param.Kids) == 1 {
 		return m.Resolve(given)
 	}
-	fallback := m.Eval(param.Kids[1])
+	fallback := m.frame.parent.defaultOf(m, param)
 	if c.Node.Op == ir.Func && param.Kids[1].Op == ir.Setting { // what calls it gives it that setting
 		return fallback
 	}
 	return m.Fallback(isGiven, given, fallback)
+}
+
+// defaultOf returns the default of a parameter of a function that is written in the frame's code.
+// In Python, all calls share a list or a map.
+func (f *frame) defaultOf(m *Machine, param *ir.Node) *term.Term {
+	written := param.Kids[1]
+	if !f.file.Language.CallsTypes || written.Op != ir.List && written.Op != ir.Object {
+		return m.Eval(written)
+	}
+	if m.defaults[written] == nil {
+		m.Within(f.Scope, func() { m.defaults[written] = m.Eval(written) })
+	}
+	return m.defaults[written]
 }
 
 func spreadOnly(m *Machine, c *Call) []term.Entry {

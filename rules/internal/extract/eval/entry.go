@@ -16,17 +16,18 @@ type schedule struct {
 	// Entries holds the files whose functions may run on their own, by path.
 	Entries map[string]bool
 
-	focus      *ir.File
-	matter     map[*ir.Node]bool // the functions that lead to what the reader looks for
-	hasCaller  map[*ir.Node]bool
-	sites      map[*ir.Node][]*ir.Node // by function: its calls that matter
-	reached    map[*ir.Node]bool       // the calls that have run
-	generators map[*ir.Node]bool
-	waiting    []*Closure
-	runs       map[*ir.Node]int
-	after      []func()
-	later      []func()
-	injecting  int
+	focus       *ir.File
+	matter      map[*ir.Node]bool // the functions that lead to what the reader looks for
+	hasCaller   map[*ir.Node]bool
+	sites       map[*ir.Node][]*ir.Node // by function: its calls that matter
+	reached     map[*ir.Node]bool       // the calls that have run
+	generators  map[*ir.Node]bool
+	waiting     []*Closure
+	runs        map[*ir.Node]int
+	after       []func()
+	later       []func()
+	injecting   int
+	configuring int
 
 	methods   map[string][]*Closure // of Go, by name
 	methodsOf map[string][]*Closure // of Go, by type

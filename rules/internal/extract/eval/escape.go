@@ -83,7 +83,7 @@ func (m *Machine) Reading(callee *term.Term, method string, c *Call) *term.Term 
 	if callee == nil {
 		op, callee = term.OpMethod, c.Receiver
 	}
-	result := m.Operation(op, method, c.Node.Span, append([]*term.Term{callee}, m.Inputs(c)...)...)
+	result := m.Operation(op, method, c.Node.Span, append([]*term.Term{callee}, withNamedFiles(m, m.Inputs(c))...)...)
 	if name := nameOf(callee, method); !isLogging(name) {
 		m.Host.Escaped(name, c)
 	}

@@ -64,9 +64,14 @@ func (c *Class) initialize(o *term.Object) {
 		f := m.inner(nil, class.frame)
 		f.owner, f.this = &ir.Node{}, o.Term()
 		for _, name := range class.names {
-			if field := class.members[name]; field.Role == ir.PerInstance && field.Kids[1].Op != ir.Unset {
+			if field := class.members[name]; field.Role == ir.PerInstance && field.Kids[1].Op != ir.Unset && name != "" {
 				m.in(f, func() {
-					m.Set(o, term.Entry{Key: name, KeySpan: field.Kids[0].Span, Value: m.Eval(field.Kids[1]), Expr: field})
+					value := m.Eval(field.Kids[1])
+					m.Set(o, term.Entry{Key: name, KeySpan: field.Kids[0].Span, Value: value, Expr: field})
+					setter := c.Get("set" + strings.ToUpper(name[:1]) + name[1:] + "()")
+					if written := field.Kids[1]; setter != nil && written.Op == ir.Setting && written.Name != "" {
+						m.CallMethod(f.this, "set"+strings.ToUpper(name[:1])+name[1:], (&Call{Node: field}).With(value))
+					}
 				})
 			}
 		}
@@ -154,6 +159,16 @@ func (c *Class) fillDefault(o *term.Object, name string, call *Call) {
 		key := []*term.Term{term.Text(strings.ToLower(name), declaration.Span), c.settingsOption("env_prefix")}
 		if alias := option("alias", "validation_alias", "env"); alias != nil {
 			key = []*term.Term{alias}
+		}
+		for _, source := range strings.Fields("env_file json_file toml_file yaml_file") {
+			if file := c.settingsOption(source); !file.IsEmpty() {
+				key = append(key, withNamedFiles(m, []*term.Term{file})...)
+			}
+		}
+		for _, variable := range Environment(m).Entries { // that the program itself sets
+			if strings.HasSuffix(ir.Fold(variable.Key), ir.Fold(name)) {
+				key = append(key, variable.Value)
+			}
 		}
 		setting := Setting(m, "", declaration.Span, key...)
 		if value == nil {
@@ -243,7 +258,11 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 	if class == nil || this == nil {
 		return m.Unknown(m.Symbol("super", call.Node), name, call)
 	}
-	for _, ancestor := range class.lineage[1:] {
+	lineage := class.lineage
+	if own := ClassOf(this.Object); own != nil && slices.Contains(own.lineage, class) { // it may have other bases too
+		lineage = own.lineage[slices.Index(own.lineage, class):]
+	}
+	for _, ancestor := range lineage[1:] {
 		for _, declared := range []string{name, name + "()"} {
 			if method := ancestor.own(declared); method != nil {
 				if closure, isClosure := method.Code.(*Closure); isClosure {
@@ -269,12 +288,32 @@ func (c *Class) anyInstance() *term.Term {
 	})
 }
 
-// injected returns the instance that a framework gives for a type of the repository, or nil.
+// injected returns what a framework gives for a type of the repository, or for a collection of one; or nil.
 func injected(m *Machine, typeName string, n *ir.Node) *term.Term {
-	parts := strings.Split(strings.Trim(typeName, `*"'`), ".")
-	if typeName == "" || len(parts) > 2 || m.injecting > 3 || m.Host.Matters(&ir.Node{Op: ir.Param, TypeName: typeName}) {
+	if typeName == "" || m.injecting > 3 || m.Host.Matters(&ir.Node{Op: ir.Param, TypeName: typeName}) {
 		return nil
 	}
+	hasBeans := m.frame.file.Language.FieldsAreVariables
+	_, item, isCollection := strings.Cut(strings.TrimSuffix(typeName, ">"), "<")
+	if isCollection {
+		typeName = strings.TrimSpace(item[strings.LastIndexAny(item, ", ")+1:])
+	}
+	class := classNamed(m, typeName, n)
+	if class == nil || !class.derivesFrom("Settings") && !hasBeans {
+		return nil
+	}
+	if hasBeans {
+		if others := subtypes(m, class, n.Span); isCollection || len(others) > 0 {
+			return m.Operation("injected", "", n.Span, append(others, &term.Term{Code: class})...)
+		}
+	}
+	m.injecting++
+	defer func() { m.injecting-- }()
+	return class.anyInstance()
+}
+
+func classNamed(m *Machine, typeName string, n *ir.Node) *Class {
+	parts := strings.Split(strings.Trim(typeName, `*"'`), ".")
 	f := m.frame
 	value := lookUp(m, parts[0], f, n)
 	if v := f.file.Globals[parts[0]]; v != nil {
@@ -283,14 +322,9 @@ func injected(m *Machine, typeName string, n *ir.Node) *term.Term {
 	if value != nil && len(parts) == 2 {
 		value = ownMember(m, value, parts[1], n)
 	}
-	if value == nil {
+	if value == nil || len(parts) > 2 {
 		return nil
 	}
-	class, isClass := value.Code.(*Class)
-	if !isClass || !class.derivesFrom("Settings") && !f.file.Language.FieldsAreVariables {
-		return nil
-	}
-	m.injecting++
-	defer func() { m.injecting-- }()
-	return class.anyInstance()
+	class, _ := value.Code.(*Class)
+	return class
 }

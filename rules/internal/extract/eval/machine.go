@@ -60,12 +60,15 @@ type Machine struct {
 	*term.State
 	Host    Host
 	Project Project
+	// Doubts holds what may change any value of the program, such as code that it makes from a text.
+	Doubts []*term.Term
 
 	primitives map[string]Primitive
 	frame      *frame
 	depth      int
 	loops      int              // over unknown collections, around the running code
 	spent      map[*ir.Node]int // steps, by function
+	defaults   map[*ir.Node]*term.Term
 	symbols    map[string]*term.Term
 	risks      *risks
 	loader
@@ -97,7 +100,7 @@ type frame struct {
 func New(project Project, primitives map[string]Primitive) *Machine {
 	return &Machine{
 		State: term.NewState(), Project: project, primitives: primitives,
-		spent: map[*ir.Node]int{}, symbols: map[string]*term.Term{},
+		spent: map[*ir.Node]int{}, symbols: map[string]*term.Term{}, defaults: map[*ir.Node]*term.Term{},
 		loader: loader{modules: map[string]*Module{}, resolved: map[importKey]*Module{}},
 	}
 }

@@ -24,6 +24,13 @@ func (m *Machine) Attr(of *term.Term, name string, n *ir.Node) *term.Term {
 
 // ownMember returns a member that the repository's code gives a value, or nil.
 func ownMember(m *Machine, of *term.Term, name string, n *ir.Node) *term.Term {
+	if class := ClassOf(of.Object); class != nil && class.hasHooks {
+		return class.guarded(plainMember(m, of, name, n))
+	}
+	return plainMember(m, of, name, n)
+}
+
+func plainMember(m *Machine, of *term.Term, name string, n *ir.Node) *term.Term {
 	stored := of.StoredAt(name)
 	if of.Kind == term.Map {
 		m.Steps += len(of.Object.Entries) / 16
@@ -104,6 +111,8 @@ func missingKey(m *Machine, o *term.Object, name string, n *ir.Node) *term.Term 
 			}
 		}
 		return m.Operation(term.OpMember, name, n.Span, parts...)
+	case class != nil && class.Get("__getattr__") != nil && name != "__getattr__":
+		return m.CallMethod(o.Term(), "__getattr__", (&Call{Node: n}).With(term.Text(name, n.Span)))
 	case o.Open || o.Type != "" && class == nil:
 		return m.Operation(term.OpMember, name, n.Span, o.Term())
 	}

@@ -143,6 +143,30 @@ func (module *Module) run() {
 				}
 			})
 		}
+		if !isLate && len(module.frames) > 1 {
+			module.joinVariants()
+		}
+	}
+}
+
+// joinVariants makes a name that several files declare, each for other builds, depend on all of them.
+func (module *Module) joinVariants() {
+	m := module.machine
+	first := map[string]*frame{}
+	for _, f := range module.frames {
+		for _, name := range slices.Sorted(maps.Keys(f.file.Globals)) {
+			v, home := f.file.Globals[name], first[name]
+			if v.Import != nil || name == "_" || f.values[v] == nil {
+				continue
+			}
+			if home == nil {
+				first[name] = f
+				continue
+			}
+			kept := home.file.Globals[name]
+			home.values[kept] = m.Weaken(home.values[kept], f.values[v])
+			f.values[v] = home.values[kept]
+		}
 	}
 }
 
@@ -197,7 +221,7 @@ const opUnbound = "unbound"
 func (module *Module) unbound(name string, n *ir.Node) *term.Term {
 	uses := []*term.Term{module.term(n)}
 	for _, f := range module.frames {
-		uses = append(uses, module.machine.Pure("source", f.file.Source.Text, n.Span))
+		uses = append(uses, Whole(f.file, n.Span))
 	}
 	value := module.machine.Operation(opUnbound, name, n.Span, uses...)
 	module.machine.Risk(value, term.Yes)
@@ -353,8 +377,12 @@ func execImport(m *Machine, v *ir.Variable) {
 		return
 	}
 	// A name that is not there yet may come when a cycle of imports has run.
-	if value := m.Eval(v.Import); language.ImportsCopy && value.Symbol() == "" && value.Op != opUnbound {
+	value := m.Eval(v.Import)
+	if language.ImportsCopy && value.Symbol() == "" && value.Op != opUnbound {
 		m.write(v, m.frame, value)
+	}
+	if value.Symbol() != "" && !m.Host.Owns(v.Import.Name) { // the library may not be installed
+		m.Risk(value, term.No)
 	}
 }
 
@@ -374,7 +402,7 @@ func surroundings(m *Machine, what string, n *ir.Node) *term.Term {
 		if m.Entries[file.Source.Path] {
 			return term.Text("__main__", n.Span)
 		}
-		return term.Text(strings.TrimSuffix(path.Base(file.Source.Path), ".py"), n.Span)
+		return term.Text(path.Base(strings.TrimSuffix(strings.TrimSuffix(file.Source.Path, ".py"), "/__init__")), n.Span)
 	}
 	if module.self == nil {
 		m.Within(module.frames[0].Scope, func() {

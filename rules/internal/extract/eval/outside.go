@@ -51,7 +51,9 @@ func variableOfEnvironment(m *Machine, key string, span ir.Span) *term.Term {
 func evalSetting(m *Machine, n *ir.Node) *term.Term {
 	var fallback *term.Term
 	var others []*term.Term
-	if configured := m.frame.file.Language.Configured; configured != nil && n.Name != "" && n.Parent != nil {
+	if configured := m.frame.file.Language.Configured; configured != nil && n.Name != "" && m.configuring < 4 {
+		m.configuring++ // a value may refer to other keys
+		defer func() { m.configuring-- }()
 		for i, written := range configured(m.frame.file.Source, n.Name, m.Project) {
 			if i > 0 {
 				others = append(others, m.Eval(written))
@@ -110,6 +112,15 @@ func ReadFile(m *Machine, name string, span ir.Span) *term.Term {
 		span)
 	m.Risk(missing, term.Yes)
 	return missing
+}
+
+// ContentOf returns what a file holds, whatever its layout.
+func ContentOf(m *Machine, name string, n *ir.Node) *term.Term {
+	text := ReadFile(m, name, n.Span)
+	if format := data.FormatOf(name); format != "" {
+		return ParseData(m, format, text, n)
+	}
+	return text
 }
 
 // ParseData returns the value that a text in "json", "toml" or "yaml" holds.

@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // Make returns a node with no name.
 func Make(op Op, span Span, kids ...*Node) *Node { return &Node{Op: op, Span: span, Kids: kids} }
 
@@ -162,3 +164,12 @@ func Label(name string, statement *Node) *Node {
 
 // Exported returns the name under which a file declares what it exports by another name, or from another file.
 func Exported(name string) string { return "export " + name }
+
+// Count returns ++target, or target++ if the span starts with the target. The operator is "+" or "-".
+func Count(operator string, span Span, target *Node) *Node {
+	update := Update(operator, span, target, Named(Number, "1", span))
+	if target.Span.Start > span.Start {
+		return update
+	}
+	return Binary("-", span, update, Named(Number, strings.TrimPrefix(operator, "+")+"1", span))
+}

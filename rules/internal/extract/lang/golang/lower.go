@@ -85,7 +85,13 @@ func (l lowering) declaration(declaration ast.Decl, isGlobal bool) []*ir.Node {
 			receiver, _, _ := strings.Cut(strings.TrimPrefix(function.Kids[0].TypeName, "*"), "[")
 			name = receiver + "." + name
 		} else if name == "init" { // there may be several, and nothing can name them
-			return []*ir.Node{ir.Invoke(l.span(d), ir.Typed("func()", function))}
+			call := ir.Invoke(l.span(d), ir.Typed("func()", function))
+			if _, rest, isConstrained := strings.Cut(l.file.Source.Text, "//go:build "); isConstrained {
+				builds, _, _ := strings.Cut(rest, "\n")
+				isBuilt := ir.Named(ir.Other, strings.TrimSpace(builds), call.Span)
+				call = ir.Make(ir.If, call.Span, isBuilt, ir.Make(ir.Block, call.Span, call), ir.Make(ir.Block, call.Span))
+			}
+			return []*ir.Node{call}
 		}
 		lowered = append(lowered, ir.Declare(l.span(d), ir.Named(ir.Name, name, l.span(d.Name)), function))
 	case *ast.GenDecl:

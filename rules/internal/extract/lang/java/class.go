@@ -29,6 +29,11 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 		case "enum_constant":
 			name := member.Child("name")
 			made := ir.Make(ir.New, member.Span, append([]*ir.Node{s.Child("name").AsName()}, l.arguments(member)...)...)
+			if own := member.Child("body"); own != nil {
+				subclass := l.class(member, own)
+				subclass.Kids = []*ir.Node{made.Kids[0], subclass.Last()}
+				made.Kids[0] = subclass
+			}
 			constant := ir.InvokePrimitive("constant", member.Span, made, ir.Literal(name.Text(), name.Place()))
 			block.Kids = append(block.Kids, ir.Declare(member.Span, name.AsName(), constant))
 		case "field_declaration", "constant_declaration":

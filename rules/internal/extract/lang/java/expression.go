@@ -104,7 +104,7 @@ func (l lowering) operation(s *syntax.Node, kids []*syntax.Node) *ir.Node {
 		if operator = "+"; s.Find("--") != nil {
 			operator = "-"
 		}
-		return ir.Update(operator, s.Span, l.expr(kids[0]), ir.Named(ir.Number, "1", s.Span))
+		return ir.Count(operator, s.Span, l.expr(kids[0]))
 	case len(kids) == 1 && s.Kind == "unary_expression":
 		return ir.Named(ir.Operator, operator, s.Span, l.expr(kids[0]))
 	case len(kids) == 3 && s.Kind == "ternary_expression":

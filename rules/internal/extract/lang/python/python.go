@@ -4,6 +4,7 @@ package python
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -48,7 +49,43 @@ func resolve(from *ir.Source, module string, files ir.Files) []string {
 			}
 		}
 	}
+	for _, project := range localProjects(from, name, files) {
+		for _, root := range []string{path.Join(project, "src"), project} {
+			if found := in(root); found != nil && found[0] != from.Path {
+				return found
+			}
+		}
+	}
 	return nil
+}
+
+var localPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:path\s*=\s*"[^"]*"|members\s*=\s*\[[^]]*)|sys\.path\.(?:insert|append).*`)
+})
+
+// localProjects returns the folders that a pyproject.toml, or the file itself, adds to the places of imports.
+// A star stands for the name of the package.
+func localProjects(from *ir.Source, module string, files ir.Files) (folders []string) {
+	top, _, _ := strings.Cut(module, ".")
+	for dir := range ir.Folders(from.Path) {
+		manifest, _ := files.ReadFile(path.Join(dir, "pyproject.toml"))
+		text := string(manifest)
+		if strings.Contains(from.Text, "sys.path.") {
+			text += from.Text
+		}
+		if !ir.ContainsAny(text, "path", "members") {
+			continue
+		}
+		for _, found := range localPattern().FindAllString(text, 32) {
+			quoted := strings.Split(strings.ReplaceAll(found, "'", `"`), `"`)
+			for i := 1; i < len(quoted); i += 2 {
+				for _, name := range []string{top, strings.ReplaceAll(top, "_", "-"), top[strings.LastIndexByte(top, '_')+1:]} {
+					folders = append(folders, path.Join(dir, strings.Replace(quoted[i], "*", name, 1)))
+				}
+			}
+		}
+	}
+	return slices.Compact(folders)
 }
 
 var importPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -93,7 +130,7 @@ func library() map[string]string {
 	return map[string]string{
 		"environment": "os.environ", "getenv": "os.getenv decouple.config", "setenv": "os.putenv",
 		"option": "typer.Option typer.Argument", "field": "pydantic.Field dataclasses.field attrs.field",
-		"exit": "exit sys.exit os._exit", "import": "importlib.import_module", "partial": "functools.partial",
+		"exit": "exit sys.exit os._exit", "import": "importlib.import_module __import__", "partial": "functools.partial",
 		"this file": "__file__", "module name": "__name__", "module doc": "__doc__",
 
 		"same": "asyncio.run iter os.fspath types.MappingProxyType .resolve .absolute .as_posix .decode .encode",
@@ -127,6 +164,7 @@ func library() map[string]string {
 		"toml":    "tomllib.load tomllib.loads tomli.load tomli.loads toml.load toml.loads",
 		"package": "resources.files",
 
+		"reflects": "exec eval globals locals runpy.run_path runpy.run_module util.spec_from_file_location",
 		"reads": "print repr isinstance type id hash json.dump pprint.pprint click.echo typer.echo yaml.dump " +
 			"yaml.safe_dump .index .count .HasField .WhichOneof .SerializeToString .json",
 		"keeps": "dataclasses.dataclass functools.wraps abc.abstractmethod typing.override typing.final click.command " +

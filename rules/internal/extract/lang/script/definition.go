@@ -76,6 +76,38 @@ func (l lowering) class(s *syntax.Node) *ir.Node {
 	return class
 }
 
+func decoratorsOf(s *syntax.Node) []*syntax.Node {
+	return slices.DeleteFunc(s.Named(), func(kid *syntax.Node) bool { return kid.Kind != "decorator" })
+}
+
+// decorators returns the calls of the decorators of a class's members, and then of its own.
+func (l lowering) decorators(class *syntax.Node) (calls []*ir.Node) {
+	name := class.Child("name")
+	apply := func(decorators []*syntax.Node, args func() []*ir.Node) {
+		for _, decorator := range slices.Backward(decorators) {
+			call := ir.Invoke(decorator.Span, l.expr(decorator.FirstNamed()), name.AsName())
+			call.Kids = append(call.Kids, args()...)
+			calls = append(calls, call)
+		}
+	}
+	var waiting []*syntax.Node
+	for _, member := range class.Child("body").Named() {
+		if member.Kind == "decorator" {
+			waiting = append(waiting, member)
+			continue
+		}
+		key := member.Child("name")
+		apply(append(waiting, decoratorsOf(member)...), func() []*ir.Node {
+			value := ir.Named(ir.Attr, key.Text(), key.Place(), name.AsName())
+			descriptor := ir.Make(ir.Object, key.Place(), ir.Keyed("value", key.Place(), value))
+			return []*ir.Node{ir.Literal(key.Text(), key.Place()), descriptor}
+		})
+		waiting = nil
+	}
+	apply(decoratorsOf(class), func() []*ir.Node { return nil })
+	return calls
+}
+
 func roleOf(method *syntax.Node) ir.Role {
 	switch {
 	case method.Child("name").Text() == "constructor":

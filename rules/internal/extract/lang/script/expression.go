@@ -112,7 +112,7 @@ func (l lowering) operation(s *syntax.Node, kids []*syntax.Node) *ir.Node {
 	case len(kids) == 1 && operator == "delete":
 		return ir.Make(ir.Assign, s.Span, l.expr(kids[0]), ir.Make(ir.Undefined, s.Span))
 	case len(kids) == 1 && s.Kind == "update_expression" && operator != "":
-		return ir.Update(operator[:1], s.Span, l.expr(kids[0]), ir.Named(ir.Number, "1", s.Span))
+		return ir.Count(operator[:1], s.Span, l.expr(kids[0]))
 	case len(kids) == 1 && s.Kind == "unary_expression":
 		return ir.Named(ir.Operator, operator, s.Span, l.expr(kids[0]))
 	case len(kids) == 1 && ir.Listed(s.Kind, transparent):
@@ -145,7 +145,12 @@ func (l lowering) call(s *syntax.Node) *ir.Node {
 	}
 	args := s.Child("arguments")
 	if args.Is("template_string") {
-		call.Kids = append(call.Kids, l.expr(args))
+		call.Kids = append(call.Kids, ir.Named(ir.Other, "tagged", args.Span, l.expr(args)))
+		for _, part := range args.Named() {
+			if part.Kind == "template_substitution" {
+				call.Kids = append(call.Kids, l.expr(part))
+			}
+		}
 	} else {
 		call.Kids = append(call.Kids, syntax.Each(args.Named(), l.expr)...)
 	}

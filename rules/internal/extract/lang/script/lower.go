@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
@@ -62,9 +63,9 @@ func (l lowering) statements(s *syntax.Node) []*ir.Node {
 	case "function_declaration", "generator_function_declaration":
 		return declare(l.function(s, ir.Function))
 	case "class_declaration", "abstract_class_declaration":
-		return declare(l.class(s))
+		return append(declare(l.class(s)), l.decorators(s)...)
 	case "enum_declaration":
-		return declare(ir.Collect(s.Span, syntax.Each(s.Child("body").Named(), l.enumMember)))
+		return declare(ir.Collect(s.Span, l.enumMembers(s.Child("body").Named())))
 	case "internal_module": // a namespace
 		return declare(ir.Named(ir.Class, s.Child("name").Text(), s.Span, l.block(s.Child("body"))))
 	case "expression_statement":
@@ -75,11 +76,20 @@ func (l lowering) statements(s *syntax.Node) []*ir.Node {
 	return []*ir.Node{l.statement(s)}
 }
 
-func (l lowering) enumMember(s *syntax.Node) *ir.Node {
-	if s.Kind == "enum_assignment" {
-		return l.expr(s)
+func (l lowering) enumMembers(members []*syntax.Node) (fields []*ir.Node) {
+	before := ir.Named(ir.Number, "-1", ir.Span{})
+	for _, s := range members {
+		field := l.expr(s)
+		if s.Kind != "enum_assignment" {
+			next := ir.Named(ir.Other, strconv.Itoa(len(fields)), s.Span)
+			if number, err := strconv.Atoi(before.Name); err == nil && before.Op == ir.Number {
+				next = ir.Named(ir.Number, strconv.Itoa(number+1), s.Span)
+			}
+			field = ir.Keyed(s.Text(), s.Span, next)
+		}
+		fields, before = append(fields, field), field.Last()
 	}
-	return ir.Keyed(s.Text(), s.Span, ir.Named(ir.Other, s.Text(), s.Span))
+	return fields
 }
 
 func (l lowering) module(source *syntax.Node) string {
@@ -125,6 +135,7 @@ func aliasOf(specifier *syntax.Node) *syntax.Node {
 func (l lowering) exports(s *syntax.Node) []*ir.Node {
 	export := func(name string, value *ir.Node) *ir.Node { return ir.DeclareName(ir.Exported(name), s.Span, value) }
 	if declaration := s.Child("declaration"); declaration != nil {
+		declaration.Kids = append(declaration.Kids, decoratorsOf(s)...)
 		declared := l.statements(declaration)
 		if s.Find("default") != nil && len(declared) > 0 {
 			declared = append(declared, export("default", declaration.Child("name").AsName()))
@@ -143,6 +154,7 @@ func (l lowering) exports(s *syntax.Node) []*ir.Node {
 		exports = append(exports, export(namespace.FirstNamed().Text(), ir.Imported(module, "", s.Span)))
 	case s.Find("*") != nil:
 		l.file.Stars = append(l.file.Stars, ir.Imported(module, "", s.Span))
+		exports = append(exports, ir.Imported(module, "", s.Span))
 	}
 	for _, item := range s.Find("export_clause").Named() {
 		value := item.Child("name").AsName()

@@ -28,7 +28,7 @@ func resolve(from *ir.Source, module string, files ir.Files) []string {
 	if ir.HasAnyPrefix(module+"/", "./", "../") {
 		return fileAt(path.Join(path.Dir(from.Path), module), from, files)
 	}
-	for _, place := range aliased(from, module, files) {
+	for _, place := range append(aliased(from, module, files), inWorkspace(from, module, files)...) {
 		if found := fileAt(place, from, files); found != nil {
 			return found
 		}
@@ -147,6 +147,7 @@ func library() map[string]string {
 		"read": "fs.readFileSync promises.readFile fs.readFile", "is file": "fs.existsSync", "names in": "fs.readdirSync",
 		"json": "JSON.parse", "yaml": "yaml.parse js-yaml.load", "toml": "toml.parse smol-toml.parse",
 
-		"reads": "console.log console.dir console.table util.inspect .indexOf .findIndex .findLast .json .send",
+		"reflects": "eval Function vm.runInThisContext",
+		"reads":    "console.log console.dir console.table util.inspect .indexOf .findIndex .findLast .json .send",
 	}
 }

@@ -1,0 +1,166 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/term"
+)
+
+// Ways in which a value comes to depend on code or files that the program does not name in a way that is followed.
+// None is worked out. Each only puts all that may be meant into the slice.
+
+const maxCandidates = 64
+
+// Doubt records something that may change any value of the program.
+func (m *Machine) Doubt(what *term.Term) {
+	if !m.frame.isBrief {
+		m.Doubts = append(m.Doubts, m.Choose(m.Given(m.Path, m.frame.Start()), what, term.Absent(what.Span)))
+	}
+}
+
+// Whole returns all the code of a file, with its names, and without its layout and comments.
+func Whole(file *ir.File, at ir.Span) *term.Term { return &term.Term{Code: wholeFile{file, at}} }
+
+type wholeFile struct {
+	file *ir.File
+	at   ir.Span
+}
+
+func (w wholeFile) Parts() (shape string, span ir.Span, uses []*term.Term) {
+	var text strings.Builder
+	w.file.Body.Walk(func(n *ir.Node) bool {
+		text.WriteString(strconv.Itoa(int(n.Op)) + strconv.Quote(n.Name+n.Member+n.Text()) + strconv.Itoa(len(n.Kids)))
+		for _, annotation := range n.Annotations {
+			text.WriteString(strings.Join(ir.Words(annotation.Text()), " "))
+		}
+		if n.Doc != nil {
+			text.WriteString(strconv.Quote(n.Doc.Text()))
+		}
+		return true
+	})
+	for _, line := range w.file.Broken {
+		text.WriteString(line.Text())
+	}
+	return text.String(), w.at, nil
+}
+
+// withNamedFiles adds, for each text among some values that looks like the name of a data file, that file.
+// Code that is not followed may read it. The file is only looked for if a slice needs it.
+func withNamedFiles(m *Machine, values []*term.Term) []*term.Term {
+	const suffixes = ".json .yaml .yml .toml .ini .cfg .conf .properties .xml .csv .txt .md .j2 .jinja .jinja2 .tmpl"
+	for _, value := range values {
+		if value.Op == term.OpKeyword {
+			value = value.Args[0]
+		}
+		for _, c := range value.Options() {
+			if name, _ := c.Value.KnownText(); path.Ext(name) != "" && ir.Listed(path.Ext(name), suffixes) {
+				values = append(values, &term.Term{Code: &namedFile{m, m.frame, name, c.Value.Span}})
+			}
+		}
+	}
+	return values
+}
+
+type namedFile struct {
+	machine *Machine
+	frame   *frame
+	name    string
+	span    ir.Span
+}
+
+func (f *namedFile) Parts() (shape string, span ir.Span, uses []*term.Term) {
+	f.machine.in(f.frame, func() { uses = []*term.Term{ContentOf(f.machine, f.name, &ir.Node{Span: f.span})} })
+	return "file", ir.Span{}, uses
+}
+
+// ImportAny stands for an import whose name is not all known. It runs each module of the folder that may be meant.
+func ImportAny(m *Machine, name *term.Term, n *ir.Node) *term.Term {
+	from := m.frame.file
+	var folders []string
+	if len(name.Pieces) > 0 && name.Pieces[0].Hole == nil {
+		prefix := ""
+		for i := 0; i < len(name.Pieces) && name.Pieces[i].Hole == nil; i++ {
+			prefix += name.Pieces[i].Text
+		}
+		if from.Language.ImportsCopy {
+			prefix = strings.ReplaceAll(strings.TrimLeft(prefix, "."), ".", "/")
+		}
+		if strings.Contains(prefix, "/") {
+			folders = InRepository(m, path.Dir(prefix))
+		}
+	}
+	if ir.HasAnyPrefix(path.Base(from.Source.Path), "__init__.", "index.") {
+		folders = append(folders, path.Dir(from.Source.Path))
+	}
+	uses := []*term.Term{name}
+	for i := 0; i < len(folders) && len(uses) == 1; i++ {
+		for _, file := range sourcesIn(m, folders[i], from.Language) {
+			isMeant := m.Fact(m.Operation("imports", path.Base(file), n.Span, name), term.Unsettled)
+			if module := load(m, []string{file}, m.And(m.Path, isMeant)); module != m.frame.module {
+				uses = append(uses, m.Operation("module", path.Base(file), n.Span, module.term(n)))
+			}
+		}
+	}
+	return m.Operation("import", "", n.Span, uses...)
+}
+
+func sourcesIn(m *Machine, folder string, language *ir.Language) (files []string) {
+	names, _ := m.Project.ReadDir(folder) // a folder that cannot be listed holds no module
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if slices.Contains(language.Suffixes, path.Ext(name)) {
+			files = append(files, path.Join(folder, name))
+		}
+	}
+	return files[:min(len(files), maxCandidates)]
+}
+
+// subtypes returns the files beside a class that extend or implement it. A framework may inject any of those.
+func subtypes(m *Machine, class *Class, at ir.Span) (files []*term.Term) {
+	own := class.frame.file
+	for _, name := range sourcesIn(m, path.Dir(own.Source.Path), own.Language) {
+		source, err := m.Project.Source(name)
+		if err != nil || name == own.Source.Path || !strings.Contains(source.Text, class.Node.Name) {
+			continue
+		}
+		file, err := m.Project.Lowered(name)
+		isSubtype := false
+		for i := 0; err == nil && i < len(file.Body.Kids); i++ {
+			if declared := file.Body.Kids[i]; declared.Op == ir.Assign && declared.Last().Op == ir.Class {
+				isSubtype = isSubtype || slices.ContainsFunc(declared.Last().AllButLast(), func(base *ir.Node) bool {
+					return base.LastName() == class.Node.Name
+				})
+			}
+		}
+		if isSubtype {
+			files = append(files, Whole(file, at))
+		}
+	}
+	return files
+}
+
+// hooks are the methods by which a class takes over how its members are read or written.
+const hooks = "__getattribute__ __setattr__ __new__ settings_customise_sources"
+
+// guarded returns a member of an instance as the default of what the class's hooks may make of it.
+func (c *Class) guarded(value *term.Term) *term.Term {
+	for name := range strings.FieldsSeq(hooks) {
+		if owner, _ := c.find(name); owner != nil && value != nil && value.Code == nil && value.Object == nil {
+			value = c.machine.Weaken(value, owner.own(name))
+		}
+	}
+	return value
+}
+
+// CalledByLibraries returns the methods of Go with some names, on any type that has been read.
+func CalledByLibraries(m *Machine, names string) (methods []*term.Term) {
+	for name := range strings.FieldsSeq(names) {
+		for _, method := range m.methods[name] {
+			methods = append(methods, &term.Term{Span: method.Node.Span, Code: method})
+		}
+	}
+	return methods
+}
