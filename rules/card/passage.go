@@ -1,6 +1,10 @@
 package card
 
-import "cardscan/rules/internal/jsontree"
+import (
+	"strings"
+
+	"cardscan/rules/internal/jsontree"
+)
 
 // Passage is a string value or a key. In code it may also be a string that flows into a value.
 type Passage struct {
@@ -8,6 +12,8 @@ type Passage struct {
 	Key   bool
 	flows bool   // node is not in the tree, but has the place of the value that it flows into
 	hole  string // what stands for each part of it that is not known
+
+	blanked string // the text, if some of it is left out
 }
 
 const (
@@ -20,10 +26,35 @@ func (p Passage) Text() string {
 	if p.Key {
 		return p.Node.Key
 	}
+	if p.blanked != "" {
+		return p.blanked
+	}
 	if p.Node.Origin == nil {
 		return p.Node.Text
 	}
 	return p.Node.TextWith(p.hole, jsontree.Unknown)
+}
+
+// WithoutPrompts returns a passage with spaces in the place of the instructions that a framework copies into a skill.
+// Those are orders for the agent itself, which CARD-039 reports.
+func (c *Card) WithoutPrompts(p Passage) Passage {
+	server := &c.tree.Server
+	if p.Key || len(server.Prompts) == 0 || !strings.HasPrefix(p.Node.Pointer(), "/skills") {
+		return p
+	}
+	var text strings.Builder
+	for _, piece := range p.Node.Pieces() {
+		switch {
+		case piece.Certainty == jsontree.Unknown:
+			text.WriteString(p.hole)
+		case server.IsPrompt(piece.Span):
+			text.WriteString(strings.Repeat(" ", len(piece.Text)))
+		default:
+			text.WriteString(piece.Text)
+		}
+	}
+	p.blanked = text.String()
+	return p
 }
 
 // Locator maps ranges of the passage's text to the file.

@@ -105,7 +105,7 @@ func fileOf(found *extract.File, language string, asWritten func() *AsWritten) *
 		} else {
 			tree = a2a.FromCode(tree.Document)
 			tree.MayServeZeroValues = language == "go"
-			tree.Duplicates = card.Duplicates
+			tree.Duplicates, tree.Server = card.Duplicates, card.Server
 		}
 		code := declared{anchor: card.Anchor, language: language, span: card.Span, asWritten: asWritten}
 		file.Cards = append(file.Cards, inCode(tree, code))

@@ -39,7 +39,7 @@ var insecureURL = analysis.Rule{
 				continue
 			}
 			n := noteOnScheme(e, p.Quote(e.URL.Text)+" "+fault)
-			n.About = spotsOfAddress(p, e)
+			n.About, n.Help = spotsOfAddress(p, e), p.Tree.Server.AddressRemedy
 			if e.Unroutable != "" {
 				n.StandIns = []analysis.StandIn{{Rule: &unroutableURL, At: e.FirstURL}}
 			} else if e.Unfilled {

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"slices"
 	"strings"
 
 	"cardscan/rules/analysis"
@@ -13,14 +14,22 @@ var serverDisagrees = analysis.Rule{
 	Why: "A client picks its path, version, credentials and features from the card, and fails when the server has " +
 		"others. --probe tests these claims on a running server. The finding is HIGH where a reply proves it, and MED " +
 		"where a proxy or a gateway could explain it. A 0.3 or 1.0 card that is served only at " +
-		"/.well-known/agent.json is MED.",
+		"/.well-known/agent.json is MED. From source it is MED, and only where the arguments of the SDK's own calls " +
+		"prove it: push or an extended card is claimed and not wired, 0.3 is listed and switched off, or the card is " +
+		"served only at that old path.",
 	Remedy: "make the server do it, or take the claim out of the card",
 	FalseAlarms: "A server that is probed without the proxy or gateway in front of it: probe the address that " +
 		"clients call.",
 	Bad:  "// served with no push config store:\n" + `"capabilities": {"pushNotifications": true}`,
 	Good: "// served with no push config store:\n" + `"capabilities": {"pushNotifications": false}`,
 	Run: func(p *analysis.Pass) {
-		for _, d := range p.Disagreements {
+		disagreements := slices.Clone(p.Disagreements)
+		for _, c := range p.Tree.Server.Contradictions {
+			disagreements = append(disagreements, analysis.Disagreement{
+				Pointer: c.Pointer, Level: analysis.Med, Message: c.Message, Remedy: c.Remedy, Cause: c.Cause,
+			})
+		}
+		for _, d := range disagreements {
 			p.ReportAtMost(d.Level, analysis.Note{
 				At: nearestValue(p.Root, d.Pointer), Message: d.Message, Help: d.Remedy, Cause: d.Cause,
 				Proof: analysis.ByRule,

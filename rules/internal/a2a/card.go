@@ -44,6 +44,8 @@ type Card struct {
 
 	// MayServeZeroValues is set for a card in Go: a struct's JSON has the fields that its literal leaves out.
 	MayServeZeroValues bool
+
+	Server Server // of a card in code
 }
 
 // Parse reads a card. It never fails: a card that is not JSON has a Fault.

@@ -49,6 +49,7 @@ type Card struct {
 	Span   jsontree.Span
 	Root   *jsontree.Node // an object, or nil if there is a Fault
 	Fault  string
+	Server a2a.Server
 
 	Duplicates []*jsontree.Node // of a data file: the members whose key stands twice
 }

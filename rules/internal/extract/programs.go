@@ -7,6 +7,7 @@ import (
 
 	"cardscan/rules/internal/extract/builtin"
 	"cardscan/rules/internal/extract/eval"
+	"cardscan/rules/internal/extract/framework"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/sdk"
 )
@@ -22,14 +23,16 @@ const (
 // program is one that has run.
 type program struct {
 	*eval.Machine
-	host *sdk.Host
+	host *framework.Host
 }
 
 // run runs some files. The first starts the program, and the focus is the last.
-func run(p *project, files []*ir.File) *program {
-	m := eval.New(p, builtin.All())
-	host := sdk.NewHost(m)
-	m.Host = host
+func (r *reader) run(files []*ir.File) *program {
+	m := eval.New(r.project, builtin.All())
+	host := framework.NewHost(sdk.NewHost(m))
+	if m.Host = host; r.asWritten {
+		m.Host = host.Host
+	}
 	m.Run(files...)
 	return &program{m, host}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"cardscan/rules/internal/extract/framework"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/sdk"
@@ -54,7 +55,7 @@ func (r *reader) read() (err error) {
 func matters(file *ir.File) (found bool) {
 	var host sdk.Host
 	file.Body.Walk(func(n *ir.Node) bool {
-		found = found || host.Matters(n)
+		found = found || host.Matters(n) || framework.Matters(n)
 		return !found
 	})
 	return found
@@ -63,7 +64,7 @@ func matters(file *ir.File) (found bool) {
 // runPrograms runs the file and, if it may build a card, each program that it is part of. It returns the first run.
 func (r *reader) runPrograms() (*program, error) {
 	files, unread := lowerProgram(r.project, nil)
-	first := run(r.project, files)
+	first := r.run(files)
 	if first.Exhausted() {
 		return nil, errTooComplex
 	}
@@ -88,7 +89,7 @@ func (r *reader) runPrograms() (*program, error) {
 	for _, names := range programs {
 		files, unread := lowerProgram(r.project, names)
 		r.unread = append(r.unread, unread...)
-		if p := run(r.project, files); p.Exhausted() {
+		if p := r.run(files); p.Exhausted() {
 			r.unread = append(r.unread, names[0])
 		} else if err := r.collect(p, false); err != nil {
 			return nil, err
@@ -134,6 +135,8 @@ func (r *reader) collect(p *program, startsAtFocus bool) error {
 			held[o.Site] = true
 		}
 		if isOwn {
+			written := framework.Written{Object: c.object, Servings: c.servings, Root: v.Root, Place: r.forest.Span}
+			v.Server = p.host.Describe(written)
 			r.versions = append(r.versions, v)
 		}
 	}

@@ -265,6 +265,7 @@ func distinct(versions []*version) []*version {
 			first[key] = v
 			kept = append(kept, v)
 		}
+		first[key].Server.KeepShared(&v.Server)
 		others[first[key]] = append(others[first[key]], slicesOf(v.Root))
 	}
 	for _, v := range kept {

@@ -1,0 +1,44 @@
+package a2a
+
+import (
+	"slices"
+
+	"cardscan/rules/internal/jsontree"
+)
+
+// Server is what source code shows of the server of a card, beyond the card itself.
+type Server struct {
+	Framework     string        // that derives the card, or ""
+	Defaults      jsontree.Span // the place of every text that the framework fills in
+	AddressRemedy string        // names the arguments that set the address
+
+	Prompts      []Prompt
+	PromptRemedy string
+	PromptTexts  []jsontree.Span // where the text of the prompts is written
+	OtherTexts   []jsontree.Span // where text is written that the card would have without them
+
+	Contradictions []Contradiction
+}
+
+// Prompt is an agent's instruction that a framework copies into a card.
+type Prompt struct {
+	In       *jsontree.Node
+	Argument jsontree.Span
+	Message  string
+}
+
+// Contradiction is a claim of a card that the code of its server does not keep.
+type Contradiction struct{ Pointer, Message, Remedy, Cause string }
+
+// IsPrompt reports whether the text at a place is in the card only as a part of a prompt.
+func (s *Server) IsPrompt(text jsontree.Span) bool {
+	holds := func(outer jsontree.Span) bool { return outer.Start <= text.Start && text.End <= outer.End }
+	return slices.ContainsFunc(s.PromptTexts, holds) && !slices.ContainsFunc(s.OtherTexts, holds)
+}
+
+// KeepShared drops the contradictions that another server of the card does not have, since that one may keep the claim.
+func (s *Server) KeepShared(other *Server) {
+	s.Contradictions = slices.DeleteFunc(slices.Clone(s.Contradictions), func(c Contradiction) bool {
+		return !slices.Contains(other.Contradictions, c)
+	})
+}

@@ -1,0 +1,188 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"cardscan/rules/internal/extract/eval"
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/sdk"
+	"cardscan/rules/internal/extract/term"
+)
+
+// Google's Agent Development Kit for Python.
+
+const (
+	adkModule  = "google.adk."
+	adkPackage = "google-adk"
+)
+
+// The kinds of agent, as the tags of their skills name them.
+const (
+	llmAgent        = "llm"
+	sequentialAgent = "sequential_workflow"
+	parallelAgent   = "parallel_workflow"
+	loopAgent       = "loop_workflow"
+	graphAgent      = "graph_workflow"
+	customAgent     = "custom_agent"
+)
+
+func adkKindOf(symbol string) string {
+	if !strings.HasPrefix(symbol, adkModule) {
+		return ""
+	}
+	switch ir.LastSegment(symbol) {
+	case "Agent", "LlmAgent":
+		return llmAgent
+	case "SequentialAgent":
+		return sequentialAgent
+	case "ParallelAgent":
+		return parallelAgent
+	case "LoopAgent":
+		return loopAgent
+	case "Workflow":
+		return graphAgent
+	case "BaseAgent", "RemoteA2aAgent", "LangGraphAgent":
+		return customAgent
+	}
+	return ""
+}
+
+// adkKind returns the kind of an agent, or "" for any other value.
+func adkKind(agent *term.Term) string {
+	for _, symbol := range typesOf(agent) {
+		if kind := adkKindOf(symbol); kind != "" {
+			return kind
+		}
+	}
+	return ""
+}
+
+func callADK(h *Host, symbol string, c *eval.Call) *term.Term {
+	s := siteOf(h, c)
+	switch name := ir.LastSegment(symbol); {
+	case !isDirect(name, c):
+	case adkKindOf(symbol) != "":
+		return newADKAgent(s, symbol, c)
+	case name == "to_a2a":
+		return serveADK(s, s.construct(symbol, c, "agent").Term(), c)
+	case name == "AgentCardBuilder":
+		builder := s.construct(symbol, c, "")
+		h.parts[builder], h.Handled[c.Node] = &adkBuilder{s, builder}, true
+		return builder.Term()
+	case name == "from_config": // the files that it names in turn are not followed
+		return s.Operation(term.OpUnreadable, "the agent's YAML config", c.Node.Span, s.Inputs(c)...)
+	default:
+		return newADKTool(s, symbol, c)
+	}
+	return nil
+}
+
+func newADKAgent(s site, symbol string, c *eval.Call) *term.Term {
+	agent := s.construct(symbol, c, "name agent_card").Term()
+	for _, key := range []string{"tools", "sub_agents"} { // it keeps a list of its own
+		items := s.orDefault(s.field(agent, key), s.list())
+		items.Value = s.NewList(c.Node, s.Items(items.Value)).Term()
+		s.Set(agent.Object, keyed(key, items))
+	}
+	return agent
+}
+
+func cloneADKAgent(h *Host, c *eval.Call) *term.Term {
+	m := h.Machine
+	clone := m.Clone(c.Receiver, c.Node, func(t *term.Term) bool { return t == c.Receiver || t.Kind == term.List })
+	if update := c.Named(0, "update"); update.Value != nil {
+		m.Update(clone.Object, update.Value, update.Expr, false)
+	}
+	return clone
+}
+
+// serveADK is to_a2a, which makes its card when the app starts.
+func serveADK(s site, args *term.Term, c *eval.Call) *term.Term {
+	const server = "to_a2a"
+	s.host.Handled[c.Node] = true
+	supplied := s.field(args, "agent_card")
+	if args.Object.Find("agent_card") < 0 && supplied.Value.IsOperation() { // among options that are not known
+		supplied = s.absent()
+	}
+	url := s.concat(
+		s.orDefault(s.field(args, "protocol"), s.text("http")), s.text("://"),
+		s.orDefault(s.field(args, "host"), s.text("localhost")), s.text(":"),
+		s.orDefault(s.field(args, "port"), s.text("8000")))
+	s.Branch(s.isFilled(supplied), func() {
+		s.Each(supplied.Value, func(card *term.Term) {
+			if card.Kind == term.String || card.Op == term.OpSetting {
+				card = eval.ParseData(s.Machine, "json", s.primitive("read", s.of(card)).Value, c.Node)
+			}
+			s.host.Serve(card, sdk.Public, server, c)
+		})
+	}, func() {
+		s.Later(func() {
+			const remedy = "give to_a2a the host=, port= and protocol= that clients call; they only go into the card"
+			s.host.Serve(deriveADK(s, args, url, remedy), sdk.Public, server, c)
+		})
+	})
+	return s.Operation("server", server, c.Node.Span)
+}
+
+// adkBuilder is an AgentCardBuilder.
+type adkBuilder struct {
+	site
+	args *term.Object
+}
+
+func (b *adkBuilder) member(string) *term.Term { return nil }
+
+func (b *adkBuilder) call(method string, _ *eval.Call) *term.Term {
+	if method != "build" {
+		return nil
+	}
+	url := b.or(b.field(b.args.Term(), "rpc_url"), b.text("http://localhost:80/a2a"))
+	url = b.primitive("trim end", url, b.text("/").Value)
+	return deriveADK(b.site, b.args.Term(), url, "give AgentCardBuilder the rpc_url= that clients call")
+}
+
+// deriveADK makes a card for each agent that the arguments may hold.
+func deriveADK(s site, args *term.Term, url value, remedy string) *term.Term {
+	adk, a2a := s.release(adkPackage), s.release("a2a-sdk")
+	generations := shape{a2a.mayBeBelow("1") || !adk.mayBeFrom("2.5"), a2a.mayBeFrom("1") && adk.mayBeFrom("2.5")}
+	agents := s.field(args, "agent")
+	return s.Apply(agents.Value, func(agent *term.Term) *term.Term {
+		if agent.Kind == term.Null {
+			return nil
+		}
+		d := &adkDerivation{s.derive("ADK", remedy), adk}
+		d.addAgent(value{Value: agent, Expr: agents.Expr}, nil)
+		members := slices.Concat([]value{
+			keyed("name", s.field(agent, "name")),
+			keyed("description", s.or(s.field(agent, "description"), s.text("An ADK Agent"))),
+			keyed("version", s.or(s.field(args, "agent_version"), s.text("0.0.1"))),
+		}, d.endpoint(url, generations,
+			keyed("protocolVersion", implied(s.text("0.3.0"))), keyed("preferredTransport", implied(s.text("JSONRPC"))),
+			keyed("supportsAuthenticatedExtendedCard", implied(s.flag(false))),
+		), d.modes("text/plain"), []value{
+			keyed("capabilities", s.or(s.field(args, "capabilities"), d.defaultCapabilities())),
+			keyed("provider", s.field(args, "provider")), keyed("securitySchemes", s.field(args, "security_schemes")),
+			keyed("skills", s.of(d.skills.Term())),
+		})
+		if adk.mayBeFrom("2.5") {
+			members = append(members, keyed("documentationUrl", s.field(args, "doc_url")))
+		}
+		if security := args.Object.Get("default_skill_security"); security != nil {
+			s.Note(d.skills, term.Change{What: security, Expr: s.node})
+		}
+		return d.card(sdk.Card, members...).Term()
+	})
+}
+
+func (d *adkDerivation) defaultCapabilities() value {
+	var members []value
+	switch {
+	case !d.adk.mayBeFrom("2.5"):
+	case !d.adk.mayBeBelow("2.5") && !d.adk.mayBeFrom("2.6"):
+		members = []value{keyed("streaming", d.flag(false)), keyed("pushNotifications", d.flag(false))}
+	default:
+		members = []value{keyed("streaming", d.byRelease())}
+	}
+	return d.of(d.model("AgentCapabilities", members...).Term())
+}
