@@ -15,10 +15,11 @@ import (
 // What ADK publishes of an agent's instructions.
 
 const (
-	// adkKeepsPrompts is the first release that leaves instructions out of the card.
-	adkKeepsPrompts = "2.7"
-	adkPromptRemedy = "upgrade google-adk to " + adkKeepsPrompts + " or later, move the text to static_instruction=, " +
-		"or give to_a2a a written card with agent_card="
+	// ADK stopped in August 2026, when 2.6.2 was current, and then on its branch for 1.x too. The first releases with
+	// that change are not known, so it is only relied on from the second feature release after it.
+	adkKeepsPrompts = "2.8"
+	adkPromptRemedy = "upgrade google-adk to its latest release and lock it, move the text to static_instruction=, " +
+		"or serve a written card"
 )
 
 // publishedInstructions returns those that the agent has, if a release that the project allows publishes them.
@@ -40,9 +41,8 @@ func (o *owner) notePrompt(instruction value, reported ir.Span) ir.Span {
 		return reported
 	}
 	message := "ADK copies this instruction into the card"
-	if o.adk.mayBeFrom(adkKeepsPrompts) {
-		message = "ADK before " + adkKeepsPrompts + ", which this project does not rule out, copies this instruction " +
-			"into the card"
+	if o.adk.allowsAny(">2.6.2") || o.adk.allowsAny(">1.34.2,<2") {
+		message = "ADK copies this instruction into the card in its releases up to August 2026, such as 1.34.2 and 2.6.2"
 	}
 	o.prompts = append(o.prompts, prompt{instruction.KeySpan, message})
 	return instruction.KeySpan

@@ -135,26 +135,28 @@ func (w *wiring) lacksOption(handler *sdkCall, prefix string) bool {
 	})
 }
 
-// isOnlyUse reports whether an object is made for one argument, and goes nowhere else.
+// isOnlyUse reports whether a call makes a value for one argument, and it goes nowhere else.
 func isOnlyUse(arg value) bool {
-	o := arg.Value.Object
-	if o == nil || arg.Expr == nil || o.Class != nil {
+	if arg.Value.Op != term.OpCall || arg.Expr == nil {
 		return false
 	}
-	if o.Site == arg.Expr {
-		return true
+	variable := arg.Expr.Variable
+	if arg.Expr.Op != ir.Name || variable == nil {
+		return arg.Expr.Span == arg.Value.Span
 	}
-	uses, variable := 0, arg.Expr.Variable
-	if arg.Expr.Op != ir.Name || variable == nil || o.Site.Parent.Op != ir.Assign || o.Site.Parent.Kids[0].Variable != variable {
-		return false
+	uses, isMadeHere := 0, false
+	file := arg.Expr
+	for file.Parent != nil {
+		file = file.Parent
 	}
-	variable.Owner.Walk(func(n *ir.Node) bool {
-		if n.Variable == variable {
+	file.Walk(func(n *ir.Node) bool {
+		if n.Variable == variable && n != arg.Expr {
 			uses++
+			isMadeHere = n.Parent.Op == ir.Assign && n.Parent.Last().Uncast().Span == arg.Value.Span
 		}
 		return true
 	})
-	return uses == 2 // with its declaration
+	return uses == 1 && isMadeHere
 }
 
 // namesNewPath reports whether any code of the program names the path that 0.3 brought, and so may serve it.
