@@ -25,7 +25,7 @@ func TestRulesPageIsCurrent(t *testing.T) {
 		"<!-- Made from the rules' own text by: go test ./cmd/cardscan -run RulesPage -update -->\n\n" +
 		"HIGH means that a client cannot use the card or that someone is exposed. " +
 		"MED means that the card breaks the spec or good practice,\n" +
-		"and clients cope. [How cards are judged](judging.md) has what the rules share. " +
+		"and clients cope. [Check an agent](check.md) says how to start. " +
 		"The examples show only the members that matter.\n\n" +
 		"| id | name | level | fires when |\n|---|---|---|---|\n")
 	for _, rule := range checks.Builtin().Rules() {
@@ -175,4 +175,33 @@ func TestReadmeCommands(t *testing.T) {
 	if ran == 0 {
 		t.Error("the README shows no command")
 	}
+}
+
+func TestManualsLinksLeadSomewhere(t *testing.T) {
+	manual, _ := filepath.Glob(filepath.Join(repoRoot, "docs", "*.md"))
+	contributing, _ := filepath.Glob(filepath.Join(repoRoot, "docs", "contributing", "*.md"))
+	localLink := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	for _, page := range slices.Concat(manual, contributing, []string{filepath.Join(repoRoot, "README.md")}) {
+		for _, link := range localLink.FindAllStringSubmatch(string(readFile(t, page)), -1) {
+			target, anchor := page, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			text, err := os.ReadFile(target)
+			if err != nil || anchor != "" && !slices.Contains(anchorsOf(string(text)), anchor) {
+				t.Errorf("%s: %s leads nowhere", page, link[0])
+			}
+		}
+	}
+}
+
+// anchorsOf spells a page's headings as GitHub does in links.
+func anchorsOf(page string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var anchors []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		words := strings.ToLower(punctuation.ReplaceAllString(heading[1], ""))
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }

@@ -79,7 +79,7 @@ func TestSchemaAndParserAcceptTheManualsExamples(t *testing.T) {
 		t.Fatal(err)
 	}
 	examples := []string{everyKey, string(readFile(t, Name))}
-	for _, page := range []string{"configuration", "company-rules", "partners"} {
+	for _, page := range []string{"configuration", "clients", "partners"} {
 		text := string(readFile(t, "docs/"+page+".md"))
 		for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(text, -1) {
 			examples = append(examples, block[1])

@@ -1,4 +1,5 @@
-// Package match reads the word lists and finds where their rules match a text. docs/word-lists.md has the format.
+// Package match reads the word lists and finds where their rules match a text.
+// docs/contributing/word-lists.md has the format.
 package match
 
 import (

@@ -1,4 +1,4 @@
-// Package words holds the word lists. docs/word-lists.md has their format.
+// Package words holds the word lists. docs/contributing/word-lists.md has their format.
 package words
 
 import "embed"
