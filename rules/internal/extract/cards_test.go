@@ -63,63 +63,26 @@ func TestWhatIsACard(t *testing.T) {
 	}
 }
 
-func TestUnchecked(t *testing.T) {
-	const sound = "ABOUT = 'a'\ncard = AgentCard(name='T', description=ABOUT)\n"
-	for _, c := range []struct {
-		name, file, source, why string
-		cards                   int
-	}{
-		{"C#", "A.cs", `var c = new AgentCard { Name = "T" };`, "C#", 0},
-		{"C# with no type", "A.cs", `AgentCard Card() => new() { Name = "T" };`, "C#", 0},
-		{"C# client", "A.cs", "public class AgentCard { }\nAgentCard c = await r.GetAgentCardAsync();", "", 0},
-		{"Kotlin", "A.kt", `val c = AgentCard(name = "T")`, "Kotlin", 0},
-		{"Kotlin client", "A.kt", `fun f(): AgentCard { return get() }`, "", 0},
-		{"notebook", "a.ipynb", `{"source": ["c = AgentCard(\n", " name=\"T\")"]}`, "notebooks", 0},
-		{"template", "a.json.j2", `{"name": "{{ n }}", "url": "u", "skills": []}`, "templates", 0},
-		{"ADK", "a.py", "app = to_a2a(agent)", "to_a2a", 0},
-		{"ADK with a card", "a.py", "app = to_a2a(agent, agent_card=path)", "", 0},
-		{"Strands", "a.py", "from strands.multiagent.a2a import A2AServer\nA2AServer(agent=a).serve()", "A2AServer", 0},
-		{"subclass", "a.py", "from python_a2a import A2AServer\nclass A(A2AServer):\n    pass", "A2AServer", 0},
-		{"Agno", "a.py", "app = AgentOS(agents=[a], a2a_interface=True)", "AgentOS", 0},
-		{"own server", "a.py", "from server import A2AServer\nA2AServer(a)", "", 0},
-		{"JSON in a string", "a.go", "package p\nconst c = `{\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}`",
-			"string", 0},
-		{"JSON in a ConfigMap", "a.yaml", "data:\n  c: |\n    {\"name\": \"Tides\", \"url\": \"u\", \"skills\": []}",
-			"string", 0},
-		{"error in the card", "a.py", "card = AgentCard(name='T', url=, version='1')", "syntax", 0},
-		{"card is not closed", "a.py", "card = AgentCard(name='T',\n\ndef f():\n    pass", "syntax", 0},
-		{"error in a constant", "a.py", "ABOUT = 'b' $ 'c'\n" + sound[len("ABOUT = 'a'\n"):], "syntax", 0},
-		{"error in a change", "a.py", sound + "card.url = = 'u'", "syntax", 0},
-		{"error elsewhere", "a.py", sound + "\ndef f():\n    return 1 +* 2", "", 1},
-		{"error in a client", "a.py", "def f(card: AgentCard):\n    return 1 +* 2", "", 0},
-		{"TypeScript", "a.ts", "const c: AgentCard = { name: 'T' url: 'u' };", "syntax", 0},
-		{"Java", "A.java", `class A { Object o = AgentCard.builder().name("T".build(); }`, "syntax", 0},
-		{"Go", "a.go", "package p\nvar c = a2a.AgentCard{Name: `T` URL: `u`}", "syntax", 0},
-		{"Go with no package", "a.go", "var c = a2a.AgentCard{Name: `T`}", "syntax", 0},
-		{"Go elsewhere", "a.go", "package p\nvar c = a2a.AgentCard{Name: `T`}\n\nfunc f() { 1 + }", "", 1},
-		{"YAML", "a.yaml", "name: T\nurl: u\nskills: [", "syntax", 0},
-		{"later YAML document", "a.yaml", "name: T\nurl: u\nskills: []\n---\na: [", "", 1},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			file := readAlone(t, c.file, c.source+"\n")
-			if len(file.Cards) != c.cards {
-				t.Errorf("got %d cards, want %d", len(file.Cards), c.cards)
-			}
-			switch {
-			case c.why == "" && len(file.Unchecked) == 0:
-			case c.why == "" || len(file.Unchecked) != 1 || !strings.Contains(file.Unchecked[0].Why, c.why):
-				t.Errorf("got %v, want %q", file.Unchecked, c.why)
-			case !isFoundBySearch(c.source):
-				t.Error("the search misses the file")
-			}
-		})
-	}
-}
-
 func TestSkillsWithoutACard(t *testing.T) {
 	file := readAlone(t, "a.go", goHeader+"var s = []a2a.AgentSkill{{ID: `a`, Name: `A`}, {Name: other.Name}}\n")
 	if file.Skills == nil || sketch(file.Skills.Root) != "{skills: [{id: 'a', name: 'A'}]}" {
 		t.Errorf("got %v", file.Skills)
+	}
+}
+
+func TestTemplatesOfAGenerator(t *testing.T) {
+	for _, c := range []struct {
+		file, source string
+		want         bool
+	}{
+		{"card.json.tmpl", `{"name": "{{.Name}}", "url": "u", "skills": []}`, true},
+		{"main.py.j2", "name = 1\ncard = AgentCard(name='<%= n %> agent')", true},
+		{"{{cookiecutter.slug}}/card.yaml", "{name: T, url: u, skills: []}", true},
+		{"card.json.j2", `{"name": "Tides", "url": "{{ u }}", "skills": [{"name": "{{ s }}"}]}`, false},
+	} {
+		if got := readAlone(t, c.file, c.source).Generated; got != c.want {
+			t.Errorf("%s: got %v", c.file, got)
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ type File struct {
 	Skills    *Card // of a file that has no card: an object with only its skills, or nil
 	Unchecked []Unchecked
 	Elsewhere []string // the files that build the cards which this one only serves or changes
-	Generated bool     // a header says that a tool wrote the file
+	Generated bool     // a header says that a tool wrote the file, or it is the template of such a tool
 }
 
 // Card is one card that a file builds.
@@ -97,17 +97,20 @@ func read(name string, data []byte, files Files, asWritten bool) (*File, error) 
 	if err != nil {
 		return nil, err
 	}
-	file := &File{Generated: isGenerated(source.Text)}
+	file := &File{Generated: isGenerated(source.Text) || isTemplateOfGenerator(source)}
 	// A pin may wrap each level of a card in a record, so a card in code may be half as deep as a JSON card.
 	forest := tree.NewForest(source, tree.Limits{Values: a2a.MaxValues, Bytes: a2a.MaxSize, Depth: a2a.MaxDepth/2 - 2})
 	switch language := languageOf(name); {
 	case language == nil:
-		file.Unchecked = readByText(source)
+		file.Unchecked = readByText(source, unreadKindOf(name))
 	case mayHoldCard(source.Text):
 		r := &reader{project: newProject(source, files), forest: forest, file: file, asWritten: asWritten}
 		if err := r.read(); err != nil {
 			return nil, err
 		}
+	}
+	if len(file.Cards)+len(file.Unchecked) == 0 {
+		file.Unchecked = marksIn(source)
 	}
 	file.Source = jsontree.SourceCode(forest.Files...)
 	return file, nil
@@ -134,14 +137,15 @@ func Search() (suffixes, words []string) {
 	}
 	// An untyped card has two of five keys. "url" is the fifth.
 	keys := []string{"skills", "capabilities", "protocolVersion", "defaultInputModes", "supportedInterfaces"}
-	return suffixes, append(keys, "AgentCard", "AgentSkill", "agent_card", "a2a", "A2A", "A2a", "well-known/agent")
+	return append(suffixes, langGraphConfig), append(append(keys, makerWords[:]...),
+		"gentCard", "AgentSkill", "agent_card", "a2a", "A2A", "A2a", "well-known/agent")
 }
 
 // mayHoldCard is a closer look than that of Search, and still much cheaper than a parse.
 func mayHoldCard(text string) bool {
 	return ir.ContainsAny(text, "gentCard", "AgentSkill", "agent_card", "AGENT_CARD", "agent-card", "a2a_interface",
 		"well-known/agent", "A2AStarlette", "A2AFastAPI", "A2AExpress") ||
-		ir.ContainsAny(text, frameworkCalls[:]...) || hasCardKeys(text, "") ||
+		mayHoldMaker(text) || hasCardKeys(text, "") ||
 		strings.Contains(text, "skills") && strings.Contains(text, "tags")
 }
 

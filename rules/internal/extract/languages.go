@@ -22,19 +22,29 @@ var languages = sync.OnceValue(func() []*ir.Language {
 	}
 })
 
-// unreadKinds are the files in which a card is only named.
-var unreadKinds = [...]struct{ kind, suffixes string }{
-	{"C#", ".cs"},
-	{"Kotlin", ".kt .kts"},
-	{"notebooks", ".ipynb"},
-	{"templates", ".tmpl .tpl .template .j2 .jinja .jinja2 .hbs .mustache .ejs .erb"},
-	{"Rust", ".rs"},
-	{"Ruby", ".rb"},
-	{"PHP", ".php"},
-	{"Swift", ".swift"},
-	{"Scala", ".scala"},
-	{"Dart", ".dart"},
-	{"Elixir", ".ex"},
+// unreadKind is a kind of file in which a card is only named.
+type unreadKind struct {
+	name, suffixes string
+	comments       comments
+}
+
+const templates = "templates"
+
+var unreadKinds = [...]unreadKind{
+	{"C#", ".cs", slashes},
+	{"F#", ".fs", slashes},
+	{"Kotlin", ".kt .kts", slashes},
+	{"Scala", ".scala", slashes},
+	{"Groovy", ".groovy", slashes},
+	{"Rust", ".rs", slashes},
+	{"C++", ".cpp .cc", slashes},
+	{"PHP", ".php", slashes},
+	{"Swift", ".swift", slashes},
+	{"Dart", ".dart", slashes},
+	{"Ruby", ".rb", hashes},
+	{"Elixir", ".ex", hashes},
+	{"notebooks", ".ipynb", noComments},
+	{templates, ".tmpl .tpl .template .j2 .jinja .jinja2 .hbs .mustache .ejs .erb", noComments},
 }
 
 func suffixOf(name string) string { return strings.ToLower(path.Ext(name)) }
@@ -49,14 +59,14 @@ func languageOf(name string) *ir.Language {
 	return nil
 }
 
-func unreadKind(name string) string {
+func unreadKindOf(name string) *unreadKind {
 	suffix := suffixOf(name)
-	for _, unread := range unreadKinds {
-		if ir.Listed(suffix, unread.suffixes) {
-			return unread.kind
+	for i, kind := range unreadKinds {
+		if ir.Listed(suffix, kind.suffixes) {
+			return &unreadKinds[i]
 		}
 	}
-	return ""
+	return nil
 }
 
 // LanguageOf returns the language in which the cards of a file are read, or "".
@@ -68,4 +78,6 @@ func LanguageOf(name string) string {
 }
 
 // IsSource reports whether Read takes the file: its cards are read, or at least named as unchecked.
-func IsSource(name string) bool { return languageOf(name) != nil || unreadKind(name) != "" }
+func IsSource(name string) bool {
+	return languageOf(name) != nil || unreadKindOf(name) != nil || strings.EqualFold(path.Base(name), langGraphConfig)
+}

@@ -91,7 +91,7 @@ func lower(source *ir.Source, needed func(string) bool) (*ir.File, error) {
 // mayAffectCard reports whether a function that nothing in its file names is worth reading.
 func mayAffectCard(function string) bool {
 	return ir.ContainsAny(strings.ToLower(function), "card", "skill", "capabilities", "a2a", "version", "modes",
-		"interfaces", "well-known")
+		"interfaces", "well-known", "mastra")
 }
 
 // loweredFiles spares a parse of the files that many cards share. A lowered file never changes.

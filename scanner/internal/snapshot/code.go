@@ -86,7 +86,7 @@ func (s *Snapshot) readSource(t Target, data []byte, refusal string) (Contents, 
 }
 
 func (s *Snapshot) sortSource(t Target, file *parsedFile) (Contents, error) {
-	c := Contents{Trouble: TroubleIn(file.File), namesStrays: true, file: file.File}
+	c := Contents{Trouble: TroubleIn(file.File), namesStrays: !file.Generated, file: file.File}
 	c.Reads, c.Serves = file.Reads, file.Serves
 	pinned, err := s.pinnedAnchors(t, file.Cards, c.Trouble == "")
 	if err != nil {

@@ -147,7 +147,8 @@ func NoCardsError(unchecked []string) error {
 	if len(unchecked) == 0 {
 		return ErrNoCards
 	}
-	return fmt.Errorf("%w that can be checked (%s)", ErrNoCards, strings.Join(unchecked[:min(len(unchecked), few)], "; "))
+	return fmt.Errorf(`%w that can be checked (%s); to check the card of a running server, use "cardscan URL"`,
+		ErrNoCards, strings.Join(unchecked[:min(len(unchecked), few)], "; "))
 }
 
 // DescribeUnchecked lists, in words, the cards of a file that are not checked.
