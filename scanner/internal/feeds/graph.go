@@ -10,10 +10,8 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"cardscan/rules/card"
-	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/project"
 	"cardscan/scanner/internal/reader"
@@ -216,24 +214,4 @@ func (g *Graph) advance(ctx context.Context, changes []source.Change, now *snaps
 		}
 	}
 	return next, next.read(ctx, now, files)
-}
-
-// Reshapes reports whether changes may alter which unchanged files are searched, or what they hold.
-// The graph from before them then says too little about the version after.
-func Reshapes(changes []source.Change, now *snapshot.Snapshot) bool {
-	return slices.ContainsFunc(changes, func(change source.Change) bool {
-		dir, name := path.Split(change.Path)
-		if change.Submodule || name == ".gitattributes" {
-			return true
-		}
-		marksProject := (change.Added || change.Deleted) && dir != "" && slices.Contains(config.Manifests[:], name)
-		return marksProject && hasProjectFolder(now.Files, path.Clean(dir))
-	})
-}
-
-func hasProjectFolder(files source.Source, dir string) bool {
-	names, err := source.Children(files, dir)
-	return err != nil || slices.ContainsFunc(names, func(name string) bool {
-		return slices.Contains(config.ProjectFolders[:], strings.ToLower(name))
-	})
 }

@@ -65,21 +65,30 @@ func reachOf(
 	)
 }
 
-// fedBy finds the cards in code that read a changed file, or would read it.
+// fedBy finds the unchanged files that a change bears on: the cards in code that read a changed file or would read it,
+// and the files that enter or leave the scans.
 func fedBy(ctx context.Context, repo *source.Repo, d *Diff, inIndex bool) (feeds.Fed, error) {
-	if len(d.Changed) == 0 || !d.Before.ChecksCode() {
-		return nil, nil
+	changes := slices.Collect(maps.Values(d.Changed))
+	uncovered, err := feeds.Uncovered(changes, d.Now)
+	if err != nil || len(changes) == 0 || !d.Before.ChecksCode() {
+		return uncovered, err
 	}
 	before, err := feeds.At(ctx, repo, d.Commit, d.Before)
 	if err != nil {
 		return nil, err
 	}
-	changes := slices.Collect(maps.Values(d.Changed))
+	for file := range uncovered {
+		changes = append(changes, source.Change{Path: file})
+	}
 	fed, now, err := before.Follow(ctx, changes, d.Now)
-	if err == nil && inIndex && d.Now.Policy == d.Before.Policy && !feeds.Reshapes(changes, d.Now) {
+	if err != nil {
+		return nil, err
+	}
+	if inIndex && d.Now.Policy == d.Before.Policy && !feeds.Reshapes(changes, d.Now) {
 		now.Prime(d.Now)
 	}
-	return fed, err
+	maps.Copy(fed, uncovered)
+	return fed, nil
 }
 
 // findByBaseline adds the files whose baseline entries the change adds or removes.

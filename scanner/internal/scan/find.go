@@ -9,9 +9,7 @@ import (
 	"slices"
 
 	"cardscan/rules/card"
-	"cardscan/scanner/internal/feeds"
 	"cardscan/scanner/internal/history"
-	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -22,15 +20,14 @@ import (
 func Find(ctx context.Context, s *Selection) ([]snapshot.Target, error) {
 	seen := map[string]bool{}
 	var targets []snapshot.Target
-	offer := func(t snapshot.Target) {
+	err := offerTargets(ctx, s.Now, s.Scope, s.History, func(t snapshot.Target) {
 		if !seen[t.Path] {
 			seen[t.Path] = true
 			targets = append(targets, t)
 		}
-	}
-	err := offerTargets(ctx, s.Now, s.Scope, s.History, offer)
+	})
 	if err == nil && !s.Scope.Whole && !s.Scope.Alone && !s.Scope.OnlyAffected() {
-		err = findRelated(ctx, s.Now, slices.Clone(targets), offer)
+		targets, err = withRelated(ctx, s.Now, targets)
 	}
 	if err != nil {
 		return nil, err
@@ -61,45 +58,6 @@ func offerTargets(
 		return nil
 	}
 	return findListed(ctx, now, scope, offer)
-}
-
-// findRelated adds the cards that are built outside a part of the root: those that its files serve, and those that
-// read a named source file which has no card of its own.
-func findRelated(
-	ctx context.Context, now *snapshot.Snapshot, targets []snapshot.Target, offer func(snapshot.Target),
-) error {
-	targets = slices.DeleteFunc(targets, func(t snapshot.Target) bool {
-		return !card.IsSource(t.Path) || !filepath.IsLocal(t.Path) || t.InMemory
-	})
-	type related struct {
-		serves  []string
-		isInput bool
-	}
-	files, err := parallel.Map(ctx, targets, func(t snapshot.Target) (related, error) {
-		c, err := now.Read(t)
-		return related{c.Serves, t.IsNamed() && len(c.Checked)+len(c.Lost)+len(c.Serves) == 0}, err
-	})
-	var inputs []source.Change
-	for i, file := range files {
-		for _, builder := range file.serves {
-			offer(now.Target(builder))
-		}
-		if file.isInput {
-			inputs = append(inputs, source.Change{Path: targets[i].Path})
-		}
-	}
-	if err != nil || len(inputs) == 0 {
-		return err
-	}
-	graph, err := feeds.Build(ctx, now)
-	if err != nil {
-		return err
-	}
-	fed, _, err := graph.Follow(ctx, inputs, now)
-	for file := range fed {
-		offer(now.Target(file))
-	}
-	return err
 }
 
 // findAffected follows a card that the change moves out of the scope, too: nothing else would look at it.

@@ -13,7 +13,9 @@ import (
 
 // notes names the checks that were asked for and had nothing to work on, as after a typing mistake.
 func notes(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []string {
-	notes := slices.Concat(idleKeySets(now, scope, outcomes), namedWithoutCard(scope, outcomes), untestedClaims(outcomes))
+	notes := slices.Concat(
+		idleKeySets(now, scope, outcomes), namedWithoutCard(now, scope, outcomes), untestedClaims(outcomes),
+	)
 	for _, why := range slices.Sorted(maps.Values(scope.Unseen)) {
 		notes = append(notes, why+CardsNotChecked)
 	}
@@ -68,7 +70,7 @@ func idleKeySets(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outc
 }
 
 // namedWithoutCard names the source files that the user gave, and in which nothing was found.
-func namedWithoutCard(scope *snapshot.Scope, outcomes []*Outcome) []string {
+func namedWithoutCard(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outcome) []string {
 	if scope.Alone || scope.OnlyAffected() || len(scope.Named) == 0 {
 		return nil
 	}
@@ -76,7 +78,8 @@ func namedWithoutCard(scope *snapshot.Scope, outcomes []*Outcome) []string {
 	for _, o := range outcomes {
 		judged[o.ID.Path] = true
 		for _, file := range o.reads {
-			judged[file] = true
+			end, _ := snapshot.Destination(now.Files, file) // it has just been read
+			judged[file], judged[end] = true, true
 		}
 	}
 	var notes []string
