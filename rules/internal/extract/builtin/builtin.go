@@ -148,6 +148,16 @@ func isPlainDefault(m *eval.Machine, value *term.Term) bool {
 		(value.Kind != term.Map || m.File().Language.CallsTypes)
 }
 
+// bind gives a function of JavaScript its receiver, and its first arguments.
+func bind(m *eval.Machine, c *eval.Call) *term.Term {
+	bound := c.Arg(0).Code.(*eval.Closure).Bound(c.Arg(1))
+	if len(c.Args) == 2 {
+		return bound
+	}
+	given := &eval.Call{Node: c.Node, Args: c.Args[2:]}
+	return &term.Term{Span: c.Node.Span, Code: &eval.Partial{Function: bound, Given: given, Inputs: m.Inputs(c)}}
+}
+
 func functions() table {
 	return table{
 		"exit": func(m *eval.Machine, c *eval.Call) *term.Term {
@@ -175,9 +185,8 @@ func functions() table {
 			given := &eval.Call{Node: c.Node, Args: c.Args[1:], Keywords: c.Keywords}
 			return &term.Term{Span: c.Node.Span, Code: &eval.Partial{Function: c.Arg(0), Given: given, Inputs: m.Inputs(c)}}
 		}),
-		"bind": needs(2, func(_ *eval.Machine, c *eval.Call) *term.Term {
-			return c.Arg(0).Code.(*eval.Closure).Bound(c.Arg(1))
-		}),
+		"bind": needs(2, bind),
+		"call": needs(2, func(m *eval.Machine, c *eval.Call) *term.Term { return m.CallValue(bind(m, c), c.With()) }),
 		"once": needs(1, func(_ *eval.Machine, c *eval.Call) *term.Term {
 			if closure, isClosure := c.Arg(0).Code.(*eval.Closure); isClosure {
 				closure.Cache()

@@ -101,6 +101,17 @@ func keep(m *eval.Machine, c *eval.Call) *term.Term {
 
 func find(m *eval.Machine, c *eval.Call) *term.Term { return next(m, c.With(keep(m, c))) }
 
+// advance is next for an iterator, which loses that item.
+func advance(m *eval.Machine, c *eval.Call) *term.Term {
+	item := next(m, c)
+	if items, isCertain := m.Exactly(c.Arg(0)); isCertain && c.Arg(0).Kind == term.List {
+		m.Replace(c.Arg(0).Object, items[min(1, len(items)):])
+	} else {
+		m.Overrun(c.Arg(0), m.Operation("advances", "", c.Node.Span, c.Arg(0)), c.Node)
+	}
+	return item
+}
+
 // next returns the first item, or else the second argument.
 func next(m *eval.Machine, c *eval.Call) *term.Term {
 	var cases []term.Case

@@ -36,7 +36,7 @@ func lists() table {
 		"map": withCallback(mapItems), "filter": withCallback(filter), "find": withCallback(find),
 		"map with": swapped("map"), "filter with": swapped("filter"), "each": withCallback(each),
 		"flat map": withCallback(func(m *eval.Machine, c *eval.Call) *term.Term { return flat(m, c.With(mapItems(m, c))) }),
-		"flat":     onList(1, flat), "reduce": needs(3, withCallback(reduce)), "next": needs(1, next),
+		"flat":     onList(1, flat), "reduce": needs(3, withCallback(reduce)), "next": needs(1, advance),
 		"any": needs(1, test(func(m *eval.Machine, c *eval.Call) logic.Cond { return some(m, c, true) })),
 		"all": needs(1, test(func(m *eval.Machine, c *eval.Call) logic.Cond { return m.Not(some(m, c, false)) })),
 	}

@@ -130,6 +130,10 @@ func (m *Machine) Store(into *term.Term, member term.Entry) {
 		case *Closure:
 			code.set(member)
 		default:
+			if class := ClassOf(into.Object); class != nil && class.Declaration(member.Key+".setter") != nil {
+				m.CallMethod(into, member.Key+".setter", (&Call{Node: member.Expr}).With(member.Value))
+				return
+			}
 			if member.Key == "toJSON" { // it takes the place of the value when that is sent
 				m.Overrun(into, member.Value, member.Expr)
 			}

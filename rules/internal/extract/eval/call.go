@@ -151,6 +151,10 @@ func (m *Machine) CallValue(target *term.Term, c *Call) *term.Term {
 	return m.Apply(target, func(target *term.Term) *term.Term {
 		switch code := target.Code.(type) {
 		case *Closure:
+			if c.Node.Op == ir.New && code.receiver == nil && code.Node.Role == ir.Method &&
+				!m.frame.file.Language.FieldsAreVariables {
+				return m.CallValue(code.asClass(), c)
+			}
 			return code.call(c)
 		case *Class:
 			return code.instantiate(c)

@@ -30,6 +30,7 @@ type function struct {
 	isMissed  bool         // a call of it was not followed
 	isCached  bool
 	cached    *term.Term
+	class     *term.Term // see asClass
 }
 
 // Decorator is a decorator of another library.
@@ -66,12 +67,28 @@ func (f *Closure) attr(name string, n *ir.Node) *term.Term {
 		return docOf(m, f.Node.Doc, n)
 	case name == "__name__" || name == "name" && !f.frame.file.Language.CallsTypes:
 		return term.FromPieces(ir.Locate(f.Node.Name, f.Node.Span), f.Node.Span)
-	case name == "bind" && !f.frame.file.Language.CallsTypes:
-		return &term.Term{
-			Code: &Partial{Function: m.Pure(opPrimitive, "bind", n.Span), Given: (&Call{Node: n}).With(f.bind(f.receiver))},
-		}
+	case f.frame.file.Language.CallsTypes:
+	case name == "bind" || name == "call":
+		self := f.bind(f.receiver)
+		given := (&Call{Node: n}).With(self)
+		return &term.Term{Code: &Partial{m.Pure(opPrimitive, name, n.Span), given, []*term.Term{self}}}
+	case name == "prototype":
+		return f.asClass()
 	}
 	return nil
+}
+
+// asClass returns the class whose constructor a function of JavaScript is.
+func (f *Closure) asClass() *term.Term {
+	if f.class == nil {
+		m := f.machine
+		node := ir.Named(ir.Class, f.Node.Name, f.Node.Span, ir.Make(ir.Block, f.Node.Span))
+		m.Within(f.frame.Scope, func() {
+			m.in(f.frame, func() { f.class = evalClass(m, node) })
+			f.class.Code.(*Class).set(term.Entry{Key: "constructor", Value: f.bind(nil), Expr: f.Node})
+		})
+	}
+	return f.class
 }
 
 // Bound returns the function with a receiver.

@@ -67,6 +67,28 @@ func execTry(m *Machine, n *ir.Node) {
 	})
 }
 
+// execFinally also runs the last block where the body returns or jumps. If that block does so too, it wins.
+func execFinally(m *Machine, n *ir.Node) {
+	start, f := m.Path, m.frame
+	m.exec(n.Kids[0])
+	ends, returned := m.Path, len(f.results)
+	jumps := make([]target, len(f.targets))
+	for i, t := range f.targets {
+		jumps[i], t.broke, t.continued = *t, logic.False, logic.False
+	}
+	m.Resume(start)
+	m.exec(n.Kids[1])
+	stands := m.Or(m.Path, m.Not(start))
+	for i := range returned {
+		f.results[i].When = m.And(f.results[i].When, stands)
+	}
+	for i, t := range f.targets {
+		t.broke = m.Or(t.broke, m.And(jumps[i].broke, stands))
+		t.continued = m.Or(t.continued, m.And(jumps[i].continued, stands))
+	}
+	m.Path = m.And(m.Path, ends)
+}
+
 func handle(m *Machine, failure *term.Term, handlers []*ir.Node) {
 	if len(handlers) == 1 {
 		m.exec(handlers[0])

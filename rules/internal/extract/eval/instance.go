@@ -32,13 +32,15 @@ func (c *Class) instantiate(call *Call) *term.Term {
 	if call.Node.Op == ir.Func {
 		o.Open = true
 	}
-	c.initialize(o)
+	early, late := c.aroundConstructor(c.lineage)
+	c.initialize(o, early)
 	if constructor := c.constructor(); constructor != nil {
 		m.CallValue(constructor.bind(instance), call)
 	} else {
 		c.fill(o, call)
 		c.tellBases(call)
 	}
+	c.initialize(o, late)
 	m.Host.Made(o)
 	return instance
 }
@@ -53,10 +55,25 @@ func (c *Class) constructor() *Closure {
 	return nil
 }
 
-// initialize gives an instance the fields that its declaration sets. Zero values wait until they are read.
-func (c *Class) initialize(o *term.Object) {
+// aroundConstructor returns the classes whose fields are set before the first constructor among them runs, and after.
+// In JavaScript a class sets its fields once its base is made, so callSuper sets those that are left out here.
+func (c *Class) aroundConstructor(classes []*Class) (early, late []*Class) {
+	at := slices.IndexFunc(classes, (*Class).hasConstructor)
+	switch {
+	case at < 0 || c.frame.file.Language.FieldsAreVariables:
+		return classes, nil
+	case slices.ContainsFunc(classes[at+1:], (*Class).hasConstructor):
+		return nil, classes[:at]
+	}
+	return classes[at:], classes[:at]
+}
+
+func (c *Class) hasConstructor() bool { return c.members["constructor"] != nil }
+
+// initialize gives an instance the fields that some classes declare. Zero values wait until they are read.
+func (c *Class) initialize(o *term.Object, classes []*Class) {
 	m := c.machine
-	for _, class := range slices.Backward(c.lineage) {
+	for _, class := range slices.Backward(classes) {
 		if class.isMaking || o.IsStruct {
 			continue
 		}
@@ -148,6 +165,9 @@ func (c *Class) fillDefault(o *term.Object, name string, call *Call) {
 	_, declaration := c.find(name)
 	value := declared
 	switch factory := option("default_factory"); {
+	case given == nil && declared != nil && declared.Op != OpField && declaration.Kids[1].Op != ir.Cast &&
+		len(c.outsideBases)+len(call.Rest) == 0:
+		return // with no type it is no field, and the class keeps it
 	case factory != nil:
 		value = m.CallValue(factory, &Call{Node: declaration})
 	case declared != nil && declared.Op == OpField:
@@ -261,6 +281,12 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 	lineage := class.lineage
 	if own := ClassOf(this.Object); own != nil && slices.Contains(own.lineage, class) { // it may have other bases too
 		lineage = own.lineage[slices.Index(own.lineage, class):]
+	}
+	if name == "constructor" && this.Object != nil && !class.frame.file.Language.FieldsAreVariables &&
+		slices.ContainsFunc(lineage[1:], (*Class).hasConstructor) {
+		early, late := class.aroundConstructor(lineage[1:])
+		class.initialize(this.Object, early)
+		defer class.initialize(this.Object, append([]*Class{class}, late...))
 	}
 	for _, ancestor := range lineage[1:] {
 		for _, declared := range []string{name, name + "()"} {

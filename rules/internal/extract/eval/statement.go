@@ -44,6 +44,8 @@ func (m *Machine) exec(n *ir.Node) {
 		jump(m, n)
 	case ir.Try:
 		execTry(m, n)
+	case ir.Finally:
+		execFinally(m, n)
 	case ir.Return:
 		value := m.value(n.Kids[0])
 		if owner := m.frame.owner; owner != nil && owner.TypeName != "" {

@@ -94,6 +94,7 @@ const (
 	Switch              // Cases, each of which falls through to the next
 	Case                // condition, or Undefined for the default; body
 	Try                 // body, handlers...
+	Finally             // body, and what runs however that is left
 	Return              // Kids[0]
 	Yield               // Kids[0], which may be a Spread
 	Throw               // Kids[0]

@@ -60,7 +60,8 @@ func (g grammar) shrunk(program *piece, fails func(*piece) bool) *piece {
 	size := func(p *piece) int { return len(p.inner()) }
 	for i := 0; i < size(program); i++ {
 		old := program.inner()[i]
-		for _, simpler := range append([]*piece{g.simplest(old.place)}, old.innerOf(old.symbol)...) {
+		simplest := g.simplest(old.place)
+		for _, simpler := range append([]*piece{simplest, withPartsOf(old, simplest)}, old.innerOf(old.symbol)...) {
 			if size(simpler) > size(old) || size(simpler) == size(old) && simpler.form == old.form {
 				continue
 			}

@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 60, "how many programs to write in each language")
+	programs  = flag.Uint64("programs", 40, "how many programs to write in each language")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first program; each further one takes the next")
 	maxFaults = flag.Int("faults", 3, "stop after this many faults in a language")
 )

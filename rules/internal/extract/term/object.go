@@ -205,6 +205,9 @@ func (s *State) Set(o *Object, member Entry) {
 	}
 	contents.Entries = slices.Clone(contents.Entries)
 	contents.Entries[at] = member
+	if old.Undefined && o.Type == "" { // a key that was removed comes back as the last
+		contents.Entries = append(slices.Delete(contents.Entries, at, at+1), member)
+	}
 }
 
 // Append adds items to a list.

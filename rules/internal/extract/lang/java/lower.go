@@ -127,7 +127,7 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 			try.Kids = append(try.Kids, l.block(clause.Child("body")))
 		}
 	}
-	return ir.Make(ir.Block, s.Span, try, l.block(s.Find("finally_clause").FirstNamed()))
+	return ir.Make(ir.Finally, s.Span, try, l.block(s.Find("finally_clause").FirstNamed()))
 }
 
 // switchOn lowers a switch. One that has a value returns it.

@@ -120,7 +120,11 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 		items := syntax.Each(s.Find("with_clause").Named(), func(item *syntax.Node) *ir.Node {
 			return l.expr(item.FirstNamed())
 		})
-		return ir.Make(ir.Block, s.Span, append(items, l.block(s.Child("body")))...)
+		body := l.block(s.Child("body"))
+		if strings.Contains(s.Find("with_clause").Text(), "suppress(") {
+			body = ir.Make(ir.Try, s.Span, body, ir.Make(ir.Block, s.Span))
+		}
+		return ir.Make(ir.Block, s.Span, append(items, body)...)
 	case "match_statement":
 		return l.match(s)
 	}
@@ -175,7 +179,6 @@ func (l lowering) conditional(clauses []*syntax.Node) *ir.Node {
 
 func (l lowering) try(s *syntax.Node) *ir.Node {
 	try := ir.Make(ir.Try, s.Span, l.block(s.Child("body")))
-	whole := ir.Make(ir.Block, s.Span, try)
 	for _, clause := range s.Named() {
 		body := clause.Find("block")
 		switch {
@@ -191,10 +194,10 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 		case clause.Kind == "else_clause":
 			try.Kids[0].Kids = append(try.Kids[0].Kids, l.block(body))
 		case clause.Kind == "finally_clause":
-			whole.Kids = append(whole.Kids, l.block(body))
+			return ir.Make(ir.Finally, s.Span, try, l.block(body))
 		}
 	}
-	return whole
+	return try
 }
 
 // match lowers to ifs, since a break in it leaves the loop around it.

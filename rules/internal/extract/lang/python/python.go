@@ -133,9 +133,9 @@ func library() map[string]string {
 		"exit": "exit sys.exit os._exit", "import": "importlib.import_module __import__", "partial": "functools.partial",
 		"this file": "__file__", "module name": "__name__", "module doc": "__doc__",
 
-		"same": "asyncio.run iter os.fspath types.MappingProxyType .resolve .absolute .as_posix .decode .encode",
+		"same": "asyncio.run os.fspath types.MappingProxyType .resolve .absolute .as_posix .decode .encode",
 		"cast": "typing.cast", "text": "str", "integer": "int", "truth": "bool", "length": "len",
-		"list": "list tuple", "unique": "set frozenset", "map of": "dict collections.OrderedDict types.SimpleNamespace",
+		"list": "list tuple iter", "unique": "set frozenset", "map of": "dict collections.OrderedDict types.SimpleNamespace",
 		"copy":    "copy.copy dataclasses.replace .copy .model_copy ._replace",
 		"clone":   "copy.deepcopy",
 		"dump":    "vars dataclasses.asdict json_format.MessageToDict .model_dump .dict .to_dict ._asdict",

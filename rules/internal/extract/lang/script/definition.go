@@ -56,7 +56,10 @@ func (l lowering) class(s *syntax.Node) *ir.Node {
 			decorators = append(decorators, member.Span)
 		case member.Kind == "class_static_block":
 			body.Kids = append(body.Kids, l.block(member.Child("body")))
-		case member.Kind == "method_definition" && member.Find("set") == nil:
+		case member.Kind == "method_definition":
+			if member.Find("set") != nil {
+				name.Name += ".setter"
+			}
 			method := l.function(member, roleOf(member))
 			method.Annotations, decorators = decorators, nil
 			body.Kids = append(body.Kids, ir.Declare(member.Span, name, method))

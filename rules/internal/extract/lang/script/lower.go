@@ -61,6 +61,9 @@ func (l lowering) statements(s *syntax.Node) []*ir.Node {
 		}
 		return declarations
 	case "function_declaration", "generator_function_declaration":
+		if strings.Contains(s.Text(), "this.") {
+			return declare(l.function(s, ir.Method))
+		}
 		return declare(l.function(s, ir.Function))
 	case "class_declaration", "abstract_class_declaration":
 		return append(declare(l.class(s)), l.decorators(s)...)
@@ -214,7 +217,7 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 			caught := ir.Declare(handler.Span, l.expr(handler.Child("parameter")), ir.Named(ir.Other, "caught", s.Span))
 			try.Kids = append(try.Kids, ir.Make(ir.Block, handler.Span, caught, l.block(handler.Child("body"))))
 		}
-		return ir.Make(ir.Block, s.Span, try, l.block(s.Child("finalizer").Child("body")))
+		return ir.Make(ir.Finally, s.Span, try, l.block(s.Child("finalizer").Child("body")))
 	}
 	return l.expr(s)
 }
