@@ -71,7 +71,7 @@ func TestCallsOfCardsInCode(t *testing.T) {
 		{"a.ts", typescript(onlyREST, ""), "python-1.0", rules.ClientNoTransport},
 		{"a.ts", typescript(restOrMore, ""), "python-1.0", rules.ClientUnknown},
 		{"a.ts", typescript("interfaces()", ""), "go-1.0-compat", rules.ClientUnknown},
-		{"a.go", golang, "dotnet-1.0", rules.ClientUnknown},
+		{"a.go", golang, "dotnet-1.0", rules.ClientCalls},
 	} {
 		card := cardInCode(t, c.path, c.source)
 		calls := card.Calls()

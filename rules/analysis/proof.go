@@ -24,7 +24,9 @@ const defaultNotice = " (this is the default, which a flag, an argument or the e
 // certaintyOf says how far the source proves a finding. Unknown means that it is not reported.
 // Default and Partial mean that it is MED at most.
 func (p *Pass) certaintyOf(n Note) jsontree.Certainty {
-	if p.Rule.Needs == NeedsText {
+	if p.Rule.Needs == NeedsText && n.At.Repeats() {
+		return jsontree.Unknown // it is reported where it is written
+	} else if p.Rule.Needs == NeedsText {
 		return jsontree.Known // these rules are only given text that is written in the file
 	}
 	certainty := ownCertainty(n)

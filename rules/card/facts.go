@@ -193,12 +193,13 @@ func (c *Card) Show() string {
 // Shown returns a value as it is if nothing is set from outside. A list or an object that may then hold more ends in
 // the expression that adds it.
 func Shown(n *jsontree.Node) *jsontree.Node {
-	if n.Known() || n.Kind != jsontree.Array && n.Kind != jsontree.Object {
+	if n == nil || n.Origin == nil || n.Kind != jsontree.Array && n.Kind != jsontree.Object {
 		return n
 	}
 	value := &jsontree.Node{Kind: n.Kind, Key: n.Key}
 	for _, item := range n.Items {
-		if item.Kind != jsontree.Opaque || !item.Origin.IsSettled || n.Kind == jsontree.Array {
+		isAbsent := item.Omitted() || item.Kind == jsontree.Opaque && item.Origin.IsSettled && n.Kind != jsontree.Array
+		if !isAbsent {
 			value.Items = append(value.Items, Shown(item))
 		}
 	}

@@ -104,6 +104,9 @@ func checkSchemeForm(p *analysis.Pass, scheme a2a.Scheme) {
 	switch body := scheme.Bodies[0]; {
 	case body.Form == a2a.Cased:
 		n.Message = ` is in the JS SDK's in-memory "$case" form; other clients cannot read it`
+		if p.Card.InCode() {
+			n.Help = "serve AgentCard.toJSON(card), as in agentCardProvider: async () => AgentCard.toJSON(card)"
+		}
 	case body.Form == a2a.Typed && only10(p):
 		n.Message = ` has the 0.3 "type" form on a 1.0 card; clients refuse the card, or see an empty scheme`
 	case !typed && !modern(p):

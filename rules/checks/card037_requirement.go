@@ -125,7 +125,7 @@ func requireField(p *analysis.Pass, field analysis.Field, n *jsontree.Node, step
 		for _, item := range n.Items {
 			requireField(p, field, item, steps[1:])
 		}
-	case n.Get(steps[0]) != nil:
+	case n.Get(steps[0]) != nil && !n.Get(steps[0]).Unset():
 		requireField(p, field, n.Get(steps[0]), steps[1:])
 		if twin := a2a.Twin(n, steps[0]); twin != nil {
 			requireField(p, field, twin, steps[1:])

@@ -2,7 +2,6 @@ package interop
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 	"net/http"
 	"os"
@@ -23,22 +22,16 @@ func TestShowReadsTheCardThatAGoServerServes(t *testing.T) {
 }
 
 func TestShowReadsTheCardThatAJSServerServes(t *testing.T) {
+	skipWithoutJavaScript(t)
+	if diff := cmp.Diff(servedCard(t, "node", "source/server.js"), shownCard(t, "source/server.js")); diff != "" {
+		t.Errorf("-served +shown:\n%s", diff)
+	}
+}
+
+func skipWithoutJavaScript(t *testing.T) {
+	t.Helper()
 	if string(run(t, ".", "go", "env", "CGO_ENABLED")) != "1\n" {
 		t.Skip("a build without cgo does not read JavaScript")
-	}
-	shown := shownCard(t, "source/server.js")
-	if diff := cmp.Diff(servedCard(t, "node", "source/server.js", "wire"), shown); diff != "" {
-		t.Errorf("-served +shown:\n%s", diff)
-	}
-
-	// The manual says that the handler alone differs only in its security schemes, which keep their $case.
-	unconverted := servedCard(t, "node", "source/server.js")
-	if schemes := encode(t, unconverted["securitySchemes"]); !bytes.Contains(schemes, []byte("$case")) {
-		t.Errorf("the SDK converts the schemes: %s", schemes)
-	}
-	unconverted["securitySchemes"] = shown["securitySchemes"]
-	if diff := cmp.Diff(unconverted, shown); diff != "" {
-		t.Errorf("-served +shown:\n%s", diff)
 	}
 }
 

@@ -78,6 +78,9 @@ func (w *walker) object(n *jsontree.Node, shape *Shape) {
 	present := make([]*Field, 0, 24)
 	var unknown []*jsontree.Node
 	for _, member := range n.Items {
+		if member.Unset() {
+			continue
+		}
 		f := shape.field(member.Key)
 		if f == nil {
 			unknown = append(unknown, member)

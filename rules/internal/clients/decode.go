@@ -60,7 +60,7 @@ func (m keyMatch) find(object *jsontree.Node, name string) *jsontree.Node {
 	}
 	var found *jsontree.Node
 	for _, member := range object.Members() {
-		if m.matches(member.Key, name) && (found == nil || member.Kind != jsontree.Null) {
+		if m.matches(member.Key, name) && !member.Omitted() && (found == nil || member.Kind != jsontree.Null) {
 			found = member
 		}
 	}
@@ -163,7 +163,7 @@ func (t *trial) decodeObject(n *jsontree.Node, want *shape) {
 	for _, member := range n.Items {
 		i := t.decoder.keys.fieldFor(member.Key, want)
 		switch {
-		case t.overwritten(member):
+		case member.Omitted(), t.overwritten(member):
 		case want.choice.closed && indexOf(want.fields, member.Key) < 0:
 			set++
 			t.refuse(Cause{Fault: UnknownFlow, Node: member})

@@ -41,9 +41,16 @@ func NewDocument(root *jsontree.Node) *Document {
 	return d
 }
 
+// itemsOf leaves out the members that an SDK does not serve, and the empty ones that only it writes.
+func itemsOf(n *jsontree.Node) []*jsontree.Node {
+	return slices.DeleteFunc(slices.Clone(n.Items), func(item *jsontree.Node) bool {
+		return item.Omitted() || item.Unset()
+	})
+}
+
 func (d *Document) add(n *jsontree.Node) {
 	v := value{size: float64(stepsPerValue + len(n.Key) + len(n.Text)), height: 1}
-	for _, item := range n.Items {
+	for _, item := range itemsOf(n) {
 		d.add(item)
 		inner := d.values[item]
 		v.size += inner.size
@@ -70,7 +77,7 @@ func (d *Document) plain(n *jsontree.Node) any {
 		return elements
 	case jsontree.Object:
 		members := make(map[string]any, len(n.Items))
-		for _, item := range n.Items {
+		for _, item := range itemsOf(n) {
 			members[item.Key] = d.values[item].plain
 		}
 		return members

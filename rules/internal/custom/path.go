@@ -118,7 +118,7 @@ func (r *run) withDescendants(nodes []*jsontree.Node) []*jsontree.Node {
 		if n := pending[0]; !taken[n] {
 			taken[n] = true
 			all = append(all, n)
-			pending = append(pending, n.Items...)
+			pending = append(pending, itemsOf(n)...)
 		}
 	}
 	return all
@@ -142,7 +142,7 @@ func (r *run) selectIn(n *jsontree.Node, selector spec.Selector, path *Path) []*
 	if filter, isFilter := selector.(*spec.FilterSelector); isFilter {
 		outline := path.filters[filter]
 		fromRoot := r.readFromRoot(outline)
-		return slices.DeleteFunc(slices.Clone(n.Items), func(item *jsontree.Node) bool {
+		return slices.DeleteFunc(itemsOf(n), func(item *jsontree.Node) bool {
 			return !r.passes(item, filter, outline, fromRoot)
 		})
 	}

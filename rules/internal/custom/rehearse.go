@@ -21,7 +21,7 @@ func (r *run) rehearse(s *subschema, n *jsontree.Node, depth int) {
 	for _, next := range s.inPlace {
 		r.rehearse(next, n, depth+1)
 	}
-	for _, item := range n.Items {
+	for _, item := range itemsOf(n) {
 		if next := s.properties[item.Key]; next != nil && n.Is(jsontree.Object) {
 			r.rehearse(next, item, depth+1)
 		}

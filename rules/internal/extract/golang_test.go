@@ -39,20 +39,22 @@ func TestGoCards(t *testing.T) {
 	const modern = "var c = a2a.AgentCard{Name: `T`, SupportedInterfaces: nil, "
 	checkFields(t, "a.go", goHeader, []fieldCase{
 		{"zero values", modern + "Provider: &a2a.AgentProvider{Org: `o`}}", "",
-			"{name: 'T', provider: {organization: 'o'}, " +
-				"capabilities: !{streaming: !false, pushNotifications: !false}}"},
+			"{name: 'T', provider: {organization: 'o', url: !''}, description: !'', version: !'', " +
+				"capabilities: !{streaming: !false, pushNotifications: !false}, defaultInputModes: !null, " +
+				"defaultOutputModes: !null, skills: !null, supportedInterfaces: !null}"},
 		{"interfaces", "var c = a2a.AgentCard{Name: `T`, SupportedInterfaces: []*a2a.AgentInterface{" +
 			"a2a.NewAgentInterface(`u`, a2a.TransportProtocolHTTPJSON), {URL: `v`, ProtocolVersion: a2a.Version}}}",
 			"supportedInterfaces",
-			"[{url: 'u', protocolBinding: 'HTTP+JSON', protocolVersion: !'1.0'}, {url: 'v', protocolVersion: '1.0'}]"},
+			"[{url: 'u', protocolBinding: 'HTTP+JSON', protocolVersion: !'1.0'}, " +
+				"{url: 'v', protocolVersion: '1.0', protocolBinding: !''}]"},
 		{"scheme", modern + "SecuritySchemes: a2a.NamedSecuritySchemes{`k`: a2a.OAuth2SecurityScheme{" +
 			"Flows: a2a.ClientCredentialsOAuthFlow{TokenURL: `t`}}}}", "securitySchemes",
-			"{k: {oauth2SecurityScheme: {flows: {clientCredentials: {tokenUrl: 't'}}}}}"},
+			"{k: {oauth2SecurityScheme: {flows: {clientCredentials: {tokenUrl: 't', scopes: !null}}}}}"},
 		{"requirements", modern + "SecurityRequirements: a2a.SecurityRequirementsOptions{{`k`: {`read`}, `m`: {}}}}",
 			"securityRequirements", "[{schemes: {k: {list: ['read']}, m: {}}}]"},
 		{"filled in", "func f() {\nvar c a2a.AgentCard\nc.Name = `T`\n" +
 			"c.Skills = append(c.Skills, a2a.AgentSkill{ID: `a`})\n}",
-			"skills", "[{id: 'a'}]"},
+			"skills", "[{id: 'a', name: !'', description: !'', tags: !null}]"},
 		{"pointer to a field", modern + "}\nfunc init() {\np := &c.Name\n*p = `U`\n}", "name", "'U'"},
 		{"nested zero value", modern + "}\nfunc init() { c.Capabilities.Streaming = true }", "capabilities",
 			"{streaming: true, pushNotifications: !false}"},
@@ -69,7 +71,7 @@ func TestGoCardsBefore10(t *testing.T) {
 	checkFields(t, "a.go", strings.Replace(goHeader, "/v2", "", 1), []fieldCase{
 		{"scheme", "var c = a2a.AgentCard{Name: `T`, SecuritySchemes: a2a.NamedSecuritySchemes{" +
 			"`k`: a2a.APIKeySecurityScheme{In: a2a.APIKeySecuritySchemeInQuery}}}", "securitySchemes",
-			"{k: {type: 'apiKey', in: 'query'}}"},
+			"{k: {type: 'apiKey', in: 'query', name: !''}}"},
 	})
 }
 

@@ -11,7 +11,9 @@ func TestJava(t *testing.T) {
 	const interfaces = `.supportedInterfaces(List.of(new AgentInterface(TransportProtocol.GRPC.asString(), "u")))`
 	checkFields(t, "C.java", "package p;\nimport io.a2a.spec.*;\n", []fieldCase{
 		javaCard("defaults", "", `.url("u").iconUrl(null)`, "",
-			"{name: 'T', url: 'u', protocolVersion: !'0.3.0', preferredTransport: !'JSONRPC'}"),
+			"{name: 'T', url: 'u', protocolVersion: !'0.3.0', preferredTransport: !'JSONRPC', "+
+				"supportsAuthenticatedExtendedCard: !false, "+
+				"additionalInterfaces: ![!{transport: !'JSONRPC', url: !'u'}]}"),
 		javaCard("constants", `static final String A = C.B + 1, B = "b";`, ".url(A)", "url", "'b1'"),
 		javaCard("text block", "", ".url(\"\"\"\n    a \\\n    b\n      c\\s\n    \"\"\")", "url", "'a b\n  c \n'"),
 		javaCard("format", "", `.url(String.format("%s:%d", "h", 1) + "/%s".formatted("p"))`, "url", "'h:1/p'"),

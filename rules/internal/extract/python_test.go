@@ -99,8 +99,8 @@ func TestPythonCards(t *testing.T) {
 	checkFields(t, "a.py", pythonHeader, []fieldCase{
 		{"keywords", "c = AgentCard(name='T', icon_url='i', defaultInputModes=[], icon_ulr='x', iconurl='y')", "",
 			"{name: 'T', iconUrl: 'i', defaultInputModes: [], icon_ulr: 'x', iconurl: 'y', " + implied + "}"},
-		{"1.0 has no defaults", "c = AgentCard(name='T', supported_interfaces=[AgentInterface(url='u')])", "",
-			"{name: 'T', supportedInterfaces: [{url: 'u'}]}"},
+		{"1.0 has no defaults", "c = AgentCard(name='T', supported_interfaces=[AgentInterface(url='u', " +
+			"protocol_version='1.0')])", "", "{name: 'T', supportedInterfaces: [{url: 'u', protocolVersion: '1.0'}]}"},
 		{"plain dict", "c = {'name': 'T', 'url': 'u', 'skills': [], 'icon_url': None}", "",
 			"{name: 'T', url: 'u', skills: [], icon_url: null}"},
 		{"dict for a model", "d = {'name': 'T', 'url': 'u', 'skills': [], 'icon_url': 'i'}\nc = AgentCard(**d)", "",

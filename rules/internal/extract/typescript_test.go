@@ -24,8 +24,6 @@ func TestTypeScriptValues(t *testing.T) {
 		scriptURL("map", "", "['a', 'b'].map((id) => ({ id }))", "[{id: 'a'}, {id: 'b'}]"),
 		scriptURL("push", "const s = ['a'];\ns.push('b');", "s", "['a', 'b']"),
 		scriptURL("constant of the SDK", "import { A2A_PROTOCOL_VERSION as V } from '@a2a-js/sdk';", "V", "'1.0'"),
-		scriptURL("case form", "", "{ k: { scheme: { $case: 'mtlsSecurityScheme', value: {} } } }",
-			"{k: {mtlsSecurityScheme: {}}}"),
 	})
 }
 

@@ -34,9 +34,9 @@ func (r *reader) formatOf(p *program, c *candidate) *sdk.Format {
 	isModern := sdk.Field(o, "supportedInterfaces") != nil ||
 		!hasEndpoint(o) && sdk.Field(o, "securityRequirements") != nil
 	format := &sdk.Format{Language: language, SDK: sdk.For(language.Name, o.Type, isModern)}
-	if len(c.servings) > 0 {
-		format.Server = c.servings[0].Server
-	} else if c.site != nil && (isSettings(o, language) || p.host.IsBuilder(o)) {
+	format.Sending = p.host.SendingOf(o, c.servings)
+	format.AsWritten = r.asWritten
+	if len(c.servings) == 0 && c.site != nil && (isSettings(o, language) || p.host.IsBuilder(o)) {
 		format.Settings = o
 	}
 	return format
@@ -53,7 +53,8 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 	if r.own.Language.Resolve == nil {
 		v.Span = r.forest.Span(c.object.Site.Span)
 	}
-	b := r.forest.NewBuilder(p.State, r.formatOf(p, c))
+	format := r.formatOf(p, c)
+	b := r.forest.NewBuilder(p.State, format)
 	v.Root = b.Build(withCopies(p, c).Term(), v.declared)
 	if v.Fault = b.Fault; v.Root == nil {
 		return v, nil
@@ -72,6 +73,9 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 			}
 		}
 		handling = append(handling, term.Join(roles, ir.Span{}))
+	}
+	if format.WithCompat { // the fields that it adds are not pinned
+		handling = append(handling, term.Join("with 0.3", ir.Span{}))
 	}
 	if choice := alternatives(p, when, conditions); choice != when {
 		p.Path = choice

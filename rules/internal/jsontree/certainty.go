@@ -40,13 +40,23 @@ func (n *Node) Lacks(name string) bool { return !n.Open() && n.Field(name) == ni
 // Implied reports whether a library fills the value in, so that nobody wrote it.
 func (n *Node) Implied() bool { return n != nil && n.Origin != nil && n.Origin.Implied }
 
+// Omitted reports whether a library leaves the value out, so that no client sees it.
+func (n *Node) Omitted() bool { return n != nil && n.Origin != nil && n.Origin.Omitted }
+
+// Unset reports whether the value is only the empty one that a library writes for a field that nothing sets.
+func (n *Node) Unset() bool { return n != nil && n.Origin != nil && n.Origin.Unset }
+
+// Repeats reports whether the value is a library's copy of another value of the document.
+func (n *Node) Repeats() bool { return n != nil && n.Origin != nil && n.Origin.Repeats }
+
 // Origin says how source code gives a value. The values of a JSON file have none.
 type Origin struct {
-	LeastCertain Certainty // of the value and all that it holds
-	Implied      bool
-	Keyword      bool    // its key is a Python keyword argument
-	Pieces       []Piece // of a string
-	Expression   string  // to show, for a value that is not Known; it holds no credential
+	LeastCertain            Certainty // of the value and all that it holds
+	Implied                 bool
+	Omitted, Unset, Repeats bool
+	Keyword                 bool    // its key is a Python keyword argument
+	Pieces                  []Piece // of a string
+	Expression              string  // to show, for a value that is not Known; it holds no credential
 
 	Texts []*Node // other strings that may flow into the value
 
@@ -98,12 +108,13 @@ func (n *Node) Handling() *Node {
 	return n.Origin.Handling
 }
 
-// Written returns the items that are not implied.
+// Written returns the items that are neither implied nor omitted.
 func (n *Node) Written() []*Node {
-	if !slices.ContainsFunc(n.Items, (*Node).Implied) {
+	isSkipped := func(item *Node) bool { return item.Implied() || item.Omitted() }
+	if !slices.ContainsFunc(n.Items, isSkipped) {
 		return n.Items
 	}
-	return slices.DeleteFunc(slices.Clone(n.Items), (*Node).Implied)
+	return slices.DeleteFunc(slices.Clone(n.Items), isSkipped)
 }
 
 // Flows yields the other strings that may flow into the value, each with the value's own place in the tree.

@@ -58,13 +58,17 @@ type wideObject struct{ byKey, byMeaning map[string]*Node }
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
 // Get returns the member with exactly this name; of duplicates the last, as clients do.
+// Like them, it does not see one that is Omitted.
 func (n *Node) Get(key string) *Node {
 	members := n.Members()
 	if len(members) > 0 && n.wide != nil {
-		return n.wide.byKey[key]
+		if member := n.wide.byKey[key]; !member.Omitted() {
+			return member
+		}
+		return nil
 	}
 	for i := len(members) - 1; i >= 0; i-- {
-		if members[i].Key == key {
+		if members[i].Key == key && !members[i].Omitted() {
 			return members[i]
 		}
 	}
@@ -72,13 +76,14 @@ func (n *Node) Get(key string) *Node {
 }
 
 // Field is Get, but also finds the field under a misspelt name, so that a typo hides no other fault.
+// It goes by what the author wrote: it sees a member that is Omitted, and none that is Unset.
 func (n *Node) Field(name string) *Node {
 	members := n.Members()
 	if len(members) > 0 && n.wide != nil {
 		return cmp.Or(n.wide.byKey[name], n.wide.byMeaning[name])
 	}
 	for i := len(members) - 1; i >= 0; i-- {
-		if members[i].Name() == name {
+		if members[i].Name() == name && !members[i].Unset() {
 			return members[i]
 		}
 	}

@@ -39,8 +39,8 @@ card.capabilities.streaming = true;
 card.skills.push(skill('moon', 'Moon phase'));
 
 const handler = new DefaultRequestHandler(card, new InMemoryTaskStore(), {});
-// With the argument `wire`, the card is converted first. The handler alone sends the SDK's in-memory form.
-const agentCardProvider = process.argv[2] === 'wire' ? async () => AgentCard.toJSON(card) : handler;
+// The handler alone would send the SDK's in-memory form.
+const agentCardProvider = async () => AgentCard.toJSON(await handler.getAgentCard());
 const server = express()
   .use('/.well-known/agent-card.json', agentCardHandler({ agentCardProvider }))
   .listen(0, '127.0.0.1', () => console.log(`127.0.0.1:${server.address().port}`));

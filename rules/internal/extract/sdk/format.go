@@ -18,8 +18,8 @@ import (
 // Format is how the objects of one card are served.
 type Format struct {
 	Language *ir.Language
-	SDK      *SDK   // nil in a language that has none
-	Server   string // the last name of the call that got the card, or ""
+	SDK      *SDK // nil in a language that has none
+	Sending
 	// Settings is the card's own object, if it only holds what other code makes a card from.
 	Settings *term.Object
 }
@@ -164,8 +164,15 @@ func (f *Format) Reshape(n *jsontree.Node, o *term.Object, at tree.Place) {
 			leaveToOthers(member)
 		}
 	}
-	if f.SDK != nil && f.SDK.Serve != nil {
-		f.SDK.Serve(n, Site{o, ModelOf(o), IsSDK(o), at.Key, at.ParentKey, f.Server})
+	if f.SDK == nil {
+		return
+	}
+	site := Site{o, ModelOf(o), IsSDK(o), at.Key, at.ParentKey, f.Sending}
+	if f.SDK.Serve != nil {
+		f.SDK.Serve(n, site)
+	}
+	if isCard := at.Key == "" && site.Model != Skill; isCard && f.SDK.Encode != nil && !f.AsWritten {
+		f.SDK.Encode(n, site)
 	}
 }
 

@@ -21,6 +21,7 @@ type Host struct {
 
 	builders map[*term.Object]bool
 	keyed    map[*term.Object]bool // the maps of a protobuf message, which make an entry when it is read
+	compat   map[*term.Object]bool // the cards that the support for A2A 0.3 gets
 	holders  map[*term.Term]*term.Term
 	replies  *[]*term.Term // what the running handler of a route hands to other code
 }
@@ -28,7 +29,8 @@ type Host struct {
 // NewHost returns the host of a machine.
 func NewHost(m *eval.Machine) *Host {
 	return &Host{
-		Machine: m, builders: map[*term.Object]bool{}, keyed: map[*term.Object]bool{}, holders: map[*term.Term]*term.Term{},
+		Machine: m, builders: map[*term.Object]bool{}, compat: map[*term.Object]bool{},
+		keyed: map[*term.Object]bool{}, holders: map[*term.Term]*term.Term{},
 	}
 }
 

@@ -1,59 +1,127 @@
 package sdk
 
-import "cardscan/rules/internal/jsontree"
+import (
+	"maps"
 
-// A server of the Java SDK gets its card from the method that an annotation marks.
+	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/jsontree"
+)
 
-func javaConstructors(skillSecurity, thirdCapability string) map[string][]string {
-	const skill = "id name description tags examples inputModes outputModes"
-	const authorizationCode = "authorizationUrl refreshUrl scopes tokenUrl"
-	return map[string][]string{
+// The tables follow a2a-java 0.3.3.Final and 1.2.0.Final. A server gets its card from the method that an annotation
+// marks. Both leave out null, and write false and empty lists.
+
+const (
+	javaSkill             = "id name description tags examples inputModes outputModes"
+	javaAuthorizationCode = "authorizationUrl refreshUrl scopes tokenUrl"
+)
+
+// javaConstructors adds those that both generations have.
+func javaConstructors(own map[string][]string) map[string][]string {
+	maps.Copy(own, map[string][]string{
 		"AgentProvider":              {"organization url"},
 		"AgentExtension":             {"description params required uri"},
-		Skill:                        {skill, skill + " " + skillSecurity},
-		"AgentCapabilities":          {"streaming pushNotifications " + thirdCapability + " extensions"},
+		"AgentCardSignature":         {"header protectedHeader signature"},
 		"SecurityRequirement":        {"schemes"},
+		"APIKeySecurityScheme":       {"location name description", "location name description type"},
+		"HTTPAuthSecurityScheme":     {"bearerFormat scheme description", "bearerFormat scheme description type"},
+		"MutualTLSSecurityScheme":    {"description", "description type"},
+		"AuthorizationCodeOAuthFlow": {javaAuthorizationCode, javaAuthorizationCode + " pkceRequired"},
 		"ClientCredentialsOAuthFlow": {"refreshUrl scopes tokenUrl"},
 		"PasswordOAuthFlow":          {"refreshUrl scopes tokenUrl"},
-		"AuthorizationCodeOAuthFlow": {authorizationCode, authorizationCode + " pkceRequired"},
-		"AgentInterface":             {"protocolBinding url", "protocolBinding url tenant", "protocolBinding url tenant protocolVersion"},
-	}
+		"ImplicitOAuthFlow":          {"authorizationUrl refreshUrl scopes"},
+		"DeviceCodeOAuthFlow":        {"deviceAuthorizationUrl tokenUrl refreshUrl scopes"},
+		"OAuthFlows": {
+			"authorizationCode clientCredentials deviceCode", "authorizationCode clientCredentials implicit password",
+		},
+		"OAuth2SecurityScheme": {
+			"flows description oauth2MetadataUrl", "flows description oauth2MetadataUrl type",
+		},
+		"OpenIdConnectSecurityScheme": {"openIdConnectUrl description", "openIdConnectUrl description type"},
+		"AgentInterface": {
+			"protocolBinding url", "protocolBinding url tenant", "protocolBinding url tenant protocolVersion",
+		},
+	})
+	return own
 }
 
 func java03() *SDK {
 	return &SDK{
 		Name: "java-0.3", Languages: "java", Packages: []string{"io.a2a."},
-		Constructors: javaConstructors("security", "stateTransitionHistory"),
-		Renamed:      map[string]string{"location": "in"},
+		Constructors: javaConstructors(map[string][]string{
+			Card: {"name description url provider version documentationUrl capabilities defaultInputModes " +
+				"defaultOutputModes skills supportsAuthenticatedExtendedCard securitySchemes security iconUrl " +
+				"additionalInterfaces preferredTransport protocolVersion signatures"},
+			Skill:               {javaSkill, javaSkill + " security"},
+			"AgentCapabilities": {"streaming pushNotifications stateTransitionHistory extensions"},
+		}),
+		Renamed: map[string]string{"location": "in", "protectedHeader": "protected"},
 		Serve: func(n *jsontree.Node, at Site) {
 			addDefaults03(n, at)
 			addSchemeType(n, at)
 		},
+		Encode: encodeJava03,
 	}
 }
+
+func encodeJava03(card *jsontree.Node, at Site) {
+	if !at.IsSDK {
+		return
+	}
+	alwaysWritten{
+		"":             "supportsAuthenticatedExtendedCard",
+		"capabilities": "streaming pushNotifications stateTransitionHistory", "extensions": "required",
+	}.fill(card, "", false)
+	if isBuilt(at) && card.Lacks("additionalInterfaces") {
+		Imply(card, "additionalInterfaces", jsontree.NewArray(jsontree.NewObject()))
+		only := card.Get("additionalInterfaces").Items[0]
+		repeat(only, "transport", card.Get("preferredTransport"))
+		repeat(only, "url", card.Get("url"))
+	}
+}
+
+// isBuilt reports whether a builder made the card, which has defaults that the constructor lacks.
+func isBuilt(at Site) bool { return at.Object.Site.Op != ir.New }
 
 func java1() *SDK {
 	return &SDK{
 		// Its first releases had the package of 0.3.
 		Name: "java-1", Languages: "java", IsModern: true, Packages: []string{"org.a2aproject.", "io.a2a."},
-		Constructors: javaConstructors("securityRequirements", "extendedAgentCard"),
+		Constructors: javaConstructors(map[string][]string{
+			Card: {"name description provider version documentationUrl capabilities defaultInputModes " +
+				"defaultOutputModes skills securitySchemes securityRequirements iconUrl supportedInterfaces " +
+				"signatures url preferredTransport additionalInterfaces"},
+			Skill:               {javaSkill, javaSkill + " securityRequirements"},
+			"AgentCapabilities": {"streaming pushNotifications extendedAgentCard extensions"},
+		}),
 		Renamed: map[string]string{
 			Skill + ".security": "securityRequirements", "stateTransitionHistory": "extendedAgentCard",
+			"protectedHeader": "protected",
 		},
-		Serve: serveJava1,
+		Serve: serveJava1, Encode: encodeJava1,
 	}
 }
 
 func serveJava1(n *jsontree.Node, at Site) {
 	switch {
 	case !at.IsSDK:
-	case at.Model == Card && n.Get("url") != nil:
-		Imply(n, "preferredTransport", jsontree.NewString("JSONRPC"))
 	case at.Model == "AgentInterface" && at.Key == "supportedInterfaces":
 		Imply(n, "protocolVersion", jsontree.NewString("1.0"))
 	case at.Model == "SecurityRequirement" && n.Get("schemes") != nil:
 		wrapScopes(n.Get("schemes"))
 	default:
 		wrapScheme(n, at)
+	}
+}
+
+func encodeJava1(card *jsontree.Node, at Site) {
+	if !at.IsSDK {
+		return
+	}
+	alwaysWritten{
+		"capabilities": "streaming pushNotifications extendedAgentCard", "extensions": "required",
+		"authorizationCode": "pkceRequired", "schemes": "list",
+	}.fill(card, "", false)
+	if isBuilt(at) {
+		Imply(card, "preferredTransport", jsontree.NewString("JSONRPC"))
 	}
 }

@@ -35,6 +35,8 @@ func (h *Host) Call(symbol string, c *eval.Call) *term.Term {
 		}
 		h.fill(c.Arg(1).Object, first, c)
 		return c.Arg(1)
+	case last == "duplicateInterfacesForLegacy" && len(c.Args) == 2 && first.Kind == term.List:
+		return h.withLegacyInterfaces(c)
 	case last == "NewAgentInterface" && len(c.Args) == 2 && isOfficial:
 		made := m.Construct(holder+".AgentInterface", &eval.Call{Node: c.Node, Keywords: named(c.Args, "url protocolBinding")})
 		m.Set(made, term.Entry{Key: "protocolVersion", Value: term.Text("1.0", c.Node.Span), Implied: true})
@@ -65,6 +67,8 @@ func (h *Host) callStatic(typeName, method string, c *eval.Call) *term.Term {
 		return h.convert(typeName, eval.ParseData(h.Machine, "json", first, c.Node), c)
 	case ir.Listed(method, "model_validate parse_obj from_dict fromJSON fromPartial create parse"):
 		return h.convert(typeName, first, c)
+	case method == "toJSON" && IsOfficial(typeName):
+		return h.toJSON(typeName, first, c)
 	case method == "toJSON":
 		return first
 	}
@@ -122,7 +126,8 @@ func (h *Host) construct(typeName string, c *eval.Call) *term.Term {
 
 // constructor returns the fields that so many arguments of a type's constructor set, or "".
 func (h *Host) constructor(typeName string, count int) string {
-	sdk := For(h.Machine.File().Language.Name, typeName, false)
+	const fieldsOfJavaCard1 = 17 // the packages of its first releases do not tell the generation
+	sdk := For(h.Machine.File().Language.Name, typeName, count == fieldsOfJavaCard1)
 	if sdk == nil || strings.Contains(typeName, ".") && !IsOfficial(typeName) {
 		return ""
 	}

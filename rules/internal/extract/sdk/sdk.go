@@ -28,6 +28,8 @@ type SDK struct {
 	OmitsEmpty func(model, key string) bool
 	// Serve makes the other changes between an object and its JSON. It may be nil.
 	Serve func(n *jsontree.Node, at Site)
+	// Encode makes the changes that need the whole card. It may be nil, and is not used for a card as it is written.
+	Encode func(card *jsontree.Node, at Site)
 }
 
 // Site is an object of a card that is being served.
@@ -37,7 +39,14 @@ type Site struct {
 	IsSDK     bool   // its type is the SDK's, so its defaults are known
 	Key       string // the member that holds it, or the list that it is in
 	ParentKey string
-	Server    string // the last name of the call that got the card, or ""
+	Sending
+}
+
+// Sending is what is known of the code that sends a card.
+type Sending struct {
+	AsWritten  bool // nothing is wanted but the types' own JSON; pins of older releases are compared with that
+	IsSent     bool // a handler or a route is seen to send it
+	WithCompat bool // the SDK's support for A2A 0.3 gets it
 }
 
 // Server says which arguments of a call are cards. A position of -1 means that there is only the keyword.
@@ -46,6 +55,9 @@ type Server struct {
 	Modifier, ExtendedModifier Argument
 	// Holds means that the call only keeps the card, for another that serves it.
 	Holds bool
+	// The call adds the fields of A2A 0.3: always, or if the options in an argument enable that.
+	IsCompat bool
+	Compat   Argument
 }
 
 // Argument is one by position, by keyword, or by its name in an object of options. The zero value is none.

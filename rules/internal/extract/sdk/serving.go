@@ -48,6 +48,23 @@ func (a Argument) of(c *eval.Call) *term.Term {
 	return c.Arg(0).Object.Get(a.Name)
 }
 
+// addsCompat takes an option that is not known for one that is on.
+func (s *Server) addsCompat(c *eval.Call) bool {
+	enabled := s.Compat.of(c)
+	if enabled != nil && enabled.Kind == term.Map {
+		enabled = enabled.Object.Get("enabled")
+	}
+	return s.IsCompat || enabled != nil && enabled.Kind != term.Null && enabled.Literal != "false"
+}
+
+// SendingOf returns how a card with some servings is sent.
+func (h *Host) SendingOf(card *term.Object, servings []Serving) Sending {
+	return Sending{WithCompat: h.compat[card], IsSent: slices.ContainsFunc(servings, func(s Serving) bool {
+		server := serverNamed(s.Server)
+		return s.Role == Public && (s.Server == "" || server != nil && !server.Holds)
+	})}
+}
+
 // callServer returns the result of a call that hands a card to a server, or nil.
 func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
 	m := h.Machine
@@ -70,6 +87,11 @@ func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
 	}
 	result := m.Operation("server", name, c.Node.Span)
 	card := h.provided(server.Card.of(c), c)
+	if card != nil && server.addsCompat(c) {
+		for _, option := range card.Options() {
+			h.compat[option.Value.Object] = true
+		}
+	}
 	if card != nil && !server.Holds {
 		h.Serve(h.modified(card, server.Modifier.of(c), c), Public, name, c)
 	} else if card != nil {
