@@ -138,6 +138,9 @@ func checkDualScheme(p *analysis.Pass, scheme a2a.Scheme, n analysis.Note) {
 	case !isWrapped:
 		n.Message = " has only the 0.3 form on a dual card; 1.0 clients refuse the card, or see an empty scheme"
 		n.Help = "add " + typed.Type.Wrapper + ` beside "type", as "cardscan fix --migrate" does`
+		if p.Root.Get("url").Implied() {
+			n.Help = "the SDK's support for 0.3 writes it so; to suit both, send a card with both forms by your own route"
+		}
 	case !isTyped:
 		n.Message = " has only the 1.0 form on a dual card; 0.3 clients refuse the card, or misread the scheme"
 		n.Help = `add "type" and its fields beside the wrapper`

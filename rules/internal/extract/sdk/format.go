@@ -61,11 +61,11 @@ func FieldName(name string) string {
 // Field returns a member of an object by its name in JSON, or nil.
 func Field(o *term.Object, key string) *term.Term {
 	if class := eval.ClassOf(o); class != nil && o.IsStruct {
-		if name := class.FieldFor(func(_, tags string) bool { name, _ := jsonTag(tags); return name == key }); name != "" {
-			key = name
-		}
+		hasKey := func(_, tags string) bool { name, _ := jsonTag(tags); return name == key }
+		key = cmp.Or(class.FieldFor(hasKey), key)
 	}
-	if at := o.Find(key); at >= 0 && !o.Entries[at].Value.Undefined && !(o.Entries[at].IsLatent && term.IsBlank(o.Entries[at].Value)) {
+	if at := o.Find(key); at >= 0 && !o.Entries[at].Value.Undefined &&
+		!(o.Entries[at].IsLatent && term.IsBlank(o.Entries[at].Value)) {
 		return o.Entries[at].Value
 	}
 	return nil
@@ -114,7 +114,8 @@ func (f *Format) Member(o *term.Object, member term.Entry, at tree.Place) (tree.
 	isZero := value.IsEmpty() || value.Literal == "false"
 	isHidden := key == "-" || o.Class != nil && strings.HasPrefix(key, "_") ||
 		o == f.Settings && FieldName(key) == "" && (f.IsPrivate(key) || ir.Fold(key) == "system")
-	return inner, !isHidden && !(omitsEmpty && isZero) && !(value.Kind == term.Null && (inner.InModel || o.IsStruct && IsSDK(o)))
+	return inner, !isHidden && !(omitsEmpty && isZero) &&
+		!(value.Kind == term.Null && (inner.InModel || o.IsStruct && IsSDK(o)))
 }
 
 // compiledKey returns the JSON name of a field in a language whose fields are checked by a compiler.
@@ -193,6 +194,6 @@ func (f *Format) IsPrivate(name string) bool { return IsPrivate(name) }
 
 // IsPrivate is that of Format.
 func IsPrivate(name string) bool {
-	return name != "" &&
-		ir.ContainsAny(ir.Fold(name), "instruction", "prompt", "systemmessage", "backstory", "key", "token", "secret", "password")
+	return name != "" && ir.ContainsAny(ir.Fold(name),
+		"instruction", "prompt", "systemmessage", "backstory", "key", "token", "secret", "password")
 }

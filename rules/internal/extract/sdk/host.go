@@ -63,7 +63,8 @@ func (h *Host) Made(o *term.Object) {
 	}) {
 		o.Type = Card
 	}
-	if ModelOf(o) == Card || o.Type == "" && o.Get("name") != nil && (o.Get("skills") != nil || o.Get("capabilities") != nil) {
+	if ModelOf(o) == Card ||
+		o.Type == "" && o.Get("name") != nil && (o.Get("skills") != nil || o.Get("capabilities") != nil) {
 		term.Watch(o.Term())
 	}
 }
@@ -117,7 +118,8 @@ func (h *Host) Typed(value *term.Term, typeName string, n *ir.Node) *term.Term {
 			model = word
 		}
 	}
-	if value.IsOperation() && typeName == Card && n.Op == ir.Cast && n.Parent.Op == ir.Assign && h.CardsIn(value) == nil {
+	if value.IsOperation() && typeName == Card && n.Op == ir.Cast && n.Parent.Op == ir.Assign &&
+		h.CardsIn(value) == nil {
 		return h.cardFrom(value, n).Term()
 	}
 	isCollection := ir.ContainsAny(typeName, "[]", "Array<", "Record<", "Map<", "list[", "List[", "dict[", "Dict[")
@@ -127,7 +129,8 @@ func (h *Host) Typed(value *term.Term, typeName string, n *ir.Node) *term.Term {
 			targets = term.Values(o.Entries)
 		}
 		for _, target := range targets {
-			if o := target.Object; target.Kind == term.Map && o.Type == "" && model != "" && !h.Machine.File().Language.CallsTypes {
+			if o := target.Object; target.Kind == term.Map && o.Type == "" && model != "" &&
+				!h.Machine.File().Language.CallsTypes {
 				o.Type = model
 				o.Open = o.Open || n.Op != ir.Param && ir.ContainsAny(typeName, "Partial<", "Omit<", "Pick<")
 				h.Made(o)
@@ -169,9 +172,11 @@ func (h *Host) Matters(n *ir.Node) bool {
 		return strings.HasSuffix(ir.Fold(n.Kids[0].LastName()), "agentcard")
 	case ir.Field:
 		return isTellingKey(n.Kids[0].Text()) && (len(n.Parent.Kids) > 16 || n.Parent.Op == ir.New ||
-			n.Parent.Keyword("name") != nil || n.Parent.Keyword("description") != nil || n.Parent.Kids[0].Op == ir.Spread)
+			n.Parent.Keyword("name") != nil || n.Parent.Keyword("description") != nil ||
+			n.Parent.Kids[0].Op == ir.Spread)
 	case ir.String: // card.put("skills", skills)
-		return len(n.Pieces) == 1 && (IsCardPath(n.Text()) || n.Parent.Op == ir.Call && n != n.Parent.Last() && isTellingKey(n.Text()))
+		return len(n.Pieces) == 1 &&
+			(IsCardPath(n.Text()) || n.Parent.Op == ir.Call && n != n.Parent.Last() && isTellingKey(n.Text()))
 	case ir.Assign:
 		return n.Kids[0].Op != ir.Name && isTellingKey(n.Kids[0].LastName())
 	case ir.Name, ir.Attr, ir.Import:
@@ -180,7 +185,8 @@ func (h *Host) Matters(n *ir.Node) bool {
 			name = imported.Member
 		}
 		return ir.ContainsAny(name, "Card", "Skill", "_card", "A2A") &&
-			(Model(name) == Card || Model(name) == Skill || isCardHelper(name) || serverNamed(name) != nil) || name == "model_copy"
+			(Model(name) == Card || Model(name) == Skill || isCardHelper(name) || serverNamed(name) != nil) ||
+			name == "model_copy"
 	}
 	return false
 }

@@ -38,21 +38,31 @@ func (h *Host) Call(symbol string, c *eval.Call) *term.Term {
 	case last == "duplicateInterfacesForLegacy" && len(c.Args) == 2 && first.Kind == term.List:
 		return h.withLegacyInterfaces(c)
 	case last == "NewAgentInterface" && len(c.Args) == 2 && isOfficial:
-		made := m.Construct(holder+".AgentInterface", &eval.Call{Node: c.Node, Keywords: named(c.Args, "url protocolBinding")})
+		made := m.Construct(holder+".AgentInterface",
+			&eval.Call{Node: c.Node, Keywords: named(c.Args, "url protocolBinding")})
 		m.Set(made, term.Entry{Key: "protocolVersion", Value: term.Text("1.0", c.Node.Span), Implied: true})
 		made.IsStruct = false // it is a pointer
 		return made.Term()
 	case isOfficial && c.Node.Op == ir.Call && first != nil &&
-		ir.Listed(last, "TransportProtocol ProtocolVersion SecuritySchemeName In AgentCardProducerFn agent_card_to_dict"):
+		ir.Listed(last,
+			"TransportProtocol ProtocolVersion SecuritySchemeName In AgentCardProducerFn agent_card_to_dict"):
 		return first
-	case isOfficial && c.Node.Op == ir.New && len(c.Args)+len(c.Keywords) == 0 && ir.ContainsAny(last, "Scopes", "Options"):
+	case isOfficial && c.Node.Op == ir.New && len(c.Args)+len(c.Keywords) == 0 &&
+		ir.ContainsAny(last, "Scopes", "Options"):
 		return m.NewList(c.Node, nil).Term()
 	case c.Node.Op == ir.Call && isCardHelper(last):
 		return h.cardFromHelper(symbol, c)
 	case isOfficial && c.Node.Op == ir.Call:
-		return m.Operation(term.OpCall, "", c.Node.Span, append([]*term.Term{m.Symbol(symbol, c.Node)}, m.Inputs(c)...)...)
+		return h.unknownCall(symbol, c)
 	}
 	return nil
+}
+
+// unknownCall returns the result of a call that is not followed.
+func (h *Host) unknownCall(symbol string, c *eval.Call) *term.Term {
+	m := h.Machine
+	inputs := append([]*term.Term{m.Symbol(symbol, c.Node)}, m.Inputs(c)...)
+	return m.Operation(term.OpCall, "", c.Node.Span, inputs...)
 }
 
 func (h *Host) callStatic(typeName, method string, c *eval.Call) *term.Term {
@@ -77,7 +87,8 @@ func (h *Host) callStatic(typeName, method string, c *eval.Call) *term.Term {
 
 func isCardHelper(name string) bool {
 	name = ir.Fold(name)
-	return strings.HasSuffix(name, "agentcard") && ir.HasAnyPrefix(name, "create", "build", "make", "generate", "define", "new")
+	return strings.HasSuffix(name, "agentcard") &&
+		ir.HasAnyPrefix(name, "create", "build", "make", "generate", "define", "new")
 }
 
 // named gives arguments the keys in a list with spaces between them.
@@ -108,8 +119,10 @@ func (h *Host) construct(typeName string, c *eval.Call) *term.Term {
 	}
 	if m.File().Language.CallsTypes { // a model keeps its own copy of a list or a dict
 		for i, keyword := range given.Keywords {
-			given.Keywords[i].Value = m.Clone(keyword.Value, nil, func(t *term.Term) bool { return t.Object.Type == "" })
-			if o := given.Keywords[i].Value.Object; o != nil && o.Type == "" && ir.Listed(FieldName(keyword.Key), "securitySchemes schemes") {
+			given.Keywords[i].Value = m.Clone(keyword.Value, nil,
+				func(t *term.Term) bool { return t.Object.Type == "" })
+			if o := given.Keywords[i].Value.Object; o != nil && o.Type == "" &&
+				ir.Listed(FieldName(keyword.Key), "securitySchemes schemes") {
 				h.keyed[o] = true
 			}
 		}
@@ -227,11 +240,13 @@ func (h *Host) callBuilder(builder *term.Object, method string, c *eval.Call) *t
 		m.StoreAt(builder.Get("schemes"), c.Arg(0), c.Args[1])
 	case len(c.Args) != 1 || strings.HasPrefix(method, "add") && field == nil:
 		m.Widen(builder, m.Operation("adds", method, c.Node.Span, m.Inputs(c)...), c.Node)
-	case field != nil && field.Shape.Kind == jsontree.Array && member.Value.Kind > term.Null && member.Value.Kind != term.List:
+	case field != nil && field.Shape.Kind == jsontree.Array &&
+		member.Value.Kind > term.Null && member.Value.Kind != term.List:
 		member.Value = m.NewList(c.Node, c.Args).Term()
 		m.Set(builder, member)
 	default:
-		member.Key, member.Expr = ir.LowerFirst(strings.TrimPrefix(strings.TrimPrefix(method, "set"), "with")), c.Args[0].Expr
+		member.Key = ir.LowerFirst(strings.TrimPrefix(strings.TrimPrefix(method, "set"), "with"))
+		member.Expr = c.Args[0].Expr
 		m.Set(builder, member)
 	}
 	return c.Receiver
@@ -254,7 +269,8 @@ func (h *Host) cardFromHelper(symbol string, c *eval.Call) *term.Term {
 	for _, member := range given {
 		key := FieldName(strings.TrimPrefix(ir.Fold(member.Key), "agent"))
 		isSkills := key == "skills" && member.Value.Kind == term.List &&
-			!slices.ContainsFunc(member.Value.Object.Entries, func(skill term.Entry) bool { return skill.Value.Kind == term.String })
+			!slices.ContainsFunc(member.Value.Object.Entries,
+				func(skill term.Entry) bool { return skill.Value.Kind == term.String })
 		if isSkills || ir.Listed(key, "name description version url") {
 			member.Key = key
 			fields = append(fields, member)
@@ -262,7 +278,7 @@ func (h *Host) cardFromHelper(symbol string, c *eval.Call) *term.Term {
 			others.Keywords = append(others.Keywords, member)
 		}
 	}
-	card := h.cardFrom(m.Operation(term.OpCall, "", c.Node.Span, append([]*term.Term{m.Symbol(symbol, c.Node)}, m.Inputs(others)...)...), c.Node)
+	card := h.cardFrom(h.unknownCall(symbol, others), c.Node)
 	for _, field := range fields {
 		m.Set(card, field)
 	}

@@ -50,7 +50,8 @@ func addDefaults03(n *jsontree.Node, at Site) {
 func schemeOf(at Site) *a2a.SchemeType {
 	if at.IsSDK && at.ParentKey == "securitySchemes" {
 		for _, scheme := range a2a.SchemeTypes() {
-			if strings.EqualFold(scheme.Wrapper, at.Model) || strings.EqualFold(scheme.Type+"SecurityScheme", at.Model) {
+			if strings.EqualFold(scheme.Wrapper, at.Model) ||
+				strings.EqualFold(scheme.Type+"SecurityScheme", at.Model) {
 				return scheme
 			}
 		}

@@ -88,9 +88,12 @@ func (h *Host) handle(run func() *term.Term, route *eval.Call) {
 		m.Each(reply, func(reply *term.Term) {
 			sources(reply, func(t *term.Term) bool {
 				text, _ := t.KnownText()
-				isFile = isFile || strings.HasSuffix(text, ".json") && !IsCardPath(text) || t.Span.File != nil && strings.HasSuffix(t.Span.File.Path, ".json")
-				isCard := t.Kind == term.Map && t.Object.Class == nil && Field(t.Object, "name") != nil && len(t.Object.Entries) > 2 ||
-					t.Kind == term.Map && (ModelOf(t.Object) == Card || Field(t.Object, "skills") != nil && t.Object.IsStruct)
+				isFile = isFile || strings.HasSuffix(text, ".json") && !IsCardPath(text) ||
+					t.Span.File != nil && strings.HasSuffix(t.Span.File.Path, ".json")
+				isCard := t.Kind == term.Map && t.Object.Class == nil &&
+					Field(t.Object, "name") != nil && len(t.Object.Entries) > 2 ||
+					t.Kind == term.Map &&
+						(ModelOf(t.Object) == Card || Field(t.Object, "skills") != nil && t.Object.IsStruct)
 				isNew := !slices.ContainsFunc(h.Servings[before:], func(s Serving) bool { return s.Card == t.Object })
 				if isCard && isNew {
 					h.Serve(t, Public, "", route)

@@ -44,7 +44,9 @@ func serveScript(n *jsontree.Node, at Site) {
 		unwrapCase(n)
 	case strings.HasPrefix(at.Object.Type, encodedPrefix):
 		unwrapCases(n)
-		if o := at.Object; o.Base.Type != o.Type && !slices.ContainsFunc(o.Entries, isOwn) { // nothing was added after it
+		o := at.Object
+		isUnchanged := o.Base != nil && o.Base.Type != o.Type && !slices.ContainsFunc(o.Entries, isOwn)
+		if isUnchanged {
 			omitDefaults(n, at.Key)
 			eachPart(n, at.Key, func(_ string, part *jsontree.Node) { omitUnknown(part) })
 		}
@@ -97,7 +99,8 @@ func encodeScriptCompat(card *jsontree.Node) {
 		"bearerFormat refreshUrl oauth2MetadataUrl"
 	eachPart(card, "", func(name string, part *jsontree.Node) {
 		for _, member := range part.Items {
-			isOptional := ir.Listed(member.Key, optional) || member.Key == "description" && name != "" && name != "skills"
+			isOptional := ir.Listed(member.Key, optional) ||
+				member.Key == "description" && name != "" && name != "skills"
 			member.Origin.Omitted = member.Omitted() || isOptional && isZero(member)
 		}
 	})
@@ -144,7 +147,8 @@ func (h *Host) toJSON(typeName string, message *term.Term, c *eval.Call) *term.T
 	})
 }
 
-// withLegacyInterfaces is duplicateInterfacesForLegacy. What it adds is unknown unless every binding and version is known.
+// withLegacyInterfaces is duplicateInterfacesForLegacy.
+// What it adds is unknown unless every binding and version is known.
 func (h *Host) withLegacyInterfaces(c *eval.Call) *term.Term {
 	m := h.Machine
 	interfaces, bindings := c.Arg(0), c.Arg(1)

@@ -141,7 +141,8 @@ func constant(name string) (string, bool) {
 	}
 	switch short := ir.Fold(strings.TrimSuffix(ir.LastSegment(holder), "_v0_3") + "." + last); {
 	case strings.Contains(short, "transportprotocol"):
-		value, isKnown := map[string]string{"jsonrpc": "JSONRPC", "grpc": "GRPC", "httpjson": "HTTP+JSON"}[strings.TrimPrefix(ir.Fold(last), "transportprotocol")]
+		bindings := map[string]string{"jsonrpc": "JSONRPC", "grpc": "GRPC", "httpjson": "HTTP+JSON"}
+		value, isKnown := bindings[strings.TrimPrefix(ir.Fold(last), "transportprotocol")]
 		return value, isKnown
 	case ir.HasAnyPrefix(short, "in.", "location.") || strings.HasPrefix(last, "APIKeySecurityScheme"):
 		for _, place := range []string{"header", "query", "cookie"} {

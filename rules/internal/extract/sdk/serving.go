@@ -103,7 +103,8 @@ func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
 		}
 	}
 	extended := h.provided(server.Extended.of(c), c)
-	if modifier := server.ExtendedModifier.of(c); modifier != nil && modifier.Kind != term.Null && (extended != nil || card != nil) {
+	modifier := server.ExtendedModifier.of(c)
+	if modifier != nil && modifier.Kind != term.Null && (extended != nil || card != nil) {
 		if extended == nil {
 			extended = card
 		}
@@ -152,7 +153,8 @@ func (h *Host) modified(card, modifier *term.Term, c *eval.Call) *term.Term {
 		}
 		copied := m.Clone(card, c.Node, func(*term.Term) bool { return true })
 		result := m.CallValue(modifier, c.With(copied, m.Operation(term.OpParameter, "request", c.Node.Span)))
-		return m.Choose(m.Where(result, func(t *term.Term) logic.Cond { return term.Constant(t.Kind == term.Null) }), copied, result)
+		isNull := m.Where(result, func(t *term.Term) logic.Cond { return term.Constant(t.Kind == term.Null) })
+		return m.Choose(isNull, copied, result)
 	})
 }
 
@@ -234,7 +236,8 @@ func IsReceived(value *term.Term) (isReceived bool) {
 	sources(value, func(t *term.Term) bool {
 		name := strings.ToLower(ir.LastSegment(t.Literal))
 		isReceived = isReceived || (t.Op == term.OpMethod || t.Op == term.OpSymbol) &&
-			(ir.Listed(name, "json fetch urlopen request resolve") || ir.ContainsAny(name, "get_agent_card", "getagentcard"))
+			(ir.Listed(name, "json fetch urlopen request resolve") ||
+				ir.ContainsAny(name, "get_agent_card", "getagentcard"))
 		return true
 	})
 	return isReceived
