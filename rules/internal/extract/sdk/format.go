@@ -65,7 +65,7 @@ func Field(o *term.Object, key string) *term.Term {
 		key = cmp.Or(class.FieldFor(hasKey), key)
 	}
 	if at := o.Find(key); at >= 0 && !o.Entries[at].Value.Undefined &&
-		!(o.Entries[at].IsLatent && term.IsBlank(o.Entries[at].Value)) {
+		(!o.Entries[at].IsLatent || !term.IsBlank(o.Entries[at].Value)) {
 		return o.Entries[at].Value
 	}
 	return nil
@@ -114,8 +114,8 @@ func (f *Format) Member(o *term.Object, member term.Entry, at tree.Place) (tree.
 	isZero := value.IsEmpty() || value.Literal == "false"
 	isHidden := key == "-" || o.Class != nil && strings.HasPrefix(key, "_") ||
 		o == f.Settings && FieldName(key) == "" && (f.IsPrivate(key) || ir.Fold(key) == "system")
-	return inner, !isHidden && !(omitsEmpty && isZero) &&
-		!(value.Kind == term.Null && (inner.InModel || o.IsStruct && IsSDK(o)))
+	isLeftOut := omitsEmpty && isZero || value.Kind == term.Null && (inner.InModel || o.IsStruct && IsSDK(o))
+	return inner, !isHidden && !isLeftOut
 }
 
 // compiledKey returns the JSON name of a field in a language whose fields are checked by a compiler.
