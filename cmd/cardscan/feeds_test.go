@@ -43,8 +43,9 @@ func editProject(t *testing.T, dir string, random *rand.Rand) {
 	case 0:
 		file, text = agent+"/server.py", fmt.Sprintf(pythonCard, about(), agent)
 	case 1:
-		file = pick("main.py", agent+"/main.py", "far/away/run.py")
-		text = fmt.Sprintf("import a2a\nfrom %s.server import card\ncard.version = \"2.0.%d\"", agent, random.IntN(1000))
+		file = pick("main.py", agent+"/main.py", "scripts/run.py", "src/cli/run.py", "far/away/run.py")
+		text = fmt.Sprintf("%s\nfrom %s.server import card\ncard.version = \"2.0.%d\"",
+			pick("import a2a", ""), agent, random.IntN(1000))
 	default:
 		file, text = pick("", agent+"/")+pick("texts.py", "words.py", "texts/__init__.py"), about()
 	}

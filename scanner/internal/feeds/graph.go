@@ -148,16 +148,20 @@ func alteredBy(changes []source.Change) map[project.Key]string {
 func (g *Graph) markNeighbors(files map[string]bool) {
 	folders := map[project.Key]string{}
 	for file := range files {
-		folders[project.Neighbors.About(path.Dir(file))] = path.Dir(file)
-	}
-	near := map[string]bool{}
-	for _, inputs := range g.Cards {
-		for _, dir := range inputs.Causes(folders) {
-			near[dir] = true
+		for _, dir := range project.Around(path.Dir(file)) {
+			folders[project.Neighbors.About(dir)] = dir
 		}
 	}
-	for file := range files {
-		files[file] = files[file] || near[path.Dir(file)]
+	asked := map[string]bool{}
+	for _, inputs := range g.Cards {
+		for _, dir := range inputs.Causes(folders) {
+			asked[dir] = true
+		}
+	}
+	for file, marked := range files {
+		files[file] = marked || slices.ContainsFunc(project.Around(path.Dir(file)), func(dir string) bool {
+			return asked[dir]
+		})
 	}
 }
 

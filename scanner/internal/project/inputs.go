@@ -13,7 +13,7 @@ const (
 	Content   Question = iota // what the file holds, or whether it is there
 	Listing                   // which files the folder has
 	Importers                 // which files import it
-	Neighbors                 // which files in the folder import a file at or below it
+	Neighbors                 // which files around the folder import a file at or below it
 	Below                     // what lies at any depth below it; asked where a link has led to nothing
 )
 

@@ -5,13 +5,10 @@ package project
 import (
 	"context"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"cardscan/rules/card"
-	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/source"
 )
 
@@ -25,11 +22,11 @@ type Project struct {
 	files         source.Source
 	isOwn         func(path string) bool
 	hasSubmodules func() bool
-	importersOf   func() (map[Key][]string, error) // among the files that Search lists
+	importersOf   func() (importerIndex, error) // among the files that Search lists
 
 	mu         sync.Mutex
 	imports    map[string]Imports
-	neighbors  map[string][]string // by folder, the project's own source files
+	near       map[neighborhood]importerIndex
 	unreadable map[string]bool
 }
 
@@ -51,9 +48,15 @@ type Reading struct {
 func New(ctx context.Context, files source.Source, isOwn func(path string) bool) *Project {
 	p := &Project{
 		ctx: ctx, files: files, isOwn: isOwn,
-		imports: map[string]Imports{}, neighbors: map[string][]string{}, unreadable: map[string]bool{},
+		imports: map[string]Imports{}, near: map[neighborhood]importerIndex{}, unreadable: map[string]bool{},
 	}
-	p.importersOf = sync.OnceValues(p.indexImporters)
+	p.importersOf = sync.OnceValues(func() (importerIndex, error) {
+		searched, err := p.Search()
+		if err != nil {
+			return nil, err
+		}
+		return p.indexImporters(searched)
+	})
 	p.hasSubmodules = sync.OnceValue(func() bool {
 		exists, _ := source.Exists(files, ".gitmodules") // a failure shows again when a file is read
 		return exists
@@ -109,84 +112,4 @@ func (p *Project) Learnt() (imports map[string]Imports, unreadable []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return maps.Clone(p.imports), slices.Sorted(maps.Keys(p.unreadable))
-}
-
-func (p *Project) indexImporters() (map[Key][]string, error) {
-	files, err := p.Search()
-	if err != nil {
-		return nil, err
-	}
-	imports, err := parallel.Map(p.ctx, files, p.ImportsOf)
-	importers := map[Key][]string{}
-	for i, file := range files {
-		for _, imported := range imports[i].Files {
-			importers[imported] = append(importers[imported], file)
-		}
-	}
-	return importers, err
-}
-
-// importers looks among the files that hold a word of cards, and among those in the given folders.
-func (p *Project) importers(file string, folders []string) ([]string, error) {
-	searched, err := p.importersOf()
-	if err != nil {
-		return nil, err
-	}
-	key := Importers.About(file)
-	importers := slices.Clone(searched[key])
-	for _, dir := range folders {
-		neighbors, err := p.ownSourcesIn(dir)
-		if err != nil {
-			return nil, err
-		}
-		for _, neighbor := range neighbors {
-			if family(neighbor) != family(file) {
-				continue
-			}
-			imports, err := p.ImportsOf(neighbor)
-			if err != nil {
-				return nil, err
-			}
-			if slices.Contains(imports.Files, key) {
-				importers = append(importers, neighbor)
-			}
-		}
-	}
-	slices.Sort(importers)
-	return slices.Compact(importers), nil
-}
-
-// family is the same for the languages that import each other.
-func family(path string) string {
-	return strings.Replace(card.LanguageOf(path), "typescript", "javascript", 1)
-}
-
-func (p *Project) ownSourcesIn(dir string) ([]string, error) {
-	p.mu.Lock()
-	files, known := p.neighbors[dir]
-	p.mu.Unlock()
-	if known {
-		return files, nil
-	}
-	names, err := source.Children(p.files, dir)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		file := path.Join(dir, name)
-		if !card.IsSource(file) || !p.isOwn(file) {
-			continue
-		}
-		ignored, err := source.IsIgnored(p.files, file)
-		if err != nil {
-			return nil, err
-		}
-		if !ignored {
-			files = append(files, file)
-		}
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.neighbors[dir] = files
-	return files, nil
 }

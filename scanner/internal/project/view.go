@@ -90,15 +90,18 @@ func (v *view) ReadDir(dir string) ([]string, error) {
 	}), err
 }
 
-// Importers lists the files that import a source file: those that hold a word of cards, and those in its folder and
-// the two above it.
+// Importers lists the files that import a source file: those that hold a word of cards, and those around its folder
+// and each one above it.
 func (v *view) Importers(file string) ([]string, error) {
 	file = path.Clean(file)
 	if !filepath.IsLocal(file) {
 		return nil, errOutside
 	}
-	folder := path.Dir(file)
-	folders := slices.Compact([]string{folder, path.Dir(folder), path.Dir(path.Dir(folder))})
+	var folders []string
+	for dir := file; dir != "."; {
+		dir = path.Dir(dir)
+		folders = append(folders, dir)
+	}
 	v.asked[Importers.About(file)] = true
 	for _, dir := range folders {
 		v.asked[Neighbors.About(dir)] = true
