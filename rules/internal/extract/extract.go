@@ -68,7 +68,7 @@ func Read(name string, data []byte, files Files) (file *File, err error) {
 }
 
 // ReadAsWritten is Read for a file alone, where each card is what its own declaration and the later changes to it make,
-// whatever a server is given. It also returns the short form of each of the file's expressions.
+// whatever a server is given. It also returns each of the file's expressions, in its short form and as written.
 func ReadAsWritten(name string, data []byte) (file *File, expressions []string, err error) {
 	defer refuseOnPanic(&err)
 	if file, err = read(name, data, nil, true); err != nil || languageOf(name) == nil {
@@ -79,7 +79,9 @@ func ReadAsWritten(name string, data []byte) (file *File, expressions []string, 
 		return nil, nil, err
 	}
 	lowered.Body.Walk(func(n *ir.Node) bool {
-		expressions = append(expressions, ir.Short(n))
+		if expressions = append(expressions, ir.Short(n)); n.Span.End-n.Span.Start <= ir.MaxShort {
+			expressions = append(expressions, n.Span.Text())
+		}
 		return true
 	})
 	return file, expressions, nil

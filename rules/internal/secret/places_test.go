@@ -13,7 +13,7 @@ func TestCredentialUnderATellingName(t *testing.T) {
 	}
 	words := []string{
 		"correct horse battery staple", "correct-horse-battery-staple", "Correct Horse Battery Staple",
-		"correcthorsebatterystaple", "Winter-2026", "acme_prod_77", "Größe2026", "blue Falcon2026",
+		"correcthorsebatterystaple", "Winter-2026", "acme_prod_77", "Größe2026", "blue Falcon2026", "swordfish", "letmein",
 		"ripple orbit canyon about velvet thunder maple ladder frost pencil harbor lemon",
 	}
 	for _, tt := range []struct{ names, values []string }{
@@ -47,6 +47,7 @@ func TestWhatPeopleWriteUnderATellingNameIsNoCredential(t *testing.T) {
 		"supported", "loginPassword", "user.password", "min-8-chars", "minLength12", "argon2id", "pbkdf2-sha256",
 		"OAuth2ClientSecret", "base64-encoded", `^(?=.*\d).{8,}$`, "input[name=pw1]", "#password", "$.user.password",
 		"help2@ferry.test", "application/x-pkcs12", "sent-by-separate-mail", "2026-01-31", "USDC",
+		"sensitive", "redacted", "boolean", "mandatory", "plaintext", "wachtwoord", "Adgangskode",
 	}
 	for _, name := range []string{"password", "passphrase", "secret", "apikey", "apikeys", "token", "credentials"} {
 		for _, value := range anywhere {
