@@ -31,6 +31,7 @@ var (
 	// label ends the code before a string that has a name of its own, and lookup before one that is a name.
 	label      = lazy(`(\w+)["']?\s*[:=]\s*[a-zA-Z]{0,2}$|\)\s*\.(\w+)\(\s*$`)
 	fallback   = lazy(`(?i)default|fallback|^(?:value|equals|or|orelse)$`)
+	oneWord    = lazy(`^[a-z]{1,19}$`)
 	blockStart = lazy(`[\w)>"'] $`)
 	openCalls  = lazy(`(?:[\w.]*\(\s*)+$`)
 	lookup     = lazy(`(?i)(?:\w\[|(?:get|env|read|load|lookup|fetch|config|open|split|strip|code|swith)\w*\()\s*$`)
@@ -207,6 +208,7 @@ func (a assignment) judge(start, end int, isSure bool) []secret.Match {
 	if !found {
 		match, found = secret.Under("key", value, true)
 	}
+	found = found && (isSure || !oneWord().MatchString(value)) // such as the next tag of a list
 	switch {
 	case found:
 		return []secret.Match{{Start: start + match.Start, End: start + match.End}}

@@ -35,7 +35,8 @@ var (
 		`^\d{4}-\d\d-\d\d|^e\.g\.|[^\p{Latin}\PL]`)
 	// A label starts with a capital, and a word that says what a password is like has one of these ends.
 	plainWord  = lazy(`^[a-z]{7,}$`)
-	describing = lazy(`^\w{2,14}(?:ed|ly|ing|ion|ble|al|ory|ary|ive|ic|ent|ure|ate|ess|ity|ean|text|known|word|wort|woord)$`)
+	describing = lazy(`^\w{2,14}(?:ed|ly|ing|ion|ble|al|ory|ary|ive|ic|ent|ure|ate|ess|ity|ean|` +
+		`text|known|word|wort|woord)$`)
 	// term is a technical word with a digit in it.
 	term = lazy(`(?i)oauth-?[12]|auth0|sha-?\d{1,3}|md5|base-?(?:32|58|64)|utf-?8|aes-?\d{3}|argon2(?:id)?|pbkdf2|` +
 		`[hrep]s(?:256|384|512)|rsa-?\d{4}|ed25519|secp256[kr]1|x\.?509|pkcs-?\d+|bip-?39|rfc-?\d{4}|fido2|2fa|a2a|x402|` +
