@@ -31,7 +31,7 @@ func checkPreferredTransport(p *analysis.Pass) {
 	given := p.Root.Field("preferredTransport")
 	url := p.Root.Field("url")
 	isBlank := given == nil || given.Empty() && (given.Kind == jsontree.Null || given.Kind == jsontree.String)
-	if !isBlank || url.Empty() {
+	if !isBlank || url.Empty() || p.Tree.Server.Framework != "" { // no argument of a framework adds it
 		return
 	}
 	n := analysis.Note{

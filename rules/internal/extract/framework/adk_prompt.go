@@ -41,7 +41,7 @@ func (o *owner) notePrompt(instruction value, reported ir.Span) ir.Span {
 		return reported
 	}
 	message := "ADK copies this instruction into the card"
-	if o.adk.allowsAny(">2.6.2") || o.adk.allowsAny(">1.34.2,<2") {
+	if o.adk.mayBeFrom("2.6.3") || o.adk.allowsAny(">=1.34.3,<1.999") {
 		message = "ADK copies this instruction into the card in its releases up to August 2026, such as 1.34.2 and 2.6.2"
 	}
 	o.prompts = append(o.prompts, prompt{instruction.KeySpan, message})

@@ -165,12 +165,16 @@ func (c *claims) switchFor(binding string) string {
 func (c *claims) testPath() {
 	version := c.Root.Get("protocolVersion")
 	isCurrent := c.Root.Get("supportedInterfaces").Is(jsontree.Array) ||
-		version.Known() && ir.HasAnyPrefix(version.Str(), "0.3", "1.") && !version.Implied()
+		version.Known() && ir.HasAnyPrefix(version.Str(), "0.3", "1.")
 	isAtOldPath := func(s sdk.Serving) bool {
 		return s.Call != nil && (c.host.wiring.isAtOldPath[s.Call] ||
 			slices.ContainsFunc(s.Call.Node.Annotations, func(span ir.Span) bool { return strings.Contains(span.Text(), oldPath) }))
 	}
-	if isCurrent && all(c.publicServings(), isAtOldPath) && !namesNewPath(c.host) {
+	if !isCurrent || !all(c.publicServings(), isAtOldPath) || namesNewPath(c.host) {
+		return
+	}
+	// The Python SDK fills the version in, and for its 0.2 the old path is the right one.
+	if !version.Implied() || !c.host.release(c.publicServings()[0].Call.Node.Span.File.Path, "a2a-sdk").mayBeBelow("0.3") {
 		c.report(c.Root, "old path", "the card is served only at /"+oldPath+", where clients of A2A 0.3 and later do not look",
 			"serve it at /.well-known/agent-card.json too")
 	}

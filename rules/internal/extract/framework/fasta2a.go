@@ -28,17 +28,23 @@ func callFastA2A(h *Host, symbol string, c *eval.Call) *term.Term {
 	return nil
 }
 
-// isOfPydanticAI reports whether the receiver of to_a2a is an agent of that library. Where its type is not known,
+const pydanticAI = "pydantic_ai"
+
+// isPydanticAgent reports whether the receiver of to_a2a is an agent of that library. Where its type is not known,
 // the imports of the file tell.
-func isOfPydanticAI(h *Host, agent *term.Term) (isOf bool) {
-	const module = "pydantic_ai"
-	walk(agent, func(t *term.Term) bool {
-		isOf = isOf || slices.ContainsFunc(append(slices.Clip(typesOf(t)), t.Symbol()), func(symbol string) bool {
-			return strings.HasPrefix(symbol, module+".")
+func isPydanticAgent(h *Host, agent *term.Term) bool {
+	return isFromPydanticAI(agent) ||
+		agent.IsOperation() && agent.Symbol() == "" && strings.Contains(h.Machine.File().Source.Text, pydanticAI)
+}
+
+func isFromPydanticAI(value *term.Term) (isFrom bool) {
+	walk(value, func(t *term.Term) bool {
+		isFrom = isFrom || slices.ContainsFunc(append(slices.Clip(typesOf(t)), t.Symbol()), func(symbol string) bool {
+			return strings.HasPrefix(symbol, pydanticAI+".")
 		})
 		return t.IsOperation()
 	})
-	return isOf || agent.IsOperation() && agent.Symbol() == "" && strings.Contains(h.Machine.File().Source.Text, module)
+	return isFrom
 }
 
 // serveFastA2A makes the app. The agent is absent if there is none.
@@ -60,7 +66,7 @@ func serveFastA2A(h *Host, agent *term.Term, c *eval.Call) *term.Term {
 
 // nameOfAgent also knows Agent[Deps, Output](name=...), which is a call of an unknown value.
 func nameOfAgent(s site, agent *term.Term) value {
-	if agent.Op != term.OpCall || agent.Args[0].Op != term.OpIndex {
+	if agent.Op != term.OpCall || agent.Args[0].Symbol() != "" || !isFromPydanticAI(agent.Args[0]) {
 		return s.field(agent, "name")
 	}
 	for _, arg := range agent.Args {

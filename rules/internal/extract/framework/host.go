@@ -77,7 +77,7 @@ func (h *Host) Call(symbol string, c *eval.Call) *term.Term {
 		value = callADK(h, symbol, c)
 	case library == "strands":
 		value = callStrands(h, symbol, c)
-	case library == "fasta2a", library == "pydantic_ai":
+	case library == "fasta2a", library == pydanticAI:
 		value = callFastA2A(h, symbol, c)
 	case ir.Listed(library, "vertexai agentplatform bedrock_agentcore"):
 		value = callPlatform(h, name, c)
@@ -99,7 +99,7 @@ func (h *Host) Method(name string, c *eval.Call) *term.Term {
 		}
 	}
 	switch {
-	case name == "to_a2a" && isOfPydanticAI(h, c.Receiver):
+	case name == "to_a2a" && isPydanticAgent(h, c.Receiver):
 		return serveFastA2A(h, c.Receiver, c)
 	case name == "clone" && adkKind(c.Receiver) != "":
 		return cloneADKAgent(h, c)

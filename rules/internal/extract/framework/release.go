@@ -20,7 +20,12 @@ import (
 // release is the versions of a Python package that a project allows, as a specifier of PEP 440. "" allows any.
 type release string
 
-func (r release) mayBeFrom(version string) bool  { return r.allowsAny(">=" + version) }
+// mayBeFrom asks twice, since the library does not find a range empty whose ends meet, such as <V,>=V.
+func (r release) mayBeFrom(version string) bool {
+	own, err := semver.PyPI.ParseConstraint(string(r))
+	return err != nil || own.Match(version) || r.allowsAny(">="+version+".0.1")
+}
+
 func (r release) mayBeBelow(version string) bool { return r.allowsAny("<" + version) }
 
 func (r release) allowsAny(specifier string) bool {
@@ -35,15 +40,14 @@ type releaseKey struct{ dir, name string }
 
 // release reads the files of the nearest folder that names a package. A lock file further up, as a workspace has it,
 // settles a range that they give.
-func (s site) release(name string) release {
-	file := s.node.Span.File.Path
+func (h *Host) release(file, name string) release {
 	key := releaseKey{path.Dir(file), name}
-	found, isKnown := s.host.releases[key]
+	found, isKnown := h.releases[key]
 	if isKnown {
 		return found
 	}
 	for dir := range ir.Folders(file) {
-		files := manifests{s.Project, dir}
+		files := manifests{h.Machine.Project, dir}
 		if locked := files.locked(name); locked != "" && found.allowsAny(string(locked)) {
 			found = locked
 			break
@@ -52,9 +56,11 @@ func (s site) release(name string) release {
 			found, isKnown = files.required(name)
 		}
 	}
-	s.host.releases[key] = found
+	h.releases[key] = found
 	return found
 }
+
+func (s site) release(name string) release { return s.host.release(s.node.Span.File.Path, name) }
 
 // isFrom is the condition that a package is of a version or later. Where the project allows both, that is usual,
 // since a new install takes the latest.

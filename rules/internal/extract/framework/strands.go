@@ -99,7 +99,7 @@ func newStrandsServer(s site, object *term.Object, c *eval.Call) *term.Term {
 	for _, attribute := range []value{
 		keyed("http_url", s.choose(server.hasPublicURL, publicURL, server.listenURL())),
 		keyed("name", s.or(s.field(agent, "name"), s.text("Strands Agents"))),
-		keyed("description", s.field(agent, "description")),
+		keyed("description", s.or(s.field(agent, "description"), s.text(""))),
 		keyed("version", s.orDefault(s.field(self, "version"), s.text("0.0.1"))),
 		keyed("agent_skills", s.field(self, "skills")),
 		keyed("capabilities", s.of(s.model("AgentCapabilities", keyed("streaming", s.flag(true))).Term())),
