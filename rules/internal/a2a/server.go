@@ -14,8 +14,8 @@ type Server struct {
 
 	Prompts      []Prompt
 	PromptRemedy string
-	PromptTexts  []jsontree.Span // where the text of the prompts is written
-	OtherTexts   []jsontree.Span // where text is written that the card would have without them
+	PromptTexts  []jsontree.Span // where the text of the prompts is written; in order, and apart
+	OtherTexts   []jsontree.Span // the same for the text that the card would have without them
 
 	Contradictions []Contradiction
 }
@@ -32,8 +32,11 @@ type Contradiction struct{ Pointer, Message, Remedy, Cause string }
 
 // IsPrompt reports whether the text at a place is in the card only as a part of a prompt.
 func (s *Server) IsPrompt(text jsontree.Span) bool {
-	holds := func(outer jsontree.Span) bool { return outer.Start <= text.Start && text.End <= outer.End }
-	return slices.ContainsFunc(s.PromptTexts, holds) && !slices.ContainsFunc(s.OtherTexts, holds)
+	isIn := func(places []jsontree.Span) bool {
+		at, _ := slices.BinarySearchFunc(places, text.End, func(place jsontree.Span, end int) int { return place.End - end })
+		return at < len(places) && places[at].Start <= text.Start
+	}
+	return isIn(s.PromptTexts) && !isIn(s.OtherTexts)
 }
 
 // KeepShared drops the contradictions that another server of the card does not have, since that one may keep the claim.

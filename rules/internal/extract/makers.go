@@ -16,11 +16,12 @@ type maker struct {
 }
 
 var makers = [...]maker{
-	{calls: "to_a2a agent_to_a2a to_a2a_server toA2a toA2A AgentCardBuilder FastA2A"}, // ADK, pydantic-ai
-	{calls: "A2aAgentServer A2AServingConfig A2AFastAPIDefaultAdapter"},               // AG2, any-agent, AgentScope
-	{calls: "serve_a2a build_a2a_app"},                                                // Bedrock AgentCore
-	{calls: "AgentA2AAdapter WorkflowA2AAdapter"},                                     // Microsoft Agent Framework
+	{calls: "to_a2a agent_to_a2a to_a2a_server toA2a toA2A AgentCardBuilder"}, // ADK, pydantic-ai
+	{calls: "A2aAgentServer A2AServingConfig A2AFastAPIDefaultAdapter"},       // AG2, any-agent, AgentScope
+	{calls: "serve_a2a build_a2a_app"},                                        // Bedrock AgentCore
+	{calls: "AgentA2AAdapter WorkflowA2AAdapter"},                             // Microsoft Agent Framework
 	{calls: "A2AServer A2AExpressServer", modules: "strands beeai python_a2a @voltagent"},
+	{calls: "FastA2A", modules: "fasta2a"},
 	{calls: "A2AServerConfig", modules: "crewai"},
 	{calls: "AgentOS", keyword: "a2a_interface"},
 	{calls: "A2A", modules: "agno.os"},

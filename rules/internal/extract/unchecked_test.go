@@ -58,6 +58,7 @@ func TestUnchecked(t *testing.T) {
 		{"annotation", "A.java", "@EnableAgent\nclass A { }", "@EnableAgent", 0},
 		{"other annotation", "A.java", "@EnableAgents\nclass A { } // @EnableAgent", "", 0},
 		{"own server in Go", "a.go", "package p\nfunc New() any { return &A2AServer{port: 1} }", "", 0},
+		{"a subclass of FastA2A", "a.py", "from fasta2a import FastA2A\nclass A(FastA2A): pass\nA()", "FastA2A", 0},
 		{"ADK with a card", "a.py", "app = to_a2a(agent, agent_card=path)", "", 0},
 		{"BeeAI", "a.py", "from beeai_framework.adapters.a2a import A2AServer, A2AServerConfig\n" +
 			"A2AServer(config=A2AServerConfig(port=1)).serve()", "A2AServer", 0},

@@ -61,14 +61,14 @@ func adkKind(agent *term.Term) string {
 func callADK(h *Host, symbol string, c *eval.Call) *term.Term {
 	s := siteOf(h, c)
 	switch name := ir.LastSegment(symbol); {
+	case name == "to_a2a":
+		return serveADK(s, s.construct(symbol, c, "agent").Term(), c)
 	case !isDirect(name, c):
 	case adkKindOf(symbol) != "":
 		return newADKAgent(s, symbol, c)
-	case name == "to_a2a":
-		return serveADK(s, s.construct(symbol, c, "agent").Term(), c)
 	case name == "AgentCardBuilder":
 		builder := s.construct(symbol, c, "")
-		h.parts[builder], h.Handled[c.Node] = &adkBuilder{s, builder}, true
+		h.parts[builder] = &adkBuilder{s, builder}
 		return builder.Term()
 	case name == "from_config": // the files that it names in turn are not followed
 		return s.Operation(term.OpUnreadable, "the agent's YAML config", c.Node.Span, s.Inputs(c)...)
@@ -100,7 +100,7 @@ func cloneADKAgent(h *Host, c *eval.Call) *term.Term {
 // serveADK is to_a2a, which makes its card when the app starts.
 func serveADK(s site, args *term.Term, c *eval.Call) *term.Term {
 	const server = "to_a2a"
-	s.host.Handled[c.Node] = true
+	s.host.servers[c] = true
 	supplied := s.field(args, "agent_card")
 	if args.Object.Find("agent_card") < 0 && supplied.Value.IsOperation() { // among options that are not known
 		supplied = s.absent()

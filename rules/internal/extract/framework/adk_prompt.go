@@ -36,7 +36,7 @@ func (o *owner) publishedInstructions() []value {
 
 // notePrompt records an instruction that is published. It returns the argument at which the agent's are reported.
 func (o *owner) notePrompt(instruction value, reported ir.Span) ir.Span {
-	o.promptTexts = append(o.promptTexts, placesOfText(instruction.Value)...)
+	o.promptTexts = append(o.promptTexts, o.placesOfText(instruction.Value)...)
 	if reported.File != nil || instruction.KeySpan.File == nil { // one among unknown options may not be there
 		return reported
 	}
@@ -49,16 +49,17 @@ func (o *owner) notePrompt(instruction value, reported ir.Span) ir.Span {
 }
 
 // placesOfText returns where the text is written that may get into a value.
-func placesOfText(t *term.Term) []ir.Span {
+func (s site) placesOfText(t *term.Term) []ir.Span {
 	var places []ir.Span
 	walk(t, func(t *term.Term) bool {
+		s.Steps += 1 + len(t.Pieces)
 		for _, piece := range t.Pieces {
 			places = append(places, piece.Span)
 		}
 		if function, isFunction := t.Code.(*eval.Closure); isFunction {
 			places = append(places, function.Node.Span)
 		}
-		return true
+		return !s.Exhausted()
 	})
 	return places
 }
@@ -148,7 +149,8 @@ func (o *owner) examples() value {
 		}
 	})
 	instruction := o.field(o.agent, "instruction").Value
-	if text, isKnown := instruction.KnownText(); isKnown && len(examples.Entries) == 0 && o.adk.mayBeBelow(adkKeepsPrompts) {
+	if text, isKnown := instruction.KnownText(); isKnown && len(examples.Entries) == 0 &&
+		o.adk.mayBeBelow(adkKeepsPrompts) {
 		matches := examplePattern().FindAllStringSubmatchIndex(text, term.MaxEntries)
 		for _, label := range []string{" query", " response", ""} {
 			var first *term.Term // of each two

@@ -97,7 +97,7 @@ func (o *owner) addModel() {
 // description returns that of an agent, which is no prompt even if one quotes it.
 func (o *owner) description(agent *term.Term) value {
 	description := o.field(agent, "description")
-	o.otherTexts = append(o.otherTexts, placesOfText(description.Value)...)
+	o.otherTexts = append(o.otherTexts, o.placesOfText(description.Value)...)
 	return description
 }
 

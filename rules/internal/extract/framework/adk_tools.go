@@ -77,6 +77,6 @@ func (o *owner) addTool(tool value) {
 		o.addUnknownSkills(tool, o.name.Value)
 		return
 	}
-	o.otherTexts = append(o.otherTexts, placesOfText(description.Value)...)
+	o.otherTexts = append(o.otherTexts, o.placesOfText(description.Value)...)
 	o.noteDecorators(o.add(o.concat(o.text("-"), name), name, description, []string{llmAgent, "tools"}), t, nil)
 }

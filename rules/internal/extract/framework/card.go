@@ -83,7 +83,9 @@ func (d *derivation) addUnknownSkills(source value, more ...*term.Term) {
 		}
 		return t.Kind != term.Map && t.Op != term.OpMember && t.Op != term.OpMethod
 	})
-	d.Append(d.skills, value{Value: d.Operation("skills", "", source.Value.Span, inputs...), Expr: source.Expr, IsSpread: true})
+	d.Append(d.skills, value{
+		Value: d.Operation("skills", "", source.Value.Span, inputs...), Expr: source.Expr, IsSpread: true,
+	})
 }
 
 // nameAndDoc returns what a library reads from a function.

@@ -50,7 +50,7 @@ func (c *claims) publicServings() []sdk.Serving {
 
 func (c *claims) isOnlyServedBy(server string) bool {
 	return all(c.publicServings(), func(s sdk.Serving) bool {
-		return s.Server == server && c.host.Handled[s.Call.Node] && s.Call.Keyword("push_sender") == nil
+		return s.Server == server && c.host.servers[s.Call] && s.Call.Keyword("push_sender") == nil
 	})
 }
 
@@ -64,7 +64,8 @@ func (c *claims) testPush() {
 	}
 	// The place of these arguments differs between releases, and 0.2 has push_notifier for both.
 	lacks := func(handler *sdkCall, name string) bool {
-		return c.language == "python" && len(handler.Args) <= 3 && handler.lacks(-1, name) && handler.lacks(-1, "push_notifier")
+		return c.language == "python" && len(handler.Args) <= 3 && handler.lacks(-1, name) &&
+			handler.lacks(-1, "push_notifier")
 	}
 	switch {
 	case c.isOnlyServedBy("to_a2a"):
@@ -142,7 +143,9 @@ func (c *claims) switchFor(binding string) string {
 	switch c.language {
 	case "python":
 		routes := map[string]string{a2a.JSONRPC: "create_jsonrpc_routes", a2a.HTTPJSON: "create_rest_routes"}[binding]
-		if all(w.named(routes), func(call *sdkCall) bool { return len(call.Args) <= 2 && call.lacks(-1, "enable_v0_3_compat") }) {
+		if all(w.named(routes), func(call *sdkCall) bool {
+			return len(call.Args) <= 2 && call.lacks(-1, "enable_v0_3_compat")
+		}) {
 			return "give " + routes + " enable_v0_3_compat=True"
 		}
 	case "go":
@@ -168,14 +171,17 @@ func (c *claims) testPath() {
 		version.Known() && ir.HasAnyPrefix(version.Str(), "0.3", "1.")
 	isAtOldPath := func(s sdk.Serving) bool {
 		return s.Call != nil && (c.host.wiring.isAtOldPath[s.Call] ||
-			slices.ContainsFunc(s.Call.Node.Annotations, func(span ir.Span) bool { return strings.Contains(span.Text(), oldPath) }))
+			slices.ContainsFunc(s.Call.Node.Annotations, func(span ir.Span) bool {
+				return strings.Contains(span.Text(), oldPath)
+			}))
 	}
 	if !isCurrent || !all(c.publicServings(), isAtOldPath) || namesNewPath(c.host) {
 		return
 	}
 	// The Python SDK fills the version in, and for its 0.2 the old path is the right one.
 	if !version.Implied() || !c.host.release(c.publicServings()[0].Call.Node.Span.File.Path, "a2a-sdk").mayBeBelow("0.3") {
-		c.report(c.Root, "old path", "the card is served only at /"+oldPath+", where clients of A2A 0.3 and later do not look",
+		c.report(c.Root, "old path",
+			"the card is served only at /"+oldPath+", where clients of A2A 0.3 and later do not look",
 			"serve it at /.well-known/agent-card.json too")
 	}
 }

@@ -46,19 +46,23 @@ func (h *Host) Describe(card Written) a2a.Server {
 	return server
 }
 
-// places leaves out the spans that are in no file, and joins those that meet.
+// places returns spans in order, with those that meet as one.
 func (w Written) places(spans []ir.Span) []jsontree.Span {
-	var places []jsontree.Span
+	var all, joined []jsontree.Span
 	for _, span := range spans {
-		switch place, last := w.Place(span), len(places)-1; {
-		case span.File == nil:
-		case last >= 0 && places[last].End == place.Start:
-			places[last].End = place.End
-		default:
-			places = append(places, place)
+		if span.File != nil {
+			all = append(all, w.Place(span))
 		}
 	}
-	return places
+	slices.SortFunc(all, func(a, b jsontree.Span) int { return a.Start - b.Start })
+	for _, place := range all {
+		if last := len(joined) - 1; last >= 0 && place.Start <= joined[last].End {
+			joined[last].End = max(joined[last].End, place.End)
+		} else {
+			joined = append(joined, place)
+		}
+	}
+	return joined
 }
 
 // holderOfPrompt returns the description that has a prompt, or the list if that skill is not always there. It returns

@@ -51,7 +51,6 @@ func isFromPydanticAI(value *term.Term) (isFrom bool) {
 func serveFastA2A(h *Host, agent *term.Term, c *eval.Call) *term.Term {
 	s := siteOf(h, c)
 	app := s.construct("fasta2a.FastA2A", c, "").Term()
-	h.Handled[c.Node] = true
 	for _, attribute := range []value{
 		keyed("name", s.or(s.field(app, "name"), s.or(nameOfAgent(s, agent), s.text("My Agent")))),
 		keyed("url", s.orDefault(s.field(app, "url"), s.text("http://localhost:8000"))),

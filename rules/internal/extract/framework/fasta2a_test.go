@@ -15,7 +15,10 @@ func TestTheCardOfFastA2A(t *testing.T) {
 		{"the name of the agent", "Agent('model', name='ferry').to_a2a(url='u')", "ferry at u"},
 		{"a name of its own", "Agent(name='bus').to_a2a(name='ferry', url='u')", "ferry at u"},
 		{"a generic agent", "Agent[Deps, str](name='ferry').to_a2a(url='u')", "ferry at u"},
-		{"the bridge", "from fasta2a.pydantic_ai import agent_to_a2a\nagent_to_a2a(Agent(name='ferry'), url='u')", "ferry at u"},
+		{
+			"the bridge", "from fasta2a.pydantic_ai import agent_to_a2a\nagent_to_a2a(Agent(name='ferry'), url='u')",
+			"ferry at u",
+		},
 	})
 }
 

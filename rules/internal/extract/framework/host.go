@@ -15,9 +15,8 @@ import (
 // Host adds the frameworks to the host of the SDKs.
 type Host struct {
 	*sdk.Host
-	// Handled holds the calls of frameworks whose card is derived here, or is one that they are given.
-	Handled map[*ir.Node]bool
 
+	servers  map[*eval.Call]bool          // the calls of frameworks and hosts that may be given a card
 	derived  map[*term.Object]*derivation // by card
 	parts    map[*term.Object]part
 	releases map[releaseKey]release
@@ -34,7 +33,7 @@ type part interface {
 // NewHost returns a host that wraps another.
 func NewHost(sdks *sdk.Host) *Host {
 	return &Host{
-		Host: sdks, Handled: map[*ir.Node]bool{}, derived: map[*term.Object]*derivation{},
+		Host: sdks, servers: map[*eval.Call]bool{}, derived: map[*term.Object]*derivation{},
 		parts: map[*term.Object]part{}, releases: map[releaseKey]release{},
 		wiring: wiring{makers: map[*term.Term]*sdkCall{}, isAtOldPath: map[*eval.Call]bool{}},
 	}

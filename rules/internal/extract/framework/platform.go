@@ -20,7 +20,7 @@ func callPlatform(h *Host, name string, c *eval.Call) *term.Term {
 	if given == nil || h.CardsIn(given) == nil {
 		return nil
 	}
-	h.Handled[c.Node] = true
+	h.servers[c] = true
 	replaceURL := func(in *term.Object) {
 		if sdk.Field(in, "url") != nil {
 			s.Set(in, keyed("url", s.unknown("address")))

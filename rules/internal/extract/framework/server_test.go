@@ -22,7 +22,9 @@ func TestAHostReplacesTheURL(t *testing.T) {
 		{"AgentCore", pythonCard(local) + "from bedrock_agentcore.runtime import serve_a2a\nserve_a2a(executor, card)", ""},
 		{"an interface", pythonCard("capabilities=AgentCapabilities(), supported_interfaces=[AgentInterface("+
 			"url='http://localhost:9/', protocol_binding='HTTP+JSON', protocol_version='1.0')]") + vertex, ""},
-		{"another library", pythonCard(local) + "from fleet import A2aAgent\nA2aAgent(agent_card=card)", "HIGH 004 main.py:2"},
+		{
+			"another library", pythonCard(local) + "from fleet import A2aAgent\nA2aAgent(agent_card=card)", "HIGH 004 main.py:2",
+		},
 	})
 }
 
@@ -39,7 +41,8 @@ func TestWhatTheSourceOfAServerDisproves(t *testing.T) {
 			oldHost + "', '0.3')]]")
 	}
 	script := func(members, handler, mounts string) string {
-		return "-- main.js --\nimport { DefaultRequestHandler, agentCardHandler, jsonRpcHandler } from '@a2a-js/sdk/server';\n" +
+		return "-- main.js --\n" +
+			"import { DefaultRequestHandler, agentCardHandler, jsonRpcHandler } from '@a2a-js/sdk/server';\n" +
 			"const card = {name: 'Ferry', skills: [], " + members + "};\n" +
 			"const h = new DefaultRequestHandler(card, store, executor" + handler + ");\n" +
 			"const show = agentCardHandler({agentCardProvider: h});\n" + mounts
@@ -87,7 +90,10 @@ func TestWhatTheSourceOfAServerDisproves(t *testing.T) {
 		{"push in JS", script("url: 'u', capabilities: {pushNotifications: true}", "", ""), ""},
 		{"no extended card in JS", script("url: 'u', supportsAuthenticatedExtendedCard: true", "", ""), "extended card"},
 		{"an extended card in JS", script("url: 'u', supportsAuthenticatedExtendedCard: true", ", a, b, c, load", ""), ""},
-		{"0.3 is off in JS", script(both, "", "jsonRpcHandler({requestHandler: h, legacyCompat: {enabled: false}});"), "version"},
+		{
+			"0.3 is off in JS", script(both, "", "jsonRpcHandler({requestHandler: h, legacyCompat: {enabled: false}});"),
+			"version",
+		},
 		{"0.3 is on in JS", script(both, "", "jsonRpcHandler({requestHandler: h, legacyCompat: {enabled: true}});"), ""},
 		{"options in JS", script(both, "", "jsonRpcHandler({requestHandler: h, ...more()});"), ""},
 		{"the old path in JS", script(both, "", oldPath), "old path"},

@@ -82,7 +82,7 @@ type strandsServer struct {
 func newStrandsServer(s site, object *term.Object, c *eval.Call) *term.Term {
 	self := object.Term()
 	server := &strandsServer{site: s, object: object, hasPublicURL: s.isFilled(s.field(self, "http_url"))}
-	s.host.parts[object], s.host.Handled[c.Node] = server, true
+	s.host.parts[object] = server
 	if factory := object.Get("agent_factory"); factory != nil && object.Get("agent") == nil {
 		s.Set(object, keyed("agent", s.of(s.CallValue(factory, c.With(s.Operation(term.OpParameter, "context", s.span))))))
 	}

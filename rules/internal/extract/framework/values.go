@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -110,7 +111,7 @@ func (s site) field(of *term.Term, name string) value {
 			return s.Attr(of, name, s.node)
 		}
 		if at := o.Find(name); at >= 0 {
-			found.KeySpan, found.Expr = o.Entries[at].KeySpan, o.Entries[at].Expr
+			found.KeySpan, found.Expr = o.Entries[at].KeySpan, cmp.Or(o.Entries[at].Expr, s.node)
 			return s.Resolve(o.Entries[at].Value)
 		}
 		var writers []*term.Term

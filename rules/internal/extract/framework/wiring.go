@@ -130,9 +130,10 @@ func isMadeFrom(copied, original *term.Object) bool {
 
 // lacksOption reports whether a handler of Go certainly gets no option whose name starts so.
 func (w *wiring) lacksOption(handler *sdkCall, prefix string) bool {
-	return len(handler.Rest) == 0 && len(handler.Args) > 0 && !slices.ContainsFunc(handler.Args[1:], func(option value) bool {
-		return w.makers[option.Value] == nil || strings.HasPrefix(w.makers[option.Value].name, prefix)
-	})
+	return len(handler.Rest) == 0 && len(handler.Args) > 0 &&
+		!slices.ContainsFunc(handler.Args[1:], func(option value) bool {
+			return w.makers[option.Value] == nil || strings.HasPrefix(w.makers[option.Value].name, prefix)
+		})
 }
 
 // isOnlyUse reports whether a call makes a value for one argument, and it goes nowhere else.
