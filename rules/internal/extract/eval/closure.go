@@ -260,9 +260,7 @@ func (f *Closure) isFollowed(c *Call) bool {
 	isRecursive := own >= maxRecursion || own > 0 && !slices.ContainsFunc(c.Args, func(arg term.Entry) bool {
 		return arg.Value.Object != nil || arg.Value.IsScalar()
 	})
-	isWanted := !m.frame.isBrief || f.frame.file == m.frame.file
-	return !isRecursive && depth < maxCallDepth && m.spent[f.Node] < maxFunctionSteps &&
-		(matters || isWanted && m.Steps < maxCallSteps)
+	return !isRecursive && depth < maxCallDepth && m.canAfford(f, matters)
 }
 
 func (f *Closure) run(c *Call) *term.Term {
@@ -270,6 +268,7 @@ func (f *Closure) run(c *Call) *term.Term {
 	before, path := m.Steps, m.Path
 	m.Steps += 4
 	inner := m.inner(f.Node, f.frame)
+	m.allot(inner)
 	inner.trail = &term.Trail{Call: c.Node, Outer: inner.trail}
 	if f.Node.Role != ir.Function {
 		if inner.this = f.receiver; inner.this == nil {

@@ -8,13 +8,6 @@ import (
 	"cardscan/rules/internal/extract/term"
 )
 
-const (
-	maxCallSteps     = 1_000_000 // after these, only the calls that matter are followed
-	maxFunctionSteps = 200_000   // over all calls of one function
-	maxCallDepth     = 32
-	maxDepth         = 5000 // of expressions and statements, across calls
-)
-
 // Host is what the reader knows about other libraries. Its functions return nil for what they do not know.
 type Host interface {
 	// Call calls a function or a type, by its full name.
@@ -94,6 +87,8 @@ type frame struct {
 	yields  *term.Object
 	targets []*target
 	isBrief bool // it runs only for what it may change, so most calls are not followed
+
+	hasteAfter int // the number of facts at which its share of the effort is spent; 0 if it has no share of its own
 }
 
 // New returns a machine that has run nothing. Its Host must be set.
@@ -123,7 +118,7 @@ func (m *Machine) inner(owner *ir.Node, parent *frame) *frame {
 		this: parent.this, class: parent.class, caller: m.frame,
 	}
 	if m.frame != nil {
-		f.trail, f.isBrief = m.frame.trail, m.frame.isBrief
+		f.trail, f.isBrief, f.hasteAfter = m.frame.trail, m.frame.isBrief, m.frame.hasteAfter
 	}
 	return f
 }

@@ -133,7 +133,7 @@ func execWhile(m *Machine, t *target) {
 		t.round(m)
 		m.exec(loop.Kids[1])
 		isEndless := loop.Kids[0].Op == ir.Bool && rounds > 16
-		if unsure > 0 || m.Path != before || isEndless || rounds > maxUnrolled/4 || m.Steps > maxCallSteps {
+		if unsure > 0 || m.Path != before || isEndless || rounds > maxUnrolled/4 || m.isInHaste() {
 			unsure++
 		}
 	}
@@ -170,7 +170,7 @@ func (m *Machine) Iterable(t *term.Term, n *ir.Node) *term.Term {
 // ForEach calls a function for each item of a collection, with its position, under the condition that it is there.
 func (m *Machine) ForEach(collection *term.Term, n *ir.Node, body func(item, position *term.Term)) {
 	items := m.Items(m.Iterable(collection, n))
-	if len(items) > maxUnrolled || len(items) > 2 && m.Steps > maxCallSteps {
+	if len(items) > maxUnrolled || len(items) > 2 && m.isInHaste() {
 		items = []term.Entry{{Value: m.Operation("items", "", n.Span, collection), IsSpread: true}}
 	}
 	isCounted := true
@@ -196,7 +196,7 @@ func forUnknown(m *Machine, collection *term.Term, n *ir.Node, body func(item, p
 	const maxNested = 3
 	rounds := func() {
 		m.loops++
-		for i := 0; i == 0 || i == 1 && m.loops < maxNested && !m.frame.isBrief; i++ {
+		for i := 0; i == 0 || i == 1 && m.loops < maxNested && !m.frame.isBrief && !m.isInHaste(); i++ {
 			round := term.Integer(i, ir.Span{})
 			m.Branch(m.Fact(m.Pure("has item", "", n.Span, collection, round), term.Unsettled), func() {
 				if i == 1 && n.Op == ir.Loop {

@@ -48,6 +48,9 @@ func (t *Table) NewFact() Cond {
 	return t.decide(t.facts-1, True, False)
 }
 
+// Facts returns how many there are.
+func (t *Table) Facts() int { return int(t.facts) }
+
 // Split returns the first fact that a condition asks for, and what is left of it if that holds and if it does not.
 // The fact of a constant is -1.
 func (t *Table) Split(c Cond) (fact int, yes, no Cond) {
