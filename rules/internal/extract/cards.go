@@ -69,7 +69,8 @@ func (r *reader) families(p *program, servings map[*term.Object][]sdk.Serving) [
 			base = base.Base
 		}
 		f := familyOf[base]
-		isShared := f != nil && (!isTyped(base) && !hasEndpoint(base) && hasEndpoint(o) || sdk.Field(base, "name") == nil && !base.Open)
+		isShared := f != nil && (!isTyped(base) && !hasEndpoint(base) && hasEndpoint(o) ||
+			sdk.Field(base, "name") == nil && !base.Open)
 		switch {
 		case f != nil && !isShared:
 			f.members = append(f.members, o)
@@ -78,7 +79,8 @@ func (r *reader) families(p *program, servings map[*term.Object][]sdk.Serving) [
 		case isShared && servings[base] == nil && f.origin == base: // it only holds what several cards share
 			f.members = f.members[:0]
 		}
-		if siteOf(o, r.isFocus) != nil && !isJSONCard(o) && (isDeclaration(o) || isServed && isServable(o)) {
+		isOwn := isDeclaration(o) && (isServed || r.asWritten || !isOnlyForClients(o)) || isServed && isServable(o)
+		if siteOf(o, r.isFocus) != nil && !isJSONCard(o) && isOwn {
 			familyOf[o] = &family{o, []*term.Object{o}}
 			families = append(families, familyOf[o])
 		}
@@ -120,7 +122,9 @@ func (r *reader) cardsOf(f *family, servings map[*term.Object][]sdk.Serving) []*
 	if len(f.members) == 0 {
 		return nil
 	}
-	first := &candidate{object: f.origin, origin: f.origin, site: siteOf(f.origin, r.isFocus), servings: servings[f.origin]}
+	first := &candidate{
+		object: f.origin, origin: f.origin, site: siteOf(f.origin, r.isFocus), servings: servings[f.origin],
+	}
 	cards := []*candidate{first}
 	hasPublic := func(c *candidate) bool {
 		return slices.ContainsFunc(c.servings, func(s sdk.Serving) bool { return s.Role == sdk.Public })
@@ -149,7 +153,9 @@ func (r *reader) cardsOf(f *family, servings map[*term.Object][]sdk.Serving) []*
 		}
 	}
 	return slices.DeleteFunc(cards, func(c *candidate) bool {
-		return c.servings == nil && slices.ContainsFunc(public, func(served *candidate) bool { return isMadeFrom(served.object, c.object) })
+		return c.servings == nil && slices.ContainsFunc(public, func(served *candidate) bool {
+			return isMadeFrom(served.object, c.object)
+		})
 	})
 }
 
@@ -189,7 +195,8 @@ func (c *candidate) when(p *program) logic.Cond {
 	return made
 }
 
-// roles says what servers take a card for. Of several public cards, each has its place in the order that they are given.
+// roles says what servers take a card for. Of several public cards, each has its place in the order that they are
+// given.
 func (c *candidate) roles(p *program) string {
 	var roles []string
 	for _, serving := range c.servings {
@@ -201,7 +208,8 @@ func (c *candidate) roles(p *program) string {
 			if earlier.Card == c.object {
 				break
 			}
-			if !slices.Contains(others, earlier.Card) && p.And(earlier.When(), serving.When()) != logic.False && serving.Server != "" {
+			if !slices.Contains(others, earlier.Card) && p.And(earlier.When(), serving.When()) != logic.False &&
+				serving.Server != "" {
 				others = append(others, earlier.Card)
 			}
 		}

@@ -18,6 +18,12 @@ func TestWhatIsACard(t *testing.T) {
 		{"configured", "a.py", "card = AgentCard(**json.load(f))", "card"},
 		{"received", "a.py", "card = AgentCard(**httpx.get(u).json())", ""},
 		{"parsed for a caller", "a.py", "def parse(data):\n    return AgentCard(**data)", ""},
+		{"for a client", "a.py", "def f():\n    c = AgentCard(name='Peer', url='u')\n    A2AClient(agent_card=c)", ""},
+		{"for a client and more", "a.py", "def f():\n    c = AgentCard(name='T', url='u')\n" +
+			"    A2AClient(agent_card=c)\n    publish(c)", "c"},
+		{"provider", "a.ts", "import { agentCardHandler } from '@a2a-js/sdk/server/express';\n" +
+			"const c: AgentCard = { name: 'T' };\nconst p = { getAgentCard: () => c };\n" +
+			"agentCardHandler({ agentCardProvider: p });", "c"},
 		{"reply of MCP", "a.ts", "const r = { name: 'x', protocolVersion: '2025-06-18', capabilities: {} }", ""},
 		{"from another object", "a.ts", "const f = (card): AgentCard => ({ name: card.name, url, skills: card.skills })", "f"},
 		{"conversion", "a.py", "def f(old: AgentCard):\n    return AgentCard(name=old.name, version='1.0')", ""},

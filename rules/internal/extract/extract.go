@@ -107,7 +107,9 @@ func read(name string, data []byte, files Files, asWritten bool) (*File, error) 
 		file.Unchecked = readByText(source, unreadKindOf(name))
 	case mayHoldCard(source.Text):
 		r := &reader{project: newProject(source, files), forest: forest, file: file, asWritten: asWritten}
-		if err := r.read(); err != nil {
+		if err := r.read(); errors.Is(err, errTooComplex) && file.Generated { // scans leave such a file out
+			file.Unchecked = []Unchecked{onlyServed(0, err.Error())}
+		} else if err != nil {
 			return nil, err
 		}
 	}

@@ -106,7 +106,9 @@ func (r *reader) runPrograms() (*program, error) {
 func (r *reader) mayBuildCard(p *program) bool {
 	return slices.ContainsFunc(p.Maps, func(o *term.Object) bool {
 		site := siteOf(o, r.isFocus)
-		return site != nil && r.isFocus(site.Span.File) && !o.Consumed && (isTyped(o) || looksLikeCard(o) || isSkill(o))
+		isModelCode := r.file.Generated && !hasOwnText(o, true) // such as that of protobuf
+		return site != nil && r.isFocus(site.Span.File) && !o.Consumed && !isModelCode &&
+			(isTyped(o) || looksLikeCard(o) || isSkill(o))
 	})
 }
 

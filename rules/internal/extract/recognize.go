@@ -53,7 +53,8 @@ func isReplyOfMCP(o *term.Object) bool {
 	version, _ := sdk.Field(o, "protocolVersion").KnownText()
 	capabilities := sdk.Field(o, "capabilities")
 	hasTools := capabilities != nil && capabilities.Kind == term.Map && capabilities.Object.Get("tools") != nil
-	return sdk.Field(o, "skills") == nil && (version != "" && datePattern().MatchString(version) || hasTools && !hasEndpoint(o))
+	return sdk.Field(o, "skills") == nil &&
+		(version != "" && datePattern().MatchString(version) || hasTools && !hasEndpoint(o))
 }
 
 // countTellingFields counts the fields of which two tell a card.
@@ -105,7 +106,21 @@ func isDeclaration(o *term.Object) bool {
 	return name != nil && !readsCard(name, isWhole)
 }
 
-// isConfigured reports whether an unknown value comes from the program's own settings, as config in AgentCard(**config).
+// isOnlyForClients reports whether a function writes the card of another agent, only to connect to that one.
+func isOnlyForClients(o *term.Object) bool {
+	function := o.Site.Enclosing(ir.Func)
+	if function == nil || len(o.Changes) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(o.Changes, func(change term.Change) bool {
+		call := change.Expr
+		return call == nil || call.Op != ir.Call && call.Op != ir.New || call.Enclosing(ir.Func) != function ||
+			!ir.ContainsAny(ir.Fold(ir.Short(call.Kids[0])), "a2aclient", "clientfactory", "remotea2aagent")
+	})
+}
+
+// isConfigured reports whether an unknown value comes from the program's own settings, as config in
+// AgentCard(**config).
 func isConfigured(value *term.Term) bool { return !sdk.IsReceived(value) && !sdk.IsFromCaller(value) }
 
 // isPlaceholder reports whether a card only fills a parameter: it has no skills, and its name or URL is empty.
@@ -165,7 +180,9 @@ func spellsText(t *term.Term, depth int) bool {
 			return t == nil
 		})
 	case t.Cases != nil:
-		if !slices.ContainsFunc(t.Cases, func(c term.Case) bool { return c.Value.IsOperation() && c.Value.Op != term.OpSetting }) {
+		if !slices.ContainsFunc(t.Cases, func(c term.Case) bool {
+			return c.Value.IsOperation() && c.Value.Op != term.OpSetting
+		}) {
 			for _, c := range t.Cases {
 				inner = append(inner, c.Value)
 			}
@@ -193,13 +210,16 @@ func isSummary(o *term.Object) bool {
 func isSettings(o *term.Object, language *ir.Language) bool {
 	outer := o.Site.Parent
 	switch {
-	case language.Resolve == nil: // a data file: it has no endpoint, or it is inside a config and names no protocol version
+	// a data file: it has no endpoint, or it is inside a config and names no protocol version
+	case language.Resolve == nil:
 		isDocument := outer.Op == ir.Block
 		skills := o.Get("skills")
 		refers := skills != nil && skills.Kind == term.List && !isDocument &&
 			slices.ContainsFunc(skills.Object.Entries, func(skill term.Entry) bool { return skill.Value.Kind == term.String })
-		return refers || o.Get("supportedInterfaces") == nil && (o.Get("url") == nil || !isDocument && o.Get("protocolVersion") == nil)
-	case !sdk.IsSDK(o) && countTellingFields(o) < 2 && !hasEndpoint(o): // a format of the project's own, under the same name
+		return refers || o.Get("supportedInterfaces") == nil &&
+			(o.Get("url") == nil || !isDocument && o.Get("protocolVersion") == nil)
+	// a format of the project's own, under the same name
+	case !sdk.IsSDK(o) && countTellingFields(o) < 2 && !hasEndpoint(o):
 		return true
 	case o.Type != "" || outer == nil:
 		return false
@@ -224,7 +244,8 @@ func isSkill(o *term.Object) bool {
 // One that the code of its own class makes, such as its builder, stands where that code is called.
 func siteOf(o *term.Object, isFocus func(*ir.Source) bool) *ir.Node {
 	site := o.Site
-	if file := site.Span.File; file != nil && !isFocus(file) && (languageOf(file.Path) == nil || languageOf(file.Path).Resolve == nil) {
+	if file := site.Span.File; file != nil && !isFocus(file) &&
+		(languageOf(file.Path) == nil || languageOf(file.Path).Resolve == nil) {
 		for _, member := range o.Entries { // it is in a data file, and counts as code once code has changed it
 			if member.Expr != nil && member.Expr.Span.File != file && member.Expr.Parent != nil {
 				return member.Expr
@@ -266,7 +287,8 @@ func holderOf(site *ir.Node) string {
 
 func targetName(target *ir.Node) string {
 	switch {
-	case (target.Op == ir.List || target.Op == ir.Results) && len(target.Kids) > 0, target.Op == ir.Index && target.LastName() == "":
+	case (target.Op == ir.List || target.Op == ir.Results) && len(target.Kids) > 0, target.Op == ir.Index &&
+		target.LastName() == "":
 		return targetName(target.Kids[0])
 	}
 	return target.Uncast().LastName()

@@ -100,4 +100,3 @@ func TestUnchecked(t *testing.T) {
 		})
 	}
 }
-

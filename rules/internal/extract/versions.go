@@ -79,7 +79,10 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 	}
 	if choice := alternatives(p, when, conditions); choice != when {
 		p.Path = choice
-		handling = append(handling, term.Join("only if", ir.Span{}, p.NewSlicer().OfCondition(when)))
+		slicer := p.NewSlicer()
+		if handling = append(handling, term.Join("only if", ir.Span{}, slicer.OfCondition(when))); slicer.Exhausted() {
+			b.GiveUp()
+		}
 	}
 	handling = append(handling, r.unsure(p, b, v)...)
 	if len(handling) > 0 {

@@ -130,6 +130,8 @@ func (h *Host) provided(provider *term.Term, c *eval.Call) *term.Term {
 			return h.holders[provider]
 		case provider.Code != nil:
 			return m.CallValue(provider, request)
+		case provider.Kind == term.Map && provider.Object.Get("getAgentCard") != nil:
+			return m.CallMethod(provider, "getAgentCard", request)
 		case class != nil && ModelOf(provider.Object) == "":
 			for _, method := range []string{"getAgentCard", "Card"} {
 				if class.Get(method) != nil {

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	maxSliceSteps = 1_000_000
+	maxSliceSteps = 200_000 // of one slicer, and of all those of a program
+	minSliceSteps = 5000    // what a slicer still gets after that
 	now           = math.MaxInt
 )
 
@@ -29,8 +30,9 @@ type Slice struct {
 // Slicer takes the slices of the values of one card, on the state's present path.
 type Slicer struct {
 	Unreadable []*Term // the files that a slice depends on, and that may not be read
-	Steps      int
 
+	steps      int
+	limit      int
 	state      *State
 	slices     map[sliceKey]*Slice
 	conditions map[logic.Cond]*condition
@@ -51,11 +53,23 @@ type condition struct {
 
 // NewSlicer returns a slicer for a program that has run.
 func (s *State) NewSlicer() *Slicer {
-	return &Slicer{state: s, slices: map[sliceKey]*Slice{}, conditions: map[logic.Cond]*condition{}}
+	return &Slicer{
+		limit: max(maxSliceSteps-s.sliced, minSliceSteps), state: s,
+		slices: map[sliceKey]*Slice{}, conditions: map[logic.Cond]*condition{},
+	}
 }
 
 // Exhausted reports whether some slice was too large to take.
-func (sl *Slicer) Exhausted() bool { return sl.Steps > maxSliceSteps }
+func (sl *Slicer) Exhausted() bool { return sl.steps > sl.limit }
+
+// Spend counts work against the budget.
+func (sl *Slicer) Spend(steps int) {
+	sl.steps += steps
+	sl.state.sliced += steps
+}
+
+// GiveUp makes the slicer exhausted.
+func (sl *Slicer) GiveUp() { sl.limit = -1 }
 
 // Join returns the slice of a label with some parts, written at a place.
 func Join(label string, span ir.Span, parts ...*Slice) *Slice {
@@ -117,7 +131,7 @@ func (sl *Slicer) OfChanges(changes []Change) *Slice {
 // term returns the slice of a value whose objects are as they were at a time. Code that is not followed may depend on
 // the order of a map's members.
 func (sl *Slicer) term(t *Term, time int, ordered bool) *Slice {
-	sl.Steps++
+	sl.Spend(1)
 	key := sliceKey{term: t, time: time, ordered: ordered}
 	switch {
 	case t.IsScalar() || t.IsOperation() && t.stored == nil:
@@ -155,7 +169,7 @@ func (sl *Slicer) take(t *Term, time int, ordered bool) *Slice {
 		return Join("="+t.Literal, t.Span)
 	case t.Code != nil:
 		shape, span, uses := t.Code.Parts()
-		sl.Steps += len(shape) / 64
+		sl.Spend(len(shape) / 64)
 		return Join("code "+shape, span, sl.terms(uses, now)...)
 	case t.Op == OpUnreadable:
 		sl.Unreadable = append(sl.Unreadable, t)
@@ -190,7 +204,7 @@ func (sl *Slicer) text(t *Term, time int) *Slice {
 		}
 	}
 	for _, piece := range t.Pieces {
-		sl.Steps += 1 + len(piece.Text)/1024
+		sl.Spend(1 + len(piece.Text)/1024)
 		if piece.Hole != nil {
 			flush()
 			parts = append(parts, sl.term(piece.Hole, time, true))
@@ -287,7 +301,7 @@ func (sl *Slicer) condition(c logic.Cond) *condition {
 	if known := sl.conditions[c]; known != nil {
 		return known
 	}
-	sl.Steps += 4
+	sl.Spend(4)
 	result := &condition{&Slice{}, new(big.Int)}
 	sl.conditions[c] = result
 	at, yes, no := sl.state.Split(c)

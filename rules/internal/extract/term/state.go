@@ -28,6 +28,7 @@ type State struct {
 	summaries map[logic.Cond]logic.Cond
 	serial    map[*Term]int
 	clock     int
+	sliced    int // the steps of its slicers
 
 	run, start *run
 	module     int        // whose top level is running

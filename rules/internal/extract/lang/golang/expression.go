@@ -101,7 +101,9 @@ func (l lowering) call(x *ast.CallExpr, span ir.Span) *ir.Node {
 	switch {
 	case callee.Op == ir.Name && callee.Name == "make" && len(args) > 0:
 		_, isSlice := l.underlying(x.Args[0]).(*ast.ArrayType)
-		if !isSlice {
+		// The type of another package shows only by its name that it is a slice.
+		isNamedSlice := args[0].Op == ir.Attr && ir.ContainsAny(args[0].Name, "Options", "Scopes", "List", "Slice")
+		if !isSlice && len(args) < 3 && (!isNamedSlice || len(args) == 1) {
 			return ir.Make(ir.Object, span)
 		}
 		if len(args) == 1 || args[1].Name == "0" {
