@@ -103,7 +103,7 @@ func fileOf(found *extract.File, language string, asWritten func() *AsWritten) *
 		if card.Root == nil {
 			tree.Fault = &jsontree.Fault{Span: card.Span, Cause: card.Fault}
 		} else {
-			tree = a2a.FromCode(tree.Document)
+			tree = a2a.FromCode(tree.Document, card.IsLegacy)
 			tree.MayServeZeroValues = language == "go"
 			tree.Duplicates, tree.Server = card.Duplicates, card.Server
 		}

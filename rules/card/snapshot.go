@@ -68,7 +68,7 @@ func (c *Card) AsCode(language, digest string) *Card {
 		root.Origin.Handling = fromSnapshot(handling, jsontree.Known)
 	}
 	doc := jsontree.SourceCode(jsontree.File{}).WithRoot(root)
-	return &Card{tree: a2a.FromCode(doc), code: &declared{language: language}, digest: digest}
+	return &Card{tree: a2a.FromCode(doc, false), code: &declared{language: language}, digest: digest}
 }
 
 const pinnedHole = "${…}"

@@ -82,12 +82,12 @@ func FromDocument(doc *jsontree.Document) *Card {
 }
 
 // FromCode judges a document that source code declares as a card, however little of it is known.
-func FromCode(doc *jsontree.Document) *Card {
+func FromCode(doc *jsontree.Document, isOfLegacySDK bool) *Card {
 	root := doc.Root
 	c := &Card{Document: doc, Generation: generationOf(root)}
 	version := root.Get("protocolVersion")
 	switch {
-	case root.Open() && root.Get("url") == nil && version == nil, c.Generation == None && root.Get("url") == nil:
+	case !isOfLegacySDK && root.Get("url") == nil && (root.Open() && version == nil || c.Generation == None):
 		c.Generation = V10
 	case c.Generation == None, c.Generation.Legacy() && (!version.Known() || version == nil && root.Open()):
 		c.Generation = V03 // nothing proves that it is older

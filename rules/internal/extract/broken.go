@@ -3,6 +3,7 @@ package extract
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cardscan/rules/internal/extract/ir"
 )
@@ -10,6 +11,9 @@ import (
 // What a syntax error may do to a card.
 
 func doesNotParse(span ir.Span) Unchecked {
+	if !utf8.ValidString(span.File.Text) {
+		return Unchecked{span.Start, "the file is not UTF-8, so a card in it cannot be read", "Save the file as UTF-8."}
+	}
 	return Unchecked{span.Start, "a syntax error here may affect a card", "Fix the syntax error, or add this file to exclude."}
 }
 

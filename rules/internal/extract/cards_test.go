@@ -69,6 +69,28 @@ func TestWhatIsACard(t *testing.T) {
 	}
 }
 
+func TestCardsThatOtherCodeCompletes(t *testing.T) {
+	for name, source := range map[string]string{
+		"a.ts": "export const all = [{ card: { name: 'T', protocolVersion: '0.3.0', skills: [] } }];",
+		"A.java": "import io.a2a.spec.AgentCard;\nclass A { Object f(Config c) {" +
+			`var b = new AgentCard.Builder().name("T"); c.apply(b); return b.build(); } }`,
+	} {
+		if card := onlyCard(t, name, source); !card.Open() {
+			t.Errorf("%s: %s is taken to be complete", name, sketch(card))
+		}
+	}
+}
+
+func TestThePackageTellsTheGenerationInJava(t *testing.T) {
+	for from, want := range map[string]bool{"io.a2a.spec": true, "org.a2aproject.sdk.spec": false} {
+		file := readAlone(t, "A.java", "import "+from+".AgentCard;\n"+
+			`class A { Object f() { return new AgentCard.Builder(Base.load()).name("T").build(); } }`)
+		if len(file.Cards) != 1 || file.Cards[0].IsLegacy != want {
+			t.Errorf("%s: got %+v", from, file.Cards)
+		}
+	}
+}
+
 func TestSkillsWithoutACard(t *testing.T) {
 	file := readAlone(t, "a.go", goHeader+"var s = []a2a.AgentSkill{{ID: `a`, Name: `A`}, {Name: other.Name}}\n")
 	if file.Skills == nil || sketch(file.Skills.Root) != "{skills: [{id: 'a', name: 'A'}]}" {

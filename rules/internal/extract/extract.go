@@ -49,7 +49,9 @@ type Card struct {
 	Span   jsontree.Span
 	Root   *jsontree.Node // an object, or nil if there is a Fault
 	Fault  string
-	Server a2a.Server
+
+	IsLegacy bool // its type is of an SDK for 0.3, whatever its fields leave open
+	Server   a2a.Server
 
 	Duplicates []*jsontree.Node // of a data file: the members whose key stands twice
 }

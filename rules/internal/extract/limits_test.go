@@ -150,3 +150,13 @@ func TestConditionsThatDoubleAreStillPinned(t *testing.T) {
 		}
 	}
 }
+
+// Handlers like this one have nothing to do with the card, and must not use up its budget.
+func TestABusyHandlerLeavesTheCardReadable(t *testing.T) {
+	source := "def f0(x): return g(x)\n" + lines(12, "def f%[1]d(x):\n  for y in x:\n    if y.a: x = f%[2]d(y)\n"+
+		"    elif y.b: return f%[2]d(x.c)\n  return f%[2]d(x)") +
+		"def text(): return 'Lists sailings.'\nf12(load())\nabout = text()\n" + pythonCard
+	if got := sketch(onlyCard(t, "a.py", source).Get("description")); got != "'Lists sailings.'" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -223,7 +223,7 @@ func isSettings(o *term.Object, language *ir.Language) bool {
 		return true
 	case o.Type != "" || outer == nil:
 		return false
-	case o.Get("name") == nil:
+	case o.Get("name") == nil, !hasEndpoint(o) && (outer.Op == ir.Field || outer.Op == ir.List): // a stored record
 		return true
 	case outer.Op == ir.Cast:
 		return ir.ContainsAny(outer.TypeName, "Config", "Options", "Settings", "Param", "Input", "Def", "Spec", "Info")
@@ -232,6 +232,13 @@ func isSettings(o *term.Object, language *ir.Language) bool {
 			"encode", "marshal", "ok", "freeze")
 	}
 	return false
+}
+
+// isFinishedElsewhere reports whether other code got the builder of a card, which cannot be built with no endpoint.
+func isFinishedElsewhere(o *term.Object, language *ir.Language) bool {
+	return language.Name == "java" && !hasEndpoint(o) && slices.ContainsFunc(o.Changes, func(change term.Change) bool {
+		return change.Expr != nil && change.Expr.IsStatement()
+	})
 }
 
 func isSkill(o *term.Object) bool {

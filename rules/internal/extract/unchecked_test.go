@@ -80,6 +80,8 @@ func TestUnchecked(t *testing.T) {
 		{"Go", "a.go", "package p\nvar c = a2a.AgentCard{Name: `T` URL: `u`}", "syntax", 0},
 		{"Go with no package", "a.go", "var c = a2a.AgentCard{Name: `T`}", "syntax", 0},
 		{"Go elsewhere", "a.go", "package p\nvar c = a2a.AgentCard{Name: `T`}\n\nfunc f() { 1 + }", "", 1},
+		{"Go in Latin-1", "a.go", "package p\n// caf\xe9\nvar c = a2a.AgentCard{Name: \"Caf\xe9\"}", "UTF-8", 0},
+		{"YAML in Latin-1", "a.yaml", "name: Caf\xe9\nurl: u\nskills: []", "UTF-8", 0},
 		{"YAML", "a.yaml", "name: T\nurl: u\nskills: [", "syntax", 0},
 		{"later YAML document", "a.yaml", "name: T\nurl: u\nskills: []\n---\na: [", "", 1},
 	} {
@@ -94,7 +96,7 @@ func TestUnchecked(t *testing.T) {
 				t.Errorf("got %v, want %q", file.Unchecked, c.why)
 			case !ir.ContainsAny(c.source, words...):
 				t.Error("the search misses the file")
-			case c.why != "syntax" && !strings.Contains(file.Unchecked[0].Remedy, "cardscan URL"):
+			case !ir.Listed(c.why, "syntax UTF-8") && !strings.Contains(file.Unchecked[0].Remedy, "cardscan URL"):
 				t.Errorf("the remedy is %q", file.Unchecked[0].Remedy)
 			}
 		})

@@ -36,7 +36,8 @@ func (r *reader) formatOf(p *program, c *candidate) *sdk.Format {
 	format := &sdk.Format{Language: language, SDK: sdk.For(language.Name, o.Type, isModern)}
 	format.Sending = p.host.SendingOf(o, c.servings)
 	format.AsWritten = r.asWritten
-	if len(c.servings) == 0 && c.site != nil && (isSettings(o, language) || p.host.IsBuilder(o)) {
+	if len(c.servings) == 0 && c.site != nil && (isSettings(o, language) || p.host.IsBuilder(o)) ||
+		isFinishedElsewhere(o, language) {
 		format.Settings = o
 	}
 	return format
@@ -54,6 +55,7 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 		v.Span = r.forest.Span(c.object.Site.Span)
 	}
 	format := r.formatOf(p, c)
+	v.IsLegacy = format.Language.Name == "java" && sdk.IsSDK(c.object) && !format.SDK.IsModern
 	b := r.forest.NewBuilder(p.State, format)
 	v.Root = b.Build(withCopies(p, c).Term(), v.declared)
 	if v.Fault = b.Fault; v.Root == nil {

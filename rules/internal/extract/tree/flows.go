@@ -47,7 +47,7 @@ func (b *Builder) addTexts(n *jsontree.Node, from []*term.Term, shown *term.Term
 	for len(stack) > 0 && !b.Exhausted() && b.Fault == "" {
 		f := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		b.Steps++
+		b.Spend(1)
 		key := visit{f.value, nil, f.member, nil}
 		if f.value.Object != nil {
 			key = visit{nil, f.value.Object, f.member, f.reader}
