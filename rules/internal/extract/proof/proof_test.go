@@ -5,6 +5,7 @@ package proof
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -146,7 +147,7 @@ type observation struct {
 	misreading  string
 }
 
-// observe returns nil for a program that does not run.
+// observe returns nil for a program that does not run, or whose card is huge.
 func (tr *trial) observe(archive string) *observation {
 	files := &cardtest.Repository{Texts: map[string]string{}}
 	files.Imports = func(name string) []string { return card.Imports(name, []byte(files.Texts[name]), files) }
@@ -154,7 +155,8 @@ func (tr *trial) observe(archive string) *observation {
 		files.Texts[file.Name] = string(file.Data)
 	}
 	replies := tr.serve(tr.T, files.Texts)
-	if len(replies) == 0 {
+	const maxCard = 10_000 // loops can double a list in each round
+	if len(replies) == 0 || slices.ContainsFunc(replies, func(r json.RawMessage) bool { return len(r) > maxCard }) {
 		return nil
 	}
 	o := &observation{pins: map[string]bool{}}
@@ -168,7 +170,9 @@ func (tr *trial) observe(archive string) *observation {
 		}
 	}
 	for i, reply := range replies {
-		served := card.Parse(reply).Snapshot()
+		parsed := card.Parse(reply)
+		must(tr.T, parsed.Err())
+		served := parsed.Snapshot()
 		o.served = append(o.served, jsontree.Canonical(served))
 		o.misreading = cmp.Or(o.misreading, o.compare(snapshots, served, environments[i]))
 	}
