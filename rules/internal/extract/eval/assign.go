@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
 )
 
@@ -77,9 +78,22 @@ func assignName(m *Machine, target *ir.Node, member term.Entry) {
 	case isMember(target, f) && (target.Variable == nil || target.Variable.Hoisted.Role == ir.PerInstance):
 		m.Store(f.this, member)
 	case target.Variable != nil:
+		keepStarred(m, target)
 		m.write(target.Variable, f, member.Value)
 	case target.Name != "_":
 		f.module.set(target.Name, member)
+	}
+}
+
+// keepStarred gives a variable of a file what `import *` gave its name, for the paths that do not assign it.
+func keepStarred(m *Machine, name *ir.Node) {
+	v := name.Variable
+	home := m.frame.home(v)
+	if home.parent != nil || home.values[v] != nil || !home.file.Language.ImportsCopy || m.Path == logic.True {
+		return
+	}
+	if value := home.module.starred(name.Name, home, name); value != nil && value.Symbol() == "" {
+		m.write(v, home, value)
 	}
 }
 

@@ -292,6 +292,9 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 		for _, declared := range []string{name, name + "()"} {
 			if method := ancestor.own(declared); method != nil {
 				if closure, isClosure := method.Code.(*Closure); isClosure {
+					if own := ClassOf(this.Object); own != nil && closure.Node.Role == ir.ClassMethod {
+						this = &term.Term{Span: this.Span, Code: own}
+					}
 					method = closure.bind(this)
 				}
 				return m.CallValue(method, call)

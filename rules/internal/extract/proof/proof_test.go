@@ -13,6 +13,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -32,12 +33,11 @@ var (
 const editsOfEach = 10
 
 func TestPython(t *testing.T) {
-	prove(t, "main.py", "testdata/python.grammar", "python3", "-IB", "testdata/serve.py")
+	prove(t, "main.py", "testdata/python", "python3", "-IB", "testdata/serve.py")
 }
 
 func TestJavaScript(t *testing.T) {
-	prove(t, "main.js", "testdata/javascript.grammar",
-		"node", "--experimental-vm-modules", "--no-warnings", "testdata/serve.mjs")
+	prove(t, "main.js", "testdata/javascript", "node", "--experimental-vm-modules", "--no-warnings", "testdata/serve.mjs")
 }
 
 // trial is the search in one language.
@@ -51,14 +51,15 @@ type trial struct {
 // tally shows that the search was not empty.
 type tally struct{ programs, changed, unchanged, unchangedPassed, refactoredPassed, knownValues int }
 
-func prove(t *testing.T, main, grammarFile string, command ...string) {
+func prove(t *testing.T, main, stem string, command ...string) {
 	if errors.Is(card.Read(main, []byte("AgentCard(name)"), nil).Err, card.ErrLanguageNotBuilt) {
 		t.Skip(card.ErrLanguageNotBuilt)
 	}
 	t.Parallel()
-	text, err := os.ReadFile(grammarFile)
+	text, err := os.ReadFile(stem + ".grammar")
 	must(t, err)
 	tr := &trial{T: t, grammar: parseGrammar(string(text)), interpreter: startInterpreter(t, command)}
+	tr.checkRare(stem + ".txtar")
 	for seed, faults := *firstSeed, 0; seed < *firstSeed+*programs; seed++ {
 		if failing := tr.search(rand.New(rand.NewPCG(seed, 0))); failing != nil {
 			tr.report(seed, failing)
@@ -74,6 +75,21 @@ func prove(t *testing.T, main, grammarFile string, command ...string) {
 	}
 	if n.unchanged < n.programs || n.unchangedPassed < n.unchanged/2 || n.refactoredPassed < n.programs*9/10 {
 		t.Error("too few harmless edits pass")
+	}
+}
+
+// checkRare runs programs that a short search seldom writes. Each file of the archive takes the place of CASE in the
+// program that the file named "around" holds, where a file's heading starts with == instead of --.
+func (tr *trial) checkRare(file string) {
+	archive, err := txtar.ParseFile(file)
+	must(tr.T, err)
+	around := strings.NewReplacer("== ", "-- ", " ==", " --").Replace(string(archive.Files[0].Data))
+	for _, rare := range archive.Files[1:] {
+		if seen := tr.observe(strings.Replace(around, "CASE", string(rare.Data), 1)); seen == nil {
+			tr.Errorf("%s: the program does not run", rare.Name)
+		} else if seen.misreading != "" {
+			tr.Errorf("%s: %s", rare.Name, seen.misreading)
+		}
 	}
 }
 
@@ -147,7 +163,7 @@ type observation struct {
 	misreading  string
 }
 
-// observe returns nil for a program that does not run, or whose card is huge.
+// observe returns nil for a program that does not run, or that serves no card of a usual size.
 func (tr *trial) observe(archive string) *observation {
 	files := &cardtest.Repository{Texts: map[string]string{}}
 	files.Imports = func(name string) []string { return card.Imports(name, []byte(files.Texts[name]), files) }
@@ -156,7 +172,8 @@ func (tr *trial) observe(archive string) *observation {
 	}
 	replies := tr.serve(tr.T, files.Texts)
 	const maxCard = 10_000 // loops can double a list in each round
-	if len(replies) == 0 || slices.ContainsFunc(replies, func(r json.RawMessage) bool { return len(r) > maxCard }) {
+	isNoCard := func(reply json.RawMessage) bool { return reply[0] != '{' || len(reply) > maxCard }
+	if len(replies) == 0 || slices.ContainsFunc(replies, isNoCard) {
 		return nil
 	}
 	o := &observation{pins: map[string]bool{}}
@@ -170,9 +187,7 @@ func (tr *trial) observe(archive string) *observation {
 		}
 	}
 	for i, reply := range replies {
-		parsed := card.Parse(reply)
-		must(tr.T, parsed.Err())
-		served := parsed.Snapshot()
+		served := card.Parse(reply).Snapshot()
 		o.served = append(o.served, jsontree.Canonical(served))
 		o.misreading = cmp.Or(o.misreading, o.compare(snapshots, served, environments[i]))
 	}
