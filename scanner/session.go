@@ -119,16 +119,11 @@ func (s *Session) LintLive(ctx context.Context, cards map[string]LiveCard) (*Res
 	return gate.Lint(ctx, s.root, contents, options)
 }
 
-// LintUnsaved says what a scan would report for a file if it held data, as an editor needs.
+// LintBuffer says what a scan would report for a file if an editor's buffers, by their paths, were saved.
+// The result also has the cards in code that read the file.
 //
 // Unlike Lint, it gives no finding for a file that a scan would pass over. It takes the configuration too: a mistake
 // in that is a *PolicyError.
-func (s *Session) LintUnsaved(ctx context.Context, path string, data []byte) (*Result, error) {
-	return s.LintBuffer(ctx, path, map[string][]byte{path: data})
-}
-
-// LintBuffer is LintUnsaved for one of several unsaved files, by their paths.
-// The result also has the cards in code that read the file.
 func (s *Session) LintBuffer(ctx context.Context, path string, buffers map[string][]byte) (*Result, error) {
 	return gate.LintUnsaved(ctx, s.root, &s.recent, path, buffers, s.gate(nil))
 }

@@ -74,7 +74,7 @@ func TestSessionSeesEachChangeOfTheFiles(t *testing.T) {
 	check("after two edits", "CARD-004 CARD-009")
 }
 
-func TestLintUnsavedReportsWhatAScanWould(t *testing.T) {
+func TestLintBufferReportsWhatAScanWould(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	put(t, dir, ".cardlint.yaml", []byte("exclude: old"))
 	session := open(t, scanner.Options{Dir: dir})
@@ -83,11 +83,12 @@ func TestLintUnsavedReportsWhatAScanWould(t *testing.T) {
 		"new/agent-card.json": "CARD-004", "old/agent-card.json": "", "card.prod.json": "CARD-004", "notes.txt": "",
 		"tests/card.json": "",
 	} {
-		if got := fired(session.LintUnsaved(ctx, path, faulty)); got != want {
+		if got := fired(session.LintBuffer(ctx, path, map[string][]byte{path: faulty})); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
 	}
-	_, err := session.LintUnsaved(ctx, ".cardlint.yaml", []byte("version: 1\nexlude: x"))
+	misspelt := map[string][]byte{".cardlint.yaml": []byte("version: 1\nexlude: x")}
+	_, err := session.LintBuffer(ctx, ".cardlint.yaml", misspelt)
 	if fault := new(scanner.PolicyError); !errors.As(err, &fault) || fault.Line != 2 {
 		t.Errorf("a mistake in the config gives %#v", err)
 	}

@@ -11,15 +11,6 @@ import (
 // Source masks whatever could be a credential in source code. The length in bytes stays.
 func Source(code string) string { return Star(code, findInSource(code)) }
 
-// SecretsInSource lists what Source masks.
-func SecretsInSource(code string) []string {
-	var secrets []string
-	for _, match := range findInSource(code) {
-		secrets = append(secrets, code[match.Start:match.End])
-	}
-	return secrets
-}
-
 func findInSource(code string) []secret.Match {
 	const shortestGenerated = 20
 	matches := append(secret.Find(code), findAssigned(code)...)
