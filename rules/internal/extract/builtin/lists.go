@@ -28,6 +28,10 @@ func lists() table {
 			m.Replace(c.Arg(0).Object, slices.Concat(c.Args[1:], c.Arg(0).Object.Entries))
 			return nothing(c)
 		}),
+		"reverse": onList(1, func(m *eval.Machine, c *eval.Call) *term.Term {
+			m.Replace(c.Arg(0).Object, m.Items(reversed(m, c)))
+			return c.Arg(0)
+		}),
 		"sort": onList(1, func(m *eval.Machine, c *eval.Call) *term.Term {
 			m.Replace(c.Arg(0).Object, m.Items(sorted(m, c)))
 			return c.Arg(0)

@@ -56,7 +56,9 @@ func (m *Machine) assign(target *ir.Node, value *term.Term, statement *ir.Node) 
 		if value.IsOperation() {
 			isGiven = m.Exists(value)
 		}
-		m.assign(target.Kids[0], m.Fallback(isGiven, value, m.Eval(target.Kids[1])), statement)
+		fallback := value
+		m.Branch(m.Not(isGiven), func() { fallback = m.Eval(target.Kids[1]) }, nil)
+		m.assign(target.Kids[0], m.Fallback(isGiven, value, fallback), statement)
 	case ir.List:
 		assignItems(m, target, value, statement)
 	case ir.Object:

@@ -137,7 +137,7 @@ func library() map[string]string {
 		"update": "Object.assign", "remove": ".delete", "push": ".push .add", "unshift": ".unshift", "pop": ".pop",
 		"clear": ".clear", "concat": ".concat", "slice": ".slice .substring", "sort": ".sort", "sorted": ".toSorted",
 		"reversed": ".toReversed", "map": ".map", "flat map": ".flatMap", "flat": ".flat", "each": ".forEach",
-		"filter": ".filter", "find": ".find", "any": ".some", "all": ".every", "reduce": ".reduce",
+		"reverse": ".reverse", "filter": ".filter", "find": ".find", "any": ".some", "all": ".every", "reduce": ".reduce",
 
 		"join": ".join", "trim": ".trim", "trim start": ".trimStart", "trim end": ".trimEnd",
 		"lower": ".toLowerCase", "upper": ".toUpperCase", "replace first": ".replace", "replace": ".replaceAll",
