@@ -35,11 +35,11 @@ func (p Passage) Text() string {
 	return p.Node.TextWith(p.hole, jsontree.Unknown)
 }
 
-// WithoutPrompts returns a passage with spaces in the place of the instructions that a framework copies into a skill.
-// Those are orders for the agent itself, which CARD-039 reports.
-func (c *Card) WithoutPrompts(p Passage) Passage {
+// AuthorsText returns a passage with spaces in the place of what a framework puts into a skill: its own words, and the
+// instructions that it copies. Those are orders for the agent itself, which CARD-039 reports.
+func (c *Card) AuthorsText(p Passage) Passage {
 	server := &c.tree.Server
-	if p.Key || len(server.Prompts) == 0 || !strings.HasPrefix(p.Node.Pointer(), "/skills") {
+	if p.Key || server.Framework == "" || !strings.HasPrefix(p.Node.Pointer(), "/skills") {
 		return p
 	}
 	var text strings.Builder
@@ -47,7 +47,7 @@ func (c *Card) WithoutPrompts(p Passage) Passage {
 		switch {
 		case piece.Certainty == jsontree.Unknown:
 			text.WriteString(p.hole)
-		case server.IsPrompt(piece.Span):
+		case piece.Span == server.Defaults, len(server.Prompts) > 0 && server.IsPrompt(piece.Span):
 			text.WriteString(strings.Repeat(" ", len(piece.Text)))
 		default:
 			text.WriteString(piece.Text)

@@ -23,7 +23,7 @@ func findInjections(p *analysis.Pass) []injection {
 	var found []injection
 	prose := make([]card.Passage, 0, 64)
 	for text := range p.Card.Passages {
-		text = p.Card.WithoutPrompts(text)
+		text = p.Card.AuthorsText(text)
 		if sign, ok := steer.Find(text.Text()); ok {
 			found = append(found, injection{Passage: text, Sign: sign})
 		} else if isProse(text) {

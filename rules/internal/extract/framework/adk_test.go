@@ -103,6 +103,8 @@ func TestTheFindingsOfADK(t *testing.T) {
 	serve := func(agent string) string { return adk + "to_a2a(Agent(name='ferry',\n" + agent + "), " + public + ")" }
 	checkFindings(t, []findingCase{
 		{"sound", serve("description='Books crossings.', static_instruction=" + order), ""},
+		{"the words of ADK", "def search_ships(): pass\n" +
+			serve("sub_agents=[Agent(name='ships', tools=[search_ships])]"), ""},
 		{"the default address", adk + "to_a2a(Agent(name='ferry'), port=8001)", "MED 004 main.py:2"},
 		{"a listen address", adk + "to_a2a(Agent(name='ferry'),\nhost='0.0.0.0')", "HIGH 004 main.py:3"},
 		{"a prompt", serve("instruction=" + order), "MED 039 main.py:3"},
