@@ -14,7 +14,9 @@ func doesNotParse(span ir.Span) Unchecked {
 	if !utf8.ValidString(span.File.Text) {
 		return Unchecked{span.Start, "the file is not UTF-8, so a card in it cannot be read", "Save the file as UTF-8."}
 	}
-	return Unchecked{span.Start, "a syntax error here may affect a card", "Fix the syntax error, or add this file to exclude."}
+	return Unchecked{
+		span.Start, "a syntax error here may affect a card", "Fix the syntax error, or add this file to exclude.",
+	}
 }
 
 // mayAffect reports whether a line that did not parse is in a card, or mentions a name that the card's code uses.

@@ -61,7 +61,7 @@ func (r *reader) families(p *program, servings map[*term.Object][]sdk.Serving) [
 	for _, o := range p.Maps { // a base comes before its copies
 		p.Steps += len(o.Entries) / 8
 		isServed := servings[o] != nil
-		if p.Exhausted() || !isServed && (o.Consumed || !isTyped(o) && !looksLikeCard(o)) {
+		if p.Exhausted() || isServed && isBareSkill(o) || !isServed && (o.Consumed || !isTyped(o) && !looksLikeCard(o)) {
 			continue
 		}
 		base := o.Base

@@ -24,8 +24,12 @@ func TestWhatIsACard(t *testing.T) {
 		{"provider", "a.ts", "import { agentCardHandler } from '@a2a-js/sdk/server/express';\n" +
 			"const c: AgentCard = { name: 'T' };\nconst p = { getAgentCard: () => c };\n" +
 			"agentCardHandler({ agentCardProvider: p });", "c"},
+		{"skill that a route reaches", "a.py", "@app.get('/.well-known/agent.json')\ndef card():\n" +
+			"    return wrap({'name': 'T', 'url': 'u', 'skills': []}, {'id': 'a', 'name': 'A', 'tags': []})", "card"},
 		{"reply of MCP", "a.ts", "const r = { name: 'x', protocolVersion: '2025-06-18', capabilities: {} }", ""},
-		{"from another object", "a.ts", "const f = (card): AgentCard => ({ name: card.name, url, skills: card.skills })", "f"},
+		{
+			"from another object", "a.ts", "const f = (card): AgentCard => ({ name: card.name, url, skills: card.skills })", "f",
+		},
 		{"conversion", "a.py", "def f(old: AgentCard):\n    return AgentCard(name=old.name, version='1.0')", ""},
 		{"class", "a.py", "class AgentCard(BaseModel):\n    name: str = 'An agent'", ""},
 		{"listing", "a.py", "row = {'name': a.name, 'url': a.url, 'skills': a.skills}", ""},

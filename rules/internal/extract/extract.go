@@ -107,6 +107,7 @@ func read(name string, data []byte, files Files, asWritten bool) (*File, error) 
 	switch language := languageOf(name); {
 	case language == nil:
 		file.Unchecked = readByText(source, unreadKindOf(name))
+	case file.Generated && isFromProtobuf(source.Text):
 	case mayHoldCard(source.Text):
 		r := &reader{project: newProject(source, files), forest: forest, file: file, asWritten: asWritten}
 		if err := r.read(); errors.Is(err, errTooComplex) && file.Generated { // scans leave such a file out
@@ -153,6 +154,12 @@ func mayHoldCard(text string) bool {
 		"well-known/agent", "A2AStarlette", "A2AFastAPI", "A2AExpress") ||
 		mayHoldMaker(text) || hasCardKeys(text, "") ||
 		strings.Contains(text, "skills") && strings.Contains(text, "tags")
+}
+
+// isFromProtobuf reports whether a generated file holds only the types of messages. Such files are slow to read.
+func isFromProtobuf(text string) bool {
+	const headerSize = 200
+	return ir.ContainsAny(text[:min(len(text), headerSize)], "by protoc-gen-", "by the protocol buffer compiler")
 }
 
 // isGenerated reports whether a comment at the top says that a tool wrote the file.

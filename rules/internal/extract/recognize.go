@@ -241,6 +241,11 @@ func isFinishedElsewhere(o *term.Object, language *ir.Language) bool {
 	})
 }
 
+// isBareSkill reports whether an untyped object has the fields of a skill and none of a card. A route may reach one.
+func isBareSkill(o *term.Object) bool {
+	return o.Type == "" && o.Get("id") != nil && o.Get("tags") != nil && countTellingFields(o) == 0
+}
+
 func isSkill(o *term.Object) bool {
 	isUntyped := o.Type == "" && o.Get("id") != nil && o.Get("tags") != nil && o.Get("description") != nil &&
 		o.Get("name") != nil && strings.Contains(ir.Fold(holderOf(o.Site)), "skill")

@@ -1,13 +1,14 @@
 package eval
 
 // Most of a real program has nothing to do with its card, and each unknown branch makes the next cost more. So code
-// that has met many is run in haste: only the calls that matter are followed, and a loop runs once. A call that is not
-// followed goes into a slice whole.
+// that has met many is run in haste: only the calls that matter are followed, and a loop is cut short. A call that is
+// not followed goes into a slice whole.
 
 const (
 	maxCallSteps     = 600_000 // of a program, before haste
 	maxFacts         = 3000    // of a program, before haste
 	maxFactsOfCall   = 400     // of a call that does not matter, with all that it calls, before haste
+	maxFactsOfLoop   = 50      // of the rounds that run one by one in haste
 	maxFunctionSteps = 200_000 // over all calls of one function
 	maxStepsInHaste  = 20_000  // the same, in haste
 	maxCallDepth     = 32

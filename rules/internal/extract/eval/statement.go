@@ -170,11 +170,13 @@ func (m *Machine) Iterable(t *term.Term, n *ir.Node) *term.Term {
 // ForEach calls a function for each item of a collection, with its position, under the condition that it is there.
 func (m *Machine) ForEach(collection *term.Term, n *ir.Node, body func(item, position *term.Term)) {
 	items := m.Items(m.Iterable(collection, n))
-	if len(items) > maxUnrolled || len(items) > 2 && m.isInHaste() {
-		items = []term.Entry{{Value: m.Operation("items", "", n.Span, collection), IsSpread: true}}
-	}
-	isCounted := true
+	isCounted, start := true, m.Facts()
 	for i, item := range items {
+		isCostly := m.Facts()-start > maxFactsOfLoop && m.isInHaste() || m.Steps > maxCallSteps
+		if len(items) > maxUnrolled || len(items)-i > 2 && isCostly { // the rest are taken as unknown
+			forUnknown(m, m.Operation("items", "", n.Span, collection), n, body)
+			return
+		}
 		position := term.Integer(i, n.Span)
 		if !isCounted {
 			position = m.Operation("position", position.Literal, n.Span, collection)
