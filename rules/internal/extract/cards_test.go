@@ -164,6 +164,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestACardThatIsNotUTF8IsRefusedWithTheCause(t *testing.T) {
+	_, err := Read("a.go", []byte("package p\nvar c = a2a.AgentCard{Name: `Caf\xe9`}\n"), nil)
+	if err == nil || !strings.Contains(err.Error(), "save a.go as UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestOnlyGoAndYAMLAreAlwaysBuilt(t *testing.T) {
 	_, _, parseErr := syntax.Parse(syntax.Python, &ir.Source{}, nil)
 	for name, source := range samples {

@@ -3,6 +3,7 @@ package extract
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"cardscan/rules/internal/extract/framework"
 	"cardscan/rules/internal/extract/ir"
@@ -45,6 +46,11 @@ func (r *reader) read() (err error) {
 	cards := r.choose()
 	if len(cards) > maxCards {
 		return errTooComplex
+	}
+	for _, card := range cards {
+		if strings.HasPrefix(card.Fault, tree.NotUTF8) { // the fault is the file's, and not the card's
+			return errors.New(card.Fault)
+		}
 	}
 	r.addCards(cards)
 	r.addSkills()

@@ -328,6 +328,9 @@ func (b *Builder) text(n *jsontree.Node, t *term.Term, isDefault bool) (flows []
 	return flows
 }
 
+// NotUTF8 starts the Fault of a card whose text cannot be decoded.
+const NotUTF8 = "a card holds text that is not UTF-8"
+
 func (b *Builder) addPieces(n *jsontree.Node, t *term.Term, isDefault bool) (flows []*term.Term) {
 	for _, piece := range t.Pieces {
 		if b.bytes += len(piece.Text) + pieceCost; !b.withinLimits(0) {
@@ -335,7 +338,7 @@ func (b *Builder) addPieces(n *jsontree.Node, t *term.Term, isDefault bool) (flo
 		}
 		written := jsontree.Piece{Text: piece.Text, Span: b.span(piece.Span), Certainty: certainty(isDefault)}
 		if !utf8.ValidString(piece.Text) && piece.Span.File != nil && !utf8.ValidString(piece.Span.Text()) {
-			b.Fault = "it holds text that is not UTF-8; save " + piece.Span.File.Path + " as UTF-8"
+			b.Fault = NotUTF8 + "; save " + piece.Span.File.Path + " as UTF-8"
 		}
 		if piece.Hole != nil {
 			flows = append(flows, piece.Hole)
