@@ -53,7 +53,7 @@ func withAdvice(err error) string {
 	case errors.Is(err, scanner.ErrBaselineConflict):
 		return message + `; "cardscan baseline --merge" keeps the entries of both sides`
 	case errors.Is(err, scanner.ErrNoCards):
-		return message + `; name a file to check it wherever it lies`
+		return message + `; to check a card in a folder that scans skip, name its file`
 	case errors.Is(err, scanner.ErrNeedsGit):
 		return "--staged, --changed, --base and --policy-from need git and a git repository"
 	}

@@ -51,7 +51,8 @@ func adviseStaging(
 		unstaged[i] = safetext.ShellWord(w.Paths.Local(path))
 	}
 	command := "git add " + strings.Join(unstaged, " ")
-	return []string{"what is staged was judged, and the copies on disk do better; run: " + command}
+	return []string{"only what is staged was checked, and fewer findings block with your unstaged changes; " +
+		"run: " + command}
 }
 
 // diskBlocksLess reports whether any of the files has fewer blocking findings on disk than it has in the index.
