@@ -67,12 +67,17 @@ var localPattern = sync.OnceValue(func() *regexp.Regexp {
 // A star stands for the name of the package.
 func localProjects(from *ir.Source, module string, files ir.Files) (folders []string) {
 	top, _, _ := strings.Cut(module, ".")
+	var own strings.Builder // the pattern is too slow for a whole file at each of its imports
+	if strings.Contains(from.Text, "sys.path.") {
+		for line := range strings.Lines(from.Text) {
+			if ir.ContainsAny(line, "sys.path.", `path = "`) {
+				own.WriteString(line)
+			}
+		}
+	}
 	for dir := range ir.Folders(from.Path) {
 		manifest, _ := files.ReadFile(path.Join(dir, "pyproject.toml"))
-		text := string(manifest)
-		if strings.Contains(from.Text, "sys.path.") {
-			text += from.Text
-		}
+		text := string(manifest) + own.String()
 		if !ir.ContainsAny(text, "path", "members") {
 			continue
 		}
