@@ -143,7 +143,6 @@ func (s *Session) Cards(ctx context.Context, paths []string, visit func(Entry) e
 	if err != nil {
 		return err
 	}
-	defer selected.Close()
 	return scan.EachCard(ctx, selected, func(_ snapshot.Target, e snapshot.Entry) error {
 		return visit(Entry{e.ID.String(), e.ID.Path, e.Card, selected.Now.Policy.SettingsFor(e.ID)})
 	})

@@ -47,7 +47,6 @@ func Baseline(ctx context.Context, w *workspace.Workspace, request scan.Request,
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	p := s.Now.Policy
 	if !accept && p.Baseline == nil {
 		return nil, fmt.Errorf("there is no %s to prune", w.Paths.Show(policy.BaselineName))

@@ -54,7 +54,6 @@ func Fix(ctx context.Context, w *workspace.Workspace, request scan.Request, opti
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	isRemote := remoteCopies(s.Now)
 	var results []FixedCard
 	err = scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {

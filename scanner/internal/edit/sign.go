@@ -66,7 +66,6 @@ func Sign(ctx context.Context, w *workspace.Workspace, request scan.Request, opt
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	run := signing{workspace: w, now: s.Now, options: options, signer: signer, keySets: map[string]*rules.Keys{}}
 	isRemote := remoteCopies(s.Now)
 	err = scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {

@@ -3,16 +3,13 @@ package feeds
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
 	"cardscan/rules"
-	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
 )
@@ -20,16 +17,19 @@ import (
 // cacheName is the file in git's folder that holds the graph of one commit. Without it, the graph is only made anew.
 const cacheName = "cardscan-inputs"
 
-const maxCacheSize = 1 << 30
-
 // At returns the graph of a commit, and primes its snapshot. It starts from the graph of the commit that it was last
 // asked for, so the work is as large as the difference between the two.
 func At(ctx context.Context, repo *source.Repo, commit string, s *snapshot.Snapshot) (*Graph, error) {
 	if commit == "" || !s.ChecksCode() {
 		return empty(), nil
 	}
-	file, seal := repo.GitFile(cacheName), sealOf(s)
-	kept := load(file, seal)
+	seal := sealOf(s)
+	var kept cache
+	if data := repo.Cached(cacheName, seal); data != nil && seal != "" {
+		if kept.Graph = empty(); gob.NewDecoder(bytes.NewReader(data)).Decode(&kept) != nil {
+			kept = cache{}
+		}
+	}
 	changes, usable := kept.changesTo(ctx, repo, commit, s)
 	if usable && kept.Commit == commit && len(changes) == 0 {
 		kept.Graph.Prime(s)
@@ -42,62 +42,30 @@ func At(ctx context.Context, repo *source.Repo, commit string, s *snapshot.Snaps
 	} else {
 		g, err = Build(ctx, s)
 	}
-	if err == nil && seal != nil {
-		_ = safefile.Write(file, cache{commit, g}.content(seal)) // git's folder may be read-only
+	if data := new(bytes.Buffer); err == nil && seal != "" && gob.NewEncoder(data).Encode(cache{commit, g}) == nil {
+		repo.Cache(cacheName, seal, data.Bytes())
 	}
 	return g, err
 }
 
-// cache is what the file holds after its checksum.
+// cache is what the file holds.
 type cache struct {
 	Commit string
 	Graph  *Graph
 }
 
 // sealOf covers what a graph depends on beside its commit: this very program, and the configuration.
-// It returns nil if the program cannot be told from another.
-func sealOf(s *snapshot.Snapshot) []byte {
+// It returns "" if the program cannot be told from another.
+func sealOf(s *snapshot.Snapshot) string {
 	program, err := os.Executable()
 	if err != nil {
-		return nil
+		return ""
 	}
 	info, err := os.Stat(program)
 	if err != nil {
-		return nil
+		return ""
 	}
-	return fmt.Appendf(nil, "%d %d %q", info.Size(), info.ModTime().UnixNano(), s.Policy.ConfigText())
-}
-
-func checksum(seal, data []byte) []byte {
-	hash := sha256.New()
-	hash.Write(seal)
-	hash.Write(data)
-	return hash.Sum(nil)
-}
-
-func (c cache) content(seal []byte) safefile.Content {
-	return func(w io.Writer) error {
-		var data bytes.Buffer
-		if err := gob.NewEncoder(&data).Encode(c); err != nil {
-			return err
-		}
-		_, err := w.Write(append(checksum(seal, data.Bytes()), data.Bytes()...))
-		return err
-	}
-}
-
-// load returns the zero cache for a file that is missing, damaged or made under another seal.
-func load(file string, seal []byte) cache {
-	data, err := source.ReadFile(file, maxCacheSize)
-	if err != nil || seal == nil || len(data) < sha256.Size {
-		return cache{}
-	}
-	sum, data := data[:sha256.Size], data[sha256.Size:]
-	c := cache{Graph: empty()}
-	if !bytes.Equal(sum, checksum(seal, data)) || gob.NewDecoder(bytes.NewReader(data)).Decode(&c) != nil {
-		return cache{}
-	}
-	return c
+	return fmt.Sprintf("%d %d %q", info.Size(), info.ModTime().UnixNano(), s.Policy.ConfigText())
 }
 
 // changesTo lists what differs in a commit, and takes out of the graph's Unreadable what can be read by now.

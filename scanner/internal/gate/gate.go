@@ -31,7 +31,6 @@ func Scan(ctx context.Context, w *workspace.Workspace, options Options) (*scan.R
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	result, err := run(ctx, s, options)
 	if err == nil && len(result.Cards)+len(result.Findings) == 0 && hasNothingToCompare(ctx, s) {
 		return scanEverything(ctx, w, options)

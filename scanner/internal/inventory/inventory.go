@@ -35,7 +35,6 @@ func List(ctx context.Context, w *workspace.Workspace, request scan.Request, rev
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	targets, err := scan.Find(ctx, s)
 	if err != nil {
 		return nil, err

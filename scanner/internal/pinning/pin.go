@@ -52,7 +52,6 @@ func Pin(ctx context.Context, w *workspace.Workspace, request scan.Request, reas
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	p := newPinner(ctx, s)
 	p.reason = strings.TrimSpace(reason)
 	if err := p.findWork(ctx); err != nil {

@@ -36,7 +36,6 @@ func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) 
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	p := newPinner(ctx, s)
 	if err := p.findWork(ctx); err != nil {
 		return nil, err

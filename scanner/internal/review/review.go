@@ -111,7 +111,6 @@ func reviewChange(
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	r := newReviewer(s.History, edited.byPath)
 	files, err := parallel.Map(ctx, slices.Sorted(maps.Keys(s.History.Affected)), r.reviewFile)
 	if err != nil {

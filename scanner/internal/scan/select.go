@@ -28,9 +28,6 @@ type Selection struct {
 	index *source.Index // nil unless the index is under review
 }
 
-// Close ends the work that git does for the selection.
-func (s *Selection) Close() { s.index.Close() }
-
 // Select opens the disk or the index, loads the policy and works out what has changed.
 func Select(ctx context.Context, w *workspace.Workspace, r Request) (*Selection, error) {
 	if !r.OnlyAffected() && r.Base == "" {
@@ -43,11 +40,7 @@ func Select(ctx context.Context, w *workspace.Workspace, r Request) (*Selection,
 	if change.Index == nil {
 		return SelectIn(ctx, w, w.Disk(ctx), change, r)
 	}
-	s, err := SelectIn(ctx, w, change.Index, change, r)
-	if err != nil {
-		change.Index.Close()
-	}
-	return s, err
+	return SelectIn(ctx, w, change.Index, change, r)
 }
 
 // SelectIn selects in the given files. change leads to them from an earlier version, and is nil if there is none.
@@ -68,7 +61,7 @@ func SelectIn(
 	if s.Scope, err = snapshot.ResolveScope(ctx, r.Args, w.Paths, s.Now); err != nil {
 		return nil, err
 	}
-	if s.index == nil { // the index has already started its listing of JSON files
+	if s.index == nil { // the index has a cheap listing of its JSON files
 		snapshot.PlanListing(ctx, s.Now, s.Scope, change != nil)
 	}
 	if change == nil {

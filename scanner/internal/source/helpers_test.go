@@ -106,7 +106,6 @@ func (f fixture) index() *Index {
 	must(f.TB, err)
 	ix, err := f.Index(f.Context(), head)
 	must(f.TB, err)
-	f.Cleanup(ix.Close)
 	return ix
 }
 

@@ -3,7 +3,6 @@ package source
 import (
 	"context"
 	"path"
-	"path/filepath"
 	"slices"
 	"sync"
 )
@@ -16,13 +15,8 @@ type Index struct {
 	Changes []Change  // from Base, in order of path
 
 	stagedSubmodules []string
-	early            func() (storedFiles, error) // the listing of earlySuffix, which starts beside the diff
-	earlySubmodules  bool                        // that listing has the submodules
-	stopEarly        context.CancelFunc
+	documents        func() (modes, error)
 }
-
-// earlySuffix is what nearly every scan that lists the index asks for.
-const earlySuffix = ".json"
 
 // Index reads the index that git has chosen for this process, and compares it with a commit ("" for none).
 func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
@@ -32,7 +26,6 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 	}
 	ix := &Index{Revision: r.Revision(ctx, commit), Base: r.Revision(ctx, commit)}
 	ix.Base.filters = ix.filters
-	ix.startEarlyListing(ctx)
 
 	// A failure of these shows again when a file is read.
 	go func() { _, _ = ix.filters.repoFilters(r).configured() }()
@@ -40,6 +33,13 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 	warming.Go(func() { _, _ = ix.Base.folder("") })
 	raw, err := r.diff(ctx, "--cached", "--ignore-submodules=none", base)
 	warming.Wait()
+	ix.documents = sync.OnceValues(func() (modes, error) {
+		found, err := r.modesAt(ctx, commit)
+		if err == nil {
+			found.apply(raw)
+		}
+		return found, err
+	})
 	if err == nil {
 		ix.stage(raw)
 		c := newComparison(ctx, ix.Base, ix.Revision)
@@ -47,26 +47,9 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 		ix.Changes = c.sorted()
 	}
 	if err != nil {
-		ix.Close()
 		return nil, err
 	}
 	return ix, nil
-}
-
-func (ix *Index) startEarlyListing(ctx context.Context) {
-	ctx, ix.stopEarly = context.WithCancel(ctx)
-	ix.earlySubmodules = existsOnDisk(filepath.Join(ix.repo.Root, gitmodules)) // a guess at what is staged
-	ix.early = sync.OnceValues(func() (storedFiles, error) {
-		return ix.listIndex(ctx, Query{Suffixes: []string{earlySuffix}}, ix.earlySubmodules)
-	})
-	go func() { _, _ = ix.early() }() // a failure shows again when the result is asked for
-}
-
-// Close stops the early listing, if it still runs. It does not wait. The receiver may be nil.
-func (ix *Index) Close() {
-	if ix != nil {
-		ix.stopEarly()
-	}
 }
 
 // stage notes what to change in each folder of the earlier commit when that is read.
@@ -106,7 +89,7 @@ func applyStaged(children, staged map[string]treeEntry) {
 	}
 }
 
-// List implements Source. A path that is only intended to be added is listed, but missing when read.
+// List implements Source. A path that is only intended to be added may be listed, but is missing when read.
 func (ix *Index) List(ctx context.Context, query Query, found func(File)) error {
 	return listAndFetch(ctx, ix, query, found, ix.list)
 }
@@ -123,15 +106,13 @@ func (ix *Index) list(ctx context.Context, query Query, found func(File)) error 
 }
 
 func (ix *Index) storedFor(ctx context.Context, query Query) (storedFiles, error) {
+	if query.Search == nil && slices.Equal(query.Suffixes, []string{cachedSuffix}) {
+		found, err := ix.documents()
+		return found.stored(query), err
+	}
 	hasSubmodules, err := Exists(ix, gitmodules)
 	if err != nil {
 		return storedFiles{}, err
-	}
-	asksForEarly := query.Search == nil && slices.Equal(query.Suffixes, []string{earlySuffix})
-	if asksForEarly && (ix.earlySubmodules || !hasSubmodules) {
-		if stored, err := ix.early(); err == nil {
-			return stored, nil
-		}
 	}
 	return ix.listIndex(ctx, query, hasSubmodules)
 }

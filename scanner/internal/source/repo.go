@@ -97,9 +97,6 @@ func absoluteFrom(dir, name string) string {
 
 func (r *Repo) native(path string) string { return filepath.Join(r.Root, filepath.FromSlash(path)) }
 
-// GitFile is the path of a file in git's folder for this work tree.
-func (r *Repo) GitFile(name string) string { return filepath.Join(r.gitDir, name) }
-
 // Close ends the processes and closes the files that the repository keeps. The receiver may be nil.
 func (r *Repo) Close() {
 	if r == nil {

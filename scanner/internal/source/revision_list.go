@@ -40,15 +40,19 @@ func (r *Revision) listCommit(ctx context.Context, top *repoTop, query Query, fo
 		return nil
 	}
 	var stored storedFiles
-	err := top.repo.command(ctx, "ls-tree", "-r", "-z", "--full-tree", top.commit).Records(func(line []byte) {
-		head, name, _ := bytes.Cut(line, []byte{'\t'}) // "<mode> <type> <hash>\t<path>"
-		mode, _, _ := bytes.Cut(head, []byte{' '})
-		stored.add(query, top.path, mode, name)
-	})
+	err := top.repo.listTree(ctx, top.commit, func(mode, name []byte) { stored.add(query, top.path, mode, name) })
 	if err != nil {
 		return err
 	}
 	return r.listStored(ctx, top, stored, query, found)
+}
+
+func (r *Repo) listTree(ctx context.Context, commit string, each func(mode, name []byte)) error {
+	return r.command(ctx, "ls-tree", "-r", "-z", "--full-tree", commit).Records(func(line []byte) {
+		head, name, _ := bytes.Cut(line, []byte{'\t'}) // "<mode> <type> <hash>\t<path>"
+		mode, _, _ := bytes.Cut(head, []byte{' '})
+		each(mode, name)
+	})
 }
 
 // listStored finishes the listing of one repository, and goes on into its submodules.

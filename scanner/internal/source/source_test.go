@@ -94,8 +94,9 @@ func TestIndexIsTheCommitWithTheStagedChanges(t *testing.T) {
 		expect(t, name, content(t, ix, name), want)
 	}
 	expect(t, "the base", content(t, ix.Base, "gone.json"), "1")
-	ix.Close()
-	expect(t, "listing after Close", listing(t, ix, jsonFiles), "file/x.json kept/x.json kept/y.json")
+	expect(t, "a listing from the cache", listing(t, f.index(), jsonFiles), "file/x.json kept/x.json kept/y.json")
+	f.run("git commit -qm next; git rm -qf kept/x.json")
+	expect(t, "a listing from the cache of another commit", listing(t, f.index(), jsonFiles), "file/x.json kept/y.json")
 }
 
 // git cat-file serves whatever go-git cannot, so every other test would pass if go-git served nothing.
