@@ -124,6 +124,82 @@ export const text = "Lists sailings.";
 		keeps:   [][2]string{{"true", "false"}, {"const text =", "const text: string ="}},
 	},
 	{
+		name: "entries of a Map", id: "card.ts#card", want: "'bus=1,tram=2'",
+		files: `-- card.ts --
+import * as lines from "./lines";
+const all = new Map(Object.entries(lines));
+const about = [];
+for (const [name, line] of all) about.push(name + "=" + line);
+export const card: AgentCard = { name: "Ferry", description: about.join(","), skills: [] };
+-- lines.ts --
+export const tram = 2;
+export * from "./bus";
+-- bus.ts --
+export const bus = 1;
+`,
+		changes: [][2]string{{"= 1", "= 3"}, {"const bus", "const van"}},
+		keeps:   [][2]string{{"export * from", "export { bus } from"}},
+	},
+	{
+		name: "package of a workspace", id: "apps/a/card.ts#card", want: "'Lists sailings.'",
+		files: `-- apps/a/card.ts --
+import { about } from "@ferry/texts";
+export const card: AgentCard = { name: "Ferry", description: about, skills: [] };
+-- package.json --
+{"workspaces": ["apps/*", "libs/*"]}
+-- libs/texts/package.json --
+{"name": "@ferry/texts", "exports": {".": {"import": "./dist/index.js"}}}
+-- libs/texts/src/index.ts --
+export const about = "Lists sailings.";
+`,
+		changes: [][2]string{{"Lists", "Sells"}},
+	},
+	{
+		name: "project beside it", id: "agent/card.py#card", want: "'Lists sailings.'",
+		files: "-- agent/card.py --\nfrom ferry_texts import about\n" + pythonCard +
+			"-- agent/pyproject.toml --\n[tool.uv.sources]\nferry-texts = { path = \"../texts\" }\n" +
+			"-- texts/src/ferry_texts/__init__.py --\nabout = 'Lists sailings.'\n",
+		changes: [][2]string{{"Lists", "Sells"}},
+	},
+	{
+		name: "decorator of TypeScript", id: "card.ts#card", want: "'Ferry.list: Lists sailings.'",
+		files: `-- card.ts --
+import { offered } from "./tools";
+export const card: AgentCard = { name: "Ferry", description: offered.join(), skills: [] };
+-- tools.ts --
+export const offered = [];
+const Offer = (text) => (target, key) => { offered.push(target.constructor.name + "." + key + ": " + text) };
+export class Ferry { @Offer("Lists sailings.") list() { return 1 } }
+`,
+		changes: [][2]string{{"Lists", "Sells"}, {"list()", "sell()"}},
+		keeps:   [][2]string{{"return 1", "return 2"}},
+	},
+	{
+		name: "file that a library reads", id: "card.py#card", want: "?",
+		files: "-- card.py --\nimport configparser\nini = configparser.ConfigParser()\nini.read('a.ini')\n" +
+			"about = ini['agent']['about']\n" + pythonCard + "-- a.ini --\n[agent]\nabout = Lists sailings.\n",
+		changes: [][2]string{{"Lists", "Sells"}},
+	},
+	{
+		name: "import by a computed name", id: "card.py#card", want: `?<texts.${os.environ["L"]}>`,
+		files: "-- card.py --\nimport importlib, os\nabout = importlib.import_module('texts.' + os.environ['L']).ABOUT\n" +
+			pythonCard + "-- texts/en.py --\nABOUT = 'Lists sailings.'\n",
+		changes: [][2]string{{"Lists", "Sells"}, {"en.py", "de.py"}},
+	},
+	{
+		name: "switch in properties", id: "src/main/java/app/Cards.java#card", want: "~'Lists.'<Sells.>",
+		files: `-- src/main/java/app/Cards.java --
+package app;
+class Cards {
+  @ConfigProperty(name = "sells") boolean sells;
+  AgentCard card() { return new AgentCard.Builder().name("Ferry").description(sells ? "Sells." : "Lists.").build(); }
+}
+-- src/main/resources/application.properties --
+sells=false
+`,
+		changes: [][2]string{{"=false", "=true"}},
+	},
+	{
 		name: "Go", id: "cmd/card.go#card", want: "'Lists sailings. Beta.'",
 		files: `-- go.mod --
 module ferry
@@ -274,5 +350,20 @@ func BenchmarkFilesOfACard(b *testing.B) {
 				readIn(b, "card.py", files)
 			}
 		})
+	}
+}
+
+func TestABuilderThatComesThroughAnInterfaceIsFinished(t *testing.T) {
+	cards := allCards(t, textsOf(`-- Config.java --
+class Config { AgentCard served(Agent a) { return a.card().url("https://ferry.example.com").build(); } }
+-- Agent.java --
+interface Agent { AgentCard.Builder card(); }
+-- Ferry.java --
+class Ferry implements Agent {
+  public AgentCard.Builder card() { return new AgentCard.Builder().name("Ferry").description("Lists sailings."); }
+}
+`))
+	if served := cards["Config.java#served"]; served == nil || sketch(served.Get("url")) != "'https://ferry.example.com'" {
+		t.Errorf("got the cards %v", slices.Collect(maps.Keys(cards)))
 	}
 }

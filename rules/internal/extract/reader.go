@@ -158,7 +158,7 @@ func (r *reader) collect(p *program, startsAtFocus bool) error {
 }
 
 // noteElsewhere notes the files that own the other cards of a program that starts at the focus. It returns the cards
-// that the focus serves and that their own file would not find it serving. The focus must then take them for its own.
+// that the focus serves or changes, where their own file would not see that. The focus must then take them for its own.
 func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bool {
 	adopted := map[*candidate]bool{}
 	for _, c := range cards {
@@ -166,7 +166,10 @@ func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bo
 		at := slices.IndexFunc(c.servings, func(s sdk.Serving) bool {
 			return s.Call != nil && r.isFocus(s.Call.Node.Span.File)
 		})
-		if r.isFocus(owner) || at < 0 {
+		changed := slices.IndexFunc(c.object.Entries, func(member term.Entry) bool {
+			return member.Expr != nil && !member.IsLatent && r.isFocus(member.Expr.Span.File)
+		})
+		if r.isFocus(owner) || at < 0 && changed < 0 {
 			continue
 		}
 		above, _ := importersOf(r.project, owner.Path)
@@ -174,8 +177,10 @@ func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bo
 			if !slices.Contains(r.file.Elsewhere, owner.Path) {
 				r.file.Elsewhere = append(r.file.Elsewhere, owner.Path)
 			}
-		} else {
+		} else if at >= 0 {
 			adopted[c], c.site = true, c.servings[at].Call.Node
+		} else {
+			adopted[c], c.site = true, c.object.Entries[changed].Expr
 		}
 	}
 	return adopted

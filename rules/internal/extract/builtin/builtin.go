@@ -176,6 +176,10 @@ func functions() table {
 				return module
 			})
 		}),
+		"overrides": func(m *eval.Machine, c *eval.Call) *term.Term { // a setting, wherever that is read
+			m.Doubt(m.Operation("overrides", "", c.Node.Span, m.Inputs(c)...))
+			return nothing(c)
+		},
 		"reflects": func(m *eval.Machine, c *eval.Call) *term.Term {
 			what := m.Operation("reflects", "", c.Node.Span, append(m.Inputs(c), eval.Whole(m.File(), c.Node.Span))...)
 			m.Doubt(what)

@@ -59,7 +59,7 @@ func callback(m *eval.Machine, c *eval.Call, item, position *term.Term) *term.Te
 
 func each(m *eval.Machine, c *eval.Call) *term.Term {
 	if of := c.Arg(0); of.Kind == term.Map {
-		m.ForEach(of, c.Node, func(key, _ *term.Term) {
+		m.ForEach(m.CallPrimitive("keys", c.With(of)), c.Node, func(key, _ *term.Term) {
 			args := []*term.Term{m.At(of, key, c.Node), key}
 			if m.File().Language.FieldsAreVariables {
 				args[0], args[1] = args[1], args[0]

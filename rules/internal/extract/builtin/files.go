@@ -237,8 +237,12 @@ func decodeInto(m *eval.Machine, c *eval.Call, value, target *term.Term) {
 
 func isKeyOf(key, field, tags string) bool {
 	for _, format := range []string{"json", "yaml", "toml", "mapstructure"} {
-		if name, _, _ := strings.Cut(reflect.StructTag(tags).Get(format), ","); name == key {
+		name, _, _ := strings.Cut(reflect.StructTag(tags).Get(format), ",")
+		if strings.EqualFold(name, key) {
 			return true
+		}
+		if name != "" {
+			field = "" // a tag takes the place of the name
 		}
 	}
 	return ir.Fold(key) == ir.Fold(field)

@@ -91,7 +91,7 @@ func evalClass(m *Machine, n *ir.Node) *term.Term {
 		}
 	}
 	c.hasHooks = slices.ContainsFunc(strings.Fields(hooks), func(name string) bool { return c.Declaration(name) != nil })
-	if language := c.frame.file.Language; !language.ReceiverIsParam && !language.FieldsAreVariables {
+	if c.frame.file.Language.HasPrototypes {
 		c.frame.this = value // in static code
 	}
 	m.in(c.frame, func() { m.exec(n.Last()) })
@@ -187,7 +187,7 @@ func (c *Class) attr(of *term.Term, name string, n *ir.Node) *term.Term {
 		return owner.unset(of.Object, name, declaration)
 	}
 	value := c.Get(name)
-	if language := c.frame.file.Language; !language.ReceiverIsParam && !language.FieldsAreVariables { // JavaScript
+	if c.frame.file.Language.HasPrototypes {
 		if name == "constructor" && n.Op == ir.Attr {
 			return c.attr(of, "__class__", n)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
 )
 
@@ -119,7 +120,7 @@ func sourcesIn(m *Machine, folder string, language *ir.Language) (files []string
 }
 
 // subtypes returns the files beside a class that extend or implement it. A framework may inject any of those.
-func subtypes(m *Machine, class *Class, at ir.Span) (files []*term.Term) {
+func subtypes(m *Machine, class *Class) (files []*ir.File) {
 	own := class.frame.file
 	for _, name := range sourcesIn(m, path.Dir(own.Source.Path), own.Language) {
 		source, err := m.Project.Source(name)
@@ -136,10 +137,28 @@ func subtypes(m *Machine, class *Class, at ir.Span) (files []*term.Term) {
 			}
 		}
 		if isSubtype {
-			files = append(files, Whole(file, at))
+			files = append(files, file)
 		}
 	}
 	return files
+}
+
+// anyOf returns an instance of the class of any one of some files.
+func anyOf(m *Machine, files []*ir.File, n *ir.Node) (chosen *term.Term) {
+	for _, file := range files {
+		name := strings.TrimSuffix(path.Base(file.Source.Path), path.Ext(file.Source.Path))
+		instance := Whole(file, n.Span)
+		if value := load(m, []string{file.Source.Path}, logic.True).Get(name, n); value != nil {
+			if class, isClass := value.Code.(*Class); isClass {
+				instance = class.anyInstance()
+			}
+		}
+		if chosen != nil {
+			instance = m.Choose(m.Fact(m.Operation("injects", name, n.Span), term.Unsettled), instance, chosen)
+		}
+		chosen = instance
+	}
+	return chosen
 }
 
 // hooks are the methods by which a class takes over how its members are read or written.

@@ -331,13 +331,23 @@ func injected(m *Machine, typeName string, n *ir.Node) *term.Term {
 	if class == nil || !class.derivesFrom("Settings") && !hasBeans {
 		return nil
 	}
-	if hasBeans {
-		if others := subtypes(m, class, n.Span); isCollection || len(others) > 0 {
-			return m.Operation("injected", "", n.Span, append(others, &term.Term{Code: class})...)
-		}
-	}
 	m.injecting++
 	defer func() { m.injecting-- }()
+	if !hasBeans {
+		return class.anyInstance()
+	}
+	const mostFollowed = 8
+	others := subtypes(m, class)
+	switch {
+	case isCollection || len(others) > mostFollowed:
+		uses := []*term.Term{{Code: class}}
+		for _, file := range others {
+			uses = append(uses, Whole(file, n.Span))
+		}
+		return m.Operation("injected", "", n.Span, uses...)
+	case len(others) > 0:
+		return anyOf(m, others, n)
+	}
 	return class.anyInstance()
 }
 

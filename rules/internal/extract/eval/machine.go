@@ -3,6 +3,8 @@
 package eval
 
 import (
+	"strings"
+
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
@@ -108,7 +110,13 @@ func (m *Machine) Trail() *term.Trail { return m.frame.trail }
 
 // IsTrue returns the condition under which a value counts as true.
 func (m *Machine) IsTrue(t *term.Term) logic.Cond {
-	return m.Truth(t, m.frame.file.Language.EmptyIsFalse)
+	language := m.frame.file.Language
+	return m.Where(t, func(t *term.Term) logic.Cond {
+		if text, isKnown := t.KnownText(); isKnown && language.FieldsAreVariables { // a framework has converted it
+			return term.Constant(ir.Listed(strings.ToLower(strings.TrimSpace(text)), "true yes on 1"))
+		}
+		return m.Truth(t, language.EmptyIsFalse)
+	})
 }
 
 // inner returns the frame of code that is written in that of another.

@@ -301,10 +301,22 @@ func (module *Module) Members() []term.Entry {
 			}
 		}
 		for _, star := range f.file.Stars {
-			module.machine.in(f, func() { members = append(members, term.Entry{Key: "*", Value: module.machine.Eval(star)}) })
+			module.machine.in(f, func() { members = append(members, module.starredMembers(star)...) })
 		}
 	}
-	return members
+	slices.SortStableFunc(members, func(a, b term.Entry) int { return strings.Compare(a.Key, b.Key) })
+	return slices.CompactFunc(members, func(a, b term.Entry) bool { return a.Key == b.Key && a.Key != "*" })
+}
+
+func (module *Module) starredMembers(star *ir.Node) []term.Entry {
+	value := module.machine.Eval(star)
+	inner, isModule := value.Code.(*Module)
+	if !isModule || module.isAsked["*"] {
+		return []term.Entry{{Key: "*", Value: value}}
+	}
+	module.isAsked["*"] = true
+	defer delete(module.isAsked, "*")
+	return inner.Members()
 }
 
 // Parts is all that the module declares, with the names, since code that gets it may ask for any.

@@ -86,6 +86,7 @@ type Language struct {
 	CallsTypes         bool // a constructor is called as a function is
 	EmptyIsFalse       bool // an empty list or map is false
 	StructsAreValues   bool // an assignment copies a struct
+	HasPrototypes      bool // static code has the class as its receiver, and a loop over a map gets its entries
 	FolderIsModule     bool // the files of a folder share their names
 	FileIsClass        bool // to import a file gives the class of its name
 	ImportsRun         bool // an import runs the module, whether or not its names are used

@@ -103,7 +103,8 @@ func library() map[string]string {
 		"read": "os.ReadFile os.Open ioutil.ReadFile", "read below": ".ReadFile", "contents": "io.ReadAll",
 		"decode": "json.Unmarshal yaml.Unmarshal toml.Unmarshal .Decode",
 
-		"shows": "fmt.Sprint fmt.Sprintln", "prints": "fmt.Fprint fmt.Fprintf fmt.Fprintln",
+		"overrides": "flag.Set pflag.Set viper.Set viper.SetDefault",
+		"shows":     "fmt.Sprint fmt.Sprintln", "prints": "fmt.Fprint fmt.Fprintf fmt.Fprintln",
 		"reads": "print println cap fmt.Print fmt.Printf fmt.Println " +
 			"fmt.Errorf .Encode .JSON .IndentedJSON .Write .Close .Lock .Unlock .RLock .RUnlock",
 	}

@@ -61,6 +61,7 @@ func (l lowering) method(s, class *syntax.Node) (string, *ir.Node) {
 	method := l.function(s, s.Child("parameters"))
 	method.Annotations = annotations(s)
 	method.Role = ir.Method
+	method.TypeName = s.Child("type").Text()
 	switch {
 	case s.Kind == "compact_constructor_declaration": // it gets the components, and then they are stored
 		method = l.function(s, class.Child("parameters"))

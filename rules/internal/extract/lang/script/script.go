@@ -20,7 +20,8 @@ func JavaScript() *ir.Language { return language("javascript", ".js", ".jsx", ".
 func language(name string, suffixes ...string) *ir.Language {
 	return &ir.Language{
 		Name: name, Suffixes: suffixes,
-		Lower: lower, Resolve: resolve, Imports: imports, Library: ir.NewLibrary(library), ImportsRun: true,
+		Lower: lower, Resolve: resolve, Imports: imports, Library: ir.NewLibrary(library),
+		ImportsRun: true, HasPrototypes: true,
 	}
 }
 
