@@ -26,6 +26,8 @@ func TestWhatIsACard(t *testing.T) {
 			"agentCardHandler({ agentCardProvider: p });", "c"},
 		{"skill that a route reaches", "a.py", "@app.get('/.well-known/agent.json')\ndef card():\n" +
 			"    return wrap({'name': 'T', 'url': 'u', 'skills': []}, {'id': 'a', 'name': 'A', 'tags': []})", "card"},
+		{"posted", "a.ts", "export async function POST(request) { const c = await request.json();\n" +
+			"const made: AgentCard = { name: c.name, url: c.url, skills: c.skills }; store(made); }", "made"},
 		{"reply of MCP", "a.ts", "const r = { name: 'x', protocolVersion: '2025-06-18', capabilities: {} }", ""},
 		{
 			"from another object", "a.ts", "const f = (card): AgentCard => ({ name: card.name, url, skills: card.skills })", "f",

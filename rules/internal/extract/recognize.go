@@ -95,7 +95,7 @@ func isDeclaration(o *term.Object) bool {
 			return change.Expr != nil && change.Expr.Op == ir.Spread && isConfigured(change.What)
 		})
 	}
-	if !isTyped(o) && !isNamedCard(o.Site) || sdk.IsReceived(o.Entries[at].Value) {
+	if !isTyped(o) && !isNamedCard(o.Site) || sdk.IsReceived(o.Entries[at].Value) && !isPosted(o.Entries[at].Value) {
 		return false
 	}
 	name := o.Entries[at].Expr
@@ -117,6 +117,15 @@ func isOnlyForClients(o *term.Object) bool {
 		return call == nil || call.Op != ir.Call && call.Op != ir.New || call.Enclosing(ir.Func) != function ||
 			!ir.ContainsAny(ir.Fold(ir.Short(call.Kids[0])), "a2aclient", "clientfactory", "remotea2aagent")
 	})
+}
+
+// isPosted reports whether a value is a part of the body of a request that a handler gets, and not of a reply.
+func isPosted(value *term.Term) bool {
+	for (value.Op == term.OpMember || value.Op == term.OpIndex) && len(value.Args) > 0 {
+		value = value.Args[0]
+	}
+	return value.Op == term.OpMethod && value.Args[0].Op == term.OpParameter &&
+		strings.HasPrefix(strings.TrimPrefix(value.Span.Text(), "await "), "req")
 }
 
 // isConfigured reports whether an unknown value comes from the program's own settings, as config in
