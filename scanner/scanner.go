@@ -12,6 +12,7 @@ import (
 	"cardscan/rules"
 	"cardscan/scanner/internal/gate"
 	"cardscan/scanner/internal/review"
+	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workspace"
 )
 
@@ -41,12 +42,20 @@ type Options struct {
 
 // Scan checks the cards that the options select. An error means that there is no verdict.
 func Scan(options Options) (*Result, error) {
-	ctx := context.Background()
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	var early *source.Early
+	if options.Staged && options.Base == "" && options.StdinPath == "" && len(options.Paths) == 0 {
+		early = source.AskEarly(ctx, options.Dir)
+	}
 	s, err := Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
+	if early != nil {
+		s.root.Repo.Use(early)
+	}
 	return s.Scan(ctx)
 }
 

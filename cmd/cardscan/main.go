@@ -4,7 +4,6 @@ package main
 import (
 	"errors"
 	"os"
-	"runtime"
 
 	"github.com/spf13/cobra"
 )
@@ -13,10 +12,8 @@ import (
 var errFound = errors.New("found")
 
 func main() {
-	ballast := newBallast()
-	status := execute()
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	collectSeldom()
+	os.Exit(execute())
 }
 
 func execute() (status int) {

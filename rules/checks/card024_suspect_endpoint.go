@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cardscan/rules/analysis"
@@ -44,9 +45,13 @@ var suspectEndpoint = analysis.Rule{
 
 // checkDomains reports each registered domain but the first, unless the config names the host.
 func checkDomains(p *analysis.Pass) {
+	all := endpoints.Of(p)
+	if !slices.ContainsFunc(all, func(e endpoint.Endpoint) bool { return e.Parsed.Host != all[0].Parsed.Host }) {
+		return // as for most cards; the look-up of a domain is slow
+	}
 	var first string
 	offered := map[string]bool{}
-	for _, e := range endpoints.Of(p) {
+	for _, e := range all {
 		repeatsNoInterface := e.Owner == p.Root && len(offered) > 0 && !offered[e.Address()]
 		offered[e.Address()] = true
 		domain := e.Parsed.RegisteredDomain()

@@ -42,7 +42,7 @@ func holdToOldPins(
 	for i, o := range orphans {
 		orphans[i].MovedTo = movedTo[o.Path]
 	}
-	again, err := judgeFiles(ctx, judge, targets)
+	again, err := judgeFiles(ctx, judge, targets, nil)
 	all.outcomes = slices.DeleteFunc(all.outcomes, func(o *Outcome) bool { return isAgain[o.ID.Path] })
 	all.unchecked = slices.DeleteFunc(all.unchecked, func(file analysis.UncheckedFile) bool { return isAgain[file.Path] })
 	all.outcomes, all.unchecked = append(all.outcomes, again.outcomes...), append(all.unchecked, again.unchecked...)

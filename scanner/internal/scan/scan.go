@@ -39,12 +39,14 @@ func Run(ctx context.Context, s *Selection, options Options) (*Result, error) {
 
 // Outcomes judges the selected cards, alone and together. The outcomes are in order of path.
 func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, error) {
+	judge := Judge{Now: s.Now, History: s.History, Workdir: s.Scope.Workdir, Options: options}
+	stop := headStart(judge, s.Scope)
 	targets, err := Find(ctx, s)
+	ready := stop()
 	if err != nil {
 		return nil, err
 	}
-	judge := Judge{Now: s.Now, History: s.History, Workdir: s.Scope.Workdir, Options: options}
-	all, err := judgeFiles(ctx, judge, targets)
+	all, err := judgeFiles(ctx, judge, targets, ready)
 	if err != nil {
 		return nil, err
 	}
@@ -75,10 +77,16 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 	return outcomes, ctx.Err()
 }
 
-func judgeFiles(ctx context.Context, judge Judge, targets []snapshot.Target) (all judged, err error) {
+// judgeFiles judges the targets, but for those that are ready.
+func judgeFiles(
+	ctx context.Context, judge Judge, targets []snapshot.Target, ready map[string]judged,
+) (all judged, err error) {
 	var done atomic.Int64
-	files, err := parallel.Map(ctx, targets, func(t snapshot.Target) (judged, error) {
-		file, err := judge.file(t)
+	files, err := parallel.Map(ctx, targets, func(t snapshot.Target) (_ judged, err error) {
+		file, isReady := ready[t.Path]
+		if !isReady {
+			file, err = judge.file(t)
+		}
 		if judge.Options.Progress != nil {
 			judge.Options.Progress(int(done.Add(int64(len(file.outcomes)))))
 		}

@@ -66,7 +66,12 @@ func PlanListing(ctx context.Context, now *Snapshot, scope *Scope, comparesVersi
 		now.Documents = scope.Listing
 	case scope.Whole:
 		query.Prune = pruner(c.ExcludesAll, pinFolders)
-		scope.Listing = newListing(ctx, now.Files, query)
+		scope.Listing = listOnly(ctx, now.Files, query, func(file source.File) bool {
+			if scope.OnListed != nil {
+				scope.OnListed(file)
+			}
+			return true
+		})
 		now.Documents = scope.Listing
 	case len(scope.folders) > 0:
 		query.Prune = pruner(c.ExcludesAll, pinFolders)

@@ -67,8 +67,9 @@ type Scope struct {
 	Named    []Target
 	OpenFile string // the file that an editor shows; may be empty
 
-	Listing Listing           // has at least the files in the folders; nil if there are none
-	Unseen  map[string]string // why the listing could not look into some submodules, by folder
+	Listing  Listing           // has at least the files in the folders; nil if there are none
+	OnListed func(source.File) // is told of each file while a listing of the whole root is made; may be nil
+	Unseen   map[string]string // why the listing could not look into some submodules, by folder
 }
 
 // Holds reports whether a file is in one of the scope's folders.

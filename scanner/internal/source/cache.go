@@ -43,6 +43,8 @@ func (r *Repo) Cache(name, seal string, data []byte) {
 // cachedSuffix is what nearly every scan that lists the index asks for.
 const cachedSuffix = ".json"
 
+const modesCache = "cardscan-files"
+
 // modes holds the JSON files and the submodules of a version, by path.
 type modes map[string]string
 
@@ -69,11 +71,11 @@ func (m modes) stored(query Query) (stored storedFiles) {
 
 // modesAt starts from the commit that it was last asked for, so the work is as large as the difference between the two.
 func (r *Repo) modesAt(ctx context.Context, commit string) (modes, error) {
-	const name, format = "cardscan-files", "1"
+	const format = "1"
 	if commit == "" {
 		return modes{}, nil
 	}
-	records := strings.Split(string(r.Cached(name, format)), "\x00") // the commit, then each path and its mode
+	records := strings.Split(string(r.Cached(modesCache, format)), "\x00") // the commit, then each path and its mode
 	found := make(modes, len(records)/2)
 	for i := 1; i+1 < len(records); i += 2 {
 		found[records[i]] = records[i+1]
@@ -91,7 +93,7 @@ func (r *Repo) modesAt(ctx context.Context, commit string) (modes, error) {
 	for name, mode := range found {
 		data = append(data, "\x00"+name+"\x00"+mode...)
 	}
-	r.Cache(name, format, data)
+	r.Cache(modesCache, format, data)
 	return found, nil
 }
 

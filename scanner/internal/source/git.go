@@ -3,8 +3,6 @@ package source
 import (
 	"bytes"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,11 +20,8 @@ func (r *Repo) command(ctx context.Context, args ...string) *git.Command {
 // In a large repository, half of that time goes on page faults as git's heap grows. Asking glibc for huge pages
 // saves most of them where Linux gives such pages only on request. Other systems ignore the setting.
 func (r *Repo) indexCommand(ctx context.Context, args ...string) *git.Command {
-	const largeIndex = 2 << 20 // the size of a huge page; a smaller index gains nothing
 	c := r.command(ctx, args...)
-	if info, err := os.Stat(filepath.Join(r.gitDir, "index")); err == nil && info.Size() > largeIndex {
-		c.Env = slices.Concat([]string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"}, c.Env) // the user's own setting wins
-	}
+	c.Env = slices.Concat([]string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"}, c.Env) // the user's own setting wins
 	return c
 }
 

@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"path"
+	"path/filepath"
 	"slices"
 	"sync"
 )
@@ -20,10 +21,6 @@ type Index struct {
 
 // Index reads the index that git has chosen for this process, and compares it with a commit ("" for none).
 func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
-	base, err := r.orEmptyTree(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
 	ix := &Index{Revision: r.Revision(ctx, commit), Base: r.Revision(ctx, commit)}
 	ix.Base.filters = ix.filters
 
@@ -31,10 +28,14 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 	go func() { _, _ = ix.filters.repoFilters(r).configured() }()
 	var warming sync.WaitGroup
 	warming.Go(func() { _, _ = ix.Base.folder("") })
-	raw, err := r.diff(ctx, "--cached", "--ignore-submodules=none", base)
+	atBase := sync.OnceValues(func() (modes, error) { return r.modesAt(ctx, commit) })
+	if r.early != nil && existsOnDisk(filepath.Join(r.gitDir, modesCache)) { // there is time, and it is cheap then
+		warming.Go(func() { _, _ = atBase() })
+	}
+	raw, err := r.stagedSince(ctx, commit)
 	warming.Wait()
 	ix.documents = sync.OnceValues(func() (modes, error) {
-		found, err := r.modesAt(ctx, commit)
+		found, err := atBase()
 		if err == nil {
 			found.apply(raw)
 		}

@@ -25,6 +25,7 @@ type Repo struct {
 	env       []string
 	objects   *objects
 	family    *family
+	early     *Early // may be nil
 }
 
 // family is what a repository shares with all the repositories inside it.
@@ -110,6 +111,9 @@ func (r *Repo) Close() {
 
 // HeadCommit is the commit that is checked out, or "" before the first commit.
 func (r *Repo) HeadCommit(ctx context.Context) (string, error) {
+	if r.early != nil {
+		return r.early.head()
+	}
 	hash, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
 	if git.AnsweredNo(err) {
 		return "", nil

@@ -1,0 +1,48 @@
+package scan
+
+import (
+	"sync"
+
+	"cardscan/scanner/internal/reader"
+	"cardscan/scanner/internal/snapshot"
+	"cardscan/scanner/internal/source"
+)
+
+// headStart judges the JSON cards of a whole scan while the listing still runs, which would leave a core idle.
+// It returns a function that stops it, and gives the files that it got to, by path.
+func headStart(judge Judge, scope *snapshot.Scope) (stop func() map[string]judged) {
+	if !scope.Whole || judge.History != nil || len(scope.Named) > 0 {
+		return func() map[string]judged { return nil }
+	}
+	const mostWaiting = 1 << 14
+	waiting, stopped := make(chan string, mostWaiting), make(chan struct{})
+	scope.OnListed = func(file source.File) {
+		if !file.Link && reader.IsJSON(file.Path) {
+			select {
+			case waiting <- file.Path:
+			default:
+			}
+		}
+	}
+	done := map[string]judged{}
+	var working sync.WaitGroup
+	working.Go(func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case path := <-waiting:
+				if t := judge.Now.Target(path); t.Interest == snapshot.CardFile {
+					if file, err := judge.file(t); err == nil { // an error shows again when it is the file's turn
+						done[path] = file
+					}
+				}
+			}
+		}
+	})
+	return func() map[string]judged {
+		close(stopped)
+		working.Wait()
+		return done
+	}
+}
