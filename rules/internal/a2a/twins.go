@@ -1,6 +1,7 @@
 package a2a
 
 import (
+	"slices"
 	"strings"
 
 	"cardscan/rules/internal/jsontree"
@@ -10,6 +11,10 @@ import (
 // Twin returns the member that repeats a field's name in snake_case, unless it is the one that stands for the field.
 // Most clients ignore it. Python's protobuf reads both names and keeps the later value, so either may count.
 func Twin(owner *jsontree.Node, name string) *jsontree.Node {
+	isSnakeCase := func(member *jsontree.Node) bool { return strings.IndexByte(member.Key, '_') >= 0 }
+	if members := owner.Members(); len(members) < 32 && !slices.ContainsFunc(members, isSnakeCase) {
+		return nil // as in most cards
+	}
 	if twin := owner.Get(spelling.SnakeCase(name)); twin != owner.Field(name) {
 		return twin
 	}

@@ -79,5 +79,8 @@ func LanguageOf(name string) string {
 
 // IsSource reports whether Read takes the file: its cards are read, or at least named as unchecked.
 func IsSource(name string) bool {
-	return languageOf(name) != nil || unreadKindOf(name) != nil || strings.EqualFold(path.Base(name), langGraphConfig)
+	if suffixOf(name) == ".json" {
+		return strings.EqualFold(path.Base(name), langGraphConfig)
+	}
+	return languageOf(name) != nil || unreadKindOf(name) != nil
 }

@@ -8,12 +8,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"cardscan/rules/internal/clean"
 )
 
 const (
 	shortest = 80      // bytes; less has no room for both a role and rules
 	enough   = 8 << 10 // bytes; a prompt shows what it is by then, and the patterns are slow on a huge text
 )
+
+var withoutRole clean.Texts
 
 // roleWords spare most descriptions the patterns: each way to give a role holds one of them.
 var roleWords = [...]string{"You", "you are ", "I am ", "I'm ", "I’m ", "I must ", "I should ", "My ", "Act as ", "是"}
@@ -63,7 +67,7 @@ func ReadsLikeOne(text string) bool {
 	if !slices.ContainsFunc(roleWords[:], func(word string) bool { return strings.Contains(text, word) }) {
 		return false
 	}
-	if !role().MatchString(text) {
+	if clean.Search(&withoutRole, text, role().FindStringIndex) == nil {
 		return false
 	}
 	kinds := 0

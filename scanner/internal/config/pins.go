@@ -71,20 +71,23 @@ func (p pinPattern) fill(file, fileExtension string) string {
 	if path.Base(owner) == ".well-known" {
 		owner = strings.TrimSuffix(strings.TrimSuffix(owner, ".well-known"), "/")
 	}
-	values := map[string]string{
-		"{name}": path.Base(cmp.Or(owner, "root")),
-		"{dir}":  dir,
-		"{stem}": strings.TrimSuffix(name, fileExtension),
-	}
 	var filled strings.Builder
+	filled.Grow(len(p.template) + len(file))
 	for rest := p.template; ; {
 		open := strings.IndexByte(rest, '{')
 		if open < 0 {
-			return path.Clean("./" + filled.String() + rest)
+			return path.Clean(strings.TrimLeft(filled.String()+rest, "/"))
 		}
 		end := strings.IndexByte(rest, '}') + 1
 		filled.WriteString(rest[:open])
-		filled.WriteString(values[rest[open:end]])
+		switch rest[open:end] {
+		case "{name}":
+			filled.WriteString(path.Base(cmp.Or(owner, "root")))
+		case "{dir}":
+			filled.WriteString(dir)
+		case "{stem}":
+			filled.WriteString(strings.TrimSuffix(name, fileExtension))
+		}
 		rest = rest[end:]
 	}
 }

@@ -16,6 +16,9 @@ func holdToOldPins(
 	ctx context.Context, judge Judge, scope *snapshot.Scope, all judged, orphans []snapshot.Orphan,
 ) (_ judged, err error) {
 	now := judge.Now
+	if scope.SeesAll() && len(orphans) == 0 {
+		return all, nil
+	}
 	var unpinned []reader.ID
 	for _, o := range all.outcomes {
 		if o.IsCard() && o.summary.PinPath == "" && now.Pins.Path(o.ID) != "" {
