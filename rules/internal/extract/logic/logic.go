@@ -11,6 +11,9 @@ const (
 	False
 )
 
+// condBits limits the number of decisions, so that one fits in a word.
+const condBits = 22
+
 type decision struct {
 	fact    int32
 	yes, no Cond
@@ -19,6 +22,7 @@ type decision struct {
 type note struct {
 	size       int32 // 0 until it is asked for
 	countedFor Cond
+	negation   Cond // True until it is asked for
 }
 
 // Table holds the conditions. The newest fact is decided first, so adding one to a condition takes one step.
@@ -26,19 +30,18 @@ type Table struct {
 	Steps int
 	Limit int // past this many steps, results are wrong but quick
 
-	decisions  []decision
-	notes      []note // one for each decision
-	unique     map[decision]Cond
-	chosen     map[[3]Cond]Cond
-	restricted map[[2]Cond]Cond
-	facts      int32
+	decisions             []decision
+	notes                 []note // one for each decision
+	unique                map[uint64]Cond
+	ands, ors, restricted map[uint64]Cond
+	facts                 int32
 }
 
 // NewTable returns a table with no facts.
 func NewTable(limit int) *Table {
 	return &Table{
 		Limit: limit, decisions: []decision{{fact: -1}, {fact: -1}}, notes: make([]note, 2),
-		unique: map[decision]Cond{}, chosen: map[[3]Cond]Cond{}, restricted: map[[2]Cond]Cond{},
+		unique: map[uint64]Cond{}, ands: map[uint64]Cond{}, ors: map[uint64]Cond{}, restricted: map[uint64]Cond{},
 	}
 }
 
@@ -79,11 +82,16 @@ func (t *Table) decide(fact int32, yes, no Cond) Cond {
 		return yes
 	}
 	d := decision{fact, yes, no}
-	c, exists := t.unique[d]
+	if len(t.decisions) >= 1<<condBits || fact >= 1<<(64-2*condBits) {
+		t.Steps = max(t.Steps, t.Limit+1)
+		return yes
+	}
+	key := uint64(fact)<<(2*condBits) | uint64(yes)<<condBits | uint64(no)
+	c, exists := t.unique[key]
 	if !exists {
 		c = Cond(len(t.decisions))
 		t.decisions, t.notes = append(t.decisions, d), append(t.notes, note{})
-		t.unique[d] = c
+		t.unique[key] = c
 	}
 	return c
 }
@@ -95,41 +103,72 @@ func (t *Table) given(c Cond, fact int32) (yes, no Cond) {
 	return c, c
 }
 
-// If is a where c holds, and b elsewhere.
-func (t *Table) If(c, a, b Cond) Cond {
+// pair is a key of two conditions. A map is far quicker with one word as its key.
+func pair(a, b Cond) uint64 { return uint64(a)<<32 | uint64(b) }
+
+// And holds where both do.
+func (t *Table) And(a, b Cond) Cond { return t.combine(t.ands, False, a, b) }
+
+// Or holds where either does.
+func (t *Table) Or(a, b Cond) Cond { return t.combine(t.ors, True, a, b) }
+
+// combine is And or Or, by the constant that decides it alone.
+func (t *Table) combine(known map[uint64]Cond, decisive, a, b Cond) Cond {
+	a, b = min(a, b), max(a, b)
 	switch {
-	case c == True || a == b:
-		return a
-	case c == False:
+	case a == decisive || b == decisive:
+		return decisive
+	case a <= False || a == b || t.Steps > t.Limit:
 		return b
-	case (a == True || a == c) && b == False || t.Steps > t.Limit:
-		return c
 	}
-	key := [3]Cond{c, a, b}
-	result, known := t.chosen[key]
-	if !known {
+	result, isKnown := known[pair(a, b)]
+	if !isKnown {
 		t.Steps++
-		fact := max(t.decisions[c].fact, t.decisions[a].fact, t.decisions[b].fact)
-		cYes, cNo := t.given(c, fact)
+		fact := max(t.decisions[a].fact, t.decisions[b].fact)
 		aYes, aNo := t.given(a, fact)
 		bYes, bNo := t.given(b, fact)
-		result = t.decide(fact, t.If(cYes, aYes, bYes), t.If(cNo, aNo, bNo))
-		t.chosen[key] = result
+		result = t.decide(fact, t.combine(known, decisive, aYes, bYes), t.combine(known, decisive, aNo, bNo))
+		known[pair(a, b)] = result
 	}
 	return result
 }
 
-// And holds where both do.
-func (t *Table) And(a, b Cond) Cond { return t.If(min(a, b), max(a, b), False) }
-
-// Or holds where either does.
-func (t *Table) Or(a, b Cond) Cond { return t.If(min(a, b), True, max(a, b)) }
-
 // Not holds where c does not.
-func (t *Table) Not(c Cond) Cond { return t.If(c, False, True) }
+func (t *Table) Not(c Cond) Cond {
+	if c <= False {
+		return False - c
+	}
+	if t.notes[c].negation == True && t.Steps <= t.Limit {
+		t.Steps++
+		d := t.decisions[c]
+		negation := t.decide(d.fact, t.Not(d.yes), t.Not(d.no))
+		t.notes[c].negation, t.notes[negation].negation = negation, c
+	}
+	return t.notes[c].negation
+}
+
+// Excludes reports whether two conditions never hold together. It stops at the first way in which they do.
+func (t *Table) Excludes(a, b Cond) bool {
+	a, b = min(a, b), max(a, b)
+	if a <= False || a == b || t.Steps > t.Limit {
+		return a == False || b == False
+	}
+	if both, isKnown := t.ands[pair(a, b)]; isKnown {
+		return both == False
+	}
+	t.Steps++
+	fact := max(t.decisions[a].fact, t.decisions[b].fact)
+	aYes, aNo := t.given(a, fact)
+	bYes, bNo := t.given(b, fact)
+	if !t.Excludes(aYes, bYes) || !t.Excludes(aNo, bNo) {
+		return false
+	}
+	t.ands[pair(a, b)] = False
+	return true
+}
 
 // Implies reports whether b holds wherever a does.
-func (t *Table) Implies(a, b Cond) bool { return a == b || t.If(a, b, True) == True }
+func (t *Table) Implies(a, b Cond) bool { return a == b || t.Excludes(a, t.Not(b)) }
 
 // Given returns a simpler condition that agrees with c wherever the premise holds.
 func (t *Table) Given(c, premise Cond) Cond {
@@ -139,7 +178,7 @@ func (t *Table) Given(c, premise Cond) Cond {
 	case c == premise:
 		return True
 	}
-	key := [2]Cond{c, premise}
+	key := pair(c, premise)
 	result, known := t.restricted[key]
 	if known {
 		return result

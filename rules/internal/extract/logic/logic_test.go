@@ -31,12 +31,15 @@ func TestConditionsAgreeWithTheirTruthTables(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func() Cond { return conditions[random.IntN(len(conditions))] }
 	for range 3000 {
-		a, b, c := pick(), pick(), pick()
-		x, y, z := truthOf(a), truthOf(b), truthOf(c)
+		a, b := pick(), pick()
+		x, y := truthOf(a), truthOf(b)
+		if table.Excludes(a, b) != (x&y == 0) || table.Implies(a, b) != (x&^y == 0) || truthOf(table.Given(a, b))&y != x&y {
+			t.Fatalf("Excludes, Implies or Given is wrong for %x and %x", x, y)
+		}
 		for _, made := range []struct {
 			got  Cond
 			want uint64
-		}{{table.And(a, b), x & y}, {table.Or(a, b), x | y}, {table.Not(a), ^x}, {table.If(a, b, c), x&y | ^x&z}} {
+		}{{table.And(a, b), x & y}, {table.Or(a, b), x | y}, {table.Not(a), ^x}} {
 			if truthOf(made.got) != made.want {
 				t.Fatalf("got %x, want %x", truthOf(made.got), made.want)
 			}
@@ -45,9 +48,6 @@ func TestConditionsAgreeWithTheirTruthTables(t *testing.T) {
 			} else if same != made.got {
 				t.Fatalf("two conditions mean %x", made.want)
 			}
-		}
-		if table.Implies(a, b) != (x&^y == 0) || truthOf(table.Given(a, b))&y != x&y {
-			t.Fatalf("Implies or Given is wrong for %x and %x", x, y)
 		}
 	}
 }

@@ -20,8 +20,8 @@ func (t *Term) IsList() bool {
 
 // Items returns what a loop over a value gets on the present path: the items of a list, or the keys of a map.
 func (s *State) Items(t *Term) []Entry {
-	items := s.merge(s.Resolve(t).Options())
-	return slices.DeleteFunc(items, func(item Entry) bool { return s.And(item.When, s.Path) == logic.False })
+	items := merge(s, s.Resolve(t).Options())
+	return slices.DeleteFunc(items, func(item Entry) bool { return s.Excludes(item.When, s.Path) })
 }
 
 // Exactly returns the items of a value, if it is certain which they are.
@@ -40,7 +40,7 @@ func (s *State) Exactly(t *Term) ([]Entry, bool) {
 }
 
 // merge makes one list of those that a value may be. An item that several have stands once.
-func (s *State) merge(cases []Case) []Entry {
+func merge(s *State, cases []Case) []Entry {
 	return s.mergeAt(cases, s.clock+1)
 }
 
@@ -49,7 +49,7 @@ func (s *State) mergeAt(cases []Case, time int) []Entry {
 	for _, c := range cases {
 		var pending []Entry
 		next := 0
-		for _, item := range s.ownItems(c.Value, time) {
+		for _, item := range ownItems(s, c.Value, time) {
 			s.Steps++
 			if item.When = s.And(item.When, c.When); item.When == logic.False {
 				continue
@@ -71,7 +71,7 @@ func (s *State) mergeAt(cases []Case, time int) []Entry {
 	return merged
 }
 
-func (s *State) ownItems(t *Term, time int) []Entry {
+func ownItems(s *State, t *Term, time int) []Entry {
 	switch o := t.Object; {
 	case t.Kind == Null:
 		return nil

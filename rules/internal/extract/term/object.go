@@ -233,7 +233,7 @@ func (s *State) Append(o *Object, items ...Entry) {
 func (s *State) Replace(o *Object, items []Entry) {
 	guard := s.guard(o.born)
 	changed := s.NewList(o.Site, items).Term()
-	items = s.merge([]Case{{guard, changed}, {s.Not(guard), o.Term()}})
+	items = merge(s, []Case{{guard, changed}, {s.Not(guard), o.Term()}})
 	s.edit(o).Entries = items
 	if o.Watched {
 		Watch(changed)

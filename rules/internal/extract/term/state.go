@@ -169,7 +169,7 @@ func (s *State) Pure(op, literal string, span ir.Span, args ...*Term) *Term {
 		if arg.Object != nil || arg.stored != nil {
 			return t
 		}
-		parts = append(parts, s.identity(arg))
+		parts = append(parts, identity(s, arg))
 	}
 	if id := "(" + strings.Join(parts, " ") + ")"; len(id) <= maxID {
 		t.id = id
@@ -177,7 +177,7 @@ func (s *State) Pure(op, literal string, span ir.Span, args ...*Term) *Term {
 	return t
 }
 
-func (s *State) identity(t *Term) string {
+func identity(s *State, t *Term) string {
 	const maxText = 100
 	switch text, _ := t.KnownText(); {
 	case t.id != "":
@@ -240,7 +240,7 @@ func (s *State) Resolve(t *Term) *Term {
 		return t
 	}
 	s.Steps += len(t.Cases) / 4
-	isExcluded := func(c Case) bool { return s.Table.And(c.When, s.Path) == logic.False }
+	isExcluded := func(c Case) bool { return s.Excludes(c.When, s.Path) }
 	if !slices.ContainsFunc(t.Cases, isExcluded) {
 		return t
 	}

@@ -50,7 +50,7 @@ func (s *State) Settle(t *Term) *Term {
 	t = s.Resolve(t)
 	for isFilled := true; isFilled && t.HasHoles() && !s.Exhausted(); {
 		isFilled = false
-		t = s.refill(t, func(hole *Term) *Term {
+		t = refill(s, t, func(hole *Term) *Term {
 			value := s.Resolve(hole)
 			isFilled = isFilled || value.Kind == String
 			return value
@@ -59,15 +59,15 @@ func (s *State) Settle(t *Term) *Term {
 	return t
 }
 
-func (s *State) usualText(t *Term) *Term {
-	if t = s.refill(t, s.Usual); t == nil || t.Kind != String || t.HasHoles() {
+func usualText(s *State, t *Term) *Term {
+	if t = refill(s, t, s.Usual); t == nil || t.Kind != String || t.HasHoles() {
 		return nil
 	}
 	return t
 }
 
 // refill returns a string with other values in its holes, or nil if fill does.
-func (s *State) refill(t *Term, fill func(hole *Term) *Term) *Term {
+func refill(s *State, t *Term, fill func(hole *Term) *Term) *Term {
 	parts := make([]Entry, len(t.Pieces))
 	for i, piece := range t.Pieces {
 		parts[i] = Entry{Value: &Term{Kind: String, Pieces: t.Pieces[i : i+1]}, Expr: piece.Expr}

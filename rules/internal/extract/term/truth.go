@@ -33,7 +33,7 @@ func answerOf(holds bool) Answer {
 
 // Fact returns the condition that an unknown value is true.
 func (s *State) Fact(t *Term, usual Answer) logic.Cond {
-	id := s.identity(t)
+	id := identity(s, t)
 	condition, exists := s.factOf[id]
 	if !exists {
 		condition = s.NewFact()
@@ -59,7 +59,7 @@ func (s *State) bounded(c logic.Cond) logic.Cond {
 	summary, exists := s.summaries[c]
 	if !exists {
 		holds := &Term{Cases: []Case{{c, Boolean(true, ir.Span{})}, {s.Not(c), Boolean(false, ir.Span{})}}}
-		summary = s.Fact(holds, s.usually(c))
+		summary = s.Fact(holds, usually(s, c))
 		s.summaries[c], s.summaries[s.Not(c)] = summary, s.Not(summary)
 	}
 	return summary
@@ -106,7 +106,7 @@ func (s *State) Truth(t *Term, emptyIsFalse bool) logic.Cond {
 		case t.IsScalar():
 			return Constant(!t.IsEmpty() && !ir.Listed(t.Literal, "false 0 0.0"))
 		case t.Object != nil && emptyIsFalse && t.Object.Type == "":
-			return s.hasItems(t)
+			return hasItems(s, t)
 		case t.Object != nil || t.Code != nil,
 			slices.ContainsFunc(t.Pieces, func(piece Piece) bool { return piece.Text != "" }):
 			return logic.True
@@ -119,7 +119,7 @@ func (s *State) Truth(t *Term, emptyIsFalse bool) logic.Cond {
 	})
 }
 
-func (s *State) hasItems(t *Term) logic.Cond {
+func hasItems(s *State, t *Term) logic.Cond {
 	some := logic.False
 	for _, item := range s.Items(t) {
 		if item.IsSpread {
@@ -157,11 +157,11 @@ func (s *State) Present(t *Term) logic.Cond {
 // Equal returns the condition under which two values are equal.
 func (s *State) Equal(a, b *Term, span ir.Span) logic.Cond {
 	return s.Where(a, func(a *Term) logic.Cond {
-		return s.Where(b, func(b *Term) logic.Cond { return s.equal(a, b, span) })
+		return s.Where(b, func(b *Term) logic.Cond { return equal(s, a, b, span) })
 	})
 }
 
-func (s *State) equal(a, b *Term, span ir.Span) logic.Cond {
+func equal(s *State, a, b *Term, span ir.Span) logic.Cond {
 	switch {
 	case a.Label != "" && b.Label != "":
 		return Constant(a.Label == b.Label)
@@ -180,7 +180,7 @@ func (s *State) equal(a, b *Term, span ir.Span) logic.Cond {
 	}
 	usual := Unsettled
 	if x, y := s.Usual(a), s.Usual(b); x != nil && y != nil && x.IsScalar() && y.IsScalar() {
-		usual = answerOf(x.Kind == y.Kind && s.equal(x, y, span) == logic.True)
+		usual = answerOf(x.Kind == y.Kind && equal(s, x, y, span) == logic.True)
 	}
 	return s.Fact(s.Pure("==", "", span, a, b), usual)
 }
@@ -191,9 +191,9 @@ func (s *State) AsBoolean(condition logic.Cond, span ir.Span) *Term {
 }
 
 // Usually says whether a condition holds on the present path if nothing is set from outside.
-func (s *State) Usually(condition logic.Cond) Answer { return s.usually(s.Given(condition, s.Path)) }
+func (s *State) Usually(condition logic.Cond) Answer { return usually(s, s.Given(condition, s.Path)) }
 
-func (s *State) usually(condition logic.Cond) Answer {
+func usually(s *State, condition logic.Cond) Answer {
 	var seen map[logic.Cond]Answer
 	var decide func(logic.Cond) Answer
 	decide = func(c logic.Cond) Answer {
@@ -232,7 +232,7 @@ func (s *State) Usual(t *Term) *Term {
 	case t.IsOperation():
 		return s.Usual(t.Default)
 	case t.HasHoles():
-		return s.usualText(t)
+		return usualText(s, t)
 	}
 	for _, c := range t.Cases {
 		if s.Usually(c.When) == Yes {
