@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// Repository is files in memory, for the reader of cards in code. A text that starts with "!" is why it may not be read.
+// Repository is files in memory, for the reader of cards in code.
+// A text that starts with "!" is why it may not be read.
 type Repository struct {
 	Texts   map[string]string
 	Imports func(name string) []string

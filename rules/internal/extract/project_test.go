@@ -94,7 +94,7 @@ about = wrapped("Lists sailings.")
 	},
 	{
 		name: "broken module", id: "card.py#card", want: "?",
-		files:   "-- card.py --\nfrom a import about\n" + pythonCard + "-- a.py --\nabout = 'Lists sailings.'\nabout ?= one\n",
+		files:   "-- card.py --\nfrom a import about\n" + pythonCard + "-- a.py --\nabout = 'Lists.'\nabout ?= one\n",
 		changes: [][2]string{{"?= one", "?= two"}},
 	},
 	{

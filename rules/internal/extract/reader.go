@@ -173,13 +173,14 @@ func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bo
 			continue
 		}
 		above, _ := importersOf(r.project, owner.Path)
-		if p.Entries[owner.Path] || above[r.focus.Path] != nil && isFoundBySearch(owner.Text) {
+		switch {
+		case p.Entries[owner.Path] || above[r.focus.Path] != nil && isFoundBySearch(owner.Text):
 			if !slices.Contains(r.file.Elsewhere, owner.Path) {
 				r.file.Elsewhere = append(r.file.Elsewhere, owner.Path)
 			}
-		} else if at >= 0 {
+		case at >= 0:
 			adopted[c], c.site = true, c.servings[at].Call.Node
-		} else {
+		default:
 			adopted[c], c.site = true, c.object.Entries[changed].Expr
 		}
 	}
