@@ -87,6 +87,20 @@ about = wrapped("Lists sailings.")
 		keeps:   [][2]string{{"WIDTH", "COLUMNS"}, {"text,", "text,\n"}, {"wrapped", "fitted"}},
 	},
 	{
+		name: "context manager", id: "card.py#card", want: "?<Lists sailings.| >",
+		files: "-- card.py --\nfrom texts import about\n" + pythonCard + `-- texts.py --
+from contextlib import contextmanager
+parts = []
+@contextmanager
+def section():
+    yield parts
+with section() as words:
+    words += ["Lists sailings."]
+about = " ".join(parts)
+`,
+		changes: [][2]string{{"words +=", "words = words +"}, {"Lists", "Sells"}},
+	},
+	{
 		name: "import cycle", id: "card.py#card", want: "?",
 		files: "-- card.py --\nfrom a import about\n" + pythonCard +
 			"-- a.py --\nimport b\nabout = b.TEXT\n-- b.py --\nimport a, card\nTEXT = 'Lists sailings.'\n",

@@ -28,6 +28,7 @@ type function struct {
 	members   *term.Object // that have been assigned to it
 	handed    []*term.Term // how it was given to code that is not followed
 	isMissed  bool         // a call of it was not followed
+	isContext bool         // a generator that a with statement enters
 	isCached  bool
 	cached    *term.Term
 	class     *term.Term // see asClass
@@ -144,6 +145,7 @@ func decorate(m *Machine, n *ir.Node) *term.Term {
 		}
 	case *Closure:
 		code.isCached = code.isCached || primitive == "caches"
+		code.isContext = code.isContext || strings.HasSuffix(applied.Name, "contextmanager")
 		if strings.HasSuffix(applied.Name, "functools.wraps") && applied.Call.Arg(0) != nil {
 			for _, name := range []string{"__name__", "__doc__"} {
 				code.set(term.Entry{Key: name, Value: m.Attr(applied.Call.Arg(0), name, n), Expr: n})
@@ -285,6 +287,9 @@ func (f *Closure) run(c *Call) *term.Term {
 	})
 	m.Resume(path)
 	m.spent[f.Node] += m.Steps - before
+	if inner.yields != nil && f.isContext { // its last part has run too early, so what it gives is not worked out
+		return m.Operation("entered", "", c.Node.Span, inner.yields.Term())
+	}
 	if inner.yields != nil {
 		return inner.yields.Term()
 	}
