@@ -33,11 +33,6 @@ type Module struct {
 	isAsked map[string]bool
 }
 
-type importKey struct {
-	from   *ir.Source
-	module string
-}
-
 type loader struct {
 	Files []*ir.File // that have been run
 	// Unread holds a value for each module that was imported and may not be read.
@@ -57,20 +52,6 @@ func (m *Machine) Load(file *ir.File) {
 	}
 	slices.Sort(paths)
 	load(m, slices.Compact(paths), logic.True)
-}
-
-// imported returns a module of the repository, or nil.
-func imported(m *Machine, name string, from *ir.File, when logic.Cond) *Module {
-	key := importKey{from.Source, name}
-	module, isKnown := m.resolved[key]
-	if !isKnown && from.Language.Resolve != nil && !m.Host.Owns(name) {
-		m.Steps += 8
-		if paths := from.Language.Resolve(from.Source, name, m.Project); len(paths) > 0 {
-			module = load(m, paths, when)
-		}
-		m.resolved[key] = module
-	}
-	return module
 }
 
 func load(m *Machine, paths []string, when logic.Cond) *Module {
@@ -326,110 +307,4 @@ func (module *Module) Parts() (shape string, span ir.Span, uses []*term.Term) {
 		names, uses = append(names, member.Key), append(uses, member.Value)
 	}
 	return "module " + strings.Join(names, " "), ir.Span{}, uses
-}
-
-// importMember returns a name of a module of the repository, or the module below it of that name, or nil.
-func importMember(m *Machine, name, member string, when logic.Cond, n *ir.Node) *term.Term {
-	from := m.frame.file
-	if module := imported(m, name, from, when); module != nil {
-		if value := module.Get(member, n); value != nil {
-			return value
-		}
-	}
-	if !from.Language.FileIsClass && !from.Language.ImportsCopy {
-		return nil
-	}
-	module := imported(m, ir.Below(name, member), from, when)
-	switch {
-	case module == nil:
-		return nil
-	case from.Language.FileIsClass:
-		return module.Get(member, n)
-	}
-	return module.term(n)
-}
-
-// Import returns a module, or with a member one of its names. One of another library is a symbol.
-func Import(m *Machine, name, member string, n *ir.Node) *term.Term {
-	when := logic.True
-	if n.Op != ir.Import || n.Enclosing(ir.Func) != nil || n.Enclosing(ir.If) != nil {
-		when = m.Path
-	}
-	if member != "" {
-		if value := importMember(m, name, member, when, n); value != nil {
-			return value
-		}
-		if module := imported(m, name, m.frame.file, when); module != nil && m.frame.file.Language.ImportsCopy {
-			return module.unbound(member, n)
-		}
-	} else if module := imported(m, name, m.frame.file, when); module != nil {
-		if m.dotted == nil {
-			m.dotted = map[string]*Module{}
-		}
-		m.dotted[name] = module
-		return module.term(n)
-	}
-	if member == "default" {
-		member = ""
-	}
-	if strings.HasPrefix(name, ".") && !m.frame.file.Language.FileIsClass {
-		// The way to its folder is no part of a slice, so that the importer can move.
-		missing := m.Symbol(ir.Below("missing "+strings.Join(ir.Words(name), " "), member), n)
-		m.Risk(missing, term.Yes)
-		return missing
-	}
-	return m.Symbol(ir.Below(name, member), n)
-}
-
-// execImport runs the declaration of a name that only stands for an import.
-func execImport(m *Machine, v *ir.Variable) {
-	language := m.frame.file.Language
-	isNeeded := !v.IsUsed && language.ImportsCopy || len(m.Files) < maxEagerFiles || v.Import.Enclosing(ir.If) != nil
-	if !language.ImportsRun || v.Import.Role == ir.TypeOnly || !isNeeded {
-		return
-	}
-	// A name that is not there yet may come when a cycle of imports has run.
-	value := m.Eval(v.Import)
-	if language.ImportsCopy && value.Symbol() == "" && value.Op != opUnbound {
-		m.write(v, m.frame, value)
-	}
-	if value.Symbol() != "" && !m.Host.Owns(v.Import.Name) { // the library may not be installed
-		m.Risk(value, term.No)
-	}
-}
-
-// surroundings returns what a language tells a file about where it runs.
-func surroundings(m *Machine, what string, n *ir.Node) *term.Term {
-	file, module := m.frame.file, m.frame.module
-	switch what {
-	case "environment":
-		return Environment(m).Term()
-	case "this file":
-		return term.Text(Root+"/"+file.Source.Path, n.Span)
-	case "this folder":
-		return term.Text(path.Join(Root, path.Dir(file.Source.Path)), n.Span)
-	case "module doc":
-		return docOf(m, file.Doc, n)
-	case "module name":
-		if m.Entries[file.Source.Path] {
-			return term.Text("__main__", n.Span)
-		}
-		return term.Text(path.Base(strings.TrimSuffix(strings.TrimSuffix(file.Source.Path, ".py"), "/__init__")), n.Span)
-	}
-	if module.self == nil {
-		m.Within(module.frames[0].Scope, func() {
-			module.self = m.NewMap(n, []term.Entry{{Key: "exports", Value: m.NewMap(n, nil).Term()}})
-		})
-	}
-	if what == "exports" {
-		return module.exports()
-	}
-	return module.self.Term()
-}
-
-func docOf(m *Machine, doc, n *ir.Node) *term.Term {
-	if doc == nil || doc.Op != ir.String {
-		return &term.Term{Kind: term.Null, Span: n.Span}
-	}
-	return m.Eval(doc)
 }
