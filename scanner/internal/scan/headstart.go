@@ -8,8 +8,8 @@ import (
 	"cardscan/scanner/internal/source"
 )
 
-// headStart judges the JSON cards of a whole scan while the listing still runs, which would leave a core idle.
-// It returns a function that stops it, and gives the files that it got to, by path.
+// headStart judges the JSON cards of a whole scan while files are still being listed, since listing uses one core.
+// It returns a function that stops it, and gives the files that it has judged, by path.
 func headStart(judge Judge, scope *snapshot.Scope) (stop func() map[string]judged) {
 	if !scope.Whole || judge.History != nil || len(scope.Named) > 0 {
 		return func() map[string]judged { return nil }

@@ -77,7 +77,7 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 	return outcomes, ctx.Err()
 }
 
-// judgeFiles judges the targets, but for those that are ready.
+// judgeFiles judges the targets. It takes those that are already judged from ready.
 func judgeFiles(
 	ctx context.Context, judge Judge, targets []snapshot.Target, ready map[string]judged,
 ) (all judged, err error) {

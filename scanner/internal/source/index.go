@@ -29,7 +29,7 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 	var warming sync.WaitGroup
 	warming.Go(func() { _, _ = ix.Base.folder("") })
 	atBase := sync.OnceValues(func() (modes, error) { return r.modesAt(ctx, commit) })
-	if r.early != nil && existsOnDisk(filepath.Join(r.gitDir, modesCache)) { // there is time, and it is cheap then
+	if r.early != nil && existsOnDisk(filepath.Join(r.gitDir, modesCache)) { // read it while git compares
 		warming.Go(func() { _, _ = atBase() })
 	}
 	raw, err := r.stagedSince(ctx, commit)

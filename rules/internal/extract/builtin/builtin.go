@@ -150,7 +150,7 @@ func isPlainDefault(m *eval.Machine, value *term.Term) bool {
 
 // bind gives a function of JavaScript its receiver, and its first arguments.
 func bind(m *eval.Machine, c *eval.Call) *term.Term {
-	bound := c.Arg(0).Code.(*eval.Closure).Bound(c.Arg(1))
+	bound := c.Arg(0).Code.(*eval.Closure).Bind(c.Arg(1))
 	if len(c.Args) == 2 {
 		return bound
 	}

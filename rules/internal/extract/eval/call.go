@@ -319,7 +319,7 @@ func onlyMethod(m *Machine, receiver *term.Term, name string) *term.Term {
 	if len(found) != 1 || receiver.Kind == term.Map && receiver.Object.Type != "" {
 		return nil
 	}
-	return found[0].bind(receiver)
+	return found[0].Bind(receiver)
 }
 
 func callOutsideMethod(m *Machine, name, primitive string, c *Call) *term.Term {

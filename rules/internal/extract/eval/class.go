@@ -99,7 +99,7 @@ func evalClass(m *Machine, n *ir.Node) *term.Term {
 	for _, ancestor := range c.lineage[1:] {
 		if hook := ancestor.own("__init_subclass__"); hook != nil {
 			if closure, isClosure := hook.Code.(*Closure); isClosure {
-				m.CallValue(closure.bind(value), options)
+				m.CallValue(closure.Bind(value), options)
 			}
 			break
 		}
@@ -203,11 +203,11 @@ func (c *Class) attr(of *term.Term, name string, n *ir.Node) *term.Term {
 		switch {
 		case isClosure && closure.receiver != nil:
 		case isClosure && closure.Node.Role == ir.ClassMethod:
-			return closure.bind(&term.Term{Span: n.Span, Code: c})
+			return closure.Bind(&term.Term{Span: n.Span, Code: c})
 		case isClosure && !isClass && closure.Node.Role == ir.Property:
-			return m.CallValue(closure.bind(of), &Call{Node: n})
+			return m.CallValue(closure.Bind(of), &Call{Node: n})
 		case isClosure && !isClass && (closure.Node.Role != ir.Function || len(closure.overloads) > 1):
-			return closure.bind(of)
+			return closure.Bind(of)
 		case isClosure && !isClass && closure.frame.owner != c.Node && closure.Node.Parent.Op != ir.Decorate &&
 			closure.receiverClass() == nil && c.frame.file.Language.CallsTypes: // a function that was made a method
 			return &term.Term{Span: n.Span, Code: &Partial{value, (&Call{Node: n}).With(of), []*term.Term{value, of}}}

@@ -47,7 +47,8 @@ func evalFunc(m *Machine, n *ir.Node) *term.Term {
 	return &term.Term{Span: n.Span, Code: closure}
 }
 
-func (f *Closure) bind(receiver *term.Term) *term.Term {
+// Bind returns the function with a receiver.
+func (f *Closure) Bind(receiver *term.Term) *term.Term {
 	return &term.Term{Span: f.Node.Span, Code: &Closure{f.function, receiver}}
 }
 
@@ -62,7 +63,7 @@ func (f *Closure) attr(name string, n *ir.Node) *term.Term {
 		return term.FromPieces(ir.Locate(f.Node.Name, f.Node.Span), f.Node.Span)
 	case f.frame.file.Language.CallsTypes:
 	case name == "bind" || name == "call":
-		self := f.bind(f.receiver)
+		self := f.Bind(f.receiver)
 		given := (&Call{Node: n}).With(self)
 		return &term.Term{Code: &Partial{m.Pure(opPrimitive, name, n.Span), given, []*term.Term{self}}}
 	case name == "prototype":
@@ -78,14 +79,11 @@ func (f *Closure) asClass() *term.Term {
 		node := ir.Named(ir.Class, f.Node.Name, f.Node.Span, ir.Make(ir.Block, f.Node.Span))
 		m.Within(f.frame.Scope, func() {
 			m.in(f.frame, func() { f.class = evalClass(m, node) })
-			f.class.Code.(*Class).set(term.Entry{Key: "constructor", Value: f.bind(nil), Expr: f.Node})
+			f.class.Code.(*Class).set(term.Entry{Key: "constructor", Value: f.Bind(nil), Expr: f.Node})
 		})
 	}
 	return f.class
 }
-
-// Bound returns the function with a receiver.
-func (f *Closure) Bound(receiver *term.Term) *term.Term { return f.bind(receiver) }
 
 func (f *Closure) set(member term.Entry) {
 	if f.members == nil {
@@ -135,7 +133,7 @@ func (f *Closure) callOverload(c *Call) *term.Term {
 		m.Branch(isMeant, func() { result = m.Choose(isMeant, bound.callThis(m, c), result) }, nil)
 	}
 	if result == nil {
-		return m.Unknown(f.bind(f.receiver), "", c)
+		return m.Unknown(f.Bind(f.receiver), "", c)
 	}
 	return result
 }
@@ -158,7 +156,7 @@ func (f *Closure) callThis(m *Machine, c *Call) *term.Term {
 	}
 	if !f.isFollowed(c) {
 		f.isMissed = true
-		return m.Unknown(f.bind(f.receiver), "", c)
+		return m.Unknown(f.Bind(f.receiver), "", c)
 	}
 	f.IsCalled = true
 	if isPlainCall {

@@ -11,8 +11,8 @@ import (
 	"cardscan/rules/internal/extract/term"
 )
 
-// Ways in which a value comes to depend on code or files that the program does not name in a way that is followed.
-// None is worked out. Each only puts all that may be meant into the slice.
+// A program can reach code and files in ways that are not followed, such as reflection or an import by a computed name.
+// The slice then holds everything that the program may have reached.
 
 const maxCandidates = 64
 

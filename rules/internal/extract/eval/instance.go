@@ -35,7 +35,7 @@ func (c *Class) instantiate(call *Call) *term.Term {
 	early, late := c.aroundConstructor(c.lineage)
 	c.initialize(o, early)
 	if constructor := c.constructor(); constructor != nil {
-		m.CallValue(constructor.bind(instance), call)
+		m.CallValue(constructor.Bind(instance), call)
 	} else {
 		c.fill(o, call)
 		c.tellBases(call)
@@ -85,9 +85,9 @@ func (c *Class) initialize(o *term.Object, classes []*Class) {
 				m.in(f, func() {
 					value := m.Eval(field.Kids[1])
 					m.Set(o, term.Entry{Key: name, KeySpan: field.Kids[0].Span, Value: value, Expr: field})
-					setter := c.Get("set" + strings.ToUpper(name[:1]) + name[1:] + "()")
-					if written := field.Kids[1]; setter != nil && written.Op == ir.Setting && written.Name != "" {
-						m.CallMethod(f.this, "set"+strings.ToUpper(name[:1])+name[1:], (&Call{Node: field}).With(value))
+					setter := "set" + strings.ToUpper(name[:1]) + name[1:]
+					if written := field.Kids[1]; c.Get(setter+"()") != nil && written.Op == ir.Setting && written.Name != "" {
+						m.CallMethod(f.this, setter, (&Call{Node: field}).With(value)) // as Spring does
 					}
 				})
 			}
@@ -232,7 +232,7 @@ func (c *Class) validate(o *term.Object, call *Call) {
 				continue
 			}
 			if closure, isClosure := method.Code.(*Closure); isClosure && ir.Listed(name, "__post_init__ model_post_init") {
-				m.CallValue(closure.bind(o.Term()), &Call{Node: call.Node})
+				m.CallValue(closure.Bind(o.Term()), &Call{Node: call.Node})
 			} else if isClosure {
 				c.applyValidator(o, closure, call)
 			}
@@ -295,7 +295,7 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 					if own := ClassOf(this.Object); own != nil && closure.Node.Role == ir.ClassMethod {
 						this = &term.Term{Span: this.Span, Code: own}
 					}
-					method = closure.bind(this)
+					method = closure.Bind(this)
 				}
 				return m.CallValue(method, call)
 			}

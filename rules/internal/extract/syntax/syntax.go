@@ -87,6 +87,15 @@ func Each(nodes []*Node, lower func(*Node) *ir.Node) []*ir.Node {
 	return lowered
 }
 
+// Block lowers a list of statements, each of which may become any number of them.
+func Block(span ir.Span, statements []*Node, lower func(*Node) []*ir.Node) *ir.Node {
+	block := ir.Make(ir.Block, span)
+	for _, statement := range statements {
+		block.Kids = append(block.Kids, lower(statement)...)
+	}
+	return block
+}
+
 // Other lowers syntax that has no form of its own. All of it is kept, so that a pin sees a change in it.
 func Other(s *Node, lower func(*Node) *ir.Node) *ir.Node {
 	switch {

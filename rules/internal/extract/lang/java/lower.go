@@ -22,17 +22,9 @@ func lower(source *ir.Source, _ func(string) bool) (*ir.File, error) {
 
 func (l lowering) block(s *syntax.Node) *ir.Node {
 	if s != nil && !ir.Listed(s.Kind, "program block constructor_body") {
-		return l.sequence(s.Span, []*syntax.Node{s})
+		return syntax.Block(s.Span, []*syntax.Node{s}, l.statements)
 	}
-	return l.sequence(s.Place(), s.Named())
-}
-
-func (l lowering) sequence(span ir.Span, statements []*syntax.Node) *ir.Node {
-	block := ir.Make(ir.Block, span)
-	for _, statement := range statements {
-		block.Kids = append(block.Kids, l.statements(statement)...)
-	}
-	return block
+	return syntax.Block(s.Place(), s.Named(), l.statements)
 }
 
 func (l lowering) statements(s *syntax.Node) []*ir.Node {
@@ -141,7 +133,7 @@ func (l lowering) switchOn(s *syntax.Node, hasValue bool) *ir.Node {
 			}
 			return part.Kind == "switch_label"
 		})
-		body := l.sequence(group.Span, statements)
+		body := syntax.Block(group.Span, statements, l.statements)
 		switch {
 		case group.Kind != "switch_rule":
 		case hasValue && len(statements) == 1 && statements[0].Kind == "expression_statement":

@@ -28,17 +28,9 @@ func lower(source *ir.Source, needed func(string) bool) (*ir.File, error) {
 
 func (l lowering) block(s *syntax.Node) *ir.Node {
 	if s != nil && s.Kind != "statement_block" && s.Kind != "program" {
-		return l.sequence(s.Span, []*syntax.Node{s})
+		return syntax.Block(s.Span, []*syntax.Node{s}, l.statements)
 	}
-	return l.sequence(s.Place(), s.Named())
-}
-
-func (l lowering) sequence(span ir.Span, statements []*syntax.Node) *ir.Node {
-	block := ir.Make(ir.Block, span)
-	for _, statement := range statements {
-		block.Kids = append(block.Kids, l.statements(statement)...)
-	}
-	return block
+	return syntax.Block(s.Place(), s.Named(), l.statements)
 }
 
 // statements lowers a statement, which may declare any number of names.
@@ -228,7 +220,7 @@ func (l lowering) switchCase(s *syntax.Node) *ir.Node {
 		labels = []*ir.Node{l.expr(value)}
 	}
 	body := slices.DeleteFunc(s.Named(), func(kid *syntax.Node) bool { return kid.Field == "value" })
-	return ir.Make(ir.Case, s.Span, ir.MatchesAny(s.Span, labels), l.sequence(s.Span, body))
+	return ir.Make(ir.Case, s.Span, ir.MatchesAny(s.Span, labels), syntax.Block(s.Span, body, l.statements))
 }
 
 func (l lowering) while(s *syntax.Node) *ir.Node {
