@@ -52,3 +52,9 @@ func (r *Repository) Importers(imported string) (names []string, _ error) {
 	r.Reads = reads
 	return names, nil
 }
+
+// Digest returns a file's own text.
+func (r *Repository) Digest(name string) (string, error) {
+	text, _ := r.ReadFile(name)
+	return string(text), nil
+}

@@ -31,6 +31,9 @@ type Files interface {
 	ir.Files
 	// Importers returns the source files whose Imports hold a path.
 	Importers(path string) ([]string, error)
+	// Digest stands for what a file holds, also one past MaxSize. It is "" for a file that is missing or may not be
+	// read. An error says that the file is too large even for this.
+	Digest(path string) (string, error)
 }
 
 // File is what one source file says about cards.

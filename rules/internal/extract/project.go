@@ -34,6 +34,7 @@ type alone struct{}
 func (alone) ReadFile(string) ([]byte, error)    { return nil, fs.ErrNotExist }
 func (alone) ReadDir(string) ([]string, error)   { return nil, nil }
 func (alone) Importers(string) ([]string, error) { return nil, nil }
+func (alone) Digest(string) (string, error)      { return "", nil }
 
 func newProject(focus *ir.Source, files Files) *project {
 	if files == nil {

@@ -86,7 +86,10 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 			b.GiveUp()
 		}
 	}
-	handling = append(handling, r.unsure(p, b, v)...)
+	if handling = append(handling, r.unsure(p, b, v)...); v.Fault != "" {
+		v.Root = nil
+		return v, nil
+	}
 	if len(handling) > 0 {
 		v.Root.Origin.Handling = &jsontree.Node{
 			Kind: jsontree.Opaque, Certainty: jsontree.Unknown, Origin: &jsontree.Origin{},
@@ -168,7 +171,18 @@ func (r *reader) unsure(p *program, b *tree.Builder, v *version) []*term.Slice {
 		parts = append(parts, b.Of(doubt))
 	}
 	for _, unreadable := range slices.Concat(b.Unreadable, p.Unread) {
-		v.unread = append(v.unread, unreadable.Literal)
+		name := unreadable.Literal
+		digest, err := r.Digest(name)
+		if err != nil {
+			v.Fault = "no pin can cover " + name + ", on which it depends: " + err.Error()
+			break
+		}
+		if digest != "" {
+			parts = append(parts, term.Join(name+" "+digest, ir.Span{}))
+		}
+		if digest == "" || slices.Contains(p.Unread, unreadable) { // a module may import others
+			v.unread = append(v.unread, name)
+		}
 	}
 	return parts
 }

@@ -1,7 +1,10 @@
 package project
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -31,11 +34,12 @@ type view struct {
 
 	asked   map[Key]bool
 	read    map[string]bool
+	digests map[string]string
 	failure error // of the source itself; the reading then counts for nothing
 }
 
 func (p *Project) newView(files source.Source, path string) *view {
-	v := &view{project: p, files: files, asked: map[Key]bool{}, read: map[string]bool{}}
+	v := &view{project: p, files: files, asked: map[Key]bool{}, read: map[string]bool{}, digests: map[string]string{}}
 	v.showsIgnored, v.failure = source.IsIgnored(files, path)
 	return v
 }
@@ -43,7 +47,23 @@ func (p *Project) newView(files source.Source, path string) *view {
 func (v *view) inputs() Inputs { return slices.Sorted(maps.Keys(v.asked)) }
 
 // ReadFile gives fs.ErrNotExist for a missing file or a folder. Any other error is a refusal.
-func (v *view) ReadFile(name string) ([]byte, error) {
+func (v *view) ReadFile(name string) ([]byte, error) { return v.readUpTo(name, rules.MaxCardSize) }
+
+// Digest lets a pin cover a file that is too large for ReadFile. Line ends do not count, since git may change them.
+func (v *view) Digest(name string) (string, error) {
+	const limit = 128 << 20
+	if v.digests[name] == "" {
+		data, err := v.readUpTo(name, limit)
+		if source.IsTooLarge(err) {
+			return "", err
+		} else if err == nil {
+			v.digests[name] = fmt.Sprintf("%x", sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
+		}
+	}
+	return v.digests[name], nil
+}
+
+func (v *view) readUpTo(name string, limit int) ([]byte, error) {
 	if name = path.Clean(name); !filepath.IsLocal(name) {
 		return nil, errOutside
 	}
@@ -55,7 +75,7 @@ func (v *view) ReadFile(name string) ([]byte, error) {
 	case slices.ContainsFunc(trail, isDotEnv):
 		return nil, errDotEnv
 	}
-	data, readErr := read(rules.MaxCardSize)
+	data, readErr := read(limit)
 	refusal, err := reader.RefusalOf(readErr)
 	v.fail(err)
 	if (readErr == nil || refusal != "") && v.hides(name) {

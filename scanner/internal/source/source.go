@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 )
 
 // Source is a tree of files. Its methods are safe for concurrent use.
@@ -41,6 +42,12 @@ const (
 )
 
 func isRefusal(err error) bool { return errors.As(err, new(Refusal)) }
+
+// IsTooLarge reports whether a file was refused for its size.
+func IsTooLarge(err error) bool {
+	refusal, _ := errors.AsType[Refusal](err)
+	return strings.HasPrefix(string(refusal), "it is larger than the limit")
+}
 
 // tooLarge names the size, unless that is 0 for unknown. A fingerprint has nothing else of a file that is not read.
 func tooLarge(size int64, limit int) error {
