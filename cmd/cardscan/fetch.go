@@ -144,12 +144,11 @@ func (f *fetchFlags) download(cmd *cobra.Command, p *printer, remotes []scanner.
 	cards := map[string]scanner.LiveCard{}
 	for i, v := range visitAll(cmd, servers, f.live.probe) {
 		path := paths[i]
-		if v.downloadErr != nil {
-			p.failAt(path, fmt.Errorf("the download failed: %w", v.downloadErr))
-			continue
+		if v.err != nil {
+			p.failAt(path, v.err)
 		}
-		if v.probeErr != nil { // the card is still compared with its pin
-			p.failAt(path, fmt.Errorf("the probe failed: %w", v.probeErr))
+		if v.place == "" { // if only the probe failed, the card is still compared with its pin
+			continue
 		}
 		cards[path] = v.current
 		older, olderPath := v.older, olderCopyOf(path, p.session.Root())

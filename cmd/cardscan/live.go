@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -62,16 +62,16 @@ func (f *liveFlags) downloadArguments(
 		}
 		v := visits[0]
 		visits = visits[1:]
-		if v.downloadErr != nil {
-			failed = append(failed, fmt.Errorf("the download failed: %w", v.downloadErr))
+		if v.place == "" {
+			failed = append(failed, v.err)
 			continue
 		}
 		name := v.place
 		for n := 2; slices.Contains(names, name); n++ { // the URLs differ only in a query, which is not shown
 			name = fmt.Sprintf("%s#%d", v.place, n)
 		}
-		if v.probeErr != nil {
-			failed = append(failed, fmt.Errorf("%s: the probe failed: %w", name, v.probeErr))
+		if v.err != nil {
+			failed = append(failed, fmt.Errorf("%s: %w", name, v.err))
 		}
 		names, options.Live[name] = append(names, name), v.current
 		if v.older.Data != nil && wanted == bothCards {
@@ -120,32 +120,25 @@ func parseServer(text string, headerLines []string) (server fetch.Server, err er
 	return server, nil
 }
 
-// visit is what one server gave.
+// visit is what one server gave. If only the probe failed, it has both the cards and an error.
 type visit struct {
-	place          string           // the printable URL of its card
+	place          string           // the printable URL of its card; empty if the download failed
 	current, older scanner.LiveCard // older has no Data unless 0.3 clients get another card
-
-	downloadErr, probeErr error
+	err            error
 }
 
 func visitAll(cmd *cobra.Command, servers []fetch.Server, probes bool) []visit {
 	const maxParallel = 8
 	client := fetch.NewClient("cardscan/" + cmd.Root().Version)
 	visits := make([]visit, len(servers))
-	var (
-		group    errgroup.Group
-		turn     sync.Mutex
-		finished int
-	)
+	var finished atomic.Int64
+	defer showProgress(0, fmt.Sprintf("fetching: %%d of %d cards", len(servers)), &finished)()
+	var group errgroup.Group
 	group.SetLimit(maxParallel)
-	drawProgress(0, len(servers))
 	for i, server := range servers {
 		group.Go(func() error {
 			visits[i] = visitServer(cmd.Context(), client, server, probes)
-			turn.Lock()
-			defer turn.Unlock()
-			finished++
-			drawProgress(finished, len(servers))
+			finished.Add(1)
 			return nil
 		})
 	}
@@ -156,35 +149,19 @@ func visitAll(cmd *cobra.Command, servers []fetch.Server, probes bool) []visit {
 func visitServer(ctx context.Context, client *fetch.Client, server fetch.Server, probes bool) visit {
 	download, err := client.Download(ctx, server)
 	if err != nil {
-		return visit{downloadErr: err}
+		return visit{err: fmt.Errorf("the download failed: %w", err)}
 	}
 	v := visit{place: fetch.Show(download.URL)}
-	var current, older probe.Results
 	if probes {
-		current, older, v.probeErr = probe.New(client).Probe(ctx, server, download)
-	}
-	loopback := fetch.IsLoopback(server.URL)
-	v.current = scanner.LiveCard{
-		Data: download.Card, Loopback: loopback, Claims: current.Claims,
-		Disagreements: append(probe.Publication(download), current.Disagreements...),
-	}
-	if download.Older != nil {
-		v.current.Audience = scanner.CurrentClients
-		v.older = scanner.LiveCard{
-			Data: download.Older, Loopback: loopback, Audience: scanner.OlderClients,
-			Claims: older.Claims, Disagreements: older.Disagreements,
+		if v.current, v.older, err = probe.New(client).Probe(ctx, server, download); err != nil {
+			v.err = fmt.Errorf("the probe failed: %w", err)
 		}
 	}
-	return v
-}
-
-// drawProgress keeps one line on a terminal, and clears it at the end.
-func drawProgress(finished, all int) {
-	switch {
-	case !isTerminal(os.Stderr):
-	case finished < all:
-		fmt.Fprintf(os.Stderr, "\rfetching: %d of %d cards", finished, all)
-	default:
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	v.current.Data, v.current.Loopback = download.Card, fetch.IsLoopback(server.URL)
+	v.current.Disagreements = append(probe.Publication(download), v.current.Disagreements...)
+	if download.Older != nil {
+		v.older.Data, v.older.Loopback = download.Older, v.current.Loopback
+		v.current.Audience, v.older.Audience = scanner.CurrentClients, scanner.OlderClients
 	}
+	return v
 }

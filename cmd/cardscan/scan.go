@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -98,9 +100,7 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 	if f.Paths, err = f.live.downloadArguments(cmd, &f.Options, args, bothCards); err != nil {
 		return err
 	}
-	progress := showProgress(&f.Options)
-	result, err := scanner.Scan(f.Options)
-	progress.clear()
+	result, err := scanWithProgress(f.Options)
 	if errors.Is(err, scanner.ErrNoCards) && !errors.As(err, new(*scanner.PolicyError)) {
 		return errors.New(withAdvice(err) + "; --allow-empty passes with none")
 	}
@@ -114,6 +114,15 @@ func (f *scanFlags) run(cmd *cobra.Command, args []string) error {
 		return errFound
 	}
 	return nil
+}
+
+func scanWithProgress(options scanner.Options) (*scanner.Result, error) {
+	if !slices.Contains(options.Paths, "-") { // the user may be typing
+		var scanned atomic.Int64
+		options.Progress = func(done int) { scanned.Store(int64(done)) }
+		defer showProgress(2*time.Second, "scanning: %d cards so far", &scanned)()
+	}
+	return scanner.Scan(options)
 }
 
 // prepare refuses bad flags before any work is done.

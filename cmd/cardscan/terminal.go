@@ -3,15 +3,14 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
 
 	"cardscan/rules/safetext"
-	"cardscan/scanner"
 )
 
 func isTerminal(file *os.File) bool {
@@ -30,46 +29,26 @@ func wantsColor(when string) (bool, error) {
 	return false, fmt.Errorf("--color: unknown value %s; use auto, always or never", safetext.Quote(when))
 }
 
-// progress counts the cards on a terminal once a scan has run for two seconds.
-type progress struct {
-	mu    sync.Mutex
-	timer *time.Timer
-	done  int
-	shown bool
-}
-
-func showProgress(options *scanner.Options) *progress {
-	p := &progress{}
-	if isTerminal(os.Stderr) && !slices.Contains(options.Paths, "-") {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.timer = time.AfterFunc(2*time.Second, p.draw)
-		options.Progress = p.count
+// showProgress keeps a count on a terminal once the work has run for a while. Calling done clears it.
+func showProgress(after time.Duration, format string, count *atomic.Int64) (done func()) {
+	if !isTerminal(os.Stderr) {
+		return func() {}
 	}
-	return p
-}
-
-func (p *progress) count(done int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.done = max(p.done, done)
-}
-
-func (p *progress) draw() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.timer != nil {
-		fmt.Fprintf(os.Stderr, "\rscanning: %d cards so far", p.done)
-		p.shown = true
-		p.timer.Reset(200 * time.Millisecond)
-	}
-}
-
-func (p *progress) clear() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.timer = nil
-	if p.shown {
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	stop := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
+		for wait, erase := after, ""; ; wait, erase = 200*time.Millisecond, "\r\x1b[K" {
+			select {
+			case <-time.After(wait):
+				fmt.Fprintf(os.Stderr, "\r"+format, count.Load())
+			case <-stop:
+				fmt.Fprint(os.Stderr, erase)
+				return
+			}
+		}
+	})
+	return func() {
+		close(stop)
+		drawing.Wait()
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"cardscan/cmd/cardscan/internal/fetch"
 	"cardscan/rules/analysis"
 	"cardscan/rules/card"
+	"cardscan/scanner"
 )
 
 // The limits of one probe. With the download of the card, that is at most 40 requests.
@@ -32,24 +33,20 @@ type Prober struct {
 // New makes a prober that connects through the client.
 func New(client *fetch.Client) *Prober { return &Prober{client, callTimeLimit} }
 
-// Results is what a probe says about one card.
-type Results struct {
-	Claims        []card.TestedClaim
-	Disagreements []analysis.Disagreement
-}
-
-// Probe tests the claims of a download. older has only those that the card for 0.3 clients adds.
+// Probe fills in the claims and disagreements of a download. older has only those that the card for 0.3 clients adds.
 // An error means that the server is down, slow or endless, so there is no verdict.
-func (p *Prober) Probe(ctx context.Context, server fetch.Server, d fetch.Download) (current, older Results, err error) {
+func (p *Prober) Probe(
+	ctx context.Context, server fetch.Server, d fetch.Download,
+) (current, older scanner.LiveCard, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	c := &caller{Prober: p, server: server, taskID: newTaskID(), replies: map[request]reply{}}
 	tested := map[string]bool{}
-	resultsOf := func(data []byte) (results Results) {
+	resultsOf := func(data []byte) (results scanner.LiveCard) {
 		for _, claim := range testCard(ctx, c, card.Parse(data), d) {
 			if !tested[claim.text] {
 				tested[claim.text] = true
-				results.add(claim)
+				claim.addTo(&results)
 			}
 		}
 		return results
@@ -69,7 +66,7 @@ func newTaskID() string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }
 
-func (r *Results) add(c claim) {
+func (c claim) addTo(r *scanner.LiveCard) {
 	r.Claims = append(r.Claims, card.TestedClaim{Claim: c.text, Outcome: c.outcome, Detail: c.detail})
 	if c.outcome == card.ClaimFails {
 		r.Disagreements = append(r.Disagreements, analysis.Disagreement{

@@ -16,6 +16,7 @@ import (
 
 	"cardscan/cmd/cardscan/internal/fetch"
 	"cardscan/rules/card"
+	"cardscan/scanner"
 	"cardscan/testdata/cardtest"
 )
 
@@ -100,7 +101,7 @@ func cardOf(origin, interfaces string, changes ...string) []byte {
 
 func runProbe(
 	t *testing.T, p *Prober, origin string, headers fetch.Headers, cards ...[]byte,
-) (current, older Results, err error) {
+) (current, older scanner.LiveCard, err error) {
 	t.Helper()
 	typed, err := url.Parse(origin)
 	if err != nil {
@@ -116,7 +117,7 @@ func runProbe(
 func newProber() *Prober { return New(fetch.NewClient("cardscan/test")) }
 
 // outcomes has a word for each claim: "ok", "?", or the level and cause of its finding.
-func outcomes(r Results) string {
+func outcomes(r scanner.LiveCard) string {
 	var words []string
 	findings := r.Disagreements
 	for _, c := range r.Claims {
