@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"cardscan/rules/card"
 )
 
 const versionHeader = "A2a-Version"
@@ -55,7 +57,7 @@ func expand(value string, getenv func(string) string) (expanded string, err erro
 	return expanded, err
 }
 
-// checkNotRepeated refuses an answer that holds a credential which was sent, since a card is printed and saved.
+// checkNotRepeated refuses a card that holds a credential which was sent, since a card is printed and saved.
 // The value of another header, such as a tenant's name, may well be in a sound card.
 func (h Headers) checkNotRepeated(answer []byte) error {
 	const shortestSecret = 8 // less may be there by chance
@@ -65,10 +67,20 @@ func (h Headers) checkNotRepeated(answer []byte) error {
 		}
 		for _, value := range values {
 			secret := value[strings.LastIndexByte(value, ' ')+1:] // without a scheme such as Bearer
-			if len(secret) >= shortestSecret && bytes.Contains(answer, []byte(secret)) {
+			if len(secret) >= shortestSecret && holds(answer, secret) {
 				return fmt.Errorf("the card repeats the value of the header %s; take that credential out of it", name)
 			}
 		}
 	}
 	return nil
+}
+
+// holds also searches the decoded text, since some servers write the + or = of a token as an escape.
+func holds(answer []byte, text string) bool {
+	for n := range card.Parse(answer).Tree().Root.All() {
+		if strings.Contains(n.Key, text) || strings.Contains(n.Text, text) {
+			return true
+		}
+	}
+	return bytes.Contains(answer, []byte(text))
 }

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -71,6 +72,8 @@ func TestAnAnswerThatRepeatsAHeaderIsNotPrinted(t *testing.T) {
 		handler http.Handler
 	}{
 		{"the card repeats the value of the header Authorization", answer(cardtest.Card("/description=Use " + secret))},
+		{"the card repeats", answer(bytes.Replace(cardtest.Card("/description=Use "+secret),
+			[]byte(secret), fmt.Appendf(nil, `\u%04x%s`, secret[0], secret[1:]), 1))},
 		{"not an Agent Card", answer([]byte(`{"` + secret + `": 1, "` + secret + `": 2}`))},
 		{"neither https nor", redirect(strings.Replace(closed.URL, "https", "http", 1) + "/" + secret)},
 		{"another origin", redirect(closed.URL + "/" + secret)},
