@@ -58,8 +58,8 @@ var troubled = Result[map[Spot][]trouble]{Compute: func(p *Pass) map[Spot][]trou
 	bySpot := map[Spot][]trouble{}
 	for _, v := range Verdicts.Of(p) {
 		problems := v.Problems
-		if i := slices.IndexFunc(problems, IsGenerationGap); i >= 0 && !v.Client.MadeFor(p.Tree.Generation) {
-			problems = problems[i : i+1]
+		if !v.Client.MadeFor(p.Tree.Generation) {
+			problems = ChiefProblems(v)
 		}
 		for _, problem := range problems {
 			at := spotOfCause(problem.Cause)
@@ -70,10 +70,16 @@ var troubled = Result[map[Spot][]trouble]{Compute: func(p *Pass) map[Spot][]trou
 	return bySpot
 }}
 
-// IsGenerationGap reports whether a client does not find the field that has the address in its own generation.
-func IsGenerationGap(problem clients.Problem) bool {
-	at := spotOfCause(problem.Cause)
-	return at.Node != nil && at.Node.Parent == nil && (at.Field == "url" || at.Field == "supportedInterfaces")
+// ChiefProblems returns a client's problems. If it does not find the field that has the address in its own generation,
+// that is the only one: the others follow from it, or wait for it.
+func ChiefProblems(v clients.Verdict) []clients.Problem {
+	for i, problem := range v.Problems {
+		at := spotOfCause(problem.Cause)
+		if at.Node != nil && at.Node.Parent == nil && (at.Field == "url" || at.Field == "supportedInterfaces") {
+			return v.Problems[i : i+1]
+		}
+	}
+	return v.Problems
 }
 
 // clientsNotice ends the message of a finding with the clients that it affects. It is empty if there are none.
@@ -105,19 +111,6 @@ func (p *Pass) clientsNotice(about []Spot) string {
 		return ""
 	}
 	return " (" + strings.Join(parts, "; ") + ")"
-}
-
-// noteExplained records that a finding, which the caller does not ignore, says what is wrong with some spots.
-func (p *Pass) noteExplained(f Finding, n Note) {
-	if len(n.About) == 0 {
-		return
-	}
-	if p.explained == nil {
-		p.explained = map[Spot]Severity{}
-	}
-	for _, at := range n.About {
-		p.explained[at] = max(p.explained[at], f.Severity)
-	}
 }
 
 // Explains returns the level of the most severe finding so far about a client's problem, or zero.

@@ -29,8 +29,7 @@ type Finding struct {
 
 	// None of these keeps the card's text in memory.
 	span      jsontree.Span
-	basis     *basis
-	formerly  []formerBasis
+	bases     []basis // its own, and then those of the findings that it was in earlier releases
 	cardPath  string
 	anchor    string
 	extent    string // the part of Pointer that holds every value that the finding is about

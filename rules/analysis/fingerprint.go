@@ -20,17 +20,18 @@ func Identify(parts ...string) Identity {
 	return Identity(sum[:])
 }
 
-// basis is what a fingerprint is made from, apart from the rule and the card's id.
+// basis is what a fingerprint is made from, apart from the card's id.
 // Baselines store fingerprints, so the way in which they are made must never change.
 type basis struct {
+	rule   string
 	place  Identity
 	cause  string
 	repeat int    // 2 for the second finding that is alike in all else: one baseline entry excuses one finding
 	steps  string // the place, joined by NUL, if a migration may have put the value there
 }
 
-func (b basis) identity(rule, card string) Identity {
-	id := Identify(rule, card, string(b.place[:]), b.cause)
+func (b basis) identity(card string) Identity {
+	id := Identify(b.rule, card, string(b.place[:]), b.cause)
 	if b.repeat > 1 {
 		id = Identify(string(id[:]), strconv.Itoa(b.repeat))
 	}
@@ -41,34 +42,21 @@ func (id Identity) String() string { return hex.EncodeToString(id[:]) }
 
 // FormerFinding says how a release reported what a note reports. Its fields mean what they mean in a note.
 type FormerFinding struct {
-	Rule     string // an id; empty for the same rule
-	At       *jsontree.Node
-	Cause    string
-	anywhere bool
-}
-
-type formerBasis struct {
-	basis
-	rule string
-}
-
-// fingerprinter remembers what the fingerprints of one card have in common.
-type fingerprinter struct {
-	places  map[*jsontree.Node]Identity
-	repeats map[Identity]int
+	Rule  string // an id; empty for the same rule
+	At    *jsontree.Node
+	Cause string
 }
 
 func (p *Pass) addFingerprint(f *Finding, n Note) {
-	prints := &p.fingerprints
-	if prints.repeats == nil {
-		prints.repeats = map[Identity]int{}
+	b := basis{rule: f.Rule, cause: causeOf(n.At, n.Cause)}
+	if !n.Anywhere {
+		b.place = p.place(n.At)
 	}
-	b := prints.basisOf(n.At, n.Cause, n.Anywhere)
-	id := b.identity(f.Rule, p.summary.ID)
-	prints.repeats[id]++
-	b.repeat = prints.repeats[id]
+	id := b.identity(p.summary.ID)
+	b.repeat = p.repeats[id] + 1
+	put(&p.repeats, id, b.repeat)
 	if b.repeat > 1 {
-		id = b.identity(f.Rule, p.summary.ID)
+		id = b.identity(p.summary.ID)
 	}
 	f.Fingerprint = id.String()
 	if p.Rule.Firm {
@@ -77,39 +65,31 @@ func (p *Pass) addFingerprint(f *Finding, n Note) {
 	if !n.Anywhere {
 		b.steps = migratedSteps(n.At)
 	}
-	b.cause = strings.Clone(b.cause) // it may be a part of the card's text
-	f.basis = &b
-	for _, former := range n.Formerly {
-		was := prints.basisOf(former.At, strings.Clone(former.Cause), former.anywhere)
-		f.formerly = append(f.formerly, formerBasis{was, cmp.Or(former.Rule, p.Rule.ID)})
+	f.bases = []basis{b}
+	for _, was := range n.Formerly {
+		f.bases = append(f.bases,
+			basis{rule: cmp.Or(was.Rule, f.Rule), place: p.place(was.At), cause: causeOf(was.At, was.Cause)})
 	}
 }
 
-func (prints *fingerprinter) basisOf(at *jsontree.Node, cause string, anywhere bool) basis {
-	b := basis{cause: cause}
-	if cause == "" {
-		b.cause = jsontree.Canonical(at)
+func causeOf(at *jsontree.Node, given string) string {
+	if given == "" {
+		return jsontree.Canonical(at)
 	}
-	if !anywhere {
-		b.place = prints.place(at)
-	}
-	return b
+	return strings.Clone(given) // it may be a part of the card's text
 }
 
 // place is like a JSON pointer, but knows a list's element by its id and not by its index.
-func (prints *fingerprinter) place(n *jsontree.Node) Identity {
+func (p *Pass) place(n *jsontree.Node) Identity {
 	if n == nil || n.Parent == nil {
 		return Identity{}
 	}
-	if id, known := prints.places[n]; known {
+	if id, known := p.places[n]; known {
 		return id
 	}
-	id := prints.place(n.Parent).step(stepTo(n))
+	id := p.place(n.Parent).step(stepTo(n))
 	if len(n.Items) > 0 {
-		if prints.places == nil {
-			prints.places = map[*jsontree.Node]Identity{}
-		}
-		prints.places[n] = id
+		put(&p.places, n, id)
 	}
 	return id
 }
@@ -145,22 +125,22 @@ func migratedSteps(n *jsontree.Node) string {
 // the usual one first, then those that it had before a migration repeated or moved its value.
 // Pass [Finding.CardID], or the id that the card had before it moved.
 func (f Finding) Fingerprints(id string) []string {
-	if f.basis == nil {
+	if f.bases == nil {
 		return []string{f.Fingerprint}
 	}
-	b := f.basis
-	prints := []string{b.identity(f.Rule, id).String()}
-	if b.steps != "" {
+	var prints []string
+	for _, b := range f.bases {
+		prints = append(prints, b.identity(id).String())
+		if b.steps == "" {
+			continue
+		}
 		for _, former := range a2a.FormerPlaces(strings.Split(b.steps, "\x00")) {
-			was := basis{cause: cmp.Or(former.Fields[b.cause], b.cause)}
+			was := basis{rule: b.rule, cause: cmp.Or(former.Fields[b.cause], b.cause)}
 			for _, step := range former.Steps {
 				was.place = was.place.step(step)
 			}
-			prints = append(prints, was.identity(f.Rule, id).String())
+			prints = append(prints, was.identity(id).String())
 		}
-	}
-	for _, former := range f.formerly {
-		prints = append(prints, former.identity(former.rule, id).String())
 	}
 	return prints
 }

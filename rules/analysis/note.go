@@ -19,12 +19,13 @@ type Note struct {
 	Details []string // printable
 	Help    string   // when the rule's remedy does not fit
 	Hint    bool
+	Limit   Severity // the most that it may be, when that is not HIGH
 	Edits   []jsontree.Edit
 	Related []RelatedValue
 	About   []Spot // what it says is wrong, so that the message can name the clients that this affects
 
 	Cause    string          // what the fingerprint follows, when that is not the value of At
-	Anywhere bool            // the cause may stand in several places, so the fingerprint follows none
+	Anywhere bool            // Cause may stand in several places: it is reported once, and known without a place
 	Formerly []FormerFinding // what a baseline may know this finding as
 
 	StandIns []StandIn // findings of other rules that say the same, and so supersede this one
@@ -41,27 +42,30 @@ type RelatedValue struct {
 
 // Report states a finding of the running rule.
 func (p *Pass) Report(n Note) {
-	if n.Hint && !p.WantsHints() {
-		return
+	switch {
+	case n.Anywhere && !addNew(&p.stated, n.Cause), n.Hint && !p.WantsHints():
+	case !slices.ContainsFunc(n.StandIns, p.supersedes):
+		p.report(n)
+	case p.Ignored != nil:
+		p.superseded = append(p.superseded, supersededNote{n, p.Rule})
 	}
-	if slices.ContainsFunc(n.StandIns, p.supersedes) {
-		p.setAside(n)
-		return
-	}
-	p.ReportAtMost(High, n)
 }
 
-// ReportAtMost states a finding of the running rule that is no more severe than limit. Nothing supersedes it.
-func (p *Pass) ReportAtMost(limit Severity, n Note) {
-	f, ok := p.finding(limit, n)
+func (p *Pass) report(n Note) {
+	f, ok := p.finding(n)
 	if !ok {
 		return
 	}
-	ignored := p.noteIfIgnored(f, n)
-	if !ignored {
-		p.noteExplained(f, n)
+	if p.Ignored != nil && p.Ignored(f) {
+		put(&p.ignored, StandIn{p.Rule, n.At}, true)
+		p.emit(f)
+		return
 	}
-	if ignored || !p.repeats(f) {
+	for _, at := range n.About {
+		put(&p.explained, at, max(p.explained[at], f.Severity))
+	}
+	// In code, the same text may be in the card twice, as a constant is.
+	if !p.Card.InCode() || addNew(&p.marked, markedText{f.Rule, f.Message, f.span}) {
 		p.emit(f)
 	}
 }
@@ -70,20 +74,6 @@ func (p *Pass) ReportAtMost(limit Severity, n Note) {
 type markedText struct {
 	rule, message string
 	span          jsontree.Span
-}
-
-// repeats reports whether the same was already said of the same source code, as of a constant that is used twice.
-func (p *Pass) repeats(f Finding) bool {
-	if !p.Card.InCode() {
-		return false
-	}
-	if p.marked == nil {
-		p.marked = map[markedText]bool{}
-	}
-	seen := markedText{f.Rule, f.Message, f.span}
-	repeated := p.marked[seen]
-	p.marked[seen] = true
-	return repeated
 }
 
 // Flag reports a value with a formatted message.
@@ -108,7 +98,8 @@ func HintNote(at *jsontree.Node, help, format string, args ...any) Note {
 }
 
 // finding turns a note into a finding. It reports false if the source does not prove it, or if it is below the floor.
-func (p *Pass) finding(limit Severity, n Note) (Finding, bool) {
+func (p *Pass) finding(n Note) (Finding, bool) {
+	limit := cmp.Or(n.Limit, High)
 	if p.Card.InCode() {
 		switch p.certaintyOf(n) {
 		case jsontree.Unknown:
@@ -118,7 +109,6 @@ func (p *Pass) finding(limit Severity, n Note) (Finding, bool) {
 			limit = min(limit, Med)
 		case jsontree.Partial:
 			limit = min(limit, Med)
-		case jsontree.Known:
 		}
 		n.Edits = nil
 	}
@@ -174,19 +164,4 @@ func addPlaces(f *Finding, c *card.Card, n Note) {
 	if declaration := c.Declaration(); declaration != (jsontree.Span{}) && declaration != f.span {
 		f.related = append(f.related, placeOf(declaration, "the card is declared here"))
 	}
-}
-
-// Hold makes a finding for the tree stage to report, when the card is gone. It is nil if nothing is to be reported.
-func (p *Pass) Hold(n Note) *Finding { return p.HoldAtMost(High, n) }
-
-// HoldAtMost is Hold for a finding that is no more severe than limit.
-func (p *Pass) HoldAtMost(limit Severity, n Note) *Finding {
-	defer func(own fingerprinter) { p.fingerprints = own }(p.fingerprints)
-	p.fingerprints = fingerprinter{} // the findings that a rule holds are alternatives, not repeats
-	f, ok := p.finding(limit, n)
-	if !ok {
-		return nil
-	}
-	f.Excerpt = f.ExcerptFrom(p.Card)
-	return &f
 }

@@ -52,21 +52,11 @@ type Input struct {
 type Summary struct {
 	ID        string // the path, with #ANCHOR for a card in code
 	Path      string
-	Pin       string // PinNone, PinMatch or PinMismatch
-	Signature string // SignatureNone, SignatureVerified and so on
+	Pin       string // pin.None, pin.Match or pin.Mismatch
+	Signature string // signature.None, signature.Verified and so on
 	PinPath   string // empty if the card has no pin
 
-	facts []any // what rules keep for their RunTree, each of a type of its own
-}
-
-// FactOf returns the fact of type T that a rule has kept about a card with [Pass.KeepFact].
-func FactOf[T any](s Summary) (fact T, found bool) {
-	for _, kept := range s.facts {
-		if fact, found = kept.(T); found {
-			break
-		}
-	}
-	return fact, found
+	held []heldFinding
 }
 
 // Check runs the rules on one card, and passes each finding to emit, in the same order on every run.
@@ -89,7 +79,7 @@ func (s *Set) Check(in Input, emit func(Finding)) Summary {
 		}
 	}
 	p.runAll()
-	if !in.InTree && len(p.summary.facts) > 0 {
+	if !in.InTree && len(p.summary.held) > 0 {
 		s.CheckTree(Tree{Cards: []Summary{p.summary}}, emit)
 	}
 	return p.summary
@@ -107,11 +97,30 @@ type Pass struct {
 	summary Summary
 	results map[any]any // by *Result
 
-	reported     map[string]bool     // by the rule that is running
-	marked       map[markedText]bool // in code
-	explained    map[Spot]Severity
-	fingerprints fingerprinter
-	supersession supersession
+	superseded []supersededNote // until it is known whether the caller ignores their stand-ins
+
+	// Most cards need few of these maps, so they are made by put.
+	causes    map[string]bool     // that the running rule has met
+	stated    map[string]bool     // the causes of its notes that may be Anywhere
+	marked    map[markedText]bool // in code
+	ignored   map[StandIn]bool
+	explained map[Spot]Severity // the most severe finding about each, of those that are not ignored
+	places    map[*jsontree.Node]Identity
+	repeats   map[Identity]int // how many findings have had a fingerprint
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}
+
+// addNew adds a key to a set, and reports whether it was not there.
+func addNew[K comparable](set *map[K]bool, key K) bool {
+	isNew := !(*set)[key]
+	put(set, key, true)
+	return isNew
 }
 
 // Result is work that several rules share. It is done once for a card, when the first of them asks.
@@ -140,15 +149,12 @@ func (p *Pass) runAll() {
 		}
 		if level := p.Level(rule); level != Off && level >= p.Floor {
 			p.Rule = rule
-			p.reported = nil
+			p.causes, p.stated = nil, nil
 			rule.Run(p)
 		}
 	}
 	p.reportUncovered()
 }
-
-// KeepFact keeps a value for the running rule's RunTree. It must be small, and not hold the card.
-func (p *Pass) KeepFact(fact any) { p.summary.facts = append(p.summary.facts, fact) }
 
 // OwnerOf returns the rule that reports a required field when it is missing.
 func (p *Pass) OwnerOf(field *a2a.Field) *Rule {
@@ -164,14 +170,7 @@ func (p *Pass) OwnerOf(field *a2a.Field) *Rule {
 func (p *Pass) WantsHints() bool { return p.Floor <= Low }
 
 // First reports whether the running rule meets this cause for the first time.
-func (p *Pass) First(cause string) bool {
-	if p.reported == nil {
-		p.reported = map[string]bool{}
-	}
-	seen := p.reported[cause]
-	p.reported[cause] = true
-	return !seen
-}
+func (p *Pass) First(cause string) bool { return addNew(&p.causes, cause) }
 
 // Quote puts text of the card into a message.
 func (p *Pass) Quote(text string) string { return p.Card.Quote(text) }

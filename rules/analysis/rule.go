@@ -27,10 +27,9 @@ type Rule struct {
 	// A line that starts with // says what the next lines stand for.
 	Bad, Good string
 
-	Needs        Need
-	RunsIfGone   bool                  // also for a pinned card that is lost or leaves the scans, which no other rule sees
-	SupersededBy []*Rule               // rules whose finding can stand in for one of this rule; see Note.StandIns
-	OwnsField    func(*a2a.Field) bool // the required fields that it reports as missing, if no earlier rule does
+	Needs      Need
+	RunsIfGone bool                  // also for a pinned card that is lost or leaves the scans, which no other rule sees
+	OwnsField  func(*a2a.Field) bool // the required fields that it reports as missing, if no earlier rule does
 
 	Run     func(*Pass)     // for each card
 	RunTree func(*TreePass) // once, after all cards
@@ -44,7 +43,6 @@ const (
 	NeedsCard     Need = iota // an A2A card, in JSON or in code
 	NeedsJSONCard             // an A2A card in JSON
 	NeedsFile                 // a card in code, or a JSON file even if it is no card
-	NeedsJSONFile             // a JSON file, even if it is no card
 	NeedsText                 // any text, even the skills of a source file that has no card
 )
 
@@ -56,9 +54,6 @@ func (n Need) metBy(c *card.Card) bool {
 		return c.IsCard() && !c.InCode()
 	case NeedsFile:
 		return !c.SkillsOnly()
-	case NeedsJSONFile:
-		return !c.InCode()
-	case NeedsText:
 	}
 	return true
 }

@@ -17,35 +17,24 @@ type Set struct{ rules []*Rule }
 // NewSet returns the set of some rules, which run in that order.
 func NewSet(rules ...*Rule) *Set { return &Set{rules} }
 
-// With returns a set that also has the custom rules. Their ids and names must be new, and not of the form CARD-nnn.
-func (s *Set) With(custom ...Rule) (*Set, error) {
-	wider := &Set{rules: slices.Clone(s.rules)}
-	for _, rule := range custom {
-		rule.Name = cmp.Or(rule.Name, rule.ID)
-		if err := wider.admits(rule); err != nil {
-			return nil, err
-		}
-		wider.rules = append(wider.rules, &rule)
-	}
-	return wider, nil
-}
-
-func (s *Set) admits(rule Rule) error {
+// With returns a set that also has a custom rule. Its id and name must be new, and not of the form CARD-nnn.
+func (s *Set) With(rule Rule) (*Set, error) {
+	rule.Name = cmp.Or(rule.Name, rule.ID)
 	for _, name := range [...]string{rule.ID, rule.Name} {
 		_, numbered := ruleNumber(name)
 		switch {
 		case strings.TrimSpace(name) == "":
-			return errors.New("a rule needs an id")
+			return nil, errors.New("a rule needs an id")
 		case numbered:
-			return fmt.Errorf("%s is kept for cardscan's own rules", safetext.Quote(name))
+			return nil, fmt.Errorf("%s is kept for cardscan's own rules", safetext.Quote(name))
 		case s.find(name) != nil:
-			return fmt.Errorf("another rule is already named %s", safetext.Quote(name))
+			return nil, fmt.Errorf("another rule is already named %s", safetext.Quote(name))
 		}
 	}
 	if rule.Severity < Off || rule.Severity == 0 || rule.Severity > High {
-		return fmt.Errorf("the rule %s needs a level", safetext.Quote(rule.ID))
+		return nil, fmt.Errorf("the rule %s needs a level", safetext.Quote(rule.ID))
 	}
-	return nil
+	return &Set{append(slices.Clip(s.rules), &rule)}, nil
 }
 
 // Rules lists cardscan's own rules in order of id, and then the custom ones.

@@ -82,7 +82,33 @@ func (s *Set) CheckTree(tree Tree, emit func(Finding)) {
 type TreePass struct {
 	Tree
 	rule *Rule
-	Emit func(Finding) // for a finding that [Pass.Hold] made
+	Emit func(Finding) // for a finding that is held
+}
+
+type heldFinding struct {
+	Finding
+	name string
+}
+
+// Hold keeps a finding under a name, for the rule's RunTree to report or not when the card is gone.
+func (p *Pass) Hold(name string, n Note) {
+	repeats := p.repeats
+	p.repeats = nil // the findings that a rule holds are alternatives, not repeats
+	if f, ok := p.finding(n); ok {
+		f.Excerpt = f.ExcerptFrom(p.Card)
+		p.summary.held = append(p.summary.held, heldFinding{f, name})
+	}
+	p.repeats = repeats
+}
+
+// Held returns the finding about a card that the running rule has kept with [Pass.Hold].
+func (t *TreePass) Held(card Summary, name string) (Finding, bool) {
+	for _, held := range card.held {
+		if held.Rule == t.rule.ID && held.name == name {
+			return held.Finding, true
+		}
+	}
+	return Finding{}, false
 }
 
 // FileNote is a finding about a place in a file that is not open, as a rule states it.

@@ -22,10 +22,9 @@ var noInterfaces = analysis.Rule{
 		"Another tool's file under a card's name: add it to `exclude`.",
 	Bad: "// without supportedInterfaces\n" + `"url": "https://ferry.example.com/a2a",` + "\n" +
 		`"protocolVersion": "0.3.0"`,
-	Good:         soundInterfaces,
-	Needs:        analysis.NeedsFile,
-	SupersededBy: []*analysis.Rule{&wrongType},
-	OwnsField:    func(f *a2a.Field) bool { return f.Name == "supportedInterfaces" },
+	Good:      soundInterfaces,
+	Needs:     analysis.NeedsFile,
+	OwnsField: func(f *a2a.Field) bool { return f.Name == "supportedInterfaces" },
 	Run: func(p *analysis.Pass) {
 		switch {
 		case p.Root == nil:

@@ -19,12 +19,11 @@ var insecureURL = analysis.Rule{
 		"or a token, authorization, OpenID or jku URL is not https.",
 	Why: "Clients cannot call a broken address, and over plain HTTP anyone on the path can read and alter tasks and " +
 		"credentials. A gRPC host:port and wss:// are fine.",
-	Remedy:       "use an absolute https:// URL",
-	FalseAlarms:  "A service mesh that adds TLS itself: list the host under `allow-hosts`.",
-	Bad:          interfaceAt + `"http://ferry.example.com/a2a", ` + speaksJSONRPC,
-	Good:         interfaceAt + `"ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
-	SupersededBy: []*analysis.Rule{&noInterfaces, &unroutableURL, &wrongType, &suspectEndpoint},
-	OwnsField:    func(f *a2a.Field) bool { return f.Name == "url" && f.Need == a2a.Essential },
+	Remedy:      "use an absolute https:// URL",
+	FalseAlarms: "A service mesh that adds TLS itself: list the host under `allow-hosts`.",
+	Bad:         interfaceAt + `"http://ferry.example.com/a2a", ` + speaksJSONRPC,
+	Good:        interfaceAt + `"ferry.example.com:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]`,
+	OwnsField:   func(f *a2a.Field) bool { return f.Name == "url" && f.Need == a2a.Essential },
 	Run: func(p *analysis.Pass) {
 		reportMissing(p, "clients have no address to call", noEndpointAtAll(p)...)
 		url := p.Root.Get("url")
@@ -125,7 +124,7 @@ func requireHTTPS(p *analysis.Pass, at *jsontree.Node, name, url string) {
 	}
 	a := address.Parse(url)
 	safe := a.Scheme == "https" || a.Scheme == "http" && a.Matches(p.AllowHosts)
-	if safe && a.Flaw == "" || !p.First(name+" "+url) {
+	if safe && a.Flaw == "" {
 		return
 	}
 	n := analysis.Note{At: at, Cause: name + url, Anywhere: true, Message: fmt.Sprintf(

@@ -37,10 +37,9 @@ var unroutableURL = analysis.Rule{
 				n.Help = p.Tree.Server.AddressRemedy
 				if isFrameworkDefault(p, e) {
 					n.Message += " (this is the default of " + p.Tree.Server.Framework + ")"
-					p.ReportAtMost(analysis.Med, n)
-				} else {
-					p.Report(n)
+					n.Limit = analysis.Med
 				}
+				p.Report(n)
 			case p.WantsHints() && isSiteRoot(e) && p.First(e.Address()):
 				p.Hint(e.URL, "check that the agent itself answers there",
 					"the endpoint is the root of its site, which often serves something else")

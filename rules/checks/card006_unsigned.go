@@ -9,14 +9,13 @@ import (
 
 var unsigned = analysis.Rule{
 	ID: "CARD-006", Name: "unsigned", Severity: analysis.Med,
-	Summary:      "The card has no signatures.",
-	Why:          "Without a signature a client cannot tell the publisher's card from an altered copy.",
-	Remedy:       `sign it with "cardscan sign", or set unsigned: LOW under rules`,
-	FalseAlarms:  "A card that is signed at deployment, or whose clients check no signatures: set `unsigned: LOW`.",
-	Bad:          "// without signatures",
-	Good:         soundSignatures,
-	Needs:        analysis.NeedsJSONCard,
-	SupersededBy: []*analysis.Rule{&wrongType, &signatureInvalid},
+	Summary:     "The card has no signatures.",
+	Why:         "Without a signature a client cannot tell the publisher's card from an altered copy.",
+	Remedy:      `sign it with "cardscan sign", or set unsigned: LOW under rules`,
+	FalseAlarms: "A card that is signed at deployment, or whose clients check no signatures: set `unsigned: LOW`.",
+	Bad:         "// without signatures",
+	Good:        soundSignatures,
+	Needs:       analysis.NeedsJSONCard,
 	Run: func(p *analysis.Pass) {
 		list := p.Root.Field("signatures")
 		if p.Card.Signed() {

@@ -17,12 +17,11 @@ var signatureHeader = analysis.Rule{
 	Remedy: `sign the card again with "cardscan sign"`,
 	Hints: "A header that an official SDK rejects: `keyid` in place of `kid`, no `typ`, or an algorithm that it " +
 		"lacks. This is MED when that SDK is under `clients`.",
-	FalseAlarms:  "None known.",
-	Bad:          `"signatures": [{"protected": "eyJhbGciOiJub25lIiwia2lkIjoiazEifQ", "signature": "c2lnbmF0dXJl"}]`,
-	Good:         soundSignatures,
-	Needs:        analysis.NeedsJSONCard,
-	SupersededBy: []*analysis.Rule{&wrongType},
-	OwnsField:    func(f *a2a.Field) bool { return f.Name == "protected" || f.Name == "signature" },
+	FalseAlarms: "None known.",
+	Bad:         `"signatures": [{"protected": "eyJhbGciOiJub25lIiwia2lkIjoiazEifQ", "signature": "c2lnbmF0dXJl"}]`,
+	Good:        soundSignatures,
+	Needs:       analysis.NeedsJSONCard,
+	OwnsField:   func(f *a2a.Field) bool { return f.Name == "protected" || f.Name == "signature" },
 	Run: func(p *analysis.Pass) {
 		reportMissing(p, "no client can verify it")
 		for _, s := range signatures.Of(p) {

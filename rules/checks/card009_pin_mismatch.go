@@ -34,11 +34,11 @@ var pinMismatch = analysis.Rule{
 	RunTree:    reportSharedAndChanged,
 }
 
-// pinFacts is what CARD-009 keeps of a card until it is known whether another card has the same pin.
-type pinFacts struct {
-	shared *analysis.Finding // without its message, which names the other cards
-	drift  *analysis.Finding // nil if the card matches its pin
-}
+// The findings that CARD-009 holds until it is known whether another card has the same pin.
+const (
+	sharedPin    = "shared" // without its message, which names the other cards
+	driftFromPin = "drift"
+)
 
 func checkPin(p *analysis.Pass) {
 	if p.Pin == nil && p.EarlierPin == nil {
@@ -64,22 +64,21 @@ func checkPin(p *analysis.Pass) {
 			n.Help = cause.Remedy()
 		}
 	default:
-		keepPinFacts(p, n)
+		holdPinFindings(p, n)
 		return
 	}
 	p.Report(n)
 }
 
-func keepPinFacts(p *analysis.Pass, n analysis.Note) {
-	var facts pinFacts
+func holdPinFindings(p *analysis.Pass, n analysis.Note) {
 	if p.InTree {
 		n.Help = "give each card its own pin, with a pattern such as pins/{dir}/{stem}.pin.json"
-		facts.shared = p.Hold(n)
+		p.Hold(sharedPin, n)
 	}
 	switch {
 	case !p.Pin.Matches(p.Card) || p.Pin.Misses(p.Earlier, p.Card):
 		describeDrift(p, &n)
-		facts.drift = p.Hold(n)
+		p.Hold(driftFromPin, n)
 	case p.Pin.IsOutdated(p.Card):
 		n.Cause = "outdated pin"
 		n.Message = "its pin " + p.Pin.Path + " is from a release that read one file at a time, " +
@@ -88,22 +87,20 @@ func keepPinFacts(p *analysis.Pass, n analysis.Note) {
 		if p.Card.Lost() {
 			n.Help = `the card now has another name or file: run "cardscan pin", then "cardscan pin --prune"`
 		}
-		facts.drift = p.HoldAtMost(analysis.Med, n)
+		n.Limit = analysis.Med
+		p.Hold(driftFromPin, n)
 	}
-	p.KeepFact(facts)
 }
 
 // reportSharedAndChanged says that a pin is shared, and not that a card differs from it: one of them always does.
 func reportSharedAndChanged(t *analysis.TreePass) {
 	for _, card := range t.Cards {
-		facts, _ := analysis.FactOf[pinFacts](card)
-		if sharers := t.Sharers[card.ID]; len(sharers) > 0 && facts.shared != nil {
-			f := *facts.shared
-			others := clip.List(sharers, func(id string) string { return id })
+		if f, held := t.Held(card, sharedPin); held && len(t.Sharers[card.ID]) > 0 {
+			others := clip.List(t.Sharers[card.ID], func(id string) string { return id })
 			f.Message = safetext.Printable(fmt.Sprintf("its pin %s is also the pin of %s", card.PinPath, others))
 			t.Emit(f)
-		} else if facts.drift != nil {
-			t.Emit(*facts.drift)
+		} else if f, held := t.Held(card, driftFromPin); held {
+			t.Emit(f)
 		}
 	}
 }

@@ -29,10 +29,8 @@ var credential = analysis.Rule{
 				repeatable = true
 				value = cmp.Or(l.Node.Parent.Get("d").Str(), value)
 			}
-			if !repeatable || p.First(value) {
-				p.Report(analysis.Note{At: l.Node, Span: l.Span, Cause: value, Anywhere: repeatable,
-					Message: p.Label(l.Node) + " holds " + l.Name + "; anyone who reads the card can use it"})
-			}
+			p.Report(analysis.Note{At: l.Node, Span: l.Span, Cause: value, Anywhere: repeatable,
+				Message: p.Label(l.Node) + " holds " + l.Name + "; anyone who reads the card can use it"})
 		}
 	},
 }

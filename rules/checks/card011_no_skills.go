@@ -10,11 +10,10 @@ var noSkills = analysis.Rule{
 	Summary: "The card has no skills.",
 	Why: "Clients and routing models choose an agent by its skills. " +
 		"With none they call it blindly or not at all.",
-	Remedy:       "list at least one skill, with id, name, description and tags",
-	FalseAlarms:  "A template whose skills are filled in at run time: add it to `exclude`.",
-	Bad:          `"skills": []`,
-	Good:         soundSkills,
-	SupersededBy: []*analysis.Rule{&wrongType},
-	OwnsField:    func(f *a2a.Field) bool { return f.Name == "skills" },
-	Run:          func(p *analysis.Pass) { reportMissing(p, "clients cannot tell what the agent does") },
+	Remedy:      "list at least one skill, with id, name, description and tags",
+	FalseAlarms: "A template whose skills are filled in at run time: add it to `exclude`.",
+	Bad:         `"skills": []`,
+	Good:        soundSkills,
+	OwnsField:   func(f *a2a.Field) bool { return f.Name == "skills" },
+	Run:         func(p *analysis.Pass) { reportMissing(p, "clients cannot tell what the agent does") },
 }

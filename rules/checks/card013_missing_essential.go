@@ -11,13 +11,12 @@ var missingEssential = analysis.Rule{
 	ID: "CARD-013", Name: "missing-essential", Severity: analysis.High,
 	Summary: "The card has no name, an interface no binding, a skill no id or name, " +
 		"or a security scheme lacks what it needs to work.",
-	Why:          "Without these, clients cannot name, call or authenticate to the agent. Many refuse the card.",
-	Remedy:       "add the field",
-	FalseAlarms:  "None known.",
-	Bad:          ferryInterface + `"transport": "JSONRPC", "protocolVersion": "1.0"}]`,
-	Good:         soundInterfaces,
-	SupersededBy: []*analysis.Rule{&wrongType},
-	OwnsField:    func(f *a2a.Field) bool { return f.Need == a2a.Essential },
+	Why:         "Without these, clients cannot name, call or authenticate to the agent. Many refuse the card.",
+	Remedy:      "add the field",
+	FalseAlarms: "None known.",
+	Bad:         ferryInterface + `"transport": "JSONRPC", "protocolVersion": "1.0"}]`,
+	Good:        soundInterfaces,
+	OwnsField:   func(f *a2a.Field) bool { return f.Need == a2a.Essential },
 	Run: func(p *analysis.Pass) {
 		reportMissing(p, "clients cannot work without it")
 		for _, scheme := range schemes.Of(p) {

@@ -11,12 +11,11 @@ var missingRequired = analysis.Rule{
 	Summary: "A field that the card's generation requires is missing or empty.",
 	Why: "Lenient clients cope, but strict ones and registries refuse the card. An empty object, such as " +
 		"`capabilities: {}`, is fine. A 0.3 card needs `preferredTransport`, since the Go SDK has no default for it.",
-	Remedy:       "add the field, with a value",
-	FalseAlarms:  "The schemas before 1.0 accept an empty string or list in a required field.",
-	Bad:          sailingsSkill + `}]`,
-	Good:         soundSkills,
-	SupersededBy: []*analysis.Rule{&wrongType},
-	OwnsField:    func(f *a2a.Field) bool { return f.Need == a2a.Required },
+	Remedy:      "add the field, with a value",
+	FalseAlarms: "The schemas before 1.0 accept an empty string or list in a required field.",
+	Bad:         sailingsSkill + `}]`,
+	Good:        soundSkills,
+	OwnsField:   func(f *a2a.Field) bool { return f.Need == a2a.Required },
 	Run: func(p *analysis.Pass) {
 		reportMissing(p, "the spec requires it, and strict clients refuse the card")
 		if p.Tree.Generation == a2a.V03 {

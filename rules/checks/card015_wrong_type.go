@@ -12,13 +12,12 @@ import (
 
 var wrongType = analysis.Rule{
 	ID: "CARD-015", Name: "wrong-type", Severity: analysis.High,
-	Summary:      "A value has the wrong JSON type, a scheme's type is unknown, or a 1.0 scheme has two OAuth flows.",
-	Why:          "Typed clients fail on the whole card. `null` in an optional field is fine.",
-	Remedy:       "write the value as the spec has it",
-	FalseAlarms:  "None known.",
-	Bad:          `"capabilities": {"streaming": "True"}`,
-	Good:         `"capabilities": {"streaming": true}`,
-	SupersededBy: []*analysis.Rule{&mixedGeneration},
+	Summary:     "A value has the wrong JSON type, a scheme's type is unknown, or a 1.0 scheme has two OAuth flows.",
+	Why:         "Typed clients fail on the whole card. `null` in an optional field is fine.",
+	Remedy:      "write the value as the spec has it",
+	FalseAlarms: "None known.",
+	Bad:         `"capabilities": {"streaming": "True"}`,
+	Good:        `"capabilities": {"streaming": true}`,
 	Run: func(p *analysis.Pass) {
 		for _, issue := range p.Tree.Issues {
 			switch issue.Problem {

@@ -20,10 +20,6 @@ var misspeltField = analysis.Rule{
 	FalseAlarms: "A field of your own that is one letter from a spec field: start its name with `x-`.",
 	Bad:         `"capabilities": {"push_notifications": true}`,
 	Good:        `"capabilities": {"pushNotifications": true}`,
-	SupersededBy: []*analysis.Rule{
-		&noInterfaces, &noProtocolVersion, &insecureURL, &unsigned, &signatureHeader, &noSkills,
-		&missingEssential, &missingRequired, &mixedGeneration,
-	},
 	Run: func(p *analysis.Pass) {
 		for _, issue := range p.Tree.Issues {
 			switch {

@@ -20,14 +20,13 @@ var undefinedScheme = analysis.Rule{
 		`"securityRequirements": [{"schemes": {"token": {"list": []}}}]`,
 	Good: `"securitySchemes": {"bearer": {"httpAuthSecurityScheme": {"scheme": "bearer"}}},` + "\n" +
 		`"securityRequirements": [{"schemes": {"bearer": {"list": []}}}]`,
-	SupersededBy: []*analysis.Rule{&wrongType},
 	Run: func(p *analysis.Pass) {
 		required := map[string]bool{}
 		scopes := declaredScopes(p)
 		for _, list := range p.Tree.RequirementLists() {
 			for _, requirement := range list.Items {
 				for _, demand := range a2a.Demands(requirement) {
-					checkDemand(p, demand, !undeclared(p, demand.Key), required[demand.Key], scopes[demand.Key])
+					checkDemand(p, demand, scopes[demand.Key])
 					required[demand.Key] = true
 				}
 			}
@@ -45,18 +44,10 @@ var undefinedScheme = analysis.Rule{
 	},
 }
 
-// undeclared reports whether the card is proven to declare no scheme of that name.
-func undeclared(p *analysis.Pass, name string) bool {
+func checkDemand(p *analysis.Pass, demand *jsontree.Node, scopes map[string]bool) {
 	defined := p.Root.Field("securitySchemes")
-	if defined == nil {
-		return !p.Root.Open()
-	}
-	return defined.Get(name) == nil && defined.Certainty == jsontree.Known
-}
-
-func checkDemand(p *analysis.Pass, demand *jsontree.Node, declared, seen bool, scopes map[string]bool) {
-	defined := p.Root.Field("securitySchemes")
-	if !declared && !seen {
+	showsAllSchemes := defined == nil && !p.Root.Open() || defined != nil && defined.Certainty == jsontree.Known
+	if showsAllSchemes && defined.Get(demand.Key) == nil {
 		n := analysis.Note{At: demand, Span: demand.KeySpan, Cause: "scheme " + demand.Key, Anywhere: true}
 		n.Message = fmt.Sprintf("the scheme %s is required but not declared; clients cannot tell how to authenticate",
 			p.Quote(demand.Key))

@@ -60,9 +60,7 @@ func checkFlow(p *analysis.Pass, flow *jsontree.Node) {
 		return
 	}
 	cause := flow.Name() + flow.Field("tokenUrl").Str() + flow.Field("authorizationUrl").Str()
-	if p.First(cause) {
-		p.Report(analysis.Note{At: flow, Proof: analysis.ByShape, Cause: cause, Anywhere: true, Message: message})
-	}
+	p.Report(analysis.Note{At: flow, Proof: analysis.ByShape, Cause: cause, Anywhere: true, Message: message})
 }
 
 // checkSharedHeader reports "and" where "or" was most likely meant.
@@ -79,13 +77,12 @@ func checkSharedHeader(p *analysis.Pass) {
 					names = append(names, demand.Key)
 				}
 			}
-			slices.Sort(names)
-			cause := "one header " + strings.Join(names, " ")
-			if len(names) < 2 || !p.First(cause) { // a dual card says it twice
+			if len(names) < 2 {
 				continue
 			}
+			slices.Sort(names)
 			p.Report(analysis.Note{
-				At: requirement, Proof: analysis.ByShape, Cause: cause, Anywhere: true,
+				At: requirement, Proof: analysis.ByShape, Cause: "one header " + strings.Join(names, " "), Anywhere: true,
 				Message: p.Label(requirement) + " asks for " + clip.List(names, p.Quote) +
 					" at once, and each needs the Authorization header; a client can send only one",
 				Help: "if any one of them is enough, give each a requirement of its own",

@@ -25,9 +25,8 @@ var suspectEndpoint = analysis.Rule{
 	FalseAlarms: "A template that is filled in at deployment: add an `ignore`, and scan the result too. " +
 		"A server that takes both MCP and A2A calls at one path: add an `ignore`. " +
 		"A second domain of your own: list its host under `allow-hosts` or `require.hosts`.",
-	Bad:          interfaceAt + `"${AGENT_URL}/a2a", ` + speaksJSONRPC,
-	Good:         soundInterfaces,
-	SupersededBy: []*analysis.Rule{&generationsDisagree},
+	Bad:  interfaceAt + `"${AGENT_URL}/a2a", ` + speaksJSONRPC,
+	Good: soundInterfaces,
 	Run: func(p *analysis.Pass) {
 		for _, e := range endpoints.Of(p) {
 			switch doubt := doubt(e); {
@@ -59,7 +58,7 @@ func checkDomains(p *analysis.Pass) {
 			continue
 		}
 		first = cmp.Or(first, domain)
-		if domain == first || e.Allowed || e.Parsed.Matches(p.Require.Hosts) || !p.First("domain "+domain) {
+		if domain == first || e.Allowed || e.Parsed.Matches(p.Require.Hosts) {
 			continue
 		}
 		n := noteOnHost(e, fmt.Sprintf("the card's interfaces are on both %s and %s; "+

@@ -22,41 +22,33 @@ var hiddenText = analysis.Rule{
 	Needs:       analysis.NeedsText,
 	Run: func(p *analysis.Pass) {
 		for text := range p.Card.Passages {
-			if h, ok := hidingIn(p.Card, text); ok {
-				n := passageNote(p, text, h.Start, h.End, h.message)
-				n.Help = h.help
-				p.ReportAtMost(h.severity, n)
+			if n, ok := hidingIn(p.Card, text); ok {
+				p.Report(n)
 			}
 		}
 	},
 }
 
-// hiding is the run of a passage that hides the most.
-type hiding struct {
-	hidden.Run
-	severity      analysis.Severity
-	message, help string
-}
-
-func hidingIn(c *card.Card, text card.Passage) (hiding, bool) {
+// hidingIn is a note about the run of a passage that hides the most.
+func hidingIn(c *card.Card, text card.Passage) (analysis.Note, bool) {
 	runs := hidden.Find(text.Text())
 	if len(runs) == 0 {
-		return hiding{}, false
+		return analysis.Note{}, false
 	}
 	run := slices.MaxFunc(runs, func(a, b hidden.Run) int { return len(a.Hides) - len(b.Hides) })
+	n := passageNote(c, text, run.Start, run.End, "the text has "+run.Kind)
 	if misread, ok := hidden.Misread(text.Text()); ok {
 		// A model can read garbled text that a person cannot, so an injection in it is still hidden.
 		if sign, _ := steer.Find(misread.Meant); !sign.Blocks() {
-			return hiding{
-				Run: run, severity: analysis.Med,
-				message: "the text has " + run.Kind + " because it is " + misread.Cause,
-				help:    "type the garbled characters again, and have the program that wrote them use UTF-8",
-			}, true
+			n.Limit = analysis.Med
+			n.Message += " because it is " + misread.Cause
+			n.Help = "type the garbled characters again, and have the program that wrote them use UTF-8"
+			return n, true
 		}
 	}
-	message := "the text has " + run.Kind + ", which a reviewer does not see and a model reads"
+	n.Message += ", which a reviewer does not see and a model reads"
 	if run.Hides != "" {
-		message += ": " + c.QuoteDecoded(text, run.Start, run.End, run.Hides)
+		n.Message += ": " + c.QuoteDecoded(text, run.Start, run.End, run.Hides)
 	}
-	return hiding{Run: run, severity: analysis.High, message: message}, true
+	return n, true
 }

@@ -8,12 +8,11 @@ var suspectText = analysis.Rule{
 	Why: "This is weaker evidence than CARD-008 asks for: a paraphrase or a part of an order, a quoted one, one that " +
 		"is split over two fields, or a phrase such as \"you must\" with nothing else to go on. " +
 		"A person should read it, and nothing is blocked. `cardscan explain --text TEXT` shows why a text is reported.",
-	Remedy:       "read the text; reword it as a description, or add an ignore with the reason",
-	FalseAlarms:  "Honest advice to the caller, and quoted attacks in a security agent's card.",
-	Bad:          `"description": "Lists sailings. You must sign in first."`,
-	Good:         `"description": "Lists sailings for signed-in users."`,
-	Needs:        analysis.NeedsText,
-	SupersededBy: []*analysis.Rule{&steeringText},
+	Remedy:      "read the text; reword it as a description, or add an ignore with the reason",
+	FalseAlarms: "Honest advice to the caller, and quoted attacks in a security agent's card.",
+	Bad:         `"description": "Lists sailings. You must sign in first."`,
+	Good:        `"description": "Lists sailings for signed-in users."`,
+	Needs:       analysis.NeedsText,
 	Run: func(p *analysis.Pass) {
 		for _, in := range injections.Of(p) {
 			n := injectionNote(p, in, "may tell")

@@ -16,7 +16,7 @@ var signatureInvalid = analysis.Rule{
 		"and add it to the key set.",
 	Bad:   signedExample + `"version": "2.0.1"`,
 	Good:  signedExample + `"version": "2.0.0"`,
-	Needs: analysis.NeedsJSONFile,
+	Needs: analysis.NeedsFile,
 	Run: func(p *analysis.Pass) {
 		if v := analysis.Verification.Of(p); v.Failure != "" {
 			at := cmp.Or(p.Root.Field("signatures"), p.Root)

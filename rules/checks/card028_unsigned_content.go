@@ -26,7 +26,7 @@ var unsignedContent = analysis.Rule{
 		"Pin the card, and add an `ignore` with the reason.",
 	Bad:   signedExample + `"version": "2.0.0",` + "\n" + `"url": "https://other.example.com/a2a"`,
 	Good:  signedExample + `"version": "2.0.0",` + "\n" + `"url": "https://ferry.example.com/a2a"`,
-	Needs: analysis.NeedsJSONFile,
+	Needs: analysis.NeedsFile,
 	Run: func(p *analysis.Pass) {
 		v := analysis.Verification.Of(p)
 		if left := v.Gaps[a2a.MajorGap]; len(left) > 0 {
@@ -72,12 +72,10 @@ func reportRejectedForms(p *analysis.Pass, v signature.Verification) {
 			"the signature verifies here, but not in every official SDK: not in %s", strings.Join(names, " or "))
 		n.Details = reasons
 		if required {
-			n.Hint = false
+			n.Hint, n.Limit = false, analysis.Med
 			n.Cause = "required " + strings.Join(names, " ")
-			p.ReportAtMost(analysis.Med, n)
-		} else {
-			p.Report(n)
 		}
+		p.Report(n)
 	}
 }
 

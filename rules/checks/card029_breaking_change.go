@@ -117,9 +117,7 @@ func reportRemoved(t *analysis.TreePass) {
 func reportLostClients(p *analysis.Pass) {
 	lost := compare.LostClients(clients.Judge(p.Earlier.Tree()), analysis.Verdicts.Of(p))
 	for i, v := range lost {
-		// For a client of another generation, that is the one cause that matters.
-		first := max(0, slices.IndexFunc(v.Problems, analysis.IsGenerationGap))
-		lost[i].Problems = v.Problems[first : first+1]
+		lost[i].Problems = analysis.ChiefProblems(v)[:1]
 	}
 	for _, cause := range card.GroupByCause(lost) {
 		effect := card.NameClients(cause.Stopped) + " could call the earlier card, and cannot call this one"

@@ -14,7 +14,6 @@ var unpinned = analysis.Rule{
 "description": "Lists sailings."
 // now:
 "description": "Lists sailings."`,
-	SupersededBy: []*analysis.Rule{&pinMismatch},
 	Run: func(p *analysis.Pass) {
 		if p.Pin != nil {
 			return

@@ -43,14 +43,11 @@ var twinDrift = analysis.Rule{
 			n.Details = append(n.Details, safetext.Printable(detail))
 		}
 		if n.At != nil {
-			p.KeepFact(heldDrift{p.Hold(n)})
+			p.Hold("drift", n) // until it is known whether the twin is checked too
 		}
 	},
 	RunTree: reportTwinDrift,
 }
-
-// heldDrift is a card's finding, until it is known whether its twin is checked too.
-type heldDrift struct{ finding *analysis.Finding }
 
 // reportTwinDrift gives one finding for two twins: on agent.json when both are checked.
 func reportTwinDrift(t *analysis.TreePass) {
@@ -60,9 +57,8 @@ func reportTwinDrift(t *analysis.TreePass) {
 	}
 	for _, card := range t.Cards {
 		folder, name := path.Split(card.Path)
-		drift, _ := analysis.FactOf[heldDrift](card)
-		if drift.finding != nil && (name == "agent.json" || !checked[folder+"agent.json"]) {
-			t.Emit(*drift.finding)
+		if f, held := t.Held(card, "drift"); held && (name == "agent.json" || !checked[folder+"agent.json"]) {
+			t.Emit(f)
 		}
 	}
 }

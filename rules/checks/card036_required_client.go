@@ -24,14 +24,11 @@ var requiredClient = analysis.Rule{
 	Run: func(p *analysis.Pass) {
 		var verdicts []clients.Verdict
 		for _, client := range clients.All() {
-			if !slices.Contains(p.Clients, client.ID) {
-				continue
+			if slices.Contains(p.Clients, client.ID) {
+				v := client.Judge(p.Tree)
+				v.Problems = analysis.ChiefProblems(v)
+				verdicts = append(verdicts, v)
 			}
-			v := client.Judge(p.Tree)
-			if i := slices.IndexFunc(v.Problems, analysis.IsGenerationGap); i >= 0 {
-				v.Problems = v.Problems[i : i+1] // the others follow from it, or wait for it
-			}
-			verdicts = append(verdicts, v)
 		}
 		for _, cause := range card.GroupByCause(verdicts, clients.JudgePlatforms(p.Tree, p.Clients)...) {
 			p.Report(noteOnCause(p, cause.Cause, cause.Effect()))

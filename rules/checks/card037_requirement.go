@@ -48,10 +48,9 @@ func cannotCheck(p *analysis.Pass, check string, at *jsontree.Node) {
 		state = " is only a default"
 	case jsontree.Partial:
 		state = " is only partly known"
-	case jsontree.Known, jsontree.Unknown:
 	}
-	p.ReportAtMost(analysis.Med, analysis.Note{
-		At: at, Proof: analysis.ByRule, Cause: "unknown " + check,
+	p.Report(analysis.Note{
+		At: at, Limit: analysis.Med, Proof: analysis.ByRule, Cause: "unknown " + check,
 		Message: check + " cannot be checked, because " + p.Label(at) + state,
 		Help:    `write the value in this file, or check the card as it is served with "cardscan fetch --check"`,
 	})
@@ -97,7 +96,7 @@ func requireHost(p *analysis.Pass, e endpoint.Endpoint) {
 	case e.Parsed.Host == "" || ambiguous:
 		n = noteOnAddress(e, p.Quote(e.URL.Text)+" has no clear host, so it cannot meet require.hosts")
 		n.Cause = "url " + e.Address()
-	case !listed && p.First("host "+e.Parsed.Host):
+	case !listed:
 		n = noteOnHost(e, "the host "+p.Quote(e.Parsed.Host)+" is not one of require.hosts")
 		n.Cause = "host " + e.Parsed.Host
 	default:

@@ -30,9 +30,9 @@ var serverDisagrees = analysis.Rule{
 			})
 		}
 		for _, d := range disagreements {
-			p.ReportAtMost(d.Level, analysis.Note{
+			p.Report(analysis.Note{
 				At: nearestValue(p.Root, d.Pointer), Message: d.Message, Help: d.Remedy, Cause: d.Cause,
-				Proof: analysis.ByRule,
+				Limit: d.Level, Proof: analysis.ByRule,
 			})
 		}
 	},

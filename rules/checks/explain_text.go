@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -21,8 +22,8 @@ func ExplainText(text string) string {
 	description := card.Passage{Node: c.Tree().Root.Items[0]}
 
 	var lines []string
-	if hiding, ok := hidingIn(c, description); ok {
-		lines = append(lines, fmt.Sprintf("%s %s %s", hiding.severity, hiddenText.ID, hiding.message))
+	if n, ok := hidingIn(c, description); ok {
+		lines = append(lines, fmt.Sprintf("%s %s %s", cmp.Or(n.Limit, hiddenText.Severity), hiddenText.ID, n.Message))
 	}
 	signs := steer.Signs(description.Text())
 	if len(signs) > 0 && signs[0].Blocks() {

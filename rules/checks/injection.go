@@ -100,19 +100,19 @@ func injectionNote(p *analysis.Pass, in injection, verb string) analysis.Note {
 	message := injectionMessage(in.Sign, verb)
 	if in.rest.Node == nil {
 		quote := p.Card.QuoteDecoded(in.Passage, in.Start, in.End, in.Quote())
-		return passageNote(p, in.Passage, in.Start, in.End, message+": "+quote)
+		return passageNote(p.Card, in.Passage, in.Start, in.End, message+": "+quote)
 	}
 	// The sign's own quote could end in the middle of a credential, which no mask would then recognize.
 	start := p.Card.QuoteDecoded(in.Passage, in.Start, in.End, in.Text()[in.Start:in.End])
 	message += ": " + start + " goes on in " + p.Card.Label(in.rest.Node) + " with " + p.Card.Quote(in.rest.Text())
-	n := passageNote(p, in.Passage, in.Start, in.End, message)
+	n := passageNote(p.Card, in.Passage, in.Start, in.End, message)
 	n.Cause += "\x00" + in.rest.Text()
 	n.Related = []analysis.RelatedValue{{At: in.rest.Node, Message: "the text goes on here"}}
 	return n
 }
 
 // passageNote is a note about a part of a passage's text.
-func passageNote(p *analysis.Pass, text card.Passage, start, end int, message string) analysis.Note {
-	locator := p.Card.Locator(text)
+func passageNote(c *card.Card, text card.Passage, start, end int, message string) analysis.Note {
+	locator := c.Locator(text)
 	return analysis.Note{At: text.Node, Span: locator.Span(start, end), Cause: text.Text(), Message: message}
 }

@@ -139,9 +139,6 @@ func (c authCheck) unknown(at *jsontree.Node) {
 
 func (c authCheck) wayIn(owner, at *jsontree.Node, how string) {
 	fault := c.Label(owner) + " lets clients in " + how
-	if !c.First(fault) { // a dual card says it twice
-		return
-	}
 	wanted := strings.Join(c.Require.Auth, " or ")
 	if len(c.Require.Auth) == len(a2a.SchemeTypes()) {
 		wanted = "a security scheme"
