@@ -12,14 +12,3 @@ func LostClients(before, after []clients.Verdict) []clients.Verdict {
 	}
 	return lost
 }
-
-// HarmedClients is lostClients, with those that had no problem before and have one now.
-func HarmedClients(before, after []clients.Verdict) []clients.Verdict {
-	var harmed []clients.Verdict
-	for i, v := range after {
-		if before[i].Status == clients.Calls && v.Status.Fails() || before[i].OK() && !v.OK() {
-			harmed = append(harmed, v)
-		}
-	}
-	return harmed
-}

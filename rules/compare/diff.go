@@ -3,6 +3,7 @@ package compare
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,10 +28,9 @@ func Diff(old, current *card.Card) []Change {
 	if old == nil || current == nil || old.Tree().Root == nil || current.Tree().Root == nil {
 		return []Change{{a2a.Contract.String(), "one of the cards cannot be read"}}
 	}
-	found := a2a.Diff(old.Tree().Root, current.Tree().Root)
 	var changes []Change
-	for i, line := range (Pair{old, current}).describeAll(found, width) {
-		changes = append(changes, Change{found[i].Class.String(), line})
+	for change, line := range (Pair{old, current}).changes(width) {
+		changes = append(changes, Change{change.Class.String(), line})
 	}
 	return changes
 }
@@ -42,16 +42,11 @@ func Summary(old, current *card.Card) (details []string, places []*jsontree.Node
 	both := Pair{old, current}
 	signatureLines := both.describeSignatures()
 	areSignaturesNamed := len(signatureLines) > 0
-	changes := a2a.Diff(old.Tree().Root, current.Tree().Root)
-	described := both.describeAll(changes, width)
-	for i, change := range changes {
+	for change, line := range both.changes(width) {
 		places = append(places, change.At)
-		var lines []string
+		lines := []string{line}
 		if change.Class == a2a.Signatures && areSignaturesNamed {
-			lines = signatureLines
-			signatureLines = nil
-		} else {
-			lines = described[i : i+1]
+			lines, signatureLines = signatureLines, nil
 		}
 		for _, line := range lines {
 			details = append(details, change.Class.String()+": "+line)
@@ -76,38 +71,42 @@ func (p Pair) OpensUp() bool {
 	return wasKnown && !wasOpen && isOpen
 }
 
-// describeAll words each change. The first one to the security requirements says if they let anyone in now.
-func (p Pair) describeAll(changes []a2a.Change, width int) []string {
-	lines := make([]string, len(changes))
-	for i, change := range changes {
-		lines[i] = p.describe(change, width)
+// changes yields each change with its words. The first one to the security requirements says if they let anyone in now.
+func (p Pair) changes(width int) iter.Seq2[a2a.Change, string] {
+	return func(yield func(a2a.Change, string) bool) {
+		opensUp := p.OpensUp()
+		for _, change := range a2a.Diff(p.Old.Tree().Root, p.Current.Tree().Root) {
+			value := cmp.Or(change.New, change.Old)
+			line := safetext.Printable(a2a.Label(value, p.show, 2*clip.QuoteWidth) + p.describe(change, width))
+			if opensUp && slices.ContainsFunc(value.Trail(), isRequirement) {
+				line += "; the card now lets anyone in"
+				opensUp = false
+			}
+			if !yield(change, line) {
+				return
+			}
+		}
 	}
-	isRequirement := func(n *jsontree.Node) bool {
-		return slices.Contains([]string{"security", "securityRequirements", "security_requirements", "authentication"}, n.Key)
-	}
-	first := slices.IndexFunc(changes, func(change a2a.Change) bool {
-		return slices.ContainsFunc(cmp.Or(change.New, change.Old).Trail(), isRequirement)
-	})
-	if first >= 0 && p.OpensUp() {
-		lines[first] += "; the card now lets anyone in"
-	}
-	return lines
+}
+
+func isRequirement(n *jsontree.Node) bool {
+	return slices.Contains([]string{"security", "securityRequirements", "security_requirements", "authentication"}, n.Key)
 }
 
 // Quote puts text of either card into a message.
 func (p Pair) Quote(text string) string { return `"` + p.show(text) + `"` }
 
+// describe returns the words that follow the name of a changed value.
 func (p Pair) describe(change a2a.Change, width int) string {
-	label := a2a.Label(cmp.Or(change.New, change.Old), p.show, 2*clip.QuoteWidth)
 	switch {
 	case change.OfHandling:
-		return safetext.Printable(label + ": " + p.handlingChange(change.Old.Handling(), change.New.Handling(), width))
+		return ": " + p.handlingChange(change.Old.Handling(), change.New.Handling(), width)
 	case change.Reordered:
-		return safetext.Printable(label + " reordered")
+		return " reordered"
 	case change.Old == nil:
-		return safetext.Printable(label + " added: " + clip.Head(p.value(change.New), width) + p.textChanges(change, width))
+		return " added: " + clip.Head(p.value(change.New), width) + p.textChanges(change, width)
 	case change.New == nil:
-		return safetext.Printable(label + " removed: " + clip.Head(p.value(change.Old), width))
+		return " removed: " + clip.Head(p.value(change.Old), width)
 	}
 	old := p.value(change.Old)
 	current := p.value(change.New)
@@ -123,7 +122,7 @@ func (p Pair) describe(change a2a.Change, width int) string {
 	default:
 		event = fromOldToNew(old, current, width)
 	}
-	return safetext.Printable(label + ": " + event + p.textChanges(change, width))
+	return ": " + event + p.textChanges(change, width)
 }
 
 func (p Pair) value(n *jsontree.Node) string {
@@ -136,13 +135,8 @@ func (p Pair) value(n *jsontree.Node) string {
 
 // textChanges says which of the texts that may flow into an unknown value are new.
 func (p Pair) textChanges(change a2a.Change, width int) string {
-	var before []string
-	if change.Old != nil {
-		before = card.TextsOf(change.Old)
-	}
-	after := card.TextsOf(change.New)
-	gone := without(before, after)
-	added := without(after, before)
+	before, after := card.TextsOf(change.Old), card.TextsOf(change.New)
+	gone, added := without(before, after), without(after, before)
 	if len(gone) == 1 && len(added) == 1 {
 		return "; its text " + fromOldToNew(`"`+p.mask(gone[0])+`"`, `"`+p.mask(added[0])+`"`, width)
 	}
@@ -153,8 +147,8 @@ func (p Pair) textChanges(change a2a.Change, width int) string {
 	return said.String()
 }
 
+// without returns the texts that are not among others, which is sorted.
 func without(texts, others []string) []string {
-	others = slices.Sorted(slices.Values(others))
 	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
 		_, found := slices.BinarySearch(others, text)
 		return found

@@ -36,60 +36,48 @@ func Card(c *card.Card, settings analysis.Settings, options Options) Result {
 	if c.InCode() {
 		return Result{Left: []string{"the card is in code, which cardscan does not edit"}}
 	}
-	f := fixer{settings: settings, options: options, card: c}
-	f.fixFindings()
+	f := fixer{settings: settings, options: options}
+	original := f.review(c)
+	f.now, f.Done = f.fixFindings(original)
 	if options.Migrate {
-		f.migrate(c)
+		f.migrate(original)
 	}
-	for _, left := range f.review(f.card).fixes {
+	for _, left := range f.now.fixable {
 		f.Left = append(f.Left, fmt.Sprintf(
 			"line %d: fixing this would cause another finding or lose a client, so fix it by hand: %s",
 			left.Line, left.Message))
 	}
-	if f.card != c {
-		f.Data = f.card.Tree().Apply(nil)
+	if f.now.card != c {
+		f.Data = f.now.card.Tree().Apply(nil)
 	}
 	return f.Result
 }
 
 type fixer struct {
 	Result
-	settings   analysis.Settings
-	options    Options
-	card       *card.Card
-	lastReview review
-}
-
-// repair is a finding with its edits.
-type repair struct {
-	analysis.Finding
-	kind  string // fixes of one kind are made or left together
-	edits []jsontree.Edit
+	settings analysis.Settings
+	options  Options
+	now      review
 }
 
 // review is what the rules and the clients say about one state of the card.
 type review struct {
-	of       *card.Card
+	card     *card.Card
 	counts   map[string]int // of findings that are not hints, by rule
-	fixes    []repair
+	fixable  []analysis.Finding
 	verdicts []clients.Verdict
 }
 
 func (f *fixer) review(c *card.Card) review {
-	if f.lastReview.of == c {
-		return f.lastReview
-	}
-	r := review{of: c, counts: map[string]int{}, verdicts: clients.Judge(c.Tree())}
+	r := review{card: c, counts: map[string]int{}, verdicts: clients.Judge(c.Tree())}
 	checks.Builtin().Check(analysis.Input{Card: c, Settings: f.settings, FixesOnly: true}, func(finding analysis.Finding) {
 		if !finding.Hint {
 			r.counts[finding.Rule]++
 		}
 		if finding.Fixable && (f.options.Skip == nil || !f.options.Skip(finding)) {
-			kind, edits := finding.Fix()
-			r.fixes = append(r.fixes, repair{finding, kind, edits})
+			r.fixable = append(r.fixable, finding)
 		}
 	})
-	f.lastReview = r
 	return r
 }
 
@@ -103,53 +91,55 @@ func (r review) newFinding(before review) string {
 	return ""
 }
 
-// fixFindings makes every fix that adds no finding and loses no client: all at once if it can, else one kind at a time.
-func (f *fixer) fixFindings() {
-	const maxKinds = 40
-	for {
-		before := f.review(f.card)
-		if len(before.fixes) == 0 {
-			return
-		}
-		kinds := []string{""}
-		for _, one := range before.fixes {
-			if len(kinds) < maxKinds && !slices.Contains(kinds, one.kind) {
-				kinds = append(kinds, one.kind)
-			}
-		}
-		if !slices.ContainsFunc(kinds, func(kind string) bool { return f.attempt(before, kind) }) {
-			return
+// kinds lists the kinds of fix to try, after "" for all of them at once.
+func (r review) kinds() []string {
+	const most = 40
+	kinds := []string{""}
+	for _, finding := range r.fixable {
+		if kind, _ := finding.Fix(); len(kinds) < most && !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
 		}
 	}
+	return kinds
+}
+
+// fixFindings makes every fix that adds no finding and loses no client: all at once if it can, else one kind at a time.
+func (f *fixer) fixFindings(r review) (fixed review, done []string) {
+	for untried := r.kinds(); len(untried) > 0; {
+		after, made := f.attempt(r, untried[0])
+		untried = untried[1:]
+		if len(made) > 0 {
+			r, done, untried = after, append(done, made...), after.kinds()
+		}
+	}
+	return r, done
 }
 
 // attempt makes the fixes of one kind, or with "" all of them and those that follow from them.
-func (f *fixer) attempt(before review, kind string) bool {
+// It makes none if the card would be worse.
+func (f *fixer) attempt(before review, kind string) (after review, done []string) {
 	const maxRounds = 8
-	after := before
-	var done []string
+	after = before
 	for range maxRounds {
 		var edits []jsontree.Edit
-		for _, one := range after.fixes {
-			if kind == "" || one.kind == kind {
-				edits = append(edits, one.edits...)
-				done = append(done, fmt.Sprintf("line %d: %s %s", one.Line, one.Rule, one.Message))
+		for _, finding := range after.fixable {
+			if itsKind, itsEdits := finding.Fix(); kind == "" || itsKind == kind {
+				edits = append(edits, itsEdits...)
+				done = append(done, fmt.Sprintf("line %d: %s %s", finding.Line, finding.Rule, finding.Message))
 			}
 		}
 		if len(edits) == 0 {
 			break
 		}
-		edited := card.Parse(after.of.Tree().Apply(edits))
+		edited := card.Parse(after.card.Tree().Apply(edits))
 		if edited.Err() != nil {
-			return false
+			return before, nil
 		}
 		after = f.review(edited)
 	}
 	worse := after.newFinding(before) != "" || len(compare.LostClients(before.verdicts, after.verdicts)) > 0
-	if worse || after.of.Tree().Text == f.card.Tree().Text {
-		return false
+	if worse || after.card.Tree().Text == before.card.Tree().Text {
+		return before, nil
 	}
-	f.card = after.of
-	f.Done = append(f.Done, done...)
-	return true
+	return after, done
 }

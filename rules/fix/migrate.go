@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"cardscan/rules/card"
-	"cardscan/rules/compare"
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/clients"
 	"cardscan/rules/safetext"
@@ -19,8 +18,8 @@ type conversion struct {
 	mustNotLose func(*clients.Client) bool
 }
 
-func (f *fixer) migrate(original *card.Card) {
-	before := f.review(f.card)
+func (f *fixer) migrate(original review) {
+	before := f.now
 	f.convert(conversion{
 		convert: a2a.Migrate, done: "added the 1.0 shape", refused: "not migrated",
 		mustNotLose: func(*clients.Client) bool { return true },
@@ -34,49 +33,50 @@ func (f *fixer) migrate(original *card.Card) {
 			},
 		})
 	}
-	after := f.review(f.card)
-	if id := after.newFinding(before); id != "" {
+	if id := f.now.newFinding(before); id != "" {
 		f.Left = append(f.Left, "1.0 asks for more than the old card says; a scan now reports "+id)
 	}
-	if f.card != original {
-		f.compareClients(clients.Judge(original.Tree()), after.verdicts)
-	}
+	f.compareClients(original.verdicts, f.now.verdicts)
 }
 
 // convert keeps a conversion, with the fixes that follow from it, unless it harms a client that it must not lose.
 func (f *fixer) convert(step conversion) {
-	data, leftovers := step.convert(f.card.Tree())
+	data, leftovers := step.convert(f.now.card.Tree())
 	var left []string
 	for _, leftover := range leftovers {
-		left = append(left, safetext.Printable(f.card.Label(leftover.Node)+": "+leftover.Why))
+		left = append(left, safetext.Printable(f.now.card.Label(leftover.Node)+": "+leftover.Why))
 	}
-	if bytes.Equal(data, f.card.Tree().Apply(nil)) {
+	if bytes.Equal(data, f.now.card.Tree().Apply(nil)) {
 		f.Left = append(f.Left, left...)
 		return
 	}
-	trial := fixer{settings: f.settings, options: f.options, card: card.Parse(data)}
-	if err := trial.card.Err(); err != nil {
+	converted := card.Parse(data)
+	if err := converted.Err(); err != nil {
 		f.Left = append(f.Left, "the converted card could not be read: "+err.Error())
 		return
 	}
-	trial.fixFindings()
-	harmed := compare.HarmedClients(f.review(f.card).verdicts, trial.review(trial.card).verdicts)
-	harmed = slices.DeleteFunc(harmed, func(v clients.Verdict) bool { return !step.mustNotLose(v.Client) })
+	trial, done := f.fixFindings(f.review(converted))
+	var harmed []clients.Verdict
+	for i, v := range trial.verdicts {
+		was := f.now.verdicts[i]
+		if (was.Status == clients.Calls && v.Status.Fails() || was.OK() && !v.OK()) && step.mustNotLose(v.Client) {
+			harmed = append(harmed, v)
+		}
+	}
 	if lost := f.lostPlatforms(trial.card); len(harmed) > 0 || len(lost) > 0 {
 		cause := card.GroupByCause(harmed, lost...)[0]
 		f.Left = append(f.Left, step.refused+", since that would lose a client: "+trial.card.InWords(cause))
 		return
 	}
-	f.card = trial.card
-	f.lastReview = trial.lastReview
-	f.Done = slices.Concat(f.Done, []string{step.done}, trial.Done)
+	f.now = trial
+	f.Done = slices.Concat(f.Done, []string{step.done}, done)
 	f.Left = append(f.Left, left...)
 }
 
 // lostPlatforms lists the required platforms that have an obstacle only after a conversion.
 func (f *fixer) lostPlatforms(converted *card.Card) []clients.Fit {
 	return slices.DeleteFunc(clients.JudgePlatforms(converted.Tree(), f.settings.Clients), func(fit clients.Fit) bool {
-		return len(fit.Obstacles) == 0 || len(fit.Platform.Judge(f.card.Tree()).Obstacles) > 0
+		return len(fit.Obstacles) == 0 || len(fit.Platform.Judge(f.now.card.Tree()).Obstacles) > 0
 	})
 }
 
@@ -99,6 +99,6 @@ func (f *fixer) compareClients(before, after []clients.Verdict) {
 		f.Warnings = append(f.Warnings, card.NameClients(lost)+" can no longer call the agent")
 	}
 	for _, cause := range card.GroupByCause(inVain) {
-		f.Warnings = append(f.Warnings, f.card.InWords(cause))
+		f.Warnings = append(f.Warnings, f.now.card.InWords(cause))
 	}
 }
