@@ -21,7 +21,12 @@ const (
 // Card is an Agent Card, from a JSON file or from source code. One goroutine uses it at a time.
 type Card struct {
 	tree *a2a.Card
-	code *declared // nil for a JSON file
+
+	// These are zero for a JSON file.
+	inCode, skillsOnly, lost bool
+	anchor, language         string
+	span                     jsontree.Span // of its declaration
+	asWritten                func() *AsWritten
 
 	// Both are worked out on first use. A pin's snapshot is read by every goroutine that shares the pin.
 	digestOnce   sync.Once

@@ -44,13 +44,8 @@ func (c *Card) Describe(cause clients.Cause) (message, help string) {
 	case clients.WrongWire:
 		return fmt.Sprintf("the interface speaks A2A %s, and is called with %s", c.Shorten(n.Text), cause.Name),
 			"serve A2A " + cause.Name + " too, and list that interface where these clients look first"
-	}
-	return c.describeObstacle(cause)
-}
 
-func (c *Card) describeObstacle(cause clients.Cause) (message, help string) {
-	n := cause.Node
-	switch cause.Fault {
+	// Only platforms have these.
 	case clients.NoBinding:
 		return "no interface has the binding " + cause.Name, "serve " + cause.Name + ", and list that interface"
 	case clients.NotFirst:

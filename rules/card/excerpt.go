@@ -25,17 +25,10 @@ func (c *Card) Excerpt(span jsontree.Span) *Excerpt {
 
 	head := text[:start-from]
 	head = clip.Tail(head[strings.LastIndexAny(head, "\r\n")+1:], before)
-	rest := text[start-from:]
-	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
-		rest = rest[:end]
-	}
-	rest = clip.Head(rest, whole-utf8.RuneCountInString(head))
-	marked := min(span.End-span.Start, len(rest))
-	for marked < len(rest) && !utf8.RuneStart(rest[marked]) {
-		marked++
-	}
+	rest := clip.Head(startOfLine(text[start-from:], len(text)), whole-utf8.RuneCountInString(head))
+	marked := startOfLine(rest, span.End-span.Start)
 	show := func(part string) string { return safetext.Printable(strings.ReplaceAll(part, "\t", "  ")) }
-	return &Excerpt{show(head), show(rest[:marked]), show(rest[marked:])}
+	return &Excerpt{show(head), show(marked), show(rest[len(marked):])}
 }
 
 // Mark returns the part of the file that stands for a value: all of it, or the start of a long one.
@@ -60,15 +53,20 @@ func (c *Card) Mark(n *jsontree.Node) jsontree.Span {
 func (c *Card) firstLine(span jsontree.Span) jsontree.Span {
 	const longest = 1024
 	file := c.tree.FileOf(span)
-	rest := file.Text[span.Start-file.Base:]
-	size := min(span.End-span.Start, longest)
-	if end := strings.IndexAny(rest[:size], "\r\n"); end >= 0 {
-		size = end
+	line := startOfLine(file.Text[span.Start-file.Base:], min(span.End-span.Start, longest))
+	return jsontree.Span{Start: span.Start, End: span.Start + len(line)}
+}
+
+// startOfLine returns size bytes of the first line of a text, and the rest of a character that they would cut.
+func startOfLine(text string, size int) string {
+	size = min(size, len(text))
+	if end := strings.IndexAny(text[:size], "\r\n"); end >= 0 {
+		return text[:end]
 	}
-	for size < len(rest) && !utf8.RuneStart(rest[size]) {
+	for size < len(text) && !utf8.RuneStart(text[size]) {
 		size++
 	}
-	return jsontree.Span{Start: span.Start, End: span.Start + size}
+	return text[:size]
 }
 
 // Listing is the card's text for a diff: credentials masked, and every line printable.

@@ -31,19 +31,14 @@ type Endpoint struct {
 }
 
 // Anchor is the variable or function that holds a card in code. A JSON card has none.
-func (c *Card) Anchor() string {
-	if !c.InCode() {
-		return ""
-	}
-	return c.code.anchor
-}
+func (c *Card) Anchor() string { return c.anchor }
 
 // Language is that of the card's file, as [LanguageOf] names it.
 func (c *Card) Language() string {
 	if !c.InCode() {
 		return "json"
 	}
-	return c.code.language
+	return c.language
 }
 
 // Line is where the card starts in its file.

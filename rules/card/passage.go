@@ -29,9 +29,6 @@ func (p Passage) Text() string {
 	if p.blanked != "" {
 		return p.blanked
 	}
-	if p.Node.Origin == nil {
-		return p.Node.Text
-	}
 	return p.Node.TextWith(p.hole, jsontree.Unknown)
 }
 

@@ -24,7 +24,6 @@ type File struct {
 	// Elsewhere holds the files that build the cards which this one only serves.
 	Elsewhere []string
 
-	language  string
 	asWritten func() *AsWritten
 }
 
@@ -90,14 +89,14 @@ func readAsWritten(path string, data []byte) *AsWritten {
 
 // AsWritten returns the card's file read in that way, or nil for a card that is not from a source file.
 func (c *Card) AsWritten() *AsWritten {
-	if !c.InCode() || c.code.asWritten == nil {
+	if c.asWritten == nil {
 		return nil
 	}
-	return c.code.asWritten()
+	return c.asWritten()
 }
 
 func fileOf(found *extract.File, language string, asWritten func() *AsWritten) *File {
-	file := &File{Generated: found.Generated, Elsewhere: found.Elsewhere, language: language, asWritten: asWritten}
+	file := &File{Generated: found.Generated, Elsewhere: found.Elsewhere, asWritten: asWritten}
 	for _, card := range found.Cards {
 		tree := &a2a.Card{Document: found.Source.WithRoot(card.Root)}
 		if card.Root == nil {
@@ -107,12 +106,12 @@ func fileOf(found *extract.File, language string, asWritten func() *AsWritten) *
 			tree.MayServeZeroValues = language == "go"
 			tree.Duplicates, tree.Server = card.Duplicates, card.Server
 		}
-		code := declared{anchor: card.Anchor, language: language, span: card.Span, asWritten: asWritten}
-		file.Cards = append(file.Cards, inCode(tree, code))
+		file.Cards = append(file.Cards,
+			&Card{tree: tree, inCode: true, anchor: card.Anchor, language: language, span: card.Span, asWritten: asWritten})
 	}
 	if found.Skills != nil {
 		tree := &a2a.Card{Document: found.Source.WithRoot(found.Skills.Root)}
-		file.Skills = inCode(tree, declared{language: language, skillsOnly: true})
+		file.Skills = &Card{tree: tree, inCode: true, skillsOnly: true, language: language}
 	}
 	for _, place := range found.Unchecked {
 		at := found.Source.Range(jsontree.Span{Start: place.Offset, End: place.Offset})
@@ -122,41 +121,29 @@ func fileOf(found *extract.File, language string, asWritten func() *AsWritten) *
 	return file
 }
 
-func inCode(tree *a2a.Card, code declared) *Card { return &Card{tree: tree, code: &code} }
-
 // StandIn stands for a pinned card that the source file, which may be nil, does not give any more.
 // The cause reads like "its declaration has a syntax error". Only CARD-009 reports such a card.
 func (f *File) StandIn(path, anchor, cause string) *Card {
-	code := declared{anchor: anchor, language: LanguageOf(path), lost: true}
+	c := &Card{tree: a2a.Unreadable(cause), inCode: true, lost: true, anchor: anchor, language: LanguageOf(path)}
 	if f != nil {
-		code.asWritten = f.asWritten
+		c.asWritten = f.asWritten
 	}
-	return inCode(a2a.Unreadable(cause), code)
-}
-
-// declared is what a card in code has beside its tree.
-type declared struct {
-	anchor     string
-	language   string
-	span       jsontree.Span
-	skillsOnly bool
-	lost       bool
-	asWritten  func() *AsWritten
+	return c
 }
 
 // InCode reports whether the card is from source code or YAML, and not from a JSON file.
-func (c *Card) InCode() bool { return c.code != nil }
+func (c *Card) InCode() bool { return c.inCode }
 
 // Lost reports whether the card only stands for a pinned one that its source file does not give any more.
-func (c *Card) Lost() bool { return c.InCode() && c.code.lost }
+func (c *Card) Lost() bool { return c.lost }
 
 // SkillsOnly reports whether it is no card, only the skills of a file.
-func (c *Card) SkillsOnly() bool { return c.InCode() && c.code.skillsOnly }
+func (c *Card) SkillsOnly() bool { return c.skillsOnly }
 
 // Declaration is the first line of a card in code.
 func (c *Card) Declaration() jsontree.Span {
 	if !c.InCode() {
 		return jsontree.Span{}
 	}
-	return c.firstLine(c.code.span)
+	return c.firstLine(c.span)
 }

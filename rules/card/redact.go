@@ -112,7 +112,7 @@ func (c *Card) Leaks() []Leak { return c.redacted().leaks }
 // MaskValues hides the card's own credentials wherever they are in text. The length in bytes stays.
 func (c *Card) MaskValues(text string) string { return c.redacted().maskValues(text) }
 
-// Mask is maskValues, and also hides all else that has the format of a credential.
+// Mask is MaskValues, and also hides all else that has the format of a credential.
 func (c *Card) Mask(text string) string { return redact.Formats(c.MaskValues(text)) }
 
 // Shorten fits card text for a message. It masks before it cuts, since half a credential matches nothing.

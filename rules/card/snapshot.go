@@ -68,7 +68,7 @@ func (c *Card) AsCode(language, digest string) *Card {
 		root.Origin.Handling = fromSnapshot(handling, jsontree.Known)
 	}
 	doc := jsontree.SourceCode(jsontree.File{}).WithRoot(root)
-	return &Card{tree: a2a.FromCode(doc, false), code: &declared{language: language}, digest: digest}
+	return &Card{tree: a2a.FromCode(doc, false), inCode: true, language: language, digest: digest}
 }
 
 const pinnedHole = "${…}"
@@ -113,7 +113,7 @@ func addList(record *jsontree.Node, key string, texts []string) {
 
 // TextsOf lists the other strings that may flow into a value, sorted, without those that are credentials.
 func TextsOf(n *jsontree.Node) []string {
-	if n.Origin == nil {
+	if n == nil || n.Origin == nil {
 		return nil
 	}
 	var texts []string
