@@ -90,11 +90,7 @@ func (p *Pass) Hint(at *jsontree.Node, help, format string, args ...any) {
 
 // HintNote is the note that Hint reports. Its fingerprint follows the format, so that must not be reworded.
 func HintNote(at *jsontree.Node, help, format string, args ...any) Note {
-	n := Note{At: at, Message: format, Help: help, Hint: true, Cause: "hint " + format}
-	if len(args) > 0 {
-		n.Message = fmt.Sprintf(format, args...)
-	}
-	return n
+	return Note{At: at, Message: fmt.Sprintf(format, args...), Help: help, Hint: true, Cause: "hint " + format}
 }
 
 // finding turns a note into a finding. It reports false if the source does not prove it, or if it is below the floor.

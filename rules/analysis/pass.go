@@ -60,13 +60,9 @@ type Summary struct {
 }
 
 // Check runs the rules on one card, and passes each finding to emit, in the same order on every run.
-// A caller that only wants the summary may pass a nil emit.
 func (s *Set) Check(in Input, emit func(Finding)) Summary {
 	if in.Card == nil {
 		in.Card = card.Unreadable("no card was given")
-	}
-	if emit == nil {
-		emit = func(Finding) {}
 	}
 	p := &Pass{Input: in, set: s, Tree: in.Card.Tree(), Root: in.Card.Tree().Root, emit: emit, results: map[any]any{}}
 	p.summary = Summary{ID: card.ID(in.Path, in.Card.Anchor()), Path: in.Path, Pin: pin.None}

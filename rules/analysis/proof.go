@@ -29,17 +29,14 @@ func (p *Pass) certaintyOf(n Note) jsontree.Certainty {
 	} else if p.Rule.Needs == NeedsText {
 		return jsontree.Known // these rules are only given text that is written in the file
 	}
-	certainty := ownCertainty(n)
 	others := n.Given
 	if n.Proof == ByValue {
 		others = slices.Concat(n.Given, n.All)
 	}
+	certainty := ownCertainty(n)
 	for _, other := range others {
-		switch whole := wholeCertainty(other); {
-		case whole == jsontree.Unknown || certainty == jsontree.Unknown:
-			return jsontree.Unknown
-		case whole == jsontree.Default:
-			certainty = jsontree.Default
+		if certainty != jsontree.Unknown && !other.Known() {
+			certainty = wholeCertainty(other)
 		}
 	}
 	return certainty

@@ -65,22 +65,27 @@ func spotsOfAddress(p *analysis.Pass, e endpoint.Endpoint) []analysis.Spot {
 	return analysis.Spots(e.URL)
 }
 
+// plainSchemes are known to have no TLS.
+var plainSchemes = []string{"http", "ws", "grpc", "tcp", "mqtt", "amqp", "nats", "redis", "h2c"}
+
 func fault(e endpoint.Endpoint) string {
-	switch a := e.Parsed; {
-	case e.HasHoles() && !slices.Contains(endpoint.PlainSchemes, a.Scheme):
-		return ""
+	a := e.Parsed
+	switch isPlain := slices.Contains(plainSchemes, a.Scheme); {
+	case e.HasHoles() && !isPlain:
 	case a.Template && a.Host == "" && !e.HasHoles():
 		return "is an unfilled template; no client can call it"
 	case a.Flaw != "":
 		return a.Flaw + "; no client can call it"
-	case e.Encrypted(), e.Allowed && slices.Contains(endpoint.PlainSchemes, a.Scheme):
-		return ""
+	case a.Scheme == "https", a.Scheme == "wss", a.Scheme == "grpcs", isPlain && e.Allowed:
+	case isPlain:
+		return "is not TLS; anyone on the path can read and alter the calls"
+	case a.Scheme == "" && e.Protocol() == a2a.GRPC:
 	case a.Scheme == "":
 		return "has no https://; only a gRPC address may be a bare host:port"
-	case !slices.Contains(endpoint.PlainSchemes, a.Scheme):
+	case a.Scheme == "file", a.Scheme == "ftp", a2a.CoreBinding(e.Protocol()) != "": // a custom binding may have its own
 		return "is not an https URL; no client can call it"
 	}
-	return "is not TLS; anyone on the path can read and alter the calls"
+	return ""
 }
 
 // authURLs lists the addresses that a client sends credentials to, or learns them from.

@@ -63,11 +63,10 @@ func compareWithInterfaces(p *analysis.Pass) {
 
 // compareBindingOfURL reports a url that the interfaces list only under another binding.
 func compareBindingOfURL(p *analysis.Pass) {
-	other, found := otherBindingOfURL(p)
-	if !found {
+	top, other := otherBindingOfURL(p)
+	if other == nil {
 		return
 	}
-	top := a2a.Endpoint{Owner: p.Root, URL: p.Root.Field("url"), Binding: p.Root.Field("preferredTransport")}
 	p.Report(analysis.Note{
 		At: other.Binding, Cause: "binding " + other.Binding.Text,
 		Given:   []*jsontree.Node{other.Owner.Parent, top.URL, top.Binding},
@@ -79,21 +78,21 @@ func compareBindingOfURL(p *analysis.Pass) {
 }
 
 // otherBindingOfURL finds an interface with the top-level url, if none of those has the preferred transport.
-func otherBindingOfURL(p *analysis.Pass) (other endpoint.Endpoint, found bool) {
-	i := slices.IndexFunc(endpoints.Of(p), func(e endpoint.Endpoint) bool { return e.Owner == p.Root })
-	if i < 0 || endpoints.Of(p)[i].Binding == nil && p.Root.Open() {
-		return endpoint.Endpoint{}, false
+func otherBindingOfURL(p *analysis.Pass) (top, other *endpoint.Endpoint) {
+	all := endpoints.Of(p)
+	i := slices.IndexFunc(all, func(e endpoint.Endpoint) bool { return e.Owner == p.Root })
+	if i < 0 || all[i].Binding == nil && p.Root.Open() {
+		return nil, nil
 	}
-	top := endpoints.Of(p)[i]
-	for _, e := range endpoints.Of(p) {
+	top = &all[i]
+	for i, e := range all {
 		switch {
 		case e.Owner == p.Root || e.Address() != top.Address():
 		case e.Protocol() == top.Protocol() || e.Protocol() == "" || top.Protocol() == "":
-			return endpoint.Endpoint{}, false
-		case !found:
-			other = e
-			found = true
+			return nil, nil
+		case other == nil:
+			other = &all[i]
 		}
 	}
-	return other, found
+	return top, other
 }

@@ -27,9 +27,6 @@ var unreadableJSON = analysis.Rule{
 	Good:  `"iconUrl": "https://ferry.example.com/b.png"`,
 	Needs: analysis.NeedsFile,
 	Run: func(p *analysis.Pass) {
-		if p.Tree.Fault != nil && p.Dropped { // it is leaving the scans, so it need not be readable
-			return
-		}
 		if p.Tree.Fault != nil {
 			reportFault(p, p.Tree.Fault)
 			return

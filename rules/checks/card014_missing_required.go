@@ -39,7 +39,7 @@ func checkPreferredTransport(p *analysis.Pass) {
 		Message: `the card has no "preferredTransport"; the spec requires it, and not every client assumes JSONRPC`,
 		Help:    `add "preferredTransport" with the binding of url, which is usually "JSONRPC"`,
 	}
-	if _, disputed := otherBindingOfURL(p); !disputed && !p.Card.InCode() {
+	if _, other := otherBindingOfURL(p); other == nil && !p.Card.InCode() {
 		n.Edits = []jsontree.Edit{p.Tree.SetPreferredTransport(a2a.JSONRPC)}
 	}
 	p.Report(n)

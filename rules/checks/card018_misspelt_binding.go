@@ -25,11 +25,11 @@ var misspeltBinding = analysis.Rule{
 		for _, e := range p.Tree.Endpoints() {
 			name := e.Binding.Str()
 			core := a2a.CoreBinding(name)
-			if name == core || strings.TrimSpace(name) == "" {
-				continue
+			if core == "" && strings.TrimSpace(name) != "" && !a2a.IsURI(name) && p.First(name) {
+				p.Hint(e.Binding, "",
+					"%s is no core binding and no URI; only clients made for it can call this interface", p.Quote(name))
 			}
-			if core == "" {
-				hintAtCustomBinding(p, e)
+			if core == "" || core == name {
 				continue
 			}
 			key := offer{e.Address(), name}
@@ -47,11 +47,4 @@ var misspeltBinding = analysis.Rule{
 			p.Report(*n)
 		}
 	},
-}
-
-func hintAtCustomBinding(p *analysis.Pass, e a2a.Endpoint) {
-	if name := e.Binding.Text; !a2a.IsURI(name) && p.First(name) {
-		p.Hint(e.Binding, "",
-			"%s is no core binding and no URI; only clients made for it can call this interface", p.Quote(name))
-	}
 }

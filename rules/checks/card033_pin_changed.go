@@ -31,35 +31,25 @@ var pinChanged = analysis.Rule{
 "version": "1.0.0"`,
 	Needs: analysis.NeedsFile,
 	Run: func(p *analysis.Pass) {
-		pinned := p.Pin != nil && p.Pin.Err == nil
-		switch {
-		case p.ReportAdditions && p.Added && p.EarlierPin == nil:
+		switch was := p.EarlierPin; {
+		case was == nil && p.ReportAdditions && p.Added:
 			reportNewAgent(p)
-		case pinned && p.EarlierPin != nil && p.EarlierPin.Digest != p.Pin.Digest:
-			reportChangedPin(p)
-		case pinned && p.EarlierPin == nil && p.ReportAdditions && p.Earlier != nil:
-			reportFirstPin(p)
+		case p.Pin == nil || p.Pin.Err != nil:
+		case was == nil && p.ReportAdditions && p.Earlier != nil:
+			reportPin(p, p.Earlier, "first pin ", "the card gets its first pin, "+p.Pin.Path+pinReason(p))
+		case was != nil && was.Digest != p.Pin.Digest:
+			reason := pinReason(p)
+			if reason == "" || p.Pin.Reason == was.Reason {
+				reason = ", and no new reason is given"
+			}
+			reportPin(p, was.Content(p.Earlier), was.Digest, "its pin "+p.Pin.Path+" changed"+reason)
 		}
 	},
 }
 
-func reportChangedPin(p *analysis.Pass) {
-	was := p.EarlierPin
-	n := analysis.Note{At: p.Root, Proof: analysis.ByRule, Cause: was.Digest + p.Pin.Digest}
-	n.Message = "its pin " + p.Pin.Path + " changed, and no new reason is given"
-	if p.Pin.Reason != "" && p.Pin.Reason != was.Reason {
-		n.Message = "its pin " + p.Pin.Path + " changed" + pinReason(p)
-	}
-	reportWithChanges(p, n, was.Content(p.Earlier))
-}
-
-func reportFirstPin(p *analysis.Pass) {
-	n := analysis.Note{At: p.Root, Proof: analysis.ByRule, Cause: "first pin " + p.Pin.Digest}
-	n.Message = "the card gets its first pin, " + p.Pin.Path + pinReason(p)
-	reportWithChanges(p, n, p.Earlier)
-}
-
-func reportWithChanges(p *analysis.Pass, n analysis.Note, old *card.Card) {
+// reportPin lists what has changed since the old card. The fingerprint follows cause and the pin's digest.
+func reportPin(p *analysis.Pass, old *card.Card, cause, message string) {
+	n := analysis.Note{At: p.Root, Proof: analysis.ByRule, Cause: cause + p.Pin.Digest, Message: message}
 	if current := p.Pin.Content(p.Card); old != nil && old.Tree().Root != nil && current != nil {
 		summarize(p, &n, old, current)
 	}

@@ -45,7 +45,7 @@ func (c Custom) Rule() (analysis.Rule, error) {
 	message := safetext.Printable(strings.Join(strings.Fields(c.Message), " "))
 	message = cmp.Or(message, "A value at "+given+" does not meet the rule's schema.")
 	return analysis.Rule{
-		ID: c.ID, Name: c.ID, Severity: c.Severity,
+		ID: c.ID, Severity: c.Severity,
 		Summary: message,
 		Why: "This is a custom rule from the config. Each value at `" + given + "` must meet the JSON Schema `" +
 			safetext.Printable(string(c.Schema)) + "`.",

@@ -23,7 +23,7 @@ func noteOnScheme(e endpoint.Endpoint, message string) analysis.Note {
 	return noteOnPart(e, e.Parsed.Scheme, isDefault, message)
 }
 
-// noteOnAddress is a note about e.parsed as a whole.
+// noteOnAddress is a note about the URL as a whole.
 func noteOnAddress(e endpoint.Endpoint, message string) analysis.Note {
 	isDefault := slices.ContainsFunc(e.URL.Pieces(), func(piece jsontree.Piece) bool {
 		return piece.Certainty == jsontree.Default

@@ -48,16 +48,15 @@ func (c authCheck) checkLists(owner *jsontree.Node) bool {
 	return current || older
 }
 
-func (c authCheck) checkList(owner, list *jsontree.Node) (found bool) {
-	if list != nil && list.Certainty != jsontree.Known {
+func (c authCheck) checkList(owner, list *jsontree.Node) bool {
+	isInDoubt := list != nil && list.Certainty != jsontree.Known
+	if isInDoubt {
 		c.unknown(list)
-		found = true
 	}
 	for _, way := range list.Elements() {
 		c.checkWay(owner, way)
-		found = true
 	}
-	return found
+	return isInDoubt || len(list.Elements()) > 0
 }
 
 func (c authCheck) checkWay(owner, way *jsontree.Node) {

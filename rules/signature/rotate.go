@@ -29,12 +29,12 @@ func Drop(c *card.Card, kid string) []byte {
 // State is what some keys say about one signature of a card.
 type State struct {
 	KeyID  string // with credentials masked, and not escaped
-	Status string // SignatureVerified, SignatureInvalid, or SignatureUnchecked if no key has its id
+	Status string // Verified, Invalid, or Unchecked if no key has its id
 }
 
 // States verifies each signature of a JSON card by itself. A key set may be nil.
 func States(c *card.Card, sets ...*Keys) []State {
-	if !c.Tree().Unambiguous() || c.InCode() || !c.Signed() {
+	if !c.Tree().Unambiguous() || !c.Signed() {
 		return nil
 	}
 	var m matcher

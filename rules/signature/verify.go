@@ -123,23 +123,19 @@ func (m *matcher) try(s Entry, matched []bool) bool {
 	kid := KeyID(s.Header)
 	for _, key := range m.keys {
 		named := kid == "" || key.KeyID == "" || kid == key.KeyID
-		if s.Header != nil && named && m.attempts < MaxAttempts {
-			m.attempts++
-			s.match(key, m.payloads, matched)
+		if s.Header == nil || !named || m.attempts == MaxAttempts {
+			continue
+		}
+		m.attempts++
+		verdicts := map[string]bool{} // most forms of a plain card are the same bytes
+		for i, payload := range m.payloads {
+			if _, tried := verdicts[payload.Bytes]; !tried {
+				verdicts[payload.Bytes] = s.verifies(key, []byte(payload.Bytes))
+			}
+			matched[i] = matched[i] || verdicts[payload.Bytes]
 		}
 	}
 	return m.attempts > before
-}
-
-// match marks the payloads that the key signed in s.
-func (s Entry) match(key jose.JSONWebKey, payloads []a2a.Payload, matched []bool) {
-	verdicts := map[string]bool{} // most forms of a plain card are the same bytes
-	for i, payload := range payloads {
-		if _, tried := verdicts[payload.Bytes]; !tried {
-			verdicts[payload.Bytes] = s.verifies(key, []byte(payload.Bytes))
-		}
-		matched[i] = matched[i] || verdicts[payload.Bytes]
-	}
 }
 
 // algorithmEd25519 is the name that RFC 9864 gives to EdDSA with this curve. go-jose knows only the older one.

@@ -3,7 +3,6 @@ package endpoint
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"cardscan/rules/internal/a2a"
@@ -88,19 +87,3 @@ func (e Endpoint) HostIsDefault() bool {
 func (e Endpoint) LoopbackByDefault() bool {
 	return e.HostIsDefault() && e.Parsed.Unroutable() == "a loopback address"
 }
-
-// Encrypted reports whether the URL promises TLS. Nothing is known of a custom binding's own scheme.
-func (e Endpoint) Encrypted() bool {
-	switch e.Parsed.Scheme {
-	case "https", "wss", "grpcs":
-		return true
-	case "file", "ftp":
-		return false
-	case "":
-		return e.Protocol() == a2a.GRPC
-	}
-	return a2a.CoreBinding(e.Protocol()) == "" && !slices.Contains(PlainSchemes, e.Parsed.Scheme)
-}
-
-// PlainSchemes are the schemes that are known to have no TLS.
-var PlainSchemes = []string{"http", "ws", "grpc", "tcp", "mqtt", "amqp", "nats", "redis", "h2c"}
