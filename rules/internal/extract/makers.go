@@ -39,15 +39,15 @@ type mark struct {
 }
 
 var marks = [...]mark{
-	{"@EnableAgent", ".java .kt", "@EnableAgent", slashes, pattern(`(?m)@EnableAgent(?:A2AServer)?(?:\s|$)`)},
-	{"NeMo Agent Toolkit", ".yaml .yml", "_type", hashes, pattern(`(?m)\b_type:[ \t]*["']?a2a["']?[\s,}]`)},
-	{"a LangGraph server", ".json", `"graphs"`, noComments, pattern(`"graphs"\s*:`)},
+	{"@EnableAgent", ".java .kt", "@EnableAgent", slashes, ir.Pattern(`(?m)@EnableAgent(?:A2AServer)?(?:\s|$)`)},
+	{"NeMo Agent Toolkit", ".yaml .yml", "_type", hashes, ir.Pattern(`(?m)\b_type:[ \t]*["']?a2a["']?[\s,}]`)},
+	{"a LangGraph server", ".json", `"graphs"`, noComments, ir.Pattern(`"graphs"\s*:`)},
 }
 
 // langGraphConfig is the one JSON file that counts as source. Each graph in it has a card, unless it turns A2A off.
 const langGraphConfig = "langgraph.json"
 
-var turnsA2AOff = pattern(`"disable_a2a"\s*:\s*true`)
+var turnsA2AOff = ir.Pattern(`"disable_a2a"\s*:\s*true`)
 
 // makerWords are in the files of the makers and marks whose names have no "a2a".
 var makerWords = [...]string{"@mastra/core", "agentstack_sdk", "beeai_sdk", "@EnableAgent", `"graphs"`}
@@ -141,7 +141,7 @@ func argumentNames(call *ir.Node) []string {
 	return names
 }
 
-var callPattern = pattern(`\b(\w+)(?:\(|::new\b)`)
+var callPattern = ir.Pattern(`\b(\w+)(?:\(|::new\b)`)
 
 // makersInText names the first maker that is called in code that is not parsed.
 func makersInText(text, code string) []Unchecked {

@@ -1,10 +1,8 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"cardscan/rules/internal/extract/builtin"
 	"cardscan/rules/internal/extract/eval"
@@ -46,7 +44,7 @@ func looksLikeCard(o *term.Object) bool {
 	return count >= 2 && !isRegistryEntry || sdk.Field(o, "supportedInterfaces") != nil
 }
 
-var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{4}-\d\d-\d\d`) })
+var datePattern = ir.Pattern(`^\d{4}-\d\d-\d\d`)
 
 // isReplyOfMCP knows the reply of that protocol by its version, which is a date, or by what it can do.
 func isReplyOfMCP(o *term.Object) bool {

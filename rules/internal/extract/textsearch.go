@@ -2,20 +2,13 @@ package extract
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"cardscan/rules/internal/extract/ir"
 )
 
 // Where a file is not parsed, its text shows whether it has a card.
-
-// pattern returns an expression that is compiled when it is first used.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // readByText names the card of a file whose language is not parsed.
 func readByText(source *ir.Source, kind *unreadKind) []Unchecked {
@@ -53,10 +46,10 @@ const (
 const quoted = `"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|`
 
 var (
-	slashTokens = pattern(quoted + `r#"(?s:.*?)"#|'(?:\\.|[^'\\\n])'|'[^'\n]*://[^'\n]*'|//.*|/\*(?s:.*?)\*/`)
-	hashTokens  = pattern(quoted + `'[^'\n]*'|#.*`)
+	slashTokens = ir.Pattern(quoted + `r#"(?s:.*?)"#|'(?:\\.|[^'\\\n])'|'[^'\n]*://[^'\n]*'|//.*|/\*(?s:.*?)\*/`)
+	hashTokens  = ir.Pattern(quoted + `'[^'\n]*'|#.*`)
 	// testPattern finds the marks of a test in Rust, C# and Kotlin.
-	testPattern = pattern(`#!?\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)|\[(?:Fact|Theory|Test|TestMethod)\b|@Test\b`)
+	testPattern = ir.Pattern(`#!?\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)|\[(?:Fact|Theory|Test|TestMethod)\b|@Test\b`)
 )
 
 // strip returns a source without its comments and tests, and then also without its strings. Offsets stay the same.
@@ -126,31 +119,31 @@ func hasCardKeys(text, quote string) bool {
 }
 
 var (
-	namePattern = pattern(`\b(?:AgentCard|AgentCardBuilder|create_agent_card)\b`)
+	namePattern = ir.Pattern(`\b(?:AgentCard|AgentCardBuilder|create_agent_card)\b`)
 	// constructs is what follows the name where most languages make a card.
-	constructs = pattern(`^(?:` +
+	constructs = ir.Pattern(`^(?:` +
 		`\s*[({]\s*[^\s)}]|` + // AgentCard(name = ...), new AgentCard { ... }
 		`\(\)\s*[{;.]|` + // new AgentCard() { ... }
 		`(?:\.|::)(?:[Bb]uilder|new|default)\b|` + // AgentCard.builder()
 		`\s*=\s*\{|` + // card: AgentCard = { ... }
 		`\??\s+\w+(?:\([^()\n]*\))?\s*(?:\{[\w\s;]*\}\s*)?=>?\s*new\s*\()`) // AgentCard card = new()
 	// declares is what stands before the name of a type that is declared or taken apart.
-	declares = pattern(`\b(?:class|struct|record|interface|type|def|function|fun|fn|object|extension|let)\s+$`)
+	declares = ir.Pattern(`\b(?:class|struct|record|interface|type|def|function|fun|fn|object|extension|let)\s+$`)
 	// precedesBody is what stands before a type where a brace starts code, and accessors what follows a property.
-	precedesBody = pattern(`(?:->|\)\s*:|\bfor|\bimpl)\s*&?(?:\w+[.:]+)*$`)
-	accessors    = pattern(`^\s*\{\s*(?:\w+\s+)?(?:get|set|init)\b`)
+	precedesBody = ir.Pattern(`(?:->|\)\s*:|\bfor|\bimpl)\s*&?(?:\w+[.:]+)*$`)
+	accessors    = ir.Pattern(`^\s*\{\s*(?:\w+\s+)?(?:get|set|init)\b`)
 
 	// fillsArgument finds a card of C# whose type is left out.
-	fillsArgument = pattern(`\b[aA]gentCard\s*[:=]\s*new\s*\(`)
+	fillsArgument = ir.Pattern(`\b[aA]gentCard\s*[:=]\s*new\s*\(`)
 
-	keyPattern = pattern(
+	keyPattern = ir.Pattern(
 		`\b(name|url|skills|capabilities|protocolVersion|defaultInputModes|supportedInterfaces)\\?["']?\s*(?::|=>)`)
 	// routePattern finds a well-known path that is given to a router, and not to a client.
-	routePattern = pattern(`(?im)(?:^[ \t]*get|\[(?:http)?get|@get|\bmap(?:get)?|route|mapping|@path|route::get|` +
+	routePattern = ir.Pattern(`(?im)(?:^[ \t]*get|\[(?:http)?get|@get|\bmap(?:get)?|route|mapping|@path|route::get|` +
 		`\b(?:app|router|routes)(?:\.|->)get)[ \t]*\(?\s*["'][\w/{}:]*\.well-known/agent(?:-card)?\.json`)
-	jsonNamePattern = pattern(`[^\s"']+\.json["']`)
+	jsonNamePattern = ir.Pattern(`[^\s"']+\.json["']`)
 	// placeholderName finds a name, and what stands at its start if a template fills it in.
-	placeholderName = pattern(`\bname\\?["']?\s*[:=]\s*(?:\\?["'][^"'\n{<]*)?(\{\{|<%)?`)
+	placeholderName = ir.Pattern(`\bname\\?["']?\s*[:=]\s*(?:\\?["'][^"'\n{<]*)?(\{\{|<%)?`)
 )
 
 // cardsInText returns where a source seems to declare a card. The text and the code are those of strip.

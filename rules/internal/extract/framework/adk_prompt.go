@@ -1,9 +1,7 @@
 package framework
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"cardscan/rules/internal/extract/eval"
@@ -64,9 +62,7 @@ func (s site) placesOfText(t *term.Term) []ir.Span {
 	return places
 }
 
-var pronounPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:you are|you're|you were|you've|yours|your|you)\b`)
-})
+var pronounPattern = ir.Pattern(`(?i)\b(?:you are|you're|you were|you've|yours|your|you)\b`)
 
 // firstPerson returns the words that ADK puts in the place of some others.
 func firstPerson(words string) string {
@@ -136,9 +132,7 @@ func (o *owner) replacePronouns(t *term.Term) *term.Term {
 	return o.Concat(t.Span, append(parts, o.of(t.Part(offset, len(text)))))
 }
 
-var examplePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)Example( Query| Response|):\s*["']([^"']+)["']`)
-})
+var examplePattern = ir.Pattern(`(?i)Example( Query| Response|):\s*["']([^"']+)["']`)
 
 // examples returns those of an ExampleTool, or else those that the instruction quotes.
 func (o *owner) examples() value {

@@ -3,10 +3,8 @@ package framework
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"deps.dev/util/semver"
 	"github.com/pelletier/go-toml/v2"
@@ -98,9 +96,7 @@ func (m manifests) locked(name string) release {
 	return ""
 }
 
-var requirementPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*([\w.-]+)\s*(?:\[[^\]]*\])?\s*\(?([<>=!~][^;#)\\]*?)?\s*(?:[;#)\\@]|--|$)`)
-})
+var requirementPattern = ir.Pattern(`^\s*([\w.-]+)\s*(?:\[[^\]]*\])?\s*\(?([<>=!~][^;#)\\]*?)?\s*(?:[;#)\\@]|--|$)`)
 
 func samePackage(written, name string) bool {
 	return strings.ToLower(strings.NewReplacer("_", "-", ".", "-").Replace(written)) == name

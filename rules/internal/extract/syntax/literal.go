@@ -17,20 +17,15 @@ func Unescape(body ir.Span, decode Escape) []ir.Piece {
 	var pieces []ir.Piece
 	for at := body.Start; at < body.End; {
 		rest := body.File.Text[at:body.End]
-		size := strings.IndexAny(rest, "\\\r")
-		decoded := ""
-		switch {
-		case size < 0:
-			size = len(rest)
-			decoded = rest
-		case size > 0:
-			decoded = rest[:size]
+		decoded, size := rest, len(rest)
+		switch special := strings.IndexAny(rest, "\\\r"); {
+		case special < 0:
+		case special > 0:
+			decoded, size = rest[:special], special
 		case strings.HasPrefix(rest, "\r\n"):
-			size = 2
-			decoded = "\n"
+			decoded, size = "\n", 2
 		case rest[0] == '\r' || decode == nil || len(rest) == 1:
-			size = 1
-			decoded = rest[:1]
+			decoded, size = rest[:1], 1
 		default:
 			decoded, size = decode(rest)
 		}

@@ -36,6 +36,15 @@ func (s *Node) first(wanted func(*Node) bool) *Node {
 	return nil
 }
 
+func (s *Node) all(wanted func(*Node) bool) (kids []*Node) {
+	for i := 0; s != nil && i < len(s.Kids); i++ {
+		if wanted(s.Kids[i]) {
+			kids = append(kids, s.Kids[i])
+		}
+	}
+	return kids
+}
+
 // Child returns the child in a field, or nil.
 func (s *Node) Child(field string) *Node {
 	return s.first(func(kid *Node) bool { return kid.Field == field })
@@ -50,15 +59,16 @@ func (s *Node) Find(kind string) *Node {
 func (s *Node) FirstNamed() *Node { return s.first(func(kid *Node) bool { return kid.IsNamed }) }
 
 // Named returns the children that are neither keywords nor operators.
-func (s *Node) Named() []*Node {
-	var kids []*Node
-	s.first(func(kid *Node) bool {
-		if kid.IsNamed {
-			kids = append(kids, kid)
-		}
-		return false
-	})
-	return kids
+func (s *Node) Named() []*Node { return s.all(func(kid *Node) bool { return kid.IsNamed }) }
+
+// All returns the children of a kind.
+func (s *Node) All(kind string) []*Node {
+	return s.all(func(kid *Node) bool { return kid.Kind == kind })
+}
+
+// Children returns those in a field.
+func (s *Node) Children(field string) []*Node {
+	return s.all(func(kid *Node) bool { return kid.Field == field })
 }
 
 // Is reports whether the node is there and of a kind.
@@ -77,34 +87,3 @@ func (s *Node) Place() ir.Span {
 
 // AsName lowers an identifier.
 func (s *Node) AsName() *ir.Node { return ir.Named(ir.Name, s.Text(), s.Place()) }
-
-// Each lowers a list of nodes.
-func Each(nodes []*Node, lower func(*Node) *ir.Node) []*ir.Node {
-	lowered := make([]*ir.Node, len(nodes))
-	for i, s := range nodes {
-		lowered[i] = lower(s)
-	}
-	return lowered
-}
-
-// Block lowers a list of statements, each of which may become any number of them.
-func Block(span ir.Span, statements []*Node, lower func(*Node) []*ir.Node) *ir.Node {
-	block := ir.Make(ir.Block, span)
-	for _, statement := range statements {
-		block.Kids = append(block.Kids, lower(statement)...)
-	}
-	return block
-}
-
-// Other lowers syntax that has no form of its own. All of it is kept, so that a pin sees a change in it.
-func Other(s *Node, lower func(*Node) *ir.Node) *ir.Node {
-	switch {
-	case s == nil:
-		return ir.Make(ir.Undefined, ir.Span{})
-	case s.Kind == "ERROR":
-		return ir.Named(ir.Other, "error", s.Span)
-	case len(s.Kids) == 0:
-		return ir.Named(ir.Other, s.Text(), s.Span)
-	}
-	return ir.Named(ir.Other, s.Kind, s.Span, Each(s.Kids, lower)...)
-}

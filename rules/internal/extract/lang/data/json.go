@@ -2,6 +2,7 @@ package data
 
 import (
 	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/syntax"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -26,18 +27,12 @@ func jsonValue(n *jsontree.Node, file ir.Span) *ir.Node {
 	case jsontree.String:
 		return &ir.Node{Op: ir.String, Span: span, Pieces: ir.Locate(n.Text, span.Part(span.Start+1, span.End))}
 	case jsontree.Array:
-		list := ir.Make(ir.List, span)
-		for _, item := range n.Items {
-			list.Kids = append(list.Kids, jsonValue(item, file))
-		}
-		return list
+		items := syntax.Each(n.Items, func(item *jsontree.Node) *ir.Node { return jsonValue(item, file) })
+		return ir.Make(ir.List, span, items...)
 	case jsontree.Object:
-		object := ir.Make(ir.Object, span)
-		for _, member := range n.Items {
-			keySpan := file.Part(member.KeySpan.Start, member.KeySpan.End)
-			object.Kids = append(object.Kids, ir.Keyed(member.Key, keySpan, jsonValue(member, file)))
-		}
-		return object
+		return ir.Make(ir.Object, span, syntax.Each(n.Items, func(member *jsontree.Node) *ir.Node {
+			return ir.Keyed(member.Key, file.Part(member.KeySpan.Start, member.KeySpan.End), jsonValue(member, file))
+		})...)
 	}
 	return ir.Make(ir.Null, span)
 }

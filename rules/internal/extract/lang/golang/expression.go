@@ -10,13 +10,7 @@ import (
 	"cardscan/rules/internal/extract/syntax"
 )
 
-func (l lowering) exprs(expressions []ast.Expr) []*ir.Node {
-	lowered := make([]*ir.Node, len(expressions))
-	for i, expression := range expressions {
-		lowered[i] = l.expr(expression)
-	}
-	return lowered
-}
+func (l lowering) exprs(list []ast.Expr) []*ir.Node { return syntax.Each(list, l.expr) }
 
 func (l lowering) expr(expression ast.Expr) *ir.Node {
 	if expression == nil {

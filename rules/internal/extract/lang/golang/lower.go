@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -11,13 +12,14 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/syntax"
 )
 
 type lowering struct {
 	file    *ir.File
 	tokens  *token.File
 	types   map[string]ast.Expr
-	results *ast.FieldList // of the function that is being lowered
+	results []*ast.Ident // the named ones of the function that is being lowered
 	iota    int
 }
 
@@ -29,20 +31,15 @@ func lower(source *ir.Source, _ func(string) bool) (*ir.File, error) {
 	}
 	tree, err := parser.ParseFile(files, "", source.Text, mode)
 	l := lowering{file: &ir.File{Source: source}, tokens: files.File(tree.FileStart), types: map[string]ast.Expr{}}
-	var faults scanner.ErrorList
-	if errors.As(err, &faults) {
-		for _, fault := range faults {
-			offset := min(fault.Pos.Offset, len(source.Text))
-			l.file.Broken = append(l.file.Broken, source.Whole().Part(offset, offset).Lines())
-		}
+	faults, _ := errors.AsType[scanner.ErrorList](err)
+	for _, fault := range faults {
+		offset := min(fault.Pos.Offset, len(source.Text))
+		l.file.Broken = append(l.file.Broken, source.Whole().Part(offset, offset).Lines())
 	}
 	if !l.survey(tree) {
 		return nil, ir.ErrTooComplex
 	}
-	l.file.Body = ir.Make(ir.Block, source.Whole())
-	for _, declaration := range tree.Decls {
-		l.file.Body.Kids = append(l.file.Body.Kids, l.declaration(declaration, true)...)
-	}
+	l.file.Body = syntax.Block(source.Whole(), tree.Decls, func(d ast.Decl) []*ir.Node { return l.declaration(d, true) })
 	return l.file, nil
 }
 
@@ -159,11 +156,8 @@ func (l lowering) valueSpec(spec *ast.ValueSpec, values []ast.Expr, embeds strin
 		case len(values) > 0 && isGlobal: // each needs a declaration of its own, to be hoisted
 			value = ir.InvokePrimitive("result", span, l.expr(values[0]), ir.Named(ir.Number, strconv.Itoa(i), span))
 		case len(values) > 0:
-			targets := ir.Make(ir.Results, span)
-			for _, name := range spec.Names {
-				targets.Kids = append(targets.Kids, l.expr(name))
-			}
-			return []*ir.Node{ir.Declare(span, targets, l.expr(values[0]))}
+			targets := syntax.Each(spec.Names, func(name *ast.Ident) *ir.Node { return l.expr(name) })
+			return []*ir.Node{ir.Declare(span, ir.Make(ir.Results, span, targets...), l.expr(values[0]))}
 		case embeds != "" && strings.HasSuffix(span.Text(), "FS"):
 			value = ir.Literal(".", span)
 		case embeds != "":
@@ -202,10 +196,11 @@ func (l lowering) function(receiver *ast.FieldList, signature *ast.FuncType, bod
 		}
 	}
 	block := ir.Make(ir.Block, at)
-	l.results = signature.Results
-	for i := 0; l.results != nil && i < len(l.results.List); i++ {
-		for _, name := range l.results.List[i].Names {
-			block.Kids = append(block.Kids, ir.Declare(l.span(name), l.expr(name), l.zero(l.results.List[i].Type, at)))
+	l.results = nil
+	for _, result := range cmp.Or(signature.Results, &ast.FieldList{}).List {
+		l.results = append(l.results, result.Names...)
+		for _, name := range result.Names {
+			block.Kids = append(block.Kids, ir.Declare(l.span(name), l.expr(name), l.zero(result.Type, at)))
 		}
 	}
 	if body != nil {

@@ -6,14 +6,11 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/syntax"
 )
 
 func (l lowering) block(statements []ast.Stmt, span ir.Span) *ir.Node {
-	block := ir.Make(ir.Block, span)
-	for _, statement := range statements {
-		block.Kids = append(block.Kids, l.statements(statement)...)
-	}
-	return block
+	return syntax.Block(span, statements, l.statements)
 }
 
 func (l lowering) statements(statement ast.Stmt) []*ir.Node {
@@ -147,10 +144,8 @@ func (l lowering) cases(body *ast.BlockStmt) []*ir.Node {
 // returned lowers a return. One that gives only an error is a throw.
 func (l lowering) returned(s *ast.ReturnStmt, span ir.Span) *ir.Node {
 	results := l.exprs(s.Results)
-	for i := 0; len(s.Results) == 0 && l.results != nil && i < len(l.results.List); i++ {
-		for _, name := range l.results.List[i].Names {
-			results = append(results, ir.Named(ir.Name, name.Name, span))
-		}
+	if len(results) == 0 {
+		results = syntax.Each(l.results, func(name *ast.Ident) *ir.Node { return ir.Named(ir.Name, name.Name, span) })
 	}
 	if len(results) == 0 {
 		return ir.Make(ir.Return, span, ir.Make(ir.Undefined, span))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/syntax"
 )
 
 // In Go, the type of a literal decides what it is, and the tags of a struct how it is served.
@@ -14,11 +15,7 @@ func (l lowering) typeValue(name string, declared ast.Expr) *ir.Node {
 	span := l.span(declared)
 	switch t := declared.(type) {
 	case *ast.StructType:
-		body := ir.Make(ir.Block, span)
-		for _, field := range t.Fields.List {
-			body.Kids = append(body.Kids, l.fields(field)...)
-		}
-		return ir.Named(ir.Class, name, span, body)
+		return ir.Named(ir.Class, name, span, syntax.Block(span, t.Fields.List, l.fields))
 	case *ast.SelectorExpr:
 		return l.expr(t)
 	}

@@ -28,12 +28,7 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 		case "enum_body_declarations":
 		case "enum_constant":
 			name := member.Child("name")
-			made := ir.Make(ir.New, member.Span, append([]*ir.Node{s.Child("name").AsName()}, l.arguments(member)...)...)
-			if own := member.Child("body"); own != nil {
-				subclass := l.class(member, own)
-				subclass.Kids = []*ir.Node{made.Kids[0], subclass.Last()}
-				made.Kids[0] = subclass
-			}
+			made := l.creation(member, s.Child("name").AsName())
 			constant := ir.InvokePrimitive("constant", member.Span, made, ir.Literal(name.Text(), name.Place()))
 			block.Kids = append(block.Kids, ir.Declare(member.Span, name.AsName(), constant))
 		case "field_declaration", "constant_declaration":
@@ -66,8 +61,7 @@ func (l lowering) method(s, class *syntax.Node) (string, *ir.Node) {
 	case s.Kind == "compact_constructor_declaration": // it gets the components, and then they are stored
 		method = l.function(s, class.Child("parameters"))
 		for _, param := range method.AllButLast() {
-			field := ir.Named(ir.Attr, param.Kids[0].Name, param.Span, ir.Make(ir.This, param.Span))
-			method.Last().Kids = append(method.Last().Kids, ir.Make(ir.Assign, param.Span, field, ir.Again(param.Kids[0])))
+			method.Last().Kids = append(method.Last().Kids, syntax.StoreParameter(param))
 		}
 		fallthrough
 	case s.Kind == "constructor_declaration":
@@ -101,29 +95,20 @@ func (l lowering) propertiesPrefix(class *syntax.Node) string {
 }
 
 func (l lowering) variables(s *syntax.Node, prefix string) []*ir.Node {
-	var declarations []*ir.Node
-	for _, declarator := range s.Named() {
-		if declarator.Field == "declarator" {
-			declarations = append(declarations, l.variable(s, declarator, prefix))
-		}
-	}
-	return declarations
+	return syntax.Each(s.Children("declarator"), func(d *syntax.Node) *ir.Node { return l.variable(s, d, prefix) })
 }
 
 func (l lowering) variable(s, declarator *syntax.Node, prefix string) *ir.Node {
 	modifiers := s.Find("modifiers")
 	name := declarator.Child("name")
 	isField := ir.Listed(s.Kind, "field_declaration formal_parameter") && modifiers.Find("static") == nil
-	var written []*ir.Node
-	if value := declarator.Child("value"); value != nil {
-		written = []*ir.Node{l.expr(value)}
-	}
+	written := syntax.Each(declarator.Children("value"), l.expr)
 	value := l.injected(modifiers)
 	switch {
 	case value != nil:
 	case isField && prefix != "":
 		value = ir.Named(ir.Setting, prefix+name.Text(), declarator.Span, written...)
-	case written == nil:
+	case len(written) == 0:
 		value = ir.Make(ir.Unset, declarator.Span)
 	case isField && modifiers.Find("final") == nil && (written[0].Op == ir.String || written[0].Op == ir.Number):
 		value = ir.Make(ir.Setting, written[0].Span, written...) // a framework may set the field

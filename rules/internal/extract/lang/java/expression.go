@@ -16,18 +16,12 @@ func (l lowering) expr(s *syntax.Node) *ir.Node {
 		return syntax.Other(s, nil)
 	}
 	switch s.Kind {
-	case "identifier", "type_identifier":
+	case "type_identifier":
 		return s.AsName()
-	case "this":
-		return ir.Make(ir.This, s.Span)
-	case "super":
-		return ir.Make(ir.Super, s.Span)
 	case "string_literal", "character_literal":
 		return stringLiteral(s)
 	case "decimal_integer_literal", "decimal_floating_point_literal":
 		return ir.Named(ir.Number, strings.TrimRight(s.Text(), "lLfFdD"), s.Span)
-	case "true", "false":
-		return ir.Named(ir.Bool, s.Kind, s.Span)
 	case "null_literal":
 		return ir.Make(ir.Null, s.Span)
 	case "field_access":
@@ -43,7 +37,7 @@ func (l lowering) expr(s *syntax.Node) *ir.Node {
 		}
 		return ir.Invoke(s.Span, callee, l.arguments(s)...)
 	case "object_creation_expression":
-		return l.creation(s)
+		return l.creation(s, l.expr(s.Child("type")))
 	case "array_initializer":
 		return ir.Make(ir.List, s.Span, syntax.Each(s.Named(), l.expr)...)
 	case "element_value_pair":
@@ -60,14 +54,14 @@ func (l lowering) expr(s *syntax.Node) *ir.Node {
 	return l.operation(s, s.Named())
 }
 
-func (l lowering) creation(s *syntax.Node) *ir.Node {
-	made := ir.Make(ir.New, s.Span, append([]*ir.Node{l.expr(s.Child("type"))}, l.arguments(s)...)...)
+// creation lowers a new expression or a constant of an enum. One with a body makes a subclass.
+func (l lowering) creation(s *syntax.Node, class *ir.Node) *ir.Node {
 	if body := s.Find("class_body"); body != nil {
 		subclass := l.class(s, body)
-		subclass.Kids = []*ir.Node{made.Kids[0], subclass.Last()}
-		made.Kids[0] = subclass
+		subclass.Kids = []*ir.Node{class, subclass.Last()}
+		class = subclass
 	}
-	return made
+	return ir.Make(ir.New, s.Span, append([]*ir.Node{class}, l.arguments(s)...)...)
 }
 
 // methodReference lowers skills::add to it -> skills.add(it).
@@ -94,34 +88,15 @@ func isNamedLikeType(name string) bool {
 }
 
 func (l lowering) operation(s *syntax.Node, kids []*syntax.Node) *ir.Node {
-	operator := s.Child("operator").Text()
 	switch {
 	case s.Kind == "cast_expression" || s.Kind == "array_creation_expression" && s.Child("value") != nil:
 		return l.expr(s.Child("value"))
 	case s.Kind == "generic_type" || s.Kind == "parenthesized_expression":
 		return l.expr(s.FirstNamed())
-	case len(kids) == 1 && s.Kind == "update_expression":
-		if operator = "+"; s.Find("--") != nil {
-			operator = "-"
-		}
-		return ir.Count(operator, s.Span, l.expr(kids[0]))
-	case len(kids) == 1 && s.Kind == "unary_expression":
-		return ir.Named(ir.Operator, operator, s.Span, l.expr(kids[0]))
-	case len(kids) == 3 && s.Kind == "ternary_expression":
-		return ir.Make(ir.Cond, s.Span, syntax.Each(kids, l.expr)...)
-	case len(kids) != 2:
-	case s.Kind == "scoped_type_identifier":
+	case len(kids) == 2 && s.Kind == "scoped_type_identifier":
 		return ir.Named(ir.Attr, kids[1].Text(), s.Span, l.expr(kids[0]))
-	case s.Kind == "array_access":
-		return ir.Make(ir.Index, s.Span, syntax.Each(kids, l.expr)...)
-	case s.Kind == "assignment_expression" && operator == "=":
-		return ir.Make(ir.Assign, s.Span, syntax.Each(kids, l.expr)...)
-	case s.Kind == "assignment_expression":
-		return ir.Update(strings.TrimSuffix(operator, "="), s.Span, l.expr(kids[0]), l.expr(kids[1]))
-	case s.Kind == "binary_expression":
-		return ir.Binary(operator, s.Span, l.expr(kids[0]), l.expr(kids[1]))
 	}
-	return syntax.Other(s, l.expr)
+	return syntax.Expression(s, kids, l.expr)
 }
 
 func stringLiteral(s *syntax.Node) *ir.Node {

@@ -3,10 +3,8 @@ package java
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/lang/data"
@@ -22,10 +20,8 @@ func Language() *ir.Language {
 }
 
 var (
-	packagePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)`) })
-	importPattern  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*import\s+(?:static\s+)?([\w.*]+)`)
-	})
+	packagePattern = ir.Pattern(`(?m)^\s*package\s+([\w.]+)`)
+	importPattern  = ir.Pattern(`(?m)^\s*import\s+(?:static\s+)?([\w.*]+)`)
 )
 
 // sourceRoot returns the folder in which a file's package starts, or "" if the folders do not follow the package.

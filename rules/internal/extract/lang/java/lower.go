@@ -20,12 +20,7 @@ func lower(source *ir.Source, _ func(string) bool) (*ir.File, error) {
 	return l.file, nil
 }
 
-func (l lowering) block(s *syntax.Node) *ir.Node {
-	if s != nil && !ir.Listed(s.Kind, "program block constructor_body") {
-		return syntax.Block(s.Span, []*syntax.Node{s}, l.statements)
-	}
-	return syntax.Block(s.Place(), s.Named(), l.statements)
-}
+func (l lowering) block(s *syntax.Node) *ir.Node { return syntax.Body(s, l.statements) }
 
 func (l lowering) statements(s *syntax.Node) []*ir.Node {
 	switch s.Kind {
@@ -60,50 +55,19 @@ func (l lowering) imported(s *syntax.Node) []*ir.Node {
 
 func (l lowering) statement(s *syntax.Node) *ir.Node {
 	switch s.Kind {
-	case "expression_statement", "static_initializer":
-		return l.expr(s.FirstNamed())
-	case "return_statement", "yield_statement":
-		return ir.Make(ir.Return, s.Span, l.expr(s.FirstNamed()))
-	case "throw_statement":
-		return ir.Make(ir.Throw, s.Span, l.expr(s.FirstNamed()))
-	case "break_statement":
-		return ir.Named(ir.Break, s.FirstNamed().Text(), s.Span)
-	case "continue_statement":
-		return ir.Named(ir.Continue, s.FirstNamed().Text(), s.Span)
-	case "labeled_statement":
-		return ir.Label(s.FirstNamed().Text(), l.block(s.Kids[len(s.Kids)-1]))
-	case "if_statement":
-		condition := l.expr(s.Child("condition"))
-		return ir.Make(ir.If, s.Span, condition, l.block(s.Child("consequence")), l.block(s.Child("alternative")))
 	case "switch_expression":
 		return l.switchOn(s, false)
 	case "enhanced_for_statement":
 		loop := ir.Make(ir.Loop, s.Span, l.expr(s.Child("name")), l.expr(s.Child("value")), l.block(s.Child("body")))
 		loop.Declares = true
 		return loop
-	case "for_statement", "while_statement", "do_statement":
-		return l.while(s)
 	case "try_statement", "try_with_resources_statement":
 		return l.try(s)
 	case "explicit_constructor_invocation":
 		callee := ir.Named(ir.Attr, "constructor", s.Span, l.expr(s.Child("constructor")))
 		return ir.Invoke(s.Span, callee, l.arguments(s)...)
 	}
-	return l.expr(s)
-}
-
-func (l lowering) while(s *syntax.Node) *ir.Node {
-	condition := ir.Named(ir.Bool, "true", s.Span)
-	if written := s.Child("condition"); written != nil {
-		condition = l.expr(written)
-	}
-	step := l.expr(s.Child("update"))
-	if s.Kind == "do_statement" {
-		step = ir.Make(ir.If, s.Span, condition, ir.Make(ir.Block, s.Span), ir.Make(ir.Break, s.Span))
-		condition = ir.Named(ir.Bool, "true", s.Span)
-	}
-	loop := ir.Make(ir.While, s.Span, condition, step, l.block(s.Child("body")))
-	return ir.Make(ir.Block, s.Span, append(l.block(s.Child("init")).Kids, loop)...)
+	return syntax.Statement(s, l.expr, l.block)
 }
 
 func (l lowering) try(s *syntax.Node) *ir.Node {
@@ -114,10 +78,8 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 	}
 	body.Kids = append(body.Kids, l.block(s.Child("body")))
 	try := ir.Make(ir.Try, s.Span, body)
-	for _, clause := range s.Named() {
-		if clause.Kind == "catch_clause" {
-			try.Kids = append(try.Kids, l.block(clause.Child("body")))
-		}
+	for _, clause := range s.All("catch_clause") {
+		try.Kids = append(try.Kids, l.block(clause.Child("body")))
 	}
 	return ir.Make(ir.Finally, s.Span, try, l.block(s.Find("finally_clause").FirstNamed()))
 }
@@ -127,12 +89,10 @@ func (l lowering) switchOn(s *syntax.Node, hasValue bool) *ir.Node {
 	var cases []*ir.Node
 	for _, group := range s.Child("body").Named() {
 		var labels []*ir.Node
-		statements := slices.DeleteFunc(group.Named(), func(part *syntax.Node) bool {
-			if part.Kind == "switch_label" {
-				labels = append(labels, syntax.Each(part.Named(), l.label)...)
-			}
-			return part.Kind == "switch_label"
-		})
+		for _, label := range group.All("switch_label") {
+			labels = append(labels, syntax.Each(label.Named(), l.label)...)
+		}
+		statements := slices.DeleteFunc(group.Named(), func(part *syntax.Node) bool { return part.Kind == "switch_label" })
 		body := syntax.Block(group.Span, statements, l.statements)
 		switch {
 		case group.Kind != "switch_rule":

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,11 +13,7 @@ import (
 func (l lowering) definition(s *syntax.Node, inClass bool) *ir.Node {
 	var decorators []*ir.Node
 	if inner := s.Child("definition"); inner != nil {
-		for _, decorator := range s.Named() {
-			if decorator.Kind == "decorator" {
-				decorators = append(decorators, l.expr(decorator.FirstNamed()))
-			}
-		}
+		decorators = syntax.Each(s.All("decorator"), func(d *syntax.Node) *ir.Node { return l.expr(d.FirstNamed()) })
 		s = inner
 	}
 	name := s.Child("name").AsName()
@@ -113,12 +110,8 @@ func optionOf(call *ir.Node) (name string, setting *ir.Node) {
 	if dest := call.Keyword("dest"); dest != nil {
 		name = dest.Text()
 	}
-	if name == "" {
-		name = strings.TrimLeft(setting.Name, "-")
-	}
-	if setting.Name == "" {
-		setting.Name = name
-	}
+	name = cmp.Or(name, strings.TrimLeft(setting.Name, "-"))
+	setting.Name = cmp.Or(setting.Name, name)
 	if fallback := call.Keyword("default"); fallback != nil {
 		setting.Kids = []*ir.Node{fallback}
 	} else if ir.ContainsAny(setting.Member, "store_true", "is_flag=True") {

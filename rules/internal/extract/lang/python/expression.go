@@ -13,14 +13,10 @@ func (l lowering) expr(s *syntax.Node) *ir.Node {
 		return syntax.Other(s, nil)
 	}
 	switch s.Kind {
-	case "identifier":
-		return s.AsName()
 	case "string", "concatenated_string":
 		return l.stringLiteral(s)
 	case "integer", "float":
 		return ir.Named(ir.Number, s.Text(), s.Span)
-	case "true", "false":
-		return ir.Named(ir.Bool, s.Kind, s.Span)
 	case "none":
 		return ir.Make(ir.Null, s.Span)
 	case "attribute":
@@ -88,15 +84,11 @@ func (l lowering) operation(s *syntax.Node, kids []*syntax.Node) *ir.Node {
 		return l.expr(kids[0])
 	case len(kids) == 1 && s.Kind == "not_operator":
 		return ir.Named(ir.Operator, "!", s.Span, l.expr(kids[0]))
-	case len(kids) == 1 && s.Kind == "unary_operator":
-		return ir.Named(ir.Operator, operator, s.Span, l.expr(kids[0]))
 	case len(kids) == 3 && s.Kind == "conditional_expression":
 		return ir.Make(ir.Cond, s.Span, l.expr(kids[1]), l.expr(kids[0]), l.expr(kids[2]))
 	case len(kids) != 2:
 	case s.Kind == "subscript" && kids[1].Kind == "slice":
 		return l.slice(s.Span, l.expr(kids[0]), kids[1])
-	case s.Kind == "subscript":
-		return ir.Make(ir.Index, s.Span, syntax.Each(kids, l.expr)...)
 	case s.Kind == "comparison_operator":
 		return comparison(strings.Join(strings.Fields(s.Child("operators").Text()), " "), s.Span,
 			l.expr(kids[0]), l.expr(kids[1]))
@@ -104,10 +96,8 @@ func (l lowering) operation(s *syntax.Node, kids []*syntax.Node) *ir.Node {
 		return ir.Make(ir.Or, s.Span, syntax.Each(kids, l.expr)...)
 	case operator == "and":
 		return ir.Make(ir.And, s.Span, syntax.Each(kids, l.expr)...)
-	case s.Kind == "binary_operator":
-		return ir.Named(ir.Operator, operator, s.Span, syntax.Each(kids, l.expr)...)
 	}
-	return syntax.Other(s, l.expr)
+	return syntax.Expression(s, kids, l.expr)
 }
 
 func comparison(operator string, span ir.Span, a, b *ir.Node) *ir.Node {
@@ -136,28 +126,21 @@ func (l lowering) slice(span ir.Span, of *ir.Node, bounds *syntax.Node) *ir.Node
 
 func (l lowering) call(s *syntax.Node) *ir.Node {
 	callee := l.expr(s.Child("function"))
-	call := ir.Invoke(s.Span, callee)
-	if args := s.Child("arguments"); args.Is("argument_list") {
-		call.Kids = append(call.Kids, syntax.Each(args.Named(), l.expr)...)
-	} else {
-		call.Kids = append(call.Kids, l.expr(args))
+	args := []*syntax.Node{s.Child("arguments")} // a generator may stand alone
+	if args[0].Is("argument_list") {
+		args = args[0].Named()
 	}
-	if callee.Op == ir.Name && callee.Name == "super" {
+	call := ir.Invoke(s.Span, callee, syntax.Each(args, l.expr)...)
+	switch {
+	case callee.Op == ir.Name && callee.Name == "super":
 		return ir.Make(ir.Super, s.Span)
-	}
-	if callee.Op != ir.Attr {
-		return call
-	}
-	// The parser of argparse stands for the namespace that it returns.
-	switch callee.Name {
-	case "add_argument":
+	case callee.Op != ir.Attr:
+	case callee.Name == "add_argument": // the parser of argparse stands for the namespace that it returns
 		name, setting := optionOf(call)
 		return ir.Make(ir.Assign, s.Span, ir.Named(ir.Attr, name, s.Span, callee.Kids[0]), setting)
-	case "parse_args":
-		if len(call.Kids) == 1 {
-			return callee.Kids[0]
-		}
-	case "parse_known_args":
+	case callee.Name == "parse_args" && len(args) == 0:
+		return callee.Kids[0]
+	case callee.Name == "parse_known_args":
 		return ir.Make(ir.List, s.Span, callee.Kids[0])
 	}
 	return call

@@ -62,10 +62,7 @@ func (l lowering) imports(s *syntax.Node) []*ir.Node {
 		return []*ir.Node{ir.Imported(module, "", s.Span)}
 	}
 	var imports []*ir.Node
-	for _, item := range s.Kids {
-		if item.Field != "name" {
-			continue
-		}
+	for _, item := range s.Children("name") {
 		name, local := item.Text(), item.Text()
 		if item.Kind == "aliased_import" {
 			name, local = item.Child("name").Text(), item.Child("alias").Text()
@@ -134,11 +131,7 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 func (l lowering) delete(target *ir.Node) *ir.Node {
 	switch target.Op {
 	case ir.List:
-		block := ir.Make(ir.Block, target.Span)
-		for _, part := range target.Kids {
-			block.Kids = append(block.Kids, l.delete(part))
-		}
-		return block
+		return ir.Make(ir.Block, target.Span, syntax.Each(target.Kids, l.delete)...)
 	case ir.Index:
 		return ir.InvokePrimitive("pop", target.Span, target.Kids...)
 	}
@@ -204,30 +197,22 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 func (l lowering) match(s *syntax.Node) *ir.Node {
 	otherwise := ir.Make(ir.Block, s.Span)
 	for _, clause := range slices.Backward(s.Child("body").Named()) {
-		condition := l.patterns(clause, "case_pattern", ir.Subject(clause.Span))
+		condition := l.pattern(sequence(clause, "list_pattern", clause.All("case_pattern")), ir.Subject(clause.Span))
 		if guard := clause.Child("guard"); guard != nil {
 			condition = ir.Make(ir.And, guard.Span, condition, l.expr(guard.FirstNamed()))
 		}
 		otherwise = ir.Make(ir.If, clause.Span, condition, l.block(clause.Child("consequence")), otherwise)
 	}
-	subject := l.patterns(s, "", nil)
+	subject := l.expr(sequence(s, "list", s.Children("subject")))
 	return ir.Make(ir.Block, s.Span, ir.Declare(subject.Span, ir.Subject(subject.Span), subject), otherwise)
 }
 
-// patterns lowers the patterns of a case or, with no subject, the subjects of a match. Several are a sequence.
-func (l lowering) patterns(s *syntax.Node, kind string, subject *ir.Node) *ir.Node {
-	parts := slices.DeleteFunc(s.Named(), func(part *syntax.Node) bool {
-		return part.Kind != kind && part.Field != "subject"
-	})
-	switch {
-	case subject == nil && len(parts) == 1:
-		return l.expr(parts[0])
-	case subject == nil:
-		return ir.Make(ir.List, s.Span, syntax.Each(parts, l.expr)...)
-	case len(parts) == 1:
-		return l.pattern(parts[0], subject)
+// sequence returns the only subject of a match or pattern of a case, or else all of them as a node of a kind.
+func sequence(s *syntax.Node, kind string, parts []*syntax.Node) *syntax.Node {
+	if len(parts) == 1 {
+		return parts[0]
 	}
-	return l.pattern(&syntax.Node{Kind: "list_pattern", Span: s.Span, Kids: parts}, subject)
+	return &syntax.Node{Kind: kind, Span: s.Span, Kids: parts}
 }
 
 // pattern returns the condition under which a subject matches.

@@ -3,10 +3,8 @@ package python
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"cardscan/rules/internal/extract/ir"
 )
@@ -59,9 +57,7 @@ func resolve(from *ir.Source, module string, files ir.Files) []string {
 	return nil
 }
 
-var localPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:path\s*=\s*"[^"]*"|members\s*=\s*\[[^]]*)|sys\.path\.(?:insert|append).*`)
-})
+var localPattern = ir.Pattern(`\b(?:path\s*=\s*"[^"]*"|members\s*=\s*\[[^]]*)|sys\.path\.(?:insert|append).*`)
 
 // localProjects returns the folders that a pyproject.toml, or the file itself, adds to the places of imports.
 // A star stands for the name of the package.
@@ -93,9 +89,7 @@ func localProjects(from *ir.Source, module string, files ir.Files) (folders []st
 	return slices.Compact(folders)
 }
 
-var importPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*|(?:\\\r?\n|[^\n#;])*)`)
-})
+var importPattern = ir.Pattern(`^(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*|(?:\\\r?\n|[^\n#;])*)`)
 
 func imports(source *ir.Source) []string {
 	var modules []string

@@ -30,8 +30,7 @@ func (l lowering) function(s *syntax.Node, role ir.Role) *ir.Node {
 		}
 		function.Kids = append(function.Kids, param)
 		if written.Find("accessibility_modifier") != nil || written.Find("readonly") != nil {
-			field := ir.Named(ir.Attr, param.Kids[0].Name, written.Span, ir.Make(ir.This, written.Span))
-			properties = append(properties, ir.Make(ir.Assign, written.Span, field, ir.Again(param.Kids[0])))
+			properties = append(properties, syntax.StoreParameter(param))
 		}
 	}
 	body := s.Child("body")
@@ -79,10 +78,6 @@ func (l lowering) class(s *syntax.Node) *ir.Node {
 	return class
 }
 
-func decoratorsOf(s *syntax.Node) []*syntax.Node {
-	return slices.DeleteFunc(s.Named(), func(kid *syntax.Node) bool { return kid.Kind != "decorator" })
-}
-
 // decorators returns the calls of the decorators of a class's members, and then of its own.
 func (l lowering) decorators(class *syntax.Node) (calls []*ir.Node) {
 	name := class.Child("name")
@@ -100,14 +95,14 @@ func (l lowering) decorators(class *syntax.Node) (calls []*ir.Node) {
 			continue
 		}
 		key := member.Child("name")
-		apply(append(waiting, decoratorsOf(member)...), func() []*ir.Node {
+		apply(append(waiting, member.All("decorator")...), func() []*ir.Node {
 			value := ir.Named(ir.Attr, key.Text(), key.Place(), name.AsName())
 			descriptor := ir.Make(ir.Object, key.Place(), ir.Keyed("value", key.Place(), value))
 			return []*ir.Node{ir.Literal(key.Text(), key.Place()), descriptor}
 		})
 		waiting = nil
 	}
-	apply(decoratorsOf(class), func() []*ir.Node { return nil })
+	apply(class.All("decorator"), func() []*ir.Node { return nil })
 	return calls
 }
 

@@ -12,18 +12,12 @@ func (l lowering) expr(s *syntax.Node) *ir.Node {
 		return syntax.Other(s, nil)
 	}
 	switch s.Kind {
-	case "identifier", "meta_property":
+	case "meta_property":
 		return s.AsName()
-	case "this":
-		return ir.Make(ir.This, s.Span)
-	case "super":
-		return ir.Make(ir.Super, s.Span)
 	case "string", "template_string":
 		return l.stringLiteral(s)
 	case "number":
 		return ir.Named(ir.Number, s.Text(), s.Span)
-	case "true", "false":
-		return ir.Named(ir.Bool, s.Kind, s.Span)
 	case "null":
 		return ir.Make(ir.Null, s.Span)
 	case "undefined":
@@ -107,34 +101,18 @@ func (l lowering) key(s *syntax.Node) *ir.Node {
 func (l lowering) operation(s *syntax.Node, kids []*syntax.Node) *ir.Node {
 	const transparent = "parenthesized_expression await_expression non_null_expression as_expression " +
 		"computed_property_name template_substitution expression_statement"
-	operator := s.Child("operator").Text()
 	switch {
-	case len(kids) == 1 && operator == "delete":
+	case len(kids) == 1 && s.Child("operator").Is("delete"):
 		return ir.Make(ir.Assign, s.Span, l.expr(kids[0]), ir.Make(ir.Undefined, s.Span))
-	case len(kids) == 1 && s.Kind == "update_expression" && operator != "":
-		return ir.Count(operator[:1], s.Span, l.expr(kids[0]))
-	case len(kids) == 1 && s.Kind == "unary_expression":
-		return ir.Named(ir.Operator, operator, s.Span, l.expr(kids[0]))
 	case len(kids) == 1 && ir.Listed(s.Kind, transparent):
 		return l.expr(kids[0])
-	case len(kids) == 3 && s.Kind == "ternary_expression":
-		return ir.Make(ir.Cond, s.Span, syntax.Each(kids, l.expr)...)
 	case len(kids) != 2:
 	case s.Kind == "as_expression" || s.Kind == "satisfies_expression":
 		return ir.Typed(kids[1].Text(), l.expr(kids[0]))
 	case s.Kind == "type_assertion":
 		return ir.Typed(kids[0].Text(), l.expr(kids[1]))
-	case s.Kind == "assignment_expression":
-		return ir.Make(ir.Assign, s.Span, syntax.Each(kids, l.expr)...)
-	case s.Kind == "augmented_assignment_expression":
-		return ir.Update(strings.TrimSuffix(operator, "="), s.Span, l.expr(kids[0]), l.expr(kids[1]))
-	case s.Kind == "binary_expression":
-		if operator == "===" || operator == "!==" {
-			operator = operator[:2]
-		}
-		return ir.Binary(operator, s.Span, l.expr(kids[0]), l.expr(kids[1]))
 	}
-	return syntax.Other(s, l.expr)
+	return syntax.Expression(s, kids, l.expr)
 }
 
 func (l lowering) call(s *syntax.Node) *ir.Node {
@@ -144,16 +122,12 @@ func (l lowering) call(s *syntax.Node) *ir.Node {
 		call.Op = ir.New
 	}
 	args := s.Child("arguments")
+	given := args.Named()
 	if args.Is("template_string") {
 		call.Kids = append(call.Kids, ir.Named(ir.Other, "tagged", args.Span, l.expr(args)))
-		for _, part := range args.Named() {
-			if part.Kind == "template_substitution" {
-				call.Kids = append(call.Kids, l.expr(part))
-			}
-		}
-	} else {
-		call.Kids = append(call.Kids, syntax.Each(args.Named(), l.expr)...)
+		given = args.All("template_substitution")
 	}
+	call.Kids = append(call.Kids, syntax.Each(given, l.expr)...)
 	switch {
 	case callee.Is("super"):
 		call.Kids[0] = ir.Named(ir.Attr, "constructor", callee.Span, call.Kids[0])
@@ -174,12 +148,10 @@ func (l lowering) stringLiteral(s *syntax.Node) *ir.Node {
 			parts = append(parts, &ir.Node{Op: ir.String, Span: span, Pieces: syntax.Unescape(span, escape)})
 		}
 	}
-	for _, kid := range s.Kids {
-		if kid.Kind == "template_substitution" {
-			literal(kid.Span.Start)
-			parts = append(parts, l.expr(kid))
-			start = kid.Span.End
-		}
+	for _, kid := range s.All("template_substitution") {
+		literal(kid.Span.Start)
+		parts = append(parts, l.expr(kid))
+		start = kid.Span.End
 	}
 	literal(s.Span.End - 1)
 	return ir.Template(s.Span, parts)

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,12 +27,7 @@ func lower(source *ir.Source, needed func(string) bool) (*ir.File, error) {
 	return l.file, nil
 }
 
-func (l lowering) block(s *syntax.Node) *ir.Node {
-	if s != nil && s.Kind != "statement_block" && s.Kind != "program" {
-		return syntax.Block(s.Span, []*syntax.Node{s}, l.statements)
-	}
-	return syntax.Block(s.Place(), s.Named(), l.statements)
-}
+func (l lowering) block(s *syntax.Node) *ir.Node { return syntax.Body(s, l.statements) }
 
 // statements lowers a statement, which may declare any number of names.
 func (l lowering) statements(s *syntax.Node) []*ir.Node {
@@ -120,17 +116,12 @@ func (l lowering) imports(s *syntax.Node) []*ir.Node {
 	return imports
 }
 
-func aliasOf(specifier *syntax.Node) *syntax.Node {
-	if alias := specifier.Child("alias"); alias != nil {
-		return alias
-	}
-	return specifier.Child("name")
-}
+func aliasOf(item *syntax.Node) *syntax.Node { return cmp.Or(item.Child("alias"), item.Child("name")) }
 
 func (l lowering) exports(s *syntax.Node) []*ir.Node {
 	export := func(name string, value *ir.Node) *ir.Node { return ir.DeclareName(ir.Exported(name), s.Span, value) }
 	if declaration := s.Child("declaration"); declaration != nil {
-		declaration.Kids = append(declaration.Kids, decoratorsOf(s)...)
+		declaration.Kids = append(declaration.Kids, s.All("decorator")...)
 		declared := l.statements(declaration)
 		if s.Find("default") != nil && len(declared) > 0 {
 			declared = append(declared, export("default", declaration.Child("name").AsName()))
@@ -176,21 +167,6 @@ func (l lowering) declarator(s *syntax.Node) *ir.Node {
 
 func (l lowering) statement(s *syntax.Node) *ir.Node {
 	switch s.Kind {
-	case "expression_statement":
-		return l.expr(s.FirstNamed())
-	case "return_statement":
-		return ir.Make(ir.Return, s.Span, l.expr(s.FirstNamed()))
-	case "throw_statement":
-		return ir.Make(ir.Throw, s.Span, l.expr(s.FirstNamed()))
-	case "break_statement":
-		return ir.Named(ir.Break, s.Child("label").Text(), s.Span)
-	case "continue_statement":
-		return ir.Named(ir.Continue, s.Child("label").Text(), s.Span)
-	case "labeled_statement":
-		return ir.Label(s.Child("label").Text(), l.block(s.Child("body")))
-	case "if_statement":
-		otherwise := l.block(s.Child("alternative").FirstNamed())
-		return ir.Make(ir.If, s.Span, l.expr(s.Child("condition")), l.block(s.Child("consequence")), otherwise)
 	case "switch_statement":
 		return ir.SwitchOn(s.Span, l.expr(s.Child("value")), syntax.Each(s.Child("body").Named(), l.switchCase))
 	case "for_in_statement":
@@ -201,8 +177,6 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 		loop := ir.Make(ir.Loop, s.Span, l.expr(s.Child("left")), collection, l.block(s.Child("body")))
 		loop.Declares = s.Child("kind") != nil
 		return loop
-	case "for_statement", "while_statement", "do_statement":
-		return l.while(s)
 	case "try_statement":
 		try := ir.Make(ir.Try, s.Span, l.block(s.Child("body")))
 		if handler := s.Child("handler"); handler != nil {
@@ -211,28 +185,11 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 		}
 		return ir.Make(ir.Finally, s.Span, try, l.block(s.Child("finalizer").Child("body")))
 	}
-	return l.expr(s)
+	return syntax.Statement(s, l.expr, l.block)
 }
 
 func (l lowering) switchCase(s *syntax.Node) *ir.Node {
-	var labels []*ir.Node
-	if value := s.Child("value"); value != nil {
-		labels = []*ir.Node{l.expr(value)}
-	}
+	labels := syntax.Each(s.Children("value"), l.expr)
 	body := slices.DeleteFunc(s.Named(), func(kid *syntax.Node) bool { return kid.Field == "value" })
 	return ir.Make(ir.Case, s.Span, ir.MatchesAny(s.Span, labels), syntax.Block(s.Span, body, l.statements))
-}
-
-func (l lowering) while(s *syntax.Node) *ir.Node {
-	condition := ir.Named(ir.Bool, "true", s.Span)
-	if written := s.Child("condition"); written != nil && written.Kind != "empty_statement" {
-		condition = l.expr(written)
-	}
-	step := l.expr(s.Child("increment"))
-	if s.Kind == "do_statement" {
-		step = ir.Make(ir.If, s.Span, condition, ir.Make(ir.Block, s.Span), ir.Make(ir.Break, s.Span))
-		condition = ir.Named(ir.Bool, "true", s.Span)
-	}
-	loop := ir.Make(ir.While, s.Span, condition, step, l.block(s.Child("body")))
-	return ir.Make(ir.Block, s.Span, append(l.block(s.Child("initializer")).Kids, loop)...)
 }

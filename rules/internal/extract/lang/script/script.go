@@ -3,10 +3,8 @@ package script
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"cardscan/rules/internal/extract/ir"
 )
@@ -57,13 +55,9 @@ func fileAt(place string, from *ir.Source, files ir.Files) []string {
 }
 
 var (
-	importPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^\\s*\\(?\\s*['\"`]([^'\"`\\n]+)['\"`]")
-	})
+	importPattern = ir.Pattern("^\\s*\\(?\\s*['\"`]([^'\"`\\n]+)['\"`]")
 	// A tsconfig may have comments and final commas, and this must stay much cheaper than a parse.
-	optionPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(?:^|[{,])\s*"([^"\n]+)"\s*:\s*\[?\s*"([^"\n]*)"`)
-	})
+	optionPattern = ir.Pattern(`(?m)(?:^|[{,])\s*"([^"\n]+)"\s*:\s*\[?\s*"([^"\n]*)"`)
 )
 
 // aliased returns where the nearest tsconfig, or one that it extends, says that a module may be.
