@@ -26,10 +26,15 @@ type family struct {
 }
 
 // cards returns the cards of a program, whichever file builds them.
+// The card that a handler holds is the public one, if the program serves no other.
 func (r *reader) cards(p *program) []*candidate {
 	servings := map[*term.Object][]sdk.Serving{}
-	if !r.asWritten {
-		for _, serving := range realServings(p.host.Servings) {
+	servesPublic := sdk.HasRole(p.host.Servings, sdk.Public)
+	for _, serving := range p.host.Servings {
+		if serving.Role == sdk.Held && !servesPublic {
+			serving.Role = sdk.Public
+		}
+		if serving.Role != sdk.Held && !r.asWritten {
 			servings[serving.Card] = append(servings[serving.Card], serving)
 		}
 	}
@@ -38,21 +43,6 @@ func (r *reader) cards(p *program) []*candidate {
 		cards = append(cards, r.cardsOf(f, servings)...)
 	}
 	return withoutSummaries(cards)
-}
-
-// realServings takes the card that a handler holds for the public one, if the program serves no other.
-func realServings(all []sdk.Serving) []sdk.Serving {
-	isPublic := func(s sdk.Serving) bool { return s.Role == sdk.Public }
-	if slices.ContainsFunc(all, isPublic) {
-		return slices.DeleteFunc(slices.Clone(all), func(s sdk.Serving) bool { return s.Role == sdk.Held })
-	}
-	all = slices.Clone(all)
-	for i := range all {
-		if all[i].Role == sdk.Held {
-			all[i].Role = sdk.Public
-		}
-	}
-	return all
 }
 
 func (r *reader) families(p *program, servings map[*term.Object][]sdk.Serving) []*family {
@@ -80,7 +70,7 @@ func (r *reader) families(p *program, servings map[*term.Object][]sdk.Serving) [
 			f.members = f.members[:0]
 		}
 		isOwn := isDeclaration(o) && (isServed || r.asWritten || !isOnlyForClients(o)) || isServed && isServable(o)
-		if siteOf(o, r.isFocus) != nil && !isJSONCard(o) && isOwn {
+		if r.siteOf(o) != nil && !isJSONCard(o) && isOwn {
 			familyOf[o] = &family{o, []*term.Object{o}}
 			families = append(families, familyOf[o])
 		}
@@ -90,9 +80,7 @@ func (r *reader) families(p *program, servings map[*term.Object][]sdk.Serving) [
 
 // isServable reports whether what a server is given is a card of the program's own, and not its caller's.
 func isServable(o *term.Object) bool {
-	return len(o.Entries) > 0 || !slices.ContainsFunc(o.Changes, func(change term.Change) bool {
-		return change.Writes && !isConfigured(change.What)
-	})
+	return len(o.Entries) > 0 || !slices.ContainsFunc(o.Writers(), isForeign)
 }
 
 // isJSONCard reports whether a card is a JSON file, loaded whole and not changed. Scans judge that file itself.
@@ -122,25 +110,19 @@ func (r *reader) cardsOf(f *family, servings map[*term.Object][]sdk.Serving) []*
 	if len(f.members) == 0 {
 		return nil
 	}
-	first := &candidate{
-		object: f.origin, origin: f.origin, site: siteOf(f.origin, r.isFocus), servings: servings[f.origin],
-	}
+	first := &candidate{object: f.origin, origin: f.origin, site: r.siteOf(f.origin), servings: servings[f.origin]}
 	cards := []*candidate{first}
-	hasPublic := func(c *candidate) bool {
-		return slices.ContainsFunc(c.servings, func(s sdk.Serving) bool { return s.Role == sdk.Public })
-	}
 	for _, o := range f.members[1:] {
-		c := &candidate{object: o, origin: f.origin, site: siteOf(o, r.isFocus), servings: servings[o]}
-		switch {
-		case c.site == nil:
-		case c.servings != nil || !o.IsDump && hasOwnText(o, false):
+		c := &candidate{object: o, origin: f.origin, site: r.siteOf(o), servings: servings[o]}
+		if c.site != nil && (c.servings != nil || !o.IsDump && hasOwnText(o, false)) {
 			cards = append(cards, c)
 		}
 		if !o.IsDump && (c.servings == nil || r.asWritten) {
 			first.copies = append(first.copies, o)
 		}
 	}
-	public := slices.DeleteFunc(slices.Clone(cards), func(c *candidate) bool { return !hasPublic(c) })
+	isNotPublic := func(c *candidate) bool { return !sdk.HasRole(c.servings, sdk.Public) }
+	public := slices.DeleteFunc(slices.Clone(cards), isNotPublic)
 	if len(public) == 0 {
 		return cards
 	}
@@ -154,16 +136,9 @@ func (r *reader) cardsOf(f *family, servings map[*term.Object][]sdk.Serving) []*
 	}
 	return slices.DeleteFunc(cards, func(c *candidate) bool {
 		return c.servings == nil && slices.ContainsFunc(public, func(served *candidate) bool {
-			return isMadeFrom(served.object, c.object)
+			return served.object.IsMadeFrom(c.object)
 		})
 	})
-}
-
-func isMadeFrom(copied, original *term.Object) bool {
-	for copied != nil && copied != original {
-		copied = copied.Base
-	}
-	return copied != nil
 }
 
 // withoutSummaries drops the untyped objects that only repeat the name of another card.
@@ -215,8 +190,7 @@ func (c *candidate) roles(p *program) string {
 		}
 		roles = append(roles, string(serving.Role)+strings.Repeat("'", len(others)))
 	}
-	slices.Sort(roles)
-	return strings.Join(slices.Compact(roles), " and ")
+	return strings.Join(sortedSet(roles), " and ")
 }
 
 // isGuessed reports whether a card is made by a function that nothing calls.

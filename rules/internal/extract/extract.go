@@ -7,10 +7,12 @@ package extract
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/extract/ir"
+	"cardscan/rules/internal/extract/sdk"
 	"cardscan/rules/internal/extract/tree"
 	"cardscan/rules/internal/jsontree"
 )
@@ -105,8 +107,7 @@ func read(name string, data []byte, files Files, asWritten bool) (*File, error) 
 		return nil, err
 	}
 	file := &File{Generated: isGenerated(source.Text) || isTemplateOfGenerator(source)}
-	// A pin may wrap each level of a card in a record, so a card in code may be half as deep as a JSON card.
-	forest := tree.NewForest(source, tree.Limits{Values: a2a.MaxValues, Bytes: a2a.MaxSize, Depth: a2a.MaxDepth/2 - 2})
+	forest := tree.NewForest(source)
 	switch language := languageOf(name); {
 	case language == nil:
 		file.Unchecked = readByText(source, unreadKindOf(name))
@@ -133,7 +134,18 @@ func Imports(name string, data []byte, files ir.Files) []string {
 	if err != nil || language == nil || language.Imports == nil {
 		return nil
 	}
-	return importsOf(source, language, files)
+	var paths []string
+	for _, module := range sortedSet(language.Imports(source)) {
+		if !sdk.IsOfficial(module) {
+			paths = append(paths, language.Resolve(source, module, files)...)
+		}
+	}
+	return sortedSet(paths)
+}
+
+func sortedSet(texts []string) []string {
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
 // Search returns what picks the files to Read: those with one of the suffixes, in any letter case, that hold

@@ -71,10 +71,10 @@ func mayHoldMaker(text string) bool {
 	return slices.ContainsFunc(makers[:], func(m maker) bool { return m.isNamedIn(text) })
 }
 
-// importedName returns the name that a function or a class has in its own module.
+// importedName is ImportedName, but a default export has the name that the file gives it.
 func importedName(n *ir.Node) string {
-	if imported := n.Imported(); imported != nil && imported.Member != "" && imported.Member != "default" {
-		return imported.Member
+	if name := n.ImportedName(); name != "default" {
+		return name
 	}
 	return n.LastName()
 }

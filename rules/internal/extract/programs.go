@@ -40,7 +40,7 @@ func (r *reader) run(files []*ir.File) *program {
 // importers holds, for each file above one, the files that it imports on its way there.
 type importers map[string][]string
 
-func importersOf(p *project, name string) (importers, error) {
+func (p *project) importersOf(name string) (importers, error) {
 	found := importers{}
 	level := []string{name}
 	for range maxImportChain {
@@ -106,7 +106,7 @@ func (found importers) programs() [][]string {
 
 // lowerProgram returns the files of a program with those that share their names, and the focus last.
 // It leaves out, and names, a file that cannot be read.
-func lowerProgram(p *project, names []string) (files []*ir.File, unread []string) {
+func (p *project) lowerProgram(names []string) (files []*ir.File, unread []string) {
 	names = append(slices.Clip(names), p.focus.Path)
 	if language := languageOf(p.focus.Path); language.FolderIsModule {
 		for _, name := range names {

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 	"sync"
 
@@ -12,7 +11,6 @@ import (
 
 	"cardscan/rules/internal/extract/eval"
 	"cardscan/rules/internal/extract/ir"
-	"cardscan/rules/internal/extract/sdk"
 )
 
 // project is the files around the one that is read, which is its focus.
@@ -66,7 +64,7 @@ func (p *project) Source(name string) (*ir.Source, error) {
 
 // Lowered is that of eval.Project.
 func (p *project) Lowered(name string) (*ir.File, error) {
-	if name == p.focus.Path && p.own != nil {
+	if name == p.focus.Path {
 		return p.own, nil
 	}
 	if languageOf(name) == nil {
@@ -117,17 +115,4 @@ func (c *cache) get(source *ir.Source) (*ir.File, error) {
 	}
 	c.Unlock()
 	return lowered()
-}
-
-func importsOf(source *ir.Source, language *ir.Language, files ir.Files) []string {
-	var paths []string
-	modules := language.Imports(source)
-	slices.Sort(modules)
-	for _, module := range slices.Compact(modules) {
-		if !sdk.IsOfficial(module) {
-			paths = append(paths, language.Resolve(source, module, files)...)
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
 }

@@ -31,6 +31,7 @@ type reader struct {
 func (r *reader) isFocus(source *ir.Source) bool { return source != nil && source.Path == r.focus.Path }
 
 func (r *reader) read() (err error) {
+	r.skills = map[int]*jsontree.Node{}
 	// No other file can call a function of this one, unless it is in the same package or imports it.
 	if r.own, err = lower(r.focus, mayAffectCard); errors.Is(err, ir.ErrTooComplex) {
 		return errTooComplex
@@ -69,7 +70,7 @@ func matters(file *ir.File) (found bool) {
 
 // runPrograms runs the file and, if it may build a card, each program that it is part of. It returns the first run.
 func (r *reader) runPrograms() (*program, error) {
-	files, unread := lowerProgram(r.project, nil)
+	files, unread := r.lowerProgram(nil)
 	first := r.run(files)
 	if first.Exhausted() {
 		return nil, errTooComplex
@@ -77,7 +78,7 @@ func (r *reader) runPrograms() (*program, error) {
 	var above importers
 	if r.own.Language.Resolve != nil && r.mayBuildCard(first) {
 		var err error
-		if above, err = importersOf(r.project, r.focus.Path); err != nil {
+		if above, err = r.importersOf(r.focus.Path); err != nil {
 			return nil, err
 		}
 	}
@@ -86,14 +87,13 @@ func (r *reader) runPrograms() (*program, error) {
 		r.unread = unread
 		return first, r.collect(first, true)
 	}
-	r.own = nil
-	whole, err := r.Lowered(r.focus.Path)
+	whole, err := loweredFiles.get(r.focus)
 	if err != nil {
 		return nil, err
 	}
 	r.own = whole
 	for _, names := range programs {
-		files, unread := lowerProgram(r.project, names)
+		files, unread := r.lowerProgram(names)
 		r.unread = append(r.unread, unread...)
 		if p := r.run(files); p.Exhausted() {
 			r.unread = append(r.unread, names[0])
@@ -111,7 +111,7 @@ func (r *reader) runPrograms() (*program, error) {
 // mayBuildCard reports whether the focus makes an object that some caller may make a card or a skill of.
 func (r *reader) mayBuildCard(p *program) bool {
 	return slices.ContainsFunc(p.Maps, func(o *term.Object) bool {
-		site := siteOf(o, r.isFocus)
+		site := r.siteOf(o)
 		isModelCode := r.file.Generated && !hasOwnText(o, true) // such as that of protobuf
 		return site != nil && r.isFocus(site.Span.File) && !o.Consumed && !isModelCode &&
 			(isTyped(o) || looksLikeCard(o) || isSkill(o))
@@ -134,7 +134,7 @@ func (r *reader) collect(p *program, startsAtFocus bool) error {
 	}
 	held := map[*ir.Node]bool{}
 	for i, c := range cards {
-		isOwn := r.isFocus(siteOf(c.origin, r.isFocus).Span.File) || adopted[c]
+		isOwn := r.isFocus(r.siteOf(c.origin).Span.File) || adopted[c]
 		if !isOwn && len(r.versions) > 0 {
 			continue
 		}
@@ -162,7 +162,7 @@ func (r *reader) collect(p *program, startsAtFocus bool) error {
 func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bool {
 	adopted := map[*candidate]bool{}
 	for _, c := range cards {
-		owner := siteOf(c.origin, r.isFocus).Span.File
+		owner := r.siteOf(c.origin).Span.File
 		at := slices.IndexFunc(c.servings, func(s sdk.Serving) bool {
 			return s.Call != nil && r.isFocus(s.Call.Node.Span.File)
 		})
@@ -172,7 +172,7 @@ func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bo
 		if r.isFocus(owner) || at < 0 && changed < 0 {
 			continue
 		}
-		above, _ := importersOf(r.project, owner.Path)
+		above, _ := r.importersOf(owner.Path)
 		switch {
 		case p.Entries[owner.Path] || above[r.focus.Path] != nil && isFoundBySearch(owner.Text):
 			if !slices.Contains(r.file.Elsewhere, owner.Path) {
@@ -193,9 +193,6 @@ func isFoundBySearch(text string) bool {
 }
 
 func (r *reader) collectSkills(p *program, held map[*ir.Node]bool) {
-	if r.skills == nil {
-		r.skills = map[int]*jsontree.Node{}
-	}
 	for _, o := range p.Maps {
 		if o.Consumed || !r.isFocus(o.Site.Span.File) || !isSkill(o) {
 			continue

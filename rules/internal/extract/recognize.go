@@ -55,10 +55,12 @@ func isReplyOfMCP(o *term.Object) bool {
 		(version != "" && datePattern().MatchString(version) || hasTools && !hasEndpoint(o))
 }
 
-// countTellingFields counts the fields of which two tell a card.
+// tellingKeys are those of the fields of which two tell a card.
+var tellingKeys = [...]string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"}
+
 func countTellingFields(o *term.Object) int {
 	count := 0
-	for _, key := range []string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"} {
+	for _, key := range tellingKeys {
 		value := sdk.Field(o, key)
 		if value != nil && (value.Kind == term.Unknown || value.Object != nil || key == "url" || key == "protocolVersion") {
 			count++
@@ -90,7 +92,7 @@ func isDeclaration(o *term.Object) bool {
 	at := o.Find("name")
 	if at < 0 {
 		return isTyped(o) && o.Site.Op == ir.Call && slices.ContainsFunc(o.Changes, func(change term.Change) bool {
-			return change.Expr != nil && change.Expr.Op == ir.Spread && isConfigured(change.What)
+			return change.Expr != nil && change.Expr.Op == ir.Spread && !isForeign(change.What) // AgentCard(**config)
 		})
 	}
 	if !isTyped(o) && !isNamedCard(o.Site) || sdk.IsReceived(o.Entries[at].Value) && !isPosted(o.Entries[at].Value) {
@@ -126,9 +128,8 @@ func isPosted(value *term.Term) bool {
 		strings.HasPrefix(strings.TrimPrefix(value.Span.Text(), "await "), "req")
 }
 
-// isConfigured reports whether an unknown value comes from the program's own settings, as config in
-// AgentCard(**config).
-func isConfigured(value *term.Term) bool { return !sdk.IsReceived(value) && !sdk.IsFromCaller(value) }
+// isForeign reports whether an unknown value comes from a caller or a reply, and not from the program's own settings.
+func isForeign(value *term.Term) bool { return sdk.IsReceived(value) || sdk.IsFromCaller(value) }
 
 // isPlaceholder reports whether a card only fills a parameter: it has no skills, and its name or URL is empty.
 func isPlaceholder(o *term.Object) bool {
@@ -183,16 +184,10 @@ func spellsText(t *term.Term, depth int) bool {
 	case t.Kind == term.List:
 		inner = term.Values(t.Object.Entries)
 	case t.Kind == term.Map:
-		inner = slices.DeleteFunc([]*term.Term{t.Object.Get("name"), t.Object.Get("description")}, func(t *term.Term) bool {
-			return t == nil
-		})
+		inner = []*term.Term{t.Object.Get("name"), t.Object.Get("description")}
 	case t.Cases != nil:
-		if !slices.ContainsFunc(t.Cases, func(c term.Case) bool {
-			return c.Value.IsOperation() && c.Value.Op != term.OpSetting
-		}) {
-			for _, c := range t.Cases {
-				inner = append(inner, c.Value)
-			}
+		if !t.MayBe(func(t *term.Term) bool { return t.IsOperation() && t.Op != term.OpSetting }) {
+			inner = t.Parts()
 		}
 	case depth == 0:
 		inner = slices.DeleteFunc(slices.Clone(t.Args), func(t *term.Term) bool {
@@ -200,7 +195,9 @@ func spellsText(t *term.Term, depth int) bool {
 			return !strings.Contains(strings.TrimSpace(text), " ")
 		})
 	}
-	return slices.ContainsFunc(inner[:min(len(inner), most)], func(t *term.Term) bool { return spellsText(t, depth+1) })
+	return slices.ContainsFunc(inner[:min(len(inner), most)], func(t *term.Term) bool {
+		return t != nil && spellsText(t, depth+1)
+	})
 }
 
 // isSummary reports whether an untyped object may only repeat the name of a card, as a status page does.
@@ -261,9 +258,9 @@ func isSkill(o *term.Object) bool {
 
 // siteOf returns the place in code that builds an object, or nil if there is none.
 // One that the code of its own class makes, such as its builder, stands where that code is called.
-func siteOf(o *term.Object, isFocus func(*ir.Source) bool) *ir.Node {
+func (r *reader) siteOf(o *term.Object) *ir.Node {
 	site := o.Site
-	if file := site.Span.File; file != nil && !isFocus(file) &&
+	if file := site.Span.File; file != nil && !r.isFocus(file) &&
 		(languageOf(file.Path) == nil || languageOf(file.Path).Resolve == nil) {
 		for _, member := range o.Entries { // it is in a data file, and counts as code once code has changed it
 			if member.Expr != nil && member.Expr.Span.File != file && member.Expr.Parent != nil {

@@ -110,7 +110,7 @@ func lengthOfItem(code []byte) int {
 func hasCardKeys(text, quote string) bool {
 	has := func(key string) bool { return strings.Contains(text, quote+key+quote) }
 	count := 0
-	for _, key := range []string{"protocolVersion", "url", "skills", "capabilities", "defaultInputModes"} {
+	for _, key := range tellingKeys {
 		if has(key) {
 			count++
 		}

@@ -48,7 +48,7 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 	p.Path = when
 	v := &version{site: c.site, declared: c.site.Span, isServed: c.servings != nil, isGuessed: c.isGuessed()}
 	if !r.isFocus(v.declared.File) {
-		v.declared = siteOf(c.origin, r.isFocus).Span
+		v.declared = r.siteOf(c.origin).Span
 	}
 	v.Span = r.forest.Span(v.declared)
 	if r.own.Language.Resolve == nil {
@@ -91,9 +91,7 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 		return v, nil
 	}
 	if len(handling) > 0 {
-		v.Root.Origin.Handling = &jsontree.Node{
-			Kind: jsontree.Opaque, Certainty: jsontree.Unknown, Origin: &jsontree.Origin{},
-		}
+		v.Root.Origin.Handling = tree.Unknown(jsontree.Span{}, "")
 		b.Describe(v.Root.Handling(), term.JoinSet("handling", handling), nil)
 		v.Root.Handling().Origin.Expression = describeRoles(c)
 	}
@@ -105,7 +103,7 @@ func (r *reader) write(p *program, c *candidate, when logic.Cond, conditions []l
 
 func describeRoles(c *candidate) string {
 	for _, role := range []sdk.Role{sdk.Public, sdk.Extended} {
-		if slices.ContainsFunc(c.servings, func(s sdk.Serving) bool { return s.Role == role }) {
+		if sdk.HasRole(c.servings, role) {
 			return "served as the " + string(role) + " card"
 		}
 	}
@@ -292,10 +290,9 @@ func distinct(versions []*version) []*version {
 		others[first[key]] = append(others[first[key]], slicesOf(v.Root))
 	}
 	for _, v := range kept {
-		if all := slices.Compact(slices.Sorted(slices.Values(others[v]))); len(all) > 1 {
+		if all := sortedSet(others[v]); len(all) > 1 {
 			if v.Root.Handling() == nil {
-				v.Root.Origin.Handling = &jsontree.Node{Kind: jsontree.Opaque, Certainty: jsontree.Unknown}
-				v.Root.Handling().Origin = &jsontree.Origin{Expression: "made in several ways"}
+				v.Root.Origin.Handling = tree.Unknown(jsontree.Span{}, "made in several ways")
 			}
 			v.Root.Handling().Origin.Slice = jsontree.DigestOf([]byte(strings.Join(all, "\n")))
 		}

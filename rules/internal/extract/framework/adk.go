@@ -31,21 +31,11 @@ func adkKindOf(symbol string) string {
 	if !strings.HasPrefix(symbol, adkModule) {
 		return ""
 	}
-	switch ir.LastSegment(symbol) {
-	case "Agent", "LlmAgent":
-		return llmAgent
-	case "SequentialAgent":
-		return sequentialAgent
-	case "ParallelAgent":
-		return parallelAgent
-	case "LoopAgent":
-		return loopAgent
-	case "Workflow":
-		return graphAgent
-	case "BaseAgent", "RemoteA2aAgent", "LangGraphAgent":
-		return customAgent
-	}
-	return ""
+	return map[string]string{
+		"Agent": llmAgent, "LlmAgent": llmAgent,
+		"SequentialAgent": sequentialAgent, "ParallelAgent": parallelAgent, "LoopAgent": loopAgent, "Workflow": graphAgent,
+		"BaseAgent": customAgent, "RemoteA2aAgent": customAgent, "LangGraphAgent": customAgent,
+	}[ir.LastSegment(symbol)]
 }
 
 // adkKind returns the kind of an agent, or "" for any other value.
@@ -58,8 +48,7 @@ func adkKind(agent *term.Term) string {
 	return ""
 }
 
-func callADK(h *Host, symbol string, c *eval.Call) *term.Term {
-	s := siteOf(h, c)
+func callADK(s site, symbol string, c *eval.Call) *term.Term {
 	switch name := ir.LastSegment(symbol); {
 	case name == "to_a2a":
 		return serveADK(s, s.construct(symbol, c, "agent").Term(), c)
@@ -67,9 +56,7 @@ func callADK(h *Host, symbol string, c *eval.Call) *term.Term {
 	case adkKindOf(symbol) != "":
 		return newADKAgent(s, symbol, c)
 	case name == "AgentCardBuilder":
-		builder := s.construct(symbol, c, "")
-		h.parts[builder] = &adkBuilder{s, builder}
-		return builder.Term()
+		return newADKBuilder(s, s.construct(symbol, c, "").Term())
 	case name == "from_config": // the files that it names in turn are not followed
 		return s.Operation(term.OpUnreadable, "the agent's YAML config", c.Node.Span, s.Inputs(c)...)
 	default:
@@ -125,21 +112,15 @@ func serveADK(s site, args *term.Term, c *eval.Call) *term.Term {
 	return s.Operation("server", server, c.Node.Span)
 }
 
-// adkBuilder is an AgentCardBuilder.
-type adkBuilder struct {
-	site
-	args *term.Object
-}
-
-func (b *adkBuilder) member(string) *term.Term { return nil }
-
-func (b *adkBuilder) call(method string, _ *eval.Call) *term.Term {
-	if method != "build" {
-		return nil
-	}
-	url := b.or(b.field(b.args.Term(), "rpc_url"), b.text("http://localhost:80/a2a"))
-	url = b.primitive("trim end", url, b.text("/").Value)
-	return deriveADK(b.site, b.args.Term(), url, "give AgentCardBuilder the rpc_url= that clients call")
+func newADKBuilder(s site, builder *term.Term) *term.Term {
+	s.host.parts[builder.Object] = part{call: func(method string, _ *eval.Call) *term.Term {
+		if method != "build" {
+			return nil
+		}
+		url := s.trimEnd(s.orText(s.field(builder, "rpc_url"), "http://localhost:80/a2a"), "/")
+		return deriveADK(s, builder, url, "give AgentCardBuilder the rpc_url= that clients call")
+	}}
+	return builder
 }
 
 // deriveADK makes a card for each agent that the arguments may hold.
@@ -155,8 +136,8 @@ func deriveADK(s site, args *term.Term, url value, remedy string) *term.Term {
 		d.addAgent(value{Value: agent, Expr: agents.Expr}, nil)
 		members := slices.Concat([]value{
 			keyed("name", s.field(agent, "name")),
-			keyed("description", s.or(s.field(agent, "description"), s.text("An ADK Agent"))),
-			keyed("version", s.or(s.field(args, "agent_version"), s.text("0.0.1"))),
+			keyed("description", s.orText(s.field(agent, "description"), "An ADK Agent")),
+			keyed("version", s.orText(s.field(args, "agent_version"), "0.0.1")),
 		}, d.endpoint(url, generations,
 			keyed("protocolVersion", implied(s.text("0.3.0"))), keyed("preferredTransport", implied(s.text("JSONRPC"))),
 			keyed("supportsAuthenticatedExtendedCard", implied(s.flag(false))),
@@ -171,7 +152,7 @@ func deriveADK(s site, args *term.Term, url value, remedy string) *term.Term {
 		if security := args.Object.Get("default_skill_security"); security != nil {
 			s.Note(d.skills, term.Change{What: security, Expr: s.node})
 		}
-		return d.card(sdk.Card, members...).Term()
+		return d.card(sdk.Card, members)
 	})
 }
 
@@ -184,5 +165,5 @@ func (d *adkDerivation) defaultCapabilities() value {
 	default:
 		members = []value{keyed("streaming", d.byRelease())}
 	}
-	return d.of(d.model("AgentCapabilities", members...).Term())
+	return d.model("AgentCapabilities", members...)
 }

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -66,27 +67,16 @@ var pronounPattern = ir.Pattern(`(?i)\b(?:you are|you're|you were|you've|yours|y
 
 // firstPerson returns the words that ADK puts in the place of some others.
 func firstPerson(words string) string {
-	switch strings.ToLower(words) {
-	case "you are", "you're":
-		return "I am"
-	case "you were":
-		return "I was"
-	case "you've":
-		return "I have"
-	case "yours":
-		return "mine"
-	case "your":
-		return "my"
+	table := map[string]string{
+		"you are": "I am", "you're": "I am", "you were": "I was", "you've": "I have", "yours": "mine", "your": "my",
 	}
-	return "I"
+	return cmp.Or(table[strings.ToLower(words)], "I")
 }
 
 func (o *owner) inFirstPerson(instruction value) value {
 	instruction.Value = o.Apply(instruction.Value, func(t *term.Term) *term.Term {
 		if !t.HasHoles() {
-			return o.Lift("first person", t.Span, []*term.Term{t}, func(args []*term.Term) *term.Term {
-				return o.replacePronouns(args[0])
-			})
+			return o.lift("first person", t.Span, t, o.replacePronouns)
 		}
 		var parts []value
 		written := &term.Term{Kind: term.String, Span: t.Span}

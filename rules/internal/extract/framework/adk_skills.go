@@ -68,7 +68,7 @@ func (o *owner) addModel() {
 			argument = o.notePrompt(instruction, argument)
 		}
 	}
-	if description = o.or(description, o.text("An LLM-based agent")); argument.File != nil {
+	if description = o.orText(description, "An LLM-based agent"); argument.File != nil {
 		description.KeySpan = argument
 	}
 	outputModes := o.absent()

@@ -31,7 +31,7 @@ func newADKTool(s site, symbol string, c *eval.Call) *term.Term {
 	case class == "AgentTool":
 		tool = s.construct(symbol, c, "agent")
 		agent := s.field(tool.Term(), "agent").Value
-		name, description = s.field(agent, "name"), s.or(s.field(agent, "description"), s.text(""))
+		name, description = s.field(agent, "name"), s.orText(s.field(agent, "description"), "")
 	default:
 		return nil
 	}
@@ -42,7 +42,7 @@ func newADKTool(s site, symbol string, c *eval.Call) *term.Term {
 
 func (s site) describeFunction(function value) (name, description value) {
 	name, description = s.nameAndDoc(function)
-	return name, s.or(description, s.text("Call self as a function."))
+	return name, s.orText(description, "Call self as a function.")
 }
 
 // builtinTool returns the name of a tool of ADK whose description is that name too, or "".
@@ -71,7 +71,7 @@ func (o *owner) addTool(tool value) {
 		name = value{Value: term.Text(builtinTool(t), tool.Expr.Span), Expr: tool.Expr}
 		description = name
 	case isADKTool(t, functionTools+" AgentTool BaseTool VertexAiRagRetrieval") && t.Object.Get("name") != nil:
-		name, description = o.field(t, "name"), o.or(o.field(t, "description"), o.text(""))
+		name, description = o.field(t, "name"), o.orText(o.field(t, "description"), "")
 		t = o.field(t, "func").Value
 	default:
 		o.addUnknownSkills(tool, o.name.Value)

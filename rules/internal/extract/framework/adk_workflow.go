@@ -48,7 +48,7 @@ func (o *owner) addWorkflow(kind string) {
 		}
 		name, description := o.field(child.Value, "name"), o.description(child.Value)
 		o.Append(steps, o.step(kind, name, description))
-		o.Append(summaries, o.concat(name, o.text(": "), o.or(description, o.text("No description"))))
+		o.Append(summaries, o.concat(name, o.text(": "), o.orText(description, "No description")))
 	})
 	hasChildren := logic.False
 	for _, step := range steps.Entries {
@@ -64,7 +64,7 @@ func (o *owner) addWorkflow(kind string) {
 		sequentialAgent: "A sequential workflow agent", parallelAgent: "A parallel workflow agent",
 		loopAgent: "A loop workflow agent", graphAgent: "A graph-based workflow agent", customAgent: "A custom agent",
 	}
-	o.add(o.text(""), o.text(name), o.or(description, o.text(fallback[kind])), []string{kind})
+	o.add(o.text(""), o.text(name), o.orText(description, fallback[kind]), []string{kind})
 	o.Branch(hasChildren, func() {
 		all := o.sentence("children", summaries, "Orchestrates: ", "; ", "; ")
 		o.add(o.text("-sub-agents"), o.text("sub-agents"), all, []string{kind, "orchestration"})
@@ -76,7 +76,7 @@ func (o *owner) step(kind string, name, description value) value {
 	if kind != graphAgent {
 		return o.or(description, o.concat(o.text("execute the "), name, o.text(" agent")))
 	}
-	description = o.primitive("trim end", description, o.text(".").Value)
+	description = o.trimEnd(description, ".")
 	return o.concat(name, o.text(": "), o.or(description, o.concat(o.text("execute the "), name, o.text(" node"))))
 }
 
@@ -92,14 +92,14 @@ func (o *owner) describeSteps(kind string, steps *term.Object) value {
 	if kind == parallelAgent {
 		return o.concat(all, o.text(" simultaneously."))
 	}
-	most := o.or(o.field(o.agent, "max_iterations"), o.text("unlimited"))
+	most := o.orText(o.field(o.agent, "max_iterations"), "unlimited")
 	return o.concat(all, o.text(" in a loop (max "), most, o.text(" iterations)."))
 }
 
 // sentence joins the items of a list, with one text before the first, one before the last, and one before the others.
 func (s site) sentence(op string, list *term.Object, first, middle, last string) value {
-	return s.of(s.Lift(op, s.span, []*term.Term{list.Term()}, func(args []*term.Term) *term.Term {
-		items, isCertain := s.Exactly(args[0])
+	return s.of(s.lift(op, s.span, list.Term(), func(list *term.Term) *term.Term {
+		items, isCertain := s.Exactly(list)
 		if !isCertain {
 			return nil
 		}

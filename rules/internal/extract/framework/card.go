@@ -1,6 +1,8 @@
 package framework
 
 import (
+	"slices"
+
 	"cardscan/rules/internal/extract/eval"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/sdk"
@@ -29,10 +31,10 @@ func (s site) derive(framework, addressRemedy string) *derivation {
 }
 
 // card makes the card, of the SDK's type unless the model is "".
-func (d *derivation) card(model string, members ...value) *term.Object {
-	card := d.model(model, members...)
-	term.Watch(card.Term())
-	d.host.derived[card] = d
+func (d *derivation) card(model string, members ...[]value) *term.Term {
+	card := d.model(model, slices.Concat(members...)...).Value
+	term.Watch(card)
+	d.host.derived[card.Object] = d
 	return card
 }
 
@@ -44,7 +46,7 @@ func (d *derivation) endpoint(url value, shape shape, legacy ...value) []value {
 	if !shape.mayBeLegacy && shape.mayBeModern {
 		only := d.model("AgentInterface",
 			keyed("url", url), keyed("protocolBinding", d.text("JSONRPC")), keyed("protocolVersion", d.text("1.0")))
-		return []value{keyed("supportedInterfaces", d.list(d.of(only.Term())))}
+		return []value{keyed("supportedInterfaces", d.list(only))}
 	}
 	members := append([]value{keyed("url", url)}, legacy...)
 	if shape.mayBeModern {
@@ -68,9 +70,9 @@ func (d *derivation) modes(mode string) []value {
 func (d *derivation) addSkill(id, name, description, tags value, more ...value) *term.Object {
 	members := []value{keyed("id", id), keyed("name", name), keyed("description", description), keyed("tags", tags)}
 	skill := d.model(sdk.Skill, append(members, more...)...)
-	skill.Consumed = true // it is no skill that its file declares
-	d.Append(d.skills, d.of(skill.Term()))
-	return skill
+	skill.Value.Object.Consumed = true // it is no skill that its file declares
+	d.Append(d.skills, skill)
+	return skill.Value.Object
 }
 
 // addUnknownSkills adds those that come from something which is not known. The docstrings of the functions in it may

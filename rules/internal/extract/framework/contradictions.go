@@ -37,7 +37,7 @@ func (c *claims) report(claim *jsontree.Node, cause, message, remedy string) {
 	c.found = append(c.found, a2a.Contradiction{Pointer: claim.Pointer(), Message: message, Remedy: remedy, Cause: cause})
 }
 
-func isTrue(n *jsontree.Node) bool { return n.Is(jsontree.Bool) && n.Known() && n.Text == "true" }
+func isTrue(n *jsontree.Node) bool { return n.True() && n.Known() }
 
 // all reports whether there are items, and a test holds for each.
 func all[T any](items []T, holds func(T) bool) bool {
@@ -170,10 +170,7 @@ func (c *claims) testPath() {
 	isCurrent := c.Root.Get("supportedInterfaces").Is(jsontree.Array) ||
 		version.Known() && ir.HasAnyPrefix(version.Str(), "0.3", "1.")
 	isAtOldPath := func(s sdk.Serving) bool {
-		return s.Call != nil && (c.host.wiring.isAtOldPath[s.Call] ||
-			slices.ContainsFunc(s.Call.Node.Annotations, func(span ir.Span) bool {
-				return strings.Contains(span.Text(), oldPath)
-			}))
+		return s.Call != nil && (c.host.wiring.isAtOldPath[s.Call] || sdk.IsAnnotated(s.Call.Node, oldPath))
 	}
 	if !isCurrent || !all(c.publicServings(), isAtOldPath) || namesNewPath(c.host) {
 		return

@@ -12,16 +12,15 @@ import (
 
 // FastA2A, and pydantic-ai, which serves an agent with it.
 
-func callFastA2A(h *Host, symbol string, c *eval.Call) *term.Term {
-	s := siteOf(h, c)
+func callFastA2A(s site, symbol string, c *eval.Call) *term.Term {
 	switch name := ir.LastSegment(symbol); {
 	case !isDirect(name, c):
 	case name == "Agent":
 		return s.construct(symbol, c, "model").Term()
 	case name == "FastA2A":
-		return serveFastA2A(h, term.Absent(s.span), c)
+		return serveFastA2A(s, term.Absent(s.span), c)
 	case name == "agent_to_a2a" && c.Named(0, "agent").Value != nil:
-		return serveFastA2A(h, c.Named(0, "agent").Value, c)
+		return serveFastA2A(s, c.Named(0, "agent").Value, c)
 	case name == "Skill" && len(c.Args) == 0: // a dict with no defaults
 		return s.construct("a2a.types."+sdk.Skill, c, "").Term()
 	}
@@ -48,18 +47,17 @@ func isFromPydanticAI(value *term.Term) (isFrom bool) {
 }
 
 // serveFastA2A makes the app. The agent is absent if there is none.
-func serveFastA2A(h *Host, agent *term.Term, c *eval.Call) *term.Term {
-	s := siteOf(h, c)
+func serveFastA2A(s site, agent *term.Term, c *eval.Call) *term.Term {
 	app := s.construct("fasta2a.FastA2A", c, "").Term()
 	for _, attribute := range []value{
-		keyed("name", s.or(s.field(app, "name"), s.or(nameOfAgent(s, agent), s.text("My Agent")))),
+		keyed("name", s.or(s.field(app, "name"), s.orText(nameOfAgent(s, agent), "My Agent"))),
 		keyed("url", s.orDefault(s.field(app, "url"), s.text("http://localhost:8000"))),
 		keyed("version", s.orDefault(s.field(app, "version"), s.text("1.0.0"))),
 		keyed("skills", s.or(s.field(app, "skills"), s.list())),
 	} {
 		s.Set(app.Object, attribute)
 	}
-	s.Later(func() { h.Serve(deriveFastA2A(s, app).Term(), sdk.Public, "FastA2A", c) }) // at the first request
+	s.Later(func() { s.host.Serve(deriveFastA2A(s, app), sdk.Public, "FastA2A", c) }) // at the first request
 	return app
 }
 
@@ -76,7 +74,7 @@ func nameOfAgent(s site, agent *term.Term) value {
 	return s.absent()
 }
 
-func deriveFastA2A(s site, app *term.Term) *term.Object {
+func deriveFastA2A(s site, app *term.Term) *term.Term {
 	d := s.derive("FastA2A", "pass the address that clients call as url=; FastA2A never learns the real one")
 	skills := s.field(app, "skills")
 	s.eachItem(skills, func(skill value) {
@@ -104,18 +102,18 @@ func deriveFastA2A(s site, app *term.Term) *term.Object {
 	}
 	capabilities := s.model("", keyed("streaming", streaming), keyed("pushNotifications", implied(s.flag(false))),
 		keyed("stateTransitionHistory", implied(s.flag(false))), keyed("extensions", givenOnly(s, app, "extensions")))
-	return d.card("", slices.Concat([]value{
+	return d.card("", []value{
 		keyed("name", s.field(app, "name")),
-		keyed("description", s.or(s.field(app, "description"), s.text("An AI agent exposed as an A2A agent."))),
+		keyed("description", s.orText(s.field(app, "description"), "An AI agent exposed as an A2A agent.")),
 		keyed("version", s.field(app, "version")),
 	}, d.endpoint(s.field(app, "url"), shape{true, mayBeModern}, keyed("protocolVersion", protocol)),
 		d.modes("application/json"), []value{
-			keyed("capabilities", s.of(capabilities.Term())),
+			keyed("capabilities", capabilities),
 			keyed("skills", value{Value: d.skills.Term(), Expr: skills.Expr}),
 			keyed("provider", givenOnly(s, app, "provider")),
 			keyed("securitySchemes", givenOnly(s, app, "security_schemes")),
 			keyed("securityRequirements", givenOnly(s, app, "security_requirements")),
-		})...)
+		})
 }
 
 // givenOnly returns an argument, which is absent where it is None.

@@ -23,11 +23,11 @@ type Host struct {
 	wiring   wiring
 }
 
-// part is an object of a framework that does more than hold its arguments.
-type part interface {
-	// call and member return nil for a name that they do not know.
-	call(method string, c *eval.Call) *term.Term
-	member(name string) *term.Term
+// part is what an object of a framework does beyond holding its arguments. Each function may be nil, and returns nil
+// for a name that it does not know.
+type part struct {
+	call   func(method string, c *eval.Call) *term.Term
+	member func(name string) *term.Term
 }
 
 // NewHost returns a host that wraps another.
@@ -47,39 +47,31 @@ func Matters(n *ir.Node) bool {
 	if n.Op != ir.Name && n.Op != ir.Attr {
 		return false
 	}
-	switch importedName(n) {
+	switch n.ImportedName() {
 	case "to_a2a", "agent_to_a2a", "AgentCardBuilder", "A2AServer", "FastA2A", "A2aAgent", "serve_a2a":
 		return n.Op == ir.Attr || n.Variable == nil || n.Imported() != nil
 	}
 	return false
 }
 
-func importedName(n *ir.Node) string {
-	if imported := n.Imported(); imported != nil && imported.Member != "" {
-		return imported.Member
-	}
-	return n.LastName()
-}
-
 // isDirect tells a call of a class from that of a subclass, which may do anything.
 func isDirect(name string, c *eval.Call) bool {
-	return (c.Node.Op == ir.Call || c.Node.Op == ir.New) && importedName(c.Node.Kids[0]) == name
+	return (c.Node.Op == ir.Call || c.Node.Op == ir.New) && c.Node.Kids[0].ImportedName() == name
 }
 
 // Call is that of eval.Host.
 func (h *Host) Call(symbol string, c *eval.Call) *term.Term {
 	var value *term.Term
-	name := ir.LastSegment(symbol)
 	switch library, _, _ := strings.Cut(symbol, "."); {
 	case h.Machine.File().Language.Name != "python":
 	case strings.HasPrefix(symbol, adkModule):
-		value = callADK(h, symbol, c)
+		value = callADK(siteOf(h, c), symbol, c)
 	case library == "strands":
-		value = callStrands(h, symbol, c)
+		value = callStrands(siteOf(h, c), symbol, c)
 	case library == "fasta2a", library == pydanticAI:
-		value = callFastA2A(h, symbol, c)
+		value = callFastA2A(siteOf(h, c), symbol, c)
 	case ir.Listed(library, "vertexai agentplatform bedrock_agentcore"):
-		value = callPlatform(h, name, c)
+		value = callPlatform(siteOf(h, c), ir.LastSegment(symbol), c)
 	}
 	if value == nil {
 		value = h.Host.Call(symbol, c)
@@ -92,14 +84,14 @@ func (h *Host) Call(symbol string, c *eval.Call) *term.Term {
 
 // Method is that of eval.Host.
 func (h *Host) Method(name string, c *eval.Call) *term.Term {
-	if part := h.parts[c.Receiver.Object]; part != nil {
-		if value := part.call(name, c); value != nil {
+	if call := h.parts[c.Receiver.Object].call; call != nil {
+		if value := call(name, c); value != nil {
 			return value
 		}
 	}
 	switch {
 	case name == "to_a2a" && isPydanticAgent(h, c.Receiver):
-		return serveFastA2A(h, c.Receiver, c)
+		return serveFastA2A(siteOf(h, c), c.Receiver, c)
 	case name == "clone" && adkKind(c.Receiver) != "":
 		return cloneADKAgent(h, c)
 	}
@@ -108,8 +100,8 @@ func (h *Host) Method(name string, c *eval.Call) *term.Term {
 
 // Missing is that of eval.Host.
 func (h *Host) Missing(o *term.Object, key string, n *ir.Node) *term.Term {
-	if part := h.parts[o]; part != nil {
-		if value := part.member(key); value != nil {
+	if member := h.parts[o].member; member != nil {
+		if value := member(key); value != nil {
 			return value
 		}
 	}

@@ -8,8 +8,7 @@ import (
 
 // callPlatform serves a card as a host does that puts its own address in it: Vertex's A2aAgent, or AgentCore's
 // serve_a2a. It returns nil for other calls.
-func callPlatform(h *Host, name string, c *eval.Call) *term.Term {
-	s := siteOf(h, c)
+func callPlatform(s site, name string, c *eval.Call) *term.Term {
 	var given *term.Term
 	switch name {
 	case "A2aAgent":
@@ -17,10 +16,10 @@ func callPlatform(h *Host, name string, c *eval.Call) *term.Term {
 	case "serve_a2a":
 		given = c.Named(1, "agent_card").Value
 	}
-	if given == nil || h.CardsIn(given) == nil {
+	if given == nil || s.host.CardsIn(given) == nil {
 		return nil
 	}
-	h.servers[c] = true
+	s.host.servers[c] = true
 	replaceURL := func(in *term.Object) {
 		if sdk.Field(in, "url") != nil {
 			s.Set(in, keyed("url", s.unknown("address")))
@@ -36,7 +35,7 @@ func callPlatform(h *Host, name string, c *eval.Call) *term.Term {
 				}
 			})
 		}
-		h.Serve(card, sdk.Public, name, c)
+		s.host.Serve(card, sdk.Public, name, c)
 	})
 	return s.Operation("server", name, c.Node.Span)
 }

@@ -18,8 +18,7 @@ const (
 	strandsTool    = "strands.AgentTool" // the type of a tool that has its name and description
 )
 
-func callStrands(h *Host, symbol string, c *eval.Call) *term.Term {
-	s := siteOf(h, c)
+func callStrands(s site, symbol string, c *eval.Call) *term.Term {
 	switch name := ir.LastSegment(symbol); {
 	case !isDirect(name, c):
 	case name == "Agent":
@@ -27,7 +26,7 @@ func callStrands(h *Host, symbol string, c *eval.Call) *term.Term {
 		given := s.field(agent.Term(), "tools")
 		tools := s.NewList(c.Node, s.Items(given.Value))
 		s.Set(agent, value{Key: "tools", Value: tools.Term(), Expr: given.Expr})
-		h.parts[agent] = &strandsAgent{s, agent, tools}
+		s.host.parts[agent] = strandsAgent{s, agent, tools}.part()
 		return agent.Term()
 	case name == "tool" && c.Arg(0) != nil:
 		return newStrandsTool(s, c.Args[0], c)
@@ -43,16 +42,18 @@ type strandsAgent struct {
 	agent, tools *term.Object
 }
 
-func (a *strandsAgent) member(name string) *term.Term {
+func (a strandsAgent) part() part { return part{a.call, a.member} }
+
+func (a strandsAgent) member(name string) *term.Term {
 	if name != "tool_registry" {
 		return nil
 	}
 	registry := a.Construct("strands.ToolRegistry", &eval.Call{Node: a.node})
-	a.host.parts[registry] = a
+	a.host.parts[registry] = a.part()
 	return registry.Term()
 }
 
-func (a *strandsAgent) call(method string, c *eval.Call) *term.Term {
+func (a strandsAgent) call(method string, c *eval.Call) *term.Term {
 	switch {
 	case method == "as_tool":
 		tool := a.construct(strandsTool, c, "")
@@ -82,7 +83,7 @@ type strandsServer struct {
 func newStrandsServer(s site, object *term.Object, c *eval.Call) *term.Term {
 	self := object.Term()
 	server := &strandsServer{site: s, object: object, hasPublicURL: s.isFilled(s.field(self, "http_url"))}
-	s.host.parts[object] = server
+	s.host.parts[object] = part{server.call, server.member}
 	if factory := object.Get("agent_factory"); factory != nil && object.Get("agent") == nil {
 		s.Set(object, keyed("agent", s.of(s.CallValue(factory, c.With(s.Operation(term.OpParameter, "context", s.span))))))
 	}
@@ -94,15 +95,15 @@ func newStrandsServer(s site, object *term.Object, c *eval.Call) *term.Term {
 	s.Set(object, keyed("port", s.orDefault(s.field(self, "port"), s.of(term.Integer(9000, s.span)))))
 	publicURL := s.absent()
 	s.Branch(server.hasPublicURL, func() {
-		publicURL = s.concat(s.primitive("trim end", s.field(self, "http_url"), s.text("/").Value), s.text("/"))
+		publicURL = s.concat(s.trimEnd(s.field(self, "http_url"), "/"), s.text("/"))
 	}, nil)
 	for _, attribute := range []value{
 		keyed("http_url", s.choose(server.hasPublicURL, publicURL, server.listenURL())),
-		keyed("name", s.or(s.field(agent, "name"), s.text("Strands Agents"))),
-		keyed("description", s.or(s.field(agent, "description"), s.text(""))),
+		keyed("name", s.orText(s.field(agent, "name"), "Strands Agents")),
+		keyed("description", s.orText(s.field(agent, "description"), "")),
 		keyed("version", s.orDefault(s.field(self, "version"), s.text("0.0.1"))),
 		keyed("agent_skills", s.field(self, "skills")),
-		keyed("capabilities", s.of(s.model("AgentCapabilities", keyed("streaming", s.flag(true))).Term())),
+		keyed("capabilities", s.model("AgentCapabilities", keyed("streaming", s.flag(true)))),
 	} {
 		if !attribute.Value.Undefined {
 			s.Set(object, attribute)
@@ -153,12 +154,12 @@ func (s *strandsServer) card() *term.Term {
 	self := s.object.Term()
 	d, given := s.skills(), s.field(self, "agent_skills")
 	isGiven := s.Where(given.Value, func(t *term.Term) logic.Cond { return term.Constant(t.Kind != term.Null) })
-	return d.card(sdk.Card, slices.Concat([]value{
+	return d.card(sdk.Card, []value{
 		keyed("name", s.field(self, "name")), keyed("description", s.field(self, "description")),
 		keyed("url", s.field(self, "http_url")), keyed("version", s.field(self, "version")),
 		keyed("protocolVersion", implied(s.text("0.3.0"))), keyed("preferredTransport", implied(s.text("JSONRPC"))),
 		keyed("capabilities", s.field(self, "capabilities")),
-	}, d.modes("text"), []value{keyed("skills", s.choose(isGiven, given, s.of(d.skills.Term())))})...).Term()
+	}, d.modes("text"), []value{keyed("skills", s.choose(isGiven, given, s.of(d.skills.Term())))})
 }
 
 // skills starts a card with the skills of the agent's tools.
@@ -247,9 +248,7 @@ func newStrandsTool(s site, function value, c *eval.Call) *term.Term {
 	name, doc := s.nameAndDoc(function)
 	if s.release(strandsPackage).mayBeFrom("1.16") {
 		doc.Value = s.Apply(doc.Value, func(doc *term.Term) *term.Term {
-			return s.Lift("without arguments", doc.Span, []*term.Term{doc}, func(args []*term.Term) *term.Term {
-				return withoutArguments(s, args[0])
-			})
+			return s.lift("without arguments", doc.Span, doc, s.withoutArguments)
 		})
 	}
 	s.Set(tool, keyed("description", s.or(s.field(tool.Term(), "description"), s.or(doc, name))))
@@ -258,7 +257,7 @@ func newStrandsTool(s site, function value, c *eval.Call) *term.Term {
 }
 
 // withoutArguments drops the section of a docstring that describes them. It returns nil if the text is not known.
-func withoutArguments(s site, doc *term.Term) *term.Term {
+func (s site) withoutArguments(doc *term.Term) *term.Term {
 	text, isKnown := doc.KnownText()
 	if doc.Kind == term.Null {
 		return doc

@@ -67,6 +67,15 @@ func (s site) primitive(name string, v value, args ...*term.Term) value {
 	return v
 }
 
+// lift applies a function that returns nil for what it does not know. The result is then an operation.
+func (s site) lift(op string, span ir.Span, t *term.Term, function func(*term.Term) *term.Term) *term.Term {
+	return s.Lift(op, span, []*term.Term{t}, func(args []*term.Term) *term.Term { return function(args[0]) })
+}
+
+func (s site) trimEnd(v value, characters string) value {
+	return s.primitive("trim end", v, s.text(characters).Value)
+}
+
 func keyed(key string, v value) value {
 	return value{Key: key, KeySpan: v.KeySpan, Value: v.Value, Expr: v.Expr, Implied: v.Implied}
 }
@@ -82,21 +91,20 @@ func implied(v value) value {
 }
 
 // model makes an object of one of the Python SDK's types, or a plain one if the name is "".
-func (s site) model(name string, members ...value) *term.Object {
+func (s site) model(name string, members ...value) value {
 	o := s.NewMap(s.node, members)
 	if o.Trail = s.Trail(); name != "" {
 		o.Type = "a2a.types." + name
 	}
-	return o
+	return s.of(o.Term())
 }
 
 // construct makes an object of a framework that keeps its arguments. The first ones have the given names.
 func (s site) construct(symbol string, c *eval.Call, positional string) *term.Object {
 	named := eval.Call{Node: c.Node, Rest: c.Rest}
-	for i, name := range strings.Fields(positional) {
-		if i < len(c.Args) {
-			named.Keywords = append(named.Keywords, keyed(name, c.Args[i]))
-		}
+	names := strings.Fields(positional)
+	for i := range min(len(names), len(c.Args)) {
+		named.Keywords = append(named.Keywords, keyed(names[i], c.Args[i]))
 	}
 	named.Keywords = append(named.Keywords, c.Keywords...)
 	return s.Construct(symbol, &named)
@@ -151,24 +159,22 @@ func (s site) choose(condition logic.Cond, a, b value) value {
 // or is Python's operator.
 func (s site) or(v, fallback value) value { return s.choose(s.isFilled(v), v, fallback) }
 
-func (s site) isGiven(v value) logic.Cond {
-	return s.Where(v.Value, func(t *term.Term) logic.Cond { return term.Constant(!t.Undefined) })
-}
+// orText is or, for a text of the framework's own.
+func (s site) orText(v value, fallback string) value { return s.or(v, s.text(fallback)) }
 
 // orDefault is for an argument that has a default.
-func (s site) orDefault(v, fallback value) value { return s.choose(s.isGiven(v), v, fallback) }
+func (s site) orDefault(v, fallback value) value {
+	return s.choose(s.Where(v.Value, func(t *term.Term) logic.Cond { return term.Constant(!t.Undefined) }), v, fallback)
+}
 
 // eachItem calls a function for each case of each item of a list, under its condition. An unknown value stands for
 // any number of items.
 func (s site) eachItem(list value, visit func(value)) {
 	for _, item := range s.Items(list.Value) {
-		if item.Expr == nil {
-			item.Expr = list.Expr
-		}
 		s.Branch(item.When, func() {
 			s.Each(item.Value, func(t *term.Term) {
 				if t.Kind != term.Null && !s.Exhausted() {
-					visit(value{Value: t, Expr: item.Expr})
+					visit(value{Value: t, Expr: cmp.Or(item.Expr, list.Expr)})
 				}
 			})
 		}, nil)
@@ -187,13 +193,7 @@ func walk(start *term.Term, visit func(*term.Term) bool) {
 		if seen[t] = true; !visit(t) {
 			continue
 		}
-		queue = append(append(queue, t.Default), t.Args...)
-		for _, c := range t.Cases {
-			queue = append(queue, c.Value)
-		}
-		for _, piece := range t.Pieces {
-			queue = append(queue, piece.Hole)
-		}
+		queue = append(append(queue, t.Default), t.Parts()...)
 		if t.Object != nil {
 			queue = append(queue, term.Values(t.Object.Entries)...)
 		}

@@ -72,11 +72,11 @@ func (c *sdkCall) lacks(position int, name string) bool {
 }
 
 func isOff(t *term.Term) bool {
-	return t == nil || !slices.ContainsFunc(t.Options(), func(c term.Case) bool {
-		if o := c.Value.Object; o != nil && !o.Open && o.Type == "" && o.Get("enabled") != nil {
+	return t == nil || !t.MayBe(func(t *term.Term) bool {
+		if o := t.Object; o != nil && !o.Open && o.Type == "" && o.Get("enabled") != nil {
 			return !isOff(o.Get("enabled"))
 		}
-		return c.Value.Kind != term.Null && (c.Value.Kind != term.Bool || c.Value.Literal != "false")
+		return t.Kind != term.Null && (t.Kind != term.Bool || t.Literal != "false")
 	})
 }
 
@@ -99,7 +99,7 @@ func handlersOf(h *Host, card Written) []*sdkCall {
 	}
 	for _, held := range h.Servings {
 		for _, handler := range h.wiring.calls {
-			if held.Role == sdk.Held && held.Call == handler.Call && isMadeFrom(card.Object, held.Card) {
+			if held.Role == sdk.Held && held.Call == handler.Call && card.Object.IsMadeFrom(held.Card) {
 				results = append(results, handler.result)
 			}
 		}
@@ -119,13 +119,6 @@ func handlersOf(h *Host, card Written) []*sdkCall {
 		}
 	}
 	return handlers
-}
-
-func isMadeFrom(copied, original *term.Object) bool {
-	for copied != nil && copied != original {
-		copied = copied.Base
-	}
-	return copied != nil
 }
 
 // lacksOption reports whether a handler of Go certainly gets no option whose name starts so.
@@ -165,9 +158,8 @@ func namesNewPath(h *Host) (found bool) {
 	const file = "agent-card"
 	for _, source := range h.Machine.Files {
 		source.Body.Walk(func(n *ir.Node) bool {
-			found = found || n.Op == ir.String && strings.Contains(n.Text(), file) ||
-				ir.Listed(n.LastName(), "AGENT_CARD_PATH AGENT_CARD_WELL_KNOWN_PATH WellKnownAgentCardPath") ||
-				slices.ContainsFunc(n.Annotations, func(span ir.Span) bool { return strings.Contains(span.Text(), file) })
+			found = found || n.Op == ir.String && strings.Contains(n.Text(), file) || sdk.IsAnnotated(n, file) ||
+				ir.Listed(n.LastName(), "AGENT_CARD_PATH AGENT_CARD_WELL_KNOWN_PATH WellKnownAgentCardPath")
 			return !found
 		})
 	}

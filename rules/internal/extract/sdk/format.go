@@ -113,7 +113,7 @@ func (f *Format) Member(o *term.Object, member term.Entry, at tree.Place) (tree.
 	inner.Key = key
 	isZero := value.IsEmpty() || value.Literal == "false"
 	isHidden := key == "-" || o.Class != nil && strings.HasPrefix(key, "_") ||
-		o == f.Settings && FieldName(key) == "" && (f.IsPrivate(key) || ir.Fold(key) == "system")
+		o == f.Settings && FieldName(key) == "" && (tree.IsPrivate(key) || ir.Fold(key) == "system")
 	isLeftOut := omitsEmpty && isZero || value.Kind == term.Null && (inner.InModel || o.IsStruct && IsSDK(o))
 	return inner, !isHidden && !isLeftOut
 }
@@ -168,11 +168,10 @@ func (f *Format) Reshape(n *jsontree.Node, o *term.Object, at tree.Place) {
 	if f.SDK == nil {
 		return
 	}
-	site := Site{o, ModelOf(o), IsSDK(o), at.Key, at.ParentKey, f.Sending}
-	if f.SDK.Serve != nil {
-		f.SDK.Serve(n, site)
-	}
-	if isCard := at.Key == "" && site.Model != Skill; isCard && f.SDK.Encode != nil && !f.AsWritten {
+	site := Site{o, ModelOf(o), IsSDK(o), at, f.Sending}
+	f.SDK.Serve(n, site)
+	isCard := at.Key == "" && site.Model != Skill && (site.IsSDK || f.SDK.HasPlainCards)
+	if isCard && f.SDK.Encode != nil && !f.AsWritten {
 		f.SDK.Encode(n, site)
 	}
 }
@@ -187,13 +186,4 @@ func leaveToOthers(n *jsontree.Node) {
 	}
 	tree.Forget(n)
 	n.Origin.Slice, n.Origin.Expression = jsontree.DigestOf([]byte(written)), "…"
-}
-
-// IsPrivate reports whether an argument of this name configures an agent, and so stays out of its card.
-func (f *Format) IsPrivate(name string) bool { return IsPrivate(name) }
-
-// IsPrivate is that of Format.
-func IsPrivate(name string) bool {
-	return name != "" && ir.ContainsAny(ir.Fold(name),
-		"instruction", "prompt", "systemmessage", "backstory", "key", "token", "secret", "password")
 }

@@ -1,52 +1,39 @@
 package sdk
 
 import (
+	"strings"
+
 	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/jsontree"
 )
 
-// The tables follow a2a-go 0.3.15 and 2.7.0.
+const goModule = "github.com/a2aproject/a2a-go/"
 
-func goServers() map[string]Server {
-	card := Argument{0, "card"}
-	compat := Server{Card: card, Holds: true, IsCompat: true}
-	return map[string]Server{
-		"NewStaticAgentCardHandler": {Card: card}, "NewAgentCardHandler": {Card: card},
-		"NewStaticAgentCardProducer": compat, "NewAgentCardProducer": compat,
-		"WithExtendedAgentCard": {Extended: card}, "WithExtendedAgentCardProducer": {Extended: card},
-	}
-}
-
-func go03() *SDK {
-	return &SDK{
-		Name: "go-0.3", Languages: "go", Packages: []string{"github.com/a2aproject/a2a-go/a2a"}, Servers: goServers(),
-		Renamed:    map[string]string{"Org": "organization"},
-		OmitsEmpty: goOmitsEmpty,
-		Serve:      addSchemeType, Encode: encodeGo03,
-	}
-}
-
-func encodeGo03(card *jsontree.Node, at Site) {
-	always := requiredOfCard().with(requiredOfSchemes()).with(alwaysWritten{
-		"additionalInterfaces": "url transport", "extensions": "uri",
-	})
-	always[""] += " url protocolVersion"
-	if at.IsSDK {
-		always.fill(card, "", true)
-	}
-}
-
-func go1() *SDK {
-	return &SDK{
-		// Its first releases had no /v2.
-		Name: "go-1", Languages: "go", IsModern: true, Packages: []string{"github.com/a2aproject/a2a-go/"},
-		Servers: goServers(), Renamed: map[string]string{"Org": "organization"},
-		OmitsEmpty: func(model, key string) bool {
-			return goOmitsEmpty(model, key) && key != "streaming" && key != "pushNotifications"
+// golang follows a2a-go 0.3.15 and 2.7.0.
+func golang() *library {
+	card := argument{0, "card"}
+	compat := server{card: card, holds: true, isCompat: true}
+	renamed := map[string]string{"Org": "organization"}
+	return &library{
+		servers: map[string]server{
+			"NewStaticAgentCardHandler": {card: card}, "NewAgentCardHandler": {card: card},
+			"NewStaticAgentCardProducer": compat, "NewAgentCardProducer": compat,
+			"WithExtendedAgentCard": {extended: card}, "WithExtendedAgentCardProducer": {extended: card},
 		},
-		Serve: serveGo1, Encode: encodeGo1,
+		legacy: SDK{Renamed: renamed, OmitsEmpty: goOmitsEmpty, Serve: addSchemeType, Encode: encodeGo03},
+		modern: SDK{IsModern: true, Renamed: renamed, OmitsEmpty: go1OmitsEmpty, Serve: serveGo1, Encode: encodeGo1},
 	}
+}
+
+func encodeGo03(card *jsontree.Node, _ Site) {
+	fill(card, "", true, requiredOfCard(), requiredOfSchemes(), alwaysWritten{
+		"": "url protocolVersion", "additionalInterfaces": "url transport", "extensions": "uri",
+	})
+}
+
+func go1OmitsEmpty(model, key string) bool {
+	return goOmitsEmpty(model, key) && key != "streaming" && key != "pushNotifications"
 }
 
 func goOmitsEmpty(model, key string) bool {
@@ -67,21 +54,19 @@ func serveGo1(n *jsontree.Node, at Site) {
 		}
 	case !at.IsSDK:
 	case at.Key == "flows":
-		wrapFlow(n, at)
+		if kind, isFlow := strings.CutSuffix(at.Model, "OAuthFlow"); isFlow {
+			wrap(n, ir.LowerFirst(kind))
+		}
 	default:
 		wrapScheme(n, at)
 	}
 }
 
 func encodeGo1(card *jsontree.Node, at Site) {
-	if !at.IsSDK {
-		return
-	}
-	always := requiredOfCard().with(requiredOfSchemes()).with(alwaysWritten{
-		"supportedInterfaces": "url protocolBinding protocolVersion", "capabilities": "streaming pushNotifications",
+	fill(card, "", true, requiredOfCard(), requiredOfSchemes(), alwaysWritten{
+		"": "supportedInterfaces", "supportedInterfaces": "url protocolBinding protocolVersion",
+		"capabilities": "streaming pushNotifications",
 	})
-	always[""] += " supportedInterfaces"
-	always.fill(card, "", true)
 	for _, owner := range cardAndSkills(card) {
 		for _, requirement := range owner.Get("securityRequirements").Elements() {
 			if requirement.Is(jsontree.Array) && requirement.Empty() { // {} with no type was taken for a list
@@ -101,8 +86,8 @@ func encodeGoCompat(card *jsontree.Node) {
 	if preferred := card.Get("preferredTransport"); preferred != nil && preferred.Empty() {
 		preferred.Origin.Omitted = true
 	}
-	Imply(card, "protocolVersion", jsontree.NewString("0.3"))
-	alwaysWritten{"": "url"}.fill(card, "", true)
+	imply(card, "protocolVersion", jsontree.NewString("0.3"))
+	fill(card, "", true, alwaysWritten{"": "url"})
 	if skills := card.Get("skills"); skills.Is(jsontree.Null) {
 		skills.Kind, skills.Text = jsontree.Array, ""
 	}

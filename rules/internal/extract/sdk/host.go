@@ -15,7 +15,6 @@ import (
 type Host struct {
 	Machine  *eval.Machine
 	Servings []Serving
-	Routes   []string // the paths at which the program itself serves a card
 	// Unread holds the routes and servers that get a card which cannot be read.
 	Unread []*ir.Node
 
@@ -50,7 +49,7 @@ func (h *Host) IsMap(symbol string) bool {
 
 // Constant is that of eval.Host.
 func (h *Host) Constant(symbol string, span ir.Span) *term.Term {
-	if value, isKnown := constant(symbol); isKnown {
+	if value := constant(symbol); value != "" {
 		return term.Text(value, span)
 	}
 	return nil
@@ -73,7 +72,8 @@ func (h *Host) Made(o *term.Object) {
 func (h *Host) Missing(o *term.Object, key string, n *ir.Node) *term.Term {
 	m := h.Machine
 	if h.keyed[o] {
-		entry := h.message(n)
+		entry := m.NewMap(n, nil)
+		entry.Type = anyMessage
 		m.Set(o, term.Entry{Key: key, KeySpan: n.Span, Value: entry.Term(), Expr: n})
 		return entry.Term()
 	}
@@ -98,12 +98,6 @@ func (h *Host) Missing(o *term.Object, key string, n *ir.Node) *term.Term {
 	return part.Term()
 }
 
-func (h *Host) message(site *ir.Node) *term.Object {
-	o := h.Machine.NewMap(site, nil)
-	o.Type = anyMessage
-	return o
-}
-
 // Typed notes that a value is declared to be a card, a skill, or a collection of them.
 func (h *Host) Typed(value *term.Term, typeName string, n *ir.Node) *term.Term {
 	if typeName == "" && strings.Contains(ir.Fold(ir.Short(n)), "card") { // a copy of a value that is not known
@@ -112,15 +106,14 @@ func (h *Host) Typed(value *term.Term, typeName string, n *ir.Node) *term.Term {
 	if !ir.ContainsAny(typeName, Card, Skill) || ir.ContainsAny(typeName, `["`, `['`, "=>", "{") {
 		return value
 	}
-	model := ""
-	for _, word := range ir.Words(typeName) {
-		if model == "" && Model(word) != "" {
-			model = word
-		}
-	}
 	if value.IsOperation() && typeName == Card && n.Op == ir.Cast && n.Parent.Op == ir.Assign &&
 		h.CardsIn(value) == nil {
 		return h.cardFrom(value, n).Term()
+	}
+	words := ir.Words(typeName)
+	model := slices.IndexFunc(words, func(word string) bool { return Model(word) != "" })
+	if model < 0 || h.Machine.File().Language.CallsTypes {
+		return value
 	}
 	isCollection := ir.ContainsAny(typeName, "[]", "Array<", "Record<", "Map<", "list[", "List[", "dict[", "Dict[")
 	for _, option := range value.Options() {
@@ -129,9 +122,8 @@ func (h *Host) Typed(value *term.Term, typeName string, n *ir.Node) *term.Term {
 			targets = term.Values(o.Entries)
 		}
 		for _, target := range targets {
-			if o := target.Object; target.Kind == term.Map && o.Type == "" && model != "" &&
-				!h.Machine.File().Language.CallsTypes {
-				o.Type = model
+			if o := target.Object; target.Kind == term.Map && o.Type == "" {
+				o.Type = words[model]
 				o.Open = o.Open || n.Op != ir.Param && ir.ContainsAny(typeName, "Partial<", "Omit<", "Pick<")
 				h.Made(o)
 			}
@@ -176,14 +168,11 @@ func (h *Host) Matters(n *ir.Node) bool {
 			n.Parent.Kids[0].Op == ir.Spread)
 	case ir.String: // card.put("skills", skills)
 		return len(n.Pieces) == 1 &&
-			(IsCardPath(n.Text()) || n.Parent.Op == ir.Call && n != n.Parent.Last() && isTellingKey(n.Text()))
+			(isCardPath(n.Text()) || n.Parent.Op == ir.Call && n != n.Parent.Last() && isTellingKey(n.Text()))
 	case ir.Assign:
 		return n.Kids[0].Op != ir.Name && isTellingKey(n.Kids[0].LastName())
 	case ir.Name, ir.Attr, ir.Import:
-		name := n.LastName()
-		if imported := n.Imported(); imported != nil && imported.Member != "" {
-			name = imported.Member
-		}
+		name := n.ImportedName()
 		return ir.ContainsAny(name, "Card", "Skill", "_card", "A2A") &&
 			(Model(name) == Card || Model(name) == Skill || isCardHelper(name) || serverNamed(name) != nil) ||
 			name == "model_copy"

@@ -44,9 +44,10 @@ func javaConstructors(own map[string][]string) map[string][]string {
 	return own
 }
 
-func java03() *SDK {
-	return &SDK{
-		Name: "java-0.3", Languages: "java", Packages: []string{"io.a2a."},
+func java() *library { return &library{legacy: java03(), modern: java1()} }
+
+func java03() SDK {
+	return SDK{
 		Constructors: javaConstructors(map[string][]string{
 			Card: {"name description url provider version documentationUrl capabilities defaultInputModes " +
 				"defaultOutputModes skills supportsAuthenticatedExtendedCard securitySchemes security iconUrl " +
@@ -55,24 +56,17 @@ func java03() *SDK {
 			"AgentCapabilities": {"streaming pushNotifications stateTransitionHistory extensions"},
 		}),
 		Renamed: map[string]string{"location": "in", "protectedHeader": "protected"},
-		Serve: func(n *jsontree.Node, at Site) {
-			addDefaults03(n, at)
-			addSchemeType(n, at)
-		},
-		Encode: encodeJava03,
+		Serve:   serve03, Encode: encodeJava03,
 	}
 }
 
 func encodeJava03(card *jsontree.Node, at Site) {
-	if !at.IsSDK {
-		return
-	}
-	alwaysWritten{
+	fill(card, "", false, alwaysWritten{
 		"":             "supportsAuthenticatedExtendedCard",
 		"capabilities": "streaming pushNotifications stateTransitionHistory", "extensions": "required",
-	}.fill(card, "", false)
+	})
 	if isBuilt(at) && card.Lacks("additionalInterfaces") {
-		Imply(card, "additionalInterfaces", jsontree.NewArray(jsontree.NewObject()))
+		imply(card, "additionalInterfaces", jsontree.NewArray(jsontree.NewObject()))
 		only := card.Get("additionalInterfaces").Items[0]
 		repeat(only, "transport", card.Get("preferredTransport"))
 		repeat(only, "url", card.Get("url"))
@@ -82,10 +76,8 @@ func encodeJava03(card *jsontree.Node, at Site) {
 // isBuilt reports whether a builder made the card, which has defaults that the constructor lacks.
 func isBuilt(at Site) bool { return at.Object.Site.Op != ir.New }
 
-func java1() *SDK {
-	return &SDK{
-		// Its first releases had the package of 0.3.
-		Name: "java-1", Languages: "java", IsModern: true, Packages: []string{"org.a2aproject.", "io.a2a."},
+func java1() SDK {
+	return SDK{
 		Constructors: javaConstructors(map[string][]string{
 			Card: {"name description provider version documentationUrl capabilities defaultInputModes " +
 				"defaultOutputModes skills securitySchemes securityRequirements iconUrl supportedInterfaces " +
@@ -97,7 +89,7 @@ func java1() *SDK {
 			Skill + ".security": "securityRequirements", "stateTransitionHistory": "extendedAgentCard",
 			"protectedHeader": "protected",
 		},
-		Serve: serveJava1, Encode: encodeJava1,
+		IsModern: true, Serve: serveJava1, Encode: encodeJava1,
 	}
 }
 
@@ -105,7 +97,7 @@ func serveJava1(n *jsontree.Node, at Site) {
 	switch {
 	case !at.IsSDK:
 	case at.Model == "AgentInterface" && at.Key == "supportedInterfaces":
-		Imply(n, "protocolVersion", jsontree.NewString("1.0"))
+		imply(n, "protocolVersion", jsontree.NewString("1.0"))
 	case at.Model == "SecurityRequirement" && n.Get("schemes") != nil:
 		wrapScopes(n.Get("schemes"))
 	default:
@@ -114,14 +106,11 @@ func serveJava1(n *jsontree.Node, at Site) {
 }
 
 func encodeJava1(card *jsontree.Node, at Site) {
-	if !at.IsSDK {
-		return
-	}
-	alwaysWritten{
+	fill(card, "", false, alwaysWritten{
 		"capabilities": "streaming pushNotifications extendedAgentCard", "extensions": "required",
 		"authorizationCode": "pkceRequired", "schemes": "list",
-	}.fill(card, "", false)
+	})
 	if isBuilt(at) {
-		Imply(card, "preferredTransport", jsontree.NewString("JSONRPC"))
+		imply(card, "preferredTransport", jsontree.NewString("JSONRPC"))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/extract/tree"
 	"cardscan/rules/internal/jsontree"
 )
 
@@ -26,7 +27,7 @@ func repeated(n *jsontree.Node, key string) *jsontree.Node {
 // repeat gives an object a copy of a value, or an empty string if there is none.
 func repeat(n *jsontree.Node, key string, value *jsontree.Node) {
 	if value == nil {
-		Imply(n, key, jsontree.NewString(""))
+		imply(n, key, jsontree.NewString(""))
 	} else if n.Get(key) == nil {
 		n.Items = append(n.Items, repeated(value, key))
 	}
@@ -54,7 +55,7 @@ func addEndpoints03(card *jsontree.Node, isLegacy func(version string) bool) boo
 	if legacy == nil {
 		if mayHaveOthers {
 			for _, key := range []string{"url", "preferredTransport", "protocolVersion"} {
-				repeat(card, key, unknownAt(interfaces))
+				repeat(card, key, tree.Unknown(interfaces.Span, "…"))
 			}
 		}
 		return mayHaveOthers
@@ -64,9 +65,9 @@ func addEndpoints03(card *jsontree.Node, isLegacy func(version string) bool) boo
 	if version := legacy[0].Get("protocolVersion"); !version.Empty() {
 		repeat(card, "protocolVersion", version)
 	}
-	Imply(card, "protocolVersion", jsontree.NewString("0.3"))
+	imply(card, "protocolVersion", jsontree.NewString("0.3"))
 	if len(legacy) > 1 {
-		Imply(card, "additionalInterfaces", jsontree.NewArray())
+		imply(card, "additionalInterfaces", jsontree.NewArray())
 		additional := card.Get("additionalInterfaces")
 		for _, item := range legacy[1:] {
 			entry := repeated(place(jsontree.NewObject(), item.Span), "")
@@ -80,16 +81,10 @@ func addEndpoints03(card *jsontree.Node, isLegacy func(version string) bool) boo
 
 func isUnknown(n *jsontree.Node) bool { return n != nil && n.Certainty >= jsontree.Partial }
 
-func unknownAt(n *jsontree.Node) *jsontree.Node {
-	unknown := place(&jsontree.Node{Kind: jsontree.Opaque, Certainty: jsontree.Unknown}, n.Span)
-	unknown.Origin.Expression = "…"
-	return unknown
-}
-
 // memberOf is Get, but the member is unknown if other code may add it.
 func memberOf(n *jsontree.Node, key string) *jsontree.Node {
 	if n.Get(key) == nil && n.Open() {
-		return unknownAt(n)
+		return tree.Unknown(n.Span, "…")
 	}
 	return n.Get(key)
 }

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,8 +15,7 @@ import (
 // Call calls a constructor, a builder or a helper that makes a part of a card, or a server that gets one.
 func (h *Host) Call(symbol string, c *eval.Call) *term.Term {
 	m := h.Machine
-	last := ir.LastSegment(symbol)
-	holder := strings.TrimSuffix(strings.TrimSuffix(symbol, last), ".")
+	holder, last := splitName(symbol)
 	isOfficial := IsOfficial(symbol)
 	if Model(holder) != "" {
 		if made := h.callStatic(holder, last, c); made != nil {
@@ -201,10 +201,7 @@ func (h *Host) Method(name string, c *eval.Call) *term.Term {
 
 func (h *Host) newBuilder(typeName string, original *term.Term, c *eval.Call) *term.Term {
 	m := h.Machine
-	if original == nil {
-		original = term.Absent(c.Node.Span)
-	}
-	return m.Apply(original, func(original *term.Term) *term.Term {
+	return m.Apply(cmp.Or(original, term.Absent(c.Node.Span)), func(original *term.Term) *term.Term {
 		builder := m.Construct(typeName, &eval.Call{Node: c.Node})
 		if original.Kind == term.Map {
 			builder.Inherit(original.Object)

@@ -5,54 +5,48 @@ import (
 	"cardscan/rules/internal/jsontree"
 )
 
-// python03 follows a2a-sdk 0.3.26, whose models ignore a keyword that they do not know.
-func python03() *SDK {
-	application := Server{
-		Card: Argument{0, "agent_card"}, Extended: Argument{2, "extended_agent_card"},
-		Modifier: Argument{4, "card_modifier"}, ExtendedModifier: Argument{5, "extended_card_modifier"},
+// python follows a2a-sdk 0.3.26 and 1.1.0.
+func python() *library {
+	card := argument{0, "agent_card"}
+	application := server{
+		card: card, extended: argument{2, "extended_agent_card"},
+		modifier: argument{4, "card_modifier"}, extendedModifier: argument{5, "extended_card_modifier"},
 	}
-	return &SDK{
-		Name: "python-0.3", Languages: "python", Packages: []string{"a2a."},
-		Servers: map[string]Server{
+	handler := server{
+		card: argument{2, "agent_card"}, extended: argument{-1, "extended_agent_card"},
+		extendedModifier: argument{-1, "extended_card_modifier"}, holds: true,
+	}
+	return &library{
+		servers: map[string]server{
 			"A2AStarletteApplication": application, "A2AFastAPIApplication": application,
 			"A2ARESTFastAPIApplication": application, "RESTAdapter": application,
-			"GrpcHandler": {Card: Argument{0, "agent_card"}, Holds: true},
-		},
-		Serve: func(n *jsontree.Node, at Site) {
-			addDefaults03(n, at)
-			addSchemeType(n, at)
-			if at.IsSDK && !at.AsWritten && !at.Object.IsDump && IsOfficial(at.Object.Type) {
-				omitUnknown(n)
-			}
-		},
-	}
-}
-
-// python1 follows a2a-sdk 1.1.0: agent_card_to_dict and to_compat_agent_card.
-func python1() *SDK {
-	handler := Server{
-		Card: Argument{2, "agent_card"}, Extended: Argument{-1, "extended_agent_card"},
-		ExtendedModifier: Argument{-1, "extended_card_modifier"}, Holds: true,
-	}
-	return &SDK{
-		Name: "python-1", Languages: "python", IsModern: true, Packages: []string{"a2a."},
-		Servers: map[string]Server{
-			"create_agent_card_routes": {Card: Argument{0, "agent_card"}, Modifier: Argument{1, "card_modifier"}},
+			"GrpcHandler":              {card: card, holds: true},
+			"create_agent_card_routes": {card: card, modifier: argument{1, "card_modifier"}},
 			"DefaultRequestHandler":    handler, "DefaultRequestHandlerV2": handler, "LegacyRequestHandler": handler,
 		},
-		Serve: addSchemeType, Encode: encodePython1,
+		legacy: SDK{Serve: servePython03},
+		modern: SDK{IsModern: true, Serve: addSchemeType, Encode: encodePython1},
 	}
 }
 
+// servePython03 follows the models, which ignore a keyword that they do not know.
+func servePython03(n *jsontree.Node, at Site) {
+	serve03(n, at)
+	if at.IsSDK && !at.AsWritten && !at.Object.IsDump && IsOfficial(at.Object.Type) {
+		omitUnknown(n)
+	}
+}
+
+// encodePython1 follows agent_card_to_dict and to_compat_agent_card.
 func encodePython1(card *jsontree.Node, at Site) {
-	if !at.IsSDK || card.Get("url") != nil { // its message has no url, so this is a model of another kind
+	if card.Get("url") != nil { // its message has no url, so this is a model of another kind
 		return
 	}
 	omitDefaults(card, "")
 	if at.Object.IsDump || !addEndpoints03(card, isLegacyVersion) {
 		return
 	}
-	requiredOfCard().with(alwaysWritten{"extensions": "uri required"}).fill(card, "", false)
+	fill(card, "", false, requiredOfCard(), alwaysWritten{"extensions": "uri required"})
 	addSecurity03(card)
 	eachWrapper(card, func(scheme, body *jsontree.Node, kind *a2a.SchemeType) {
 		typed := withoutNewFlows(typedForm(repeated(body, ""), kind))
@@ -70,6 +64,6 @@ func withoutNewFlows(typed *jsontree.Node) *jsontree.Node {
 			member.Origin.Omitted = member.Omitted() || member.Key == "deviceCode" || member.Key == "pkceRequired"
 		}
 	})
-	requiredOfSchemes().fill(typed, typed.Get("type").Str(), false)
+	fill(typed, typed.Get("type").Str(), false, requiredOfSchemes())
 	return typed
 }

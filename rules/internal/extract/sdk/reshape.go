@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/a2a"
-	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/jsontree"
 )
 
 // The steps that several SDKs take when they serve a card.
 
-// Imply adds a member that a library fills in, unless the object has it or may have it.
-func Imply(n *jsontree.Node, key string, value *jsontree.Node) {
+// imply adds a member that a library fills in, unless the object has it or may have it.
+func imply(n *jsontree.Node, key string, value *jsontree.Node) {
 	if !n.Open() {
 		implyEvenIfOpen(n, key, value)
 	}
@@ -39,11 +38,13 @@ func place(n *jsontree.Node, span jsontree.Span) *jsontree.Node {
 	return n
 }
 
-func addDefaults03(n *jsontree.Node, at Site) {
+// serve03 is what the models of 0.3 fill in.
+func serve03(n *jsontree.Node, at Site) {
 	if at.Model == Card && at.IsSDK && n.Get("authentication") == nil && (!n.Open() || n.Get("url") != nil) {
 		implyEvenIfOpen(n, "protocolVersion", jsontree.NewString("0.3.0"))
 		implyEvenIfOpen(n, "preferredTransport", jsontree.NewString("JSONRPC"))
 	}
+	addSchemeType(n, at)
 }
 
 // schemeOf returns the kind of security scheme that an object is by its type, or nil.
@@ -69,12 +70,6 @@ func addSchemeType(n *jsontree.Node, at Site) {
 func wrapScheme(n *jsontree.Node, at Site) {
 	if scheme := schemeOf(at); scheme != nil {
 		wrap(n, scheme.Wrapper)
-	}
-}
-
-func wrapFlow(n *jsontree.Node, at Site) {
-	if kind, isFlow := strings.CutSuffix(at.Model, "OAuthFlow"); isFlow {
-		wrap(n, ir.LowerFirst(kind))
 	}
 }
 

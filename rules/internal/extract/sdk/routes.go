@@ -11,20 +11,23 @@ import (
 
 // What a program's own route returns at a well-known path is a card.
 
-// IsCardPath reports whether a text is the path of a route for a card.
-func IsCardPath(text string) bool {
+// isCardPath reports whether a text is the path of a route for a card.
+func isCardPath(text string) bool {
 	const longest = 120
 	return len(text) <= longest && !ir.ContainsAny(text, "://", "\n") &&
 		ir.ContainsAny(text, ".well-known/agent.json", ".well-known/agent-card.json") ||
 		text == "/agent-card.json" || text == "/agent.json"
 }
 
+// IsAnnotated reports whether the text of one of a function's annotations holds one of some parts.
+func IsAnnotated(function *ir.Node, parts ...string) bool {
+	return slices.ContainsFunc(function.Annotations, func(at ir.Span) bool { return ir.ContainsAny(at.Text(), parts...) })
+}
+
 // isRouteMethod reports whether an annotation, or the path of its file, makes a function the route for a card.
 func isRouteMethod(function *ir.Node) bool {
-	isFileRoute := function.Name == "GET" && IsCardPath(function.Span.File.Path)
-	return isFileRoute || slices.ContainsFunc(function.Annotations, func(annotation ir.Span) bool {
-		return IsCardPath(annotation.Text())
-	})
+	return function.Name == "GET" && isCardPath(function.Span.File.Path) ||
+		slices.ContainsFunc(function.Annotations, func(at ir.Span) bool { return isCardPath(at.Text()) })
 }
 
 // Escaped looks for the handler of a route, and for what such a handler sends.
@@ -34,41 +37,31 @@ func (h *Host) Escaped(_ string, c *eval.Call) {
 	if h.replies != nil {
 		*h.replies = append(*h.replies, args...)
 	}
-	var path string
+	hasPath := false
 	var handler *eval.Closure
 	for _, arg := range args {
 		sources(arg, func(t *term.Term) bool {
-			if closure, isClosure := t.Code.(*eval.Closure); isClosure && path != "" {
+			if closure, isClosure := t.Code.(*eval.Closure); isClosure && hasPath {
 				handler = closure // the last one; those before it are middleware
 			}
-			for _, piece := range t.Pieces {
-				if path == "" && IsCardPath(piece.Text) {
-					path = piece.Text
-				}
-			}
+			hasPath = hasPath || slices.ContainsFunc(t.Pieces, func(piece term.Piece) bool { return isCardPath(piece.Text) })
 			return t.Op == term.OpCall && len(t.Args) == 2 || t.Cases != nil || t.HasHoles()
 		})
 	}
 	if handler != nil {
 		handler.IsCalled = true
-		h.Routes = append(h.Routes, path)
 		m.Later(func() { h.handle(handler.Handle, c) })
 	}
 }
 
 // Entered looks at what a framework gets from a function that an annotation marks.
 func (h *Host) Entered(function *eval.Closure, run func() *term.Term) {
-	has := func(names ...string) bool {
-		return slices.ContainsFunc(function.Node.Annotations, func(annotation ir.Span) bool {
-			return ir.ContainsAny(annotation.Text(), names...)
-		})
-	}
 	switch {
 	case isRouteMethod(function.Node):
 		h.handle(run, &eval.Call{Node: function.Node})
-	case has("@PublicAgentCard"):
+	case IsAnnotated(function.Node, "@PublicAgentCard"):
 		h.Serve(run(), Public, "PublicAgentCard", nil)
-	case has("@ExtendedAgentCard"):
+	case IsAnnotated(function.Node, "@ExtendedAgentCard"):
 		h.Serve(run(), Extended, "ExtendedAgentCard", nil)
 	default:
 		run()
@@ -88,13 +81,12 @@ func (h *Host) handle(run func() *term.Term, route *eval.Call) {
 		m.Each(reply, func(reply *term.Term) {
 			sources(reply, func(t *term.Term) bool {
 				text, _ := t.KnownText()
-				isFile = isFile || strings.HasSuffix(text, ".json") && !IsCardPath(text) ||
+				isFile = isFile || strings.HasSuffix(text, ".json") && !isCardPath(text) ||
 					t.Span.File != nil && strings.HasSuffix(t.Span.File.Path, ".json")
-				isCard := t.Kind == term.Map && t.Object.Class == nil &&
-					Field(t.Object, "name") != nil && len(t.Object.Entries) > 2 ||
-					t.Kind == term.Map &&
-						(ModelOf(t.Object) == Card || Field(t.Object, "skills") != nil && t.Object.IsStruct)
-				isNew := !slices.ContainsFunc(h.Servings[before:], func(s Serving) bool { return s.Card == t.Object })
+				o := t.Object
+				isCard := t.Kind == term.Map && (o.Class == nil && Field(o, "name") != nil && len(o.Entries) > 2 ||
+					ModelOf(o) == Card || Field(o, "skills") != nil && o.IsStruct)
+				isNew := !slices.ContainsFunc(h.Servings[before:], func(s Serving) bool { return s.Card == o })
 				if isCard && isNew {
 					h.Serve(t, Public, "", route)
 				}

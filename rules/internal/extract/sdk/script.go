@@ -12,26 +12,18 @@ import (
 	"cardscan/rules/internal/jsontree"
 )
 
-func scriptServers() map[string]Server {
-	return map[string]Server{
-		"DefaultRequestHandler": {
-			Card: Argument{0, "agentCard"}, Extended: Argument{6, "extendedAgentCard"}, Holds: true,
+// script follows @a2a-js/sdk 1.3.0. Its handler is JSON.stringify, so the in-memory form of a oneof goes out as it is.
+func script() *library {
+	provider := argument{-1, "agentCardProvider"}
+	return &library{
+		servers: map[string]server{
+			"DefaultRequestHandler": {card: argument{0, "agentCard"}, extended: argument{6, "extendedAgentCard"}, holds: true},
+			"agentCardHandler":      {card: provider, compat: argument{-1, "legacyCompat"}},
+			"legacyAgentCardRouter": {card: provider, isCompat: true},
+			"A2AExpressApp":         {card: argument{0, "requestHandler"}},
 		},
-		"agentCardHandler":      {Card: Argument{-1, "agentCardProvider"}, Compat: Argument{-1, "legacyCompat"}},
-		"legacyAgentCardRouter": {Card: Argument{-1, "agentCardProvider"}, IsCompat: true},
-		"A2AExpressApp":         {Card: Argument{0, "requestHandler"}},
-	}
-}
-
-func script03() *SDK {
-	return &SDK{Name: "js-0.3", Languages: "typescript javascript", Servers: scriptServers(), Serve: serveScript}
-}
-
-// script1 follows @a2a-js/sdk 1.3.0. Its handler is JSON.stringify, so the in-memory form of a oneof goes out as it is.
-func script1() *SDK {
-	return &SDK{
-		Name: "js-1", Languages: "typescript javascript", IsModern: true, Servers: scriptServers(),
-		Serve: serveScript, Encode: encodeScript1,
+		legacy: SDK{Serve: serveScript},
+		modern: SDK{IsModern: true, Serve: serveScript, Encode: encodeScript1, HasPlainCards: true},
 	}
 }
 
@@ -44,9 +36,8 @@ func serveScript(n *jsontree.Node, at Site) {
 		unwrapCase(n)
 	case strings.HasPrefix(at.Object.Type, encodedPrefix):
 		unwrapCases(n)
-		o := at.Object
-		isUnchanged := o.Base != nil && o.Base.Type != o.Type && !slices.ContainsFunc(o.Entries, isOwn)
-		if isUnchanged {
+		isOwn := func(member term.Entry) bool { return !member.Inherited }
+		if o := at.Object; o.Base != nil && o.Base.Type != o.Type && !slices.ContainsFunc(o.Entries, isOwn) { // unchanged
 			omitDefaults(n, at.Key)
 			eachPart(n, at.Key, func(_ string, part *jsontree.Node) { omitUnknown(part) })
 		}
@@ -56,13 +47,11 @@ func serveScript(n *jsontree.Node, at Site) {
 		for _, scheme := range n.Get("securitySchemes").Members() {
 			encase(scheme, "scheme")
 		}
-		requiredOfCard().with(alwaysWritten{
+		fill(n, "", false, requiredOfCard(), alwaysWritten{
 			"supportedInterfaces": "url protocolBinding protocolVersion", "extensions": "uri",
-		}).fill(n, "", false)
+		})
 	}
 }
-
-func isOwn(member term.Entry) bool { return !member.Inherited }
 
 func encodeScript1(card *jsontree.Node, at Site) {
 	switch {
@@ -170,7 +159,7 @@ func (h *Host) withLegacyInterfaces(c *eval.Call) *term.Term {
 		if first[binding] != nil && !hasLegacy[binding] {
 			copied := m.Copy(first[binding], c.Node)
 			m.Set(copied, term.Entry{Key: "protocolVersion", Value: term.Text("0.3", c.Node.Span), Expr: c.Node})
-			copies = append(copies, term.Entry{Value: copied.Term(), Expr: c.Node, When: logic.True})
+			copies = append(copies, term.Entry{Value: copied.Term(), Expr: c.Node})
 		}
 	}
 	if !isKnown {

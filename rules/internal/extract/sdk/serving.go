@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,39 +30,62 @@ type Serving struct {
 	When   func() logic.Cond // once the program has run
 }
 
-func serverNamed(name string) *Server {
-	for _, sdk := range All() {
-		if server, isKnown := sdk.Servers[name]; isKnown {
-			return &server
+// HasRole reports whether one of some servings has a role.
+func HasRole(servings []Serving, role Role) bool {
+	return slices.ContainsFunc(servings, func(s Serving) bool { return s.Role == role })
+}
+
+// server says which arguments of a call are cards.
+type server struct {
+	card, extended             argument
+	modifier, extendedModifier argument
+	// holds means that the call only keeps the card, for another that serves it.
+	holds bool
+	// The call adds the fields of A2A 0.3: always, or if the options in an argument enable that.
+	isCompat bool
+	compat   argument
+}
+
+// argument is one by position, by keyword, or by its name in an object of options. The zero value is none.
+type argument struct {
+	position int // -1 if there is only the keyword
+	name     string
+}
+
+// serverNamed returns a server of any language, or nil. Those with one name agree in what they hold.
+func serverNamed(name string) *server {
+	for _, library := range libraries() {
+		if server, isKnown := library.servers[name]; isKnown {
+			return new(server)
 		}
 	}
 	return nil
 }
 
-func (a Argument) of(c *eval.Call) *term.Term {
-	if a.Name == "" {
+func (a argument) of(c *eval.Call) *term.Term {
+	if a.name == "" {
 		return nil
 	}
-	if value := c.Named(a.Position, a.Name).Value; value != nil || c.Arg(0) == nil || c.Arg(0).Kind != term.Map {
+	if value := c.Named(a.position, a.name).Value; value != nil || c.Arg(0) == nil || c.Arg(0).Kind != term.Map {
 		return value
 	}
-	return c.Arg(0).Object.Get(a.Name)
+	return c.Arg(0).Object.Get(a.name)
 }
 
 // addsCompat takes an option that is not known for one that is on.
-func (s *Server) addsCompat(c *eval.Call) bool {
-	enabled := s.Compat.of(c)
+func (s *server) addsCompat(c *eval.Call) bool {
+	enabled := s.compat.of(c)
 	if enabled != nil && enabled.Kind == term.Map {
 		enabled = enabled.Object.Get("enabled")
 	}
-	return s.IsCompat || enabled != nil && enabled.Kind != term.Null && enabled.Literal != "false"
+	return s.isCompat || enabled != nil && enabled.Kind != term.Null && enabled.Literal != "false"
 }
 
 // SendingOf returns how a card with some servings is sent.
 func (h *Host) SendingOf(card *term.Object, servings []Serving) Sending {
 	return Sending{WithCompat: h.compat[card], IsSent: slices.ContainsFunc(servings, func(s Serving) bool {
 		server := serverNamed(s.Server)
-		return s.Role == Public && (s.Server == "" || server != nil && !server.Holds)
+		return s.Role == Public && (s.Server == "" || server != nil && !server.holds)
 	})}
 }
 
@@ -69,31 +93,26 @@ func (h *Host) SendingOf(card *term.Object, servings []Serving) Sending {
 func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
 	m := h.Machine
 	name := ir.LastSegment(symbol)
-	var server *Server
-	for _, sdk := range All() {
-		if listed, isKnown := sdk.Servers[name]; isKnown && ir.Listed(m.File().Language.Name, sdk.Languages) {
-			server = &listed
-		}
-	}
-	if server == nil { // that of another library
-		server = &Server{Card: Argument{-1, "agent_card"}, Modifier: Argument{-1, "card_modifier"}}
+	server, isKnown := cmp.Or(libraries()[m.File().Language.Name], &library{}).servers[name]
+	if !isKnown { // that of another library
+		server.card, server.modifier = argument{-1, "agent_card"}, argument{-1, "card_modifier"}
 		if c.Keyword("card_modifier") != nil {
-			server.Card.Position = 0
+			server.card.position = 0
 		}
-		if card := c.Named(server.Card.Position, "agent_card").Value; card == nil || h.CardsIn(card) == nil ||
+		if card := c.Named(server.card.position, "agent_card").Value; card == nil || h.CardsIn(card) == nil ||
 			ir.ContainsAny(strings.ToLower(name), "client", "remote", "connection") {
 			return nil
 		}
 	}
 	result := m.Operation("server", name, c.Node.Span)
-	card := h.provided(server.Card.of(c), c)
+	card := h.provided(server.card.of(c), c)
 	if card != nil && server.addsCompat(c) {
 		for _, option := range card.Options() {
 			h.compat[option.Value.Object] = true
 		}
 	}
-	if card != nil && !server.Holds {
-		h.Serve(h.modified(card, server.Modifier.of(c), c), Public, name, c)
+	if card != nil && !server.holds {
+		h.Serve(h.modified(card, server.modifier.of(c), c), Public, name, c)
 	} else if card != nil {
 		h.holders[result] = card
 		for _, held := range card.Options() { // the Python handler of 0.3 has something else in that place
@@ -102,13 +121,10 @@ func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
 			}
 		}
 	}
-	extended := h.provided(server.Extended.of(c), c)
-	modifier := server.ExtendedModifier.of(c)
-	if modifier != nil && modifier.Kind != term.Null && (extended != nil || card != nil) {
-		if extended == nil {
-			extended = card
-		}
-		extended = h.modified(extended, modifier, c)
+	extended := h.provided(server.extended.of(c), c)
+	modifier := server.extendedModifier.of(c)
+	if base := cmp.Or(extended, card); base != nil && modifier != nil && modifier.Kind != term.Null {
+		extended = h.modified(base, modifier, c)
 	}
 	if extended != nil {
 		h.Serve(extended, Extended, name, c)
@@ -192,22 +208,10 @@ func sources(value *term.Term, visit func(*term.Term) bool) {
 		if !visit(t) {
 			continue
 		}
-		queue = append(queue, t.Args[:min(len(t.Args), most)]...)
-		for _, c := range t.Cases {
-			queue = append(queue, c.Value)
-		}
-		for _, piece := range t.Pieces {
-			if piece.Hole != nil {
-				queue = append(queue, piece.Hole)
-			}
-		}
+		parts := t.Parts()
+		queue = append(queue, parts[:min(len(parts), most)]...)
 		if o := t.Object; o != nil && o.Class == nil {
-			queue = append(queue, term.Values(o.Entries[:min(len(o.Entries), most)])...)
-			for _, change := range o.Changes {
-				if change.Writes {
-					queue = append(queue, change.What)
-				}
-			}
+			queue = append(append(queue, term.Values(o.Entries[:min(len(o.Entries), most)])...), o.Writers()...)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package sdk
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -38,12 +37,6 @@ func eachPart(n *jsontree.Node, name string, visit func(name string, part *jsont
 // alwaysWritten holds, for each part, the fields that are in its JSON even if nothing sets them.
 type alwaysWritten map[string]string
 
-func (a alwaysWritten) with(more alwaysWritten) alwaysWritten {
-	both := maps.Clone(a)
-	maps.Copy(both, more)
-	return both
-}
-
 // requiredOfCard lists what both generations require, outside the schemes.
 func requiredOfCard() alwaysWritten {
 	return alwaysWritten{
@@ -66,16 +59,19 @@ func requiredOfSchemes() alwaysWritten {
 }
 
 // fill gives the parts in a value the fields that they lack. A list or a map is then null if it may be nil, as in Go.
-func (a alwaysWritten) fill(n *jsontree.Node, name string, mayBeNil bool) {
+func fill(n *jsontree.Node, name string, mayBeNil bool, tables ...alwaysWritten) {
 	eachPart(n, name, func(name string, part *jsontree.Node) {
-		for key := range strings.FieldsSeq(a[name]) {
-			if part.Get(key) == nil && !part.Open() {
-				zero := zeroOf(a2a.FieldCalled(key).Shape, mayBeNil)
+		for _, table := range tables {
+			for key := range strings.FieldsSeq(table[name]) {
+				if part.Get(key) != nil || part.Open() {
+					continue
+				}
 				if i := slices.IndexFunc(part.Items, func(m *jsontree.Node) bool { return m.Key == key }); i >= 0 {
 					part.Items[i].Origin.Omitted = false
 					continue
 				}
-				Imply(part, key, zero)
+				zero := zeroOf(a2a.FieldCalled(key).Shape, mayBeNil)
+				imply(part, key, zero)
 				zero.Origin.Unset = zero.Kind != jsontree.Object && zero.Kind != jsontree.Bool
 			}
 		}

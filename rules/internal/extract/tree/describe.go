@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,10 +86,7 @@ func codeOf(slice *term.Slice) []string {
 		}
 	}
 	slices.SortFunc(lines, func(a, b ir.Span) int {
-		if order := strings.Compare(a.File.Path, b.File.Path); order != 0 {
-			return order
-		}
-		return a.Start - b.Start
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Start-b.Start)
 	})
 	var code []string
 	for _, line := range lines {

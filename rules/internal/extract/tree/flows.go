@@ -111,36 +111,33 @@ func (f flow) into(values []*term.Term) []flow {
 
 // next returns what flows into the value.
 func (f flow) next(format Format) []flow {
-	var next []flow
-	if f.value.IsOperation() {
-		f.reader = f.value
+	t := f.value
+	if t.IsOperation() {
+		f.reader = t
 	}
-	switch t := f.value; {
+	switch {
 	case t.Object != nil:
 		return f.outOf(t.Object, format)
-	case t.Op == term.OpChanged || t.Op == term.OpKeyword && format.IsPrivate(t.Literal):
+	case t.Op == term.OpChanged || t.Op == term.OpKeyword && IsPrivate(t.Literal):
+		return nil
 	case t.Op == term.OpSetting && t.Literal == "": // its arguments are its key
+		return nil
 	case t.Op == term.OpIndex:
 		return f.into(t.Args[:1])
-	case t.Op == term.OpKeyword:
-		return []flow{{t.Args[0], f.member, f.distance, f.reader}}
+	case t.Op == term.OpKeyword || t.Cases != nil: // neither is a step away from what it holds
+		f.distance--
 	case t.Op == term.OpCall:
 		if function, isClosure := t.Args[0].Code.(*eval.Closure); isClosure {
-			next = f.into(literalsIn(function.Node, format))
-		}
-		fallthrough
-	default:
-		next = append(next, f.into(t.Args)...)
-		for _, c := range t.Cases {
-			next = append(next, flow{c.Value, f.member, f.distance, f.reader})
-		}
-		for _, piece := range t.Pieces {
-			if piece.Hole != nil {
-				next = append(next, flow{piece.Hole, f.member, f.distance + 1, f.reader})
-			}
+			return f.into(append(literalsIn(function.Node), t.Args...))
 		}
 	}
-	return next
+	return f.into(t.Parts())
+}
+
+// IsPrivate reports whether an argument or a member of this name configures an agent, and so stays out of its card.
+func IsPrivate(name string) bool {
+	return name != "" && ir.ContainsAny(ir.Fold(name),
+		"instruction", "prompt", "systemmessage", "backstory", "key", "token", "secret", "password")
 }
 
 // outOf returns what flows out of an object. An instance holds much that is not for its card, such as prompts,
@@ -154,23 +151,18 @@ func (f flow) outOf(o *term.Object, format Format) []flow {
 		switch {
 		case f.member != "" && strings.EqualFold(member.Key, f.member):
 			next = append(next, flow{value: member.Value, reader: f.reader})
-		case isInstance || format.IsPrivate(member.Key) && !o.Watched:
+		case isInstance || IsPrivate(member.Key) && !o.Watched:
 		case f.member == "":
 			next = append(next, flow{value: member.Value, reader: f.reader})
 		case member.Value.Kind == term.Unknown || member.Value.Object != nil:
 			next = append(next, flow{member.Value, f.member, nearMember, f.reader})
 		}
 	}
-	for _, change := range contents.Changes {
-		if change.Writes {
-			next = append(next, flow{change.What, f.member, f.distance + 1, f.reader})
-		}
-	}
-	return next
+	return append(next, f.into(contents.Writers())...)
 }
 
 // literalsIn returns the strings that a function returns, for one that was not followed.
-func literalsIn(function *ir.Node, format Format) []*term.Term {
+func literalsIn(function *ir.Node) []*term.Term {
 	var literals []*term.Term
 	function.Walk(func(statement *ir.Node) bool {
 		if statement.Op != ir.Return {
@@ -180,7 +172,7 @@ func literalsIn(function *ir.Node, format Format) []*term.Term {
 			if n.Op == ir.String {
 				literals = append(literals, term.FromPieces(n.Pieces, n.Span))
 			}
-			return n.Op != ir.Field || !format.IsPrivate(n.Kids[0].Text())
+			return n.Op != ir.Field || !IsPrivate(n.Kids[0].Text())
 		})
 		return false
 	})

@@ -4,9 +4,9 @@ package tree
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
+	"cardscan/rules/internal/a2a"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
@@ -21,8 +21,6 @@ type Format interface {
 	Member(o *term.Object, member term.Entry, at Place) (Place, bool)
 	// Reshape makes the changes between an object's members and its JSON.
 	Reshape(n *jsontree.Node, o *term.Object, at Place)
-	// IsPrivate reports whether an argument or a member of this name stays out of what code makes of it.
-	IsPrivate(name string) bool
 }
 
 // Place is where a value stands.
@@ -33,24 +31,23 @@ type Place struct {
 	IsKeyword bool // it is written as a keyword argument
 
 	depth     int
-	isDefault bool // it is inside a default
+	certainty jsontree.Certainty // Default inside a default, and else Known
 }
 
-// Limits bounds all the trees of one file, since a value can be used many times over.
-type Limits struct{ Values, Bytes, Depth int }
+// A pin may wrap each level of a card in a record, so a card in code may be half as deep as a JSON card.
+const maxDepth = a2a.MaxDepth/2 - 2
 
-// Forest is what the trees of one file share.
+// Forest is what the trees of one file share. The limits bound them all, since a value can be used many times over.
 type Forest struct {
-	Limits Limits
-	Files  []jsontree.File // that spans lie in; the first is the file's own
+	Files []jsontree.File // that spans lie in; the first is the file's own
 
 	bases         map[string]int
 	values, bytes int
 }
 
 // NewForest returns the forest of a file.
-func NewForest(own *ir.Source, limits Limits) *Forest {
-	return &Forest{Limits: limits, Files: []jsontree.File{{Text: own.Text}}, bases: map[string]int{own.Path: 0}}
+func NewForest(own *ir.Source) *Forest {
+	return &Forest{Files: []jsontree.File{{Text: own.Text}}, bases: map[string]int{own.Path: 0}}
 }
 
 // Span returns a range as an offset in the forest's files.
@@ -108,13 +105,13 @@ func adopt(n *jsontree.Node) {
 }
 
 func (b *Builder) withinLimits(depth int) bool {
-	switch limits := b.Limits; {
-	case b.values > limits.Values:
-		b.Fault = fmt.Sprintf("the cards of its file hold more than the limit of %d values", limits.Values)
-	case b.bytes > limits.Bytes:
-		b.Fault = fmt.Sprintf("the cards of its file hold more than the limit of %d MiB of text", limits.Bytes>>20)
-	case depth >= limits.Depth:
-		b.Fault = fmt.Sprintf("it nests deeper than the limit of %d levels", limits.Depth)
+	switch {
+	case b.values > a2a.MaxValues:
+		b.Fault = fmt.Sprintf("the cards of its file hold more than the limit of %d values", a2a.MaxValues)
+	case b.bytes > a2a.MaxSize:
+		b.Fault = fmt.Sprintf("the cards of its file hold more than the limit of %d MiB of text", a2a.MaxSize>>20)
+	case depth >= maxDepth:
+		b.Fault = fmt.Sprintf("it nests deeper than the limit of %d levels", maxDepth)
 	}
 	return b.Fault == ""
 }
@@ -130,7 +127,7 @@ func (b *Builder) span(spans ...ir.Span) jsontree.Span {
 
 func (b *Builder) node(entry term.Entry, at Place) *jsontree.Node {
 	whole := b.state.Settle(entry.Value)
-	n := &jsontree.Node{Kind: jsontree.Opaque, Certainty: jsontree.Unknown, Origin: &jsontree.Origin{}}
+	n := Unknown(jsontree.Span{}, "")
 	n.Origin.Implied, n.Origin.Keyword = entry.Implied, at.IsKeyword
 	if n.Span = b.span(whole.Span); whole.Symbol() != "" && entry.Expr != nil {
 		n.Span = b.span(entry.Expr.Span)
@@ -139,22 +136,22 @@ func (b *Builder) node(entry term.Entry, at Place) *jsontree.Node {
 		return n
 	}
 	shown, isDefault := b.usual(whole)
-	at.isDefault = at.isDefault || isDefault
+	if isDefault {
+		at.certainty = jsontree.Default
+	}
 	var flows []*term.Term
 	switch {
 	case shown.Kind == term.Null && isDefault || shown.Undefined:
-		n.Origin.IsSettled = whole.Cases != nil && !slices.ContainsFunc(whole.Cases, func(c term.Case) bool {
-			return c.Value.Op == term.OpSetting
-		})
+		n.Origin.IsSettled = whole.Cases != nil && !whole.MayBe(func(t *term.Term) bool { return t.Op == term.OpSetting })
 	case shown.IsList():
 		flows = b.list(n, shown, at)
 	case shown.Kind == term.Map:
 		flows = b.object(n, shown.Object, at)
 	case shown.Kind == term.String:
-		flows = b.text(n, shown, at.isDefault)
+		flows = b.text(n, shown, at.certainty)
 	case shown.Kind != term.Unknown:
 		n.Kind = map[term.Kind]jsontree.Kind{term.Bool: jsontree.Bool, term.Number: jsontree.Number}[shown.Kind]
-		n.Text, n.Certainty, n.Span = cmp.Or(shown.Literal, "null"), certainty(at.isDefault), b.span(shown.Span)
+		n.Text, n.Certainty, n.Span = cmp.Or(shown.Literal, "null"), at.certainty, b.span(shown.Span)
 	}
 	if n.Certainty == jsontree.Default && n.Kind == jsontree.String && n.Text == "" {
 		Forget(n) // such a default only stands for "the caller must give one"
@@ -169,16 +166,15 @@ func (b *Builder) node(entry term.Entry, at Place) *jsontree.Node {
 	return n
 }
 
+// Unknown returns a value of which only an expression is known.
+func Unknown(span jsontree.Span, expression string) *jsontree.Node {
+	origin := &jsontree.Origin{Expression: expression}
+	return &jsontree.Node{Kind: jsontree.Opaque, Certainty: jsontree.Unknown, Span: span, KeySpan: span, Origin: origin}
+}
+
 // Forget makes a value unknown.
 func Forget(n *jsontree.Node) {
 	n.Kind, n.Certainty, n.Text, n.Items, n.Origin.Pieces = jsontree.Opaque, jsontree.Unknown, "", nil, nil
-}
-
-func certainty(isDefault bool) jsontree.Certainty {
-	if isDefault {
-		return jsontree.Default
-	}
-	return jsontree.Known
 }
 
 // usual returns what stands for a value, and whether that is only its default.
@@ -200,15 +196,13 @@ func (b *Builder) usual(t *term.Term) (shown *term.Term, isDefault bool) {
 }
 
 func isOnlyLists(t *term.Term) bool {
-	return !slices.ContainsFunc(t.Options(), func(c term.Case) bool { return c.Value.Kind != term.List })
+	return !t.MayBe(func(t *term.Term) bool { return t.Kind != term.List })
 }
 
 // mergeMaps returns one map for a choice between maps of one type, and any other value as it is.
 func (b *Builder) mergeMaps(t *term.Term) *term.Term {
-	isOther := func(c term.Case) bool {
-		return c.Value.Kind != term.Map || c.Value.Object.Type != t.Cases[0].Value.Object.Type
-	}
-	if t.Cases == nil || t.Cases[0].Value.Kind != term.Map || slices.ContainsFunc(t.Cases, isOther) {
+	isOther := func(c *term.Term) bool { return c.Kind != term.Map || c.Object.Type != t.Cases[0].Value.Object.Type }
+	if t.Cases == nil || t.MayBe(isOther) {
 		return t
 	}
 	merged := b.state.NewMap(t.Cases[0].Value.Object.Site, nil)
@@ -226,21 +220,16 @@ func (b *Builder) mergeMaps(t *term.Term) *term.Term {
 }
 
 // enter notes an object that the tree is made from, and returns what code that writes to it may put there.
-func (b *Builder) enter(o *term.Object) (written []*term.Term) {
+func (b *Builder) enter(o *term.Object) []*term.Term {
 	b.Objects = append(b.Objects, o)
 	if len(o.Changes) > 0 {
 		b.Changes = append(b.Changes, b.OfChanges(o.Changes))
 	}
-	for _, change := range o.Changes {
-		if change.Writes {
-			written = append(written, change.What)
-		}
-	}
-	return written
+	return o.Writers()
 }
 
 func (b *Builder) list(n *jsontree.Node, t *term.Term, at Place) (flows []*term.Term) {
-	if !isOnlyLists(t) || slices.ContainsFunc(t.Options(), func(c term.Case) bool { return b.onPath[c.Value.Object] }) {
+	if !isOnlyLists(t) || t.MayBe(func(t *term.Term) bool { return b.onPath[t.Object] }) {
 		return nil
 	}
 	for _, c := range t.Options() {
@@ -248,7 +237,7 @@ func (b *Builder) list(n *jsontree.Node, t *term.Term, at Place) (flows []*term.
 		b.onPath[c.Value.Object] = true
 		defer delete(b.onPath, c.Value.Object)
 	}
-	n.Kind, n.Certainty, n.Origin.IsSettled = jsontree.Array, certainty(at.isDefault), true
+	n.Kind, n.Certainty, n.Origin.IsSettled = jsontree.Array, at.certainty, true
 	at.depth++
 	for _, item := range b.state.Items(t) {
 		if !item.IsSpread && b.state.Implies(b.state.Path, item.When) {
@@ -263,7 +252,7 @@ func (b *Builder) list(n *jsontree.Node, t *term.Term, at Place) (flows []*term.
 		}
 		for _, item := range usual {
 			inDefault := at
-			inDefault.isDefault = true
+			inDefault.certainty = jsontree.Default
 			n.Items = append(n.Items, b.node(item, inDefault))
 		}
 	}
@@ -278,7 +267,7 @@ func (b *Builder) object(n *jsontree.Node, o *term.Object, at Place) (flows []*t
 	b.onPath[o] = true
 	defer delete(b.onPath, o)
 	flows = b.enter(o)
-	n.Kind, n.Certainty = jsontree.Object, certainty(at.isDefault)
+	n.Kind, n.Certainty = jsontree.Object, at.certainty
 	places := map[string]int{}
 	for _, member := range o.Entries {
 		member.Value = b.state.Resolve(member.Value)
@@ -290,7 +279,7 @@ func (b *Builder) object(n *jsontree.Node, o *term.Object, at Place) (flows []*t
 		if !isWritten {
 			continue
 		}
-		inner.ParentKey, inner.depth, inner.isDefault = at.Key, at.depth+1, at.isDefault
+		inner.ParentKey, inner.depth, inner.certainty = at.Key, at.depth+1, at.certainty
 		b.bytes += len(inner.Key)
 		item := b.node(member, inner)
 		item.Key, item.KeySpan = inner.Key, b.span(member.KeySpan, member.Value.Span)
@@ -318,9 +307,9 @@ func (b *Builder) object(n *jsontree.Node, o *term.Object, at Place) (flows []*t
 // pieceCost is added to the length of each piece of a string, so that very many tiny pieces pass the limit too.
 const pieceCost = 8
 
-func (b *Builder) text(n *jsontree.Node, t *term.Term, isDefault bool) (flows []*term.Term) {
-	n.Kind, n.Certainty, n.Span = jsontree.String, certainty(isDefault), b.span(t.Span)
-	flows = b.addPieces(n, t, isDefault)
+func (b *Builder) text(n *jsontree.Node, t *term.Term, certainty jsontree.Certainty) (flows []*term.Term) {
+	n.Kind, n.Certainty, n.Span = jsontree.String, certainty, b.span(t.Span)
+	flows = b.addPieces(n, t, certainty)
 	if len(n.Origin.Pieces) == 1 && n.Origin.Pieces[0].Certainty == jsontree.Unknown {
 		Forget(n)
 	}
@@ -331,12 +320,12 @@ func (b *Builder) text(n *jsontree.Node, t *term.Term, isDefault bool) (flows []
 // NotUTF8 starts the Fault of a card whose text cannot be decoded.
 const NotUTF8 = "a card holds text that is not UTF-8"
 
-func (b *Builder) addPieces(n *jsontree.Node, t *term.Term, isDefault bool) (flows []*term.Term) {
+func (b *Builder) addPieces(n *jsontree.Node, t *term.Term, certainty jsontree.Certainty) (flows []*term.Term) {
 	for _, piece := range t.Pieces {
 		if b.bytes += len(piece.Text) + pieceCost; !b.withinLimits(0) {
 			return nil
 		}
-		written := jsontree.Piece{Text: piece.Text, Span: b.span(piece.Span), Certainty: certainty(isDefault)}
+		written := jsontree.Piece{Text: piece.Text, Span: b.span(piece.Span), Certainty: certainty}
 		if !utf8.ValidString(piece.Text) && piece.Span.File != nil && !utf8.ValidString(piece.Span.Text()) {
 			b.Fault = NotUTF8 + "; save " + piece.Span.File.Path + " as UTF-8"
 		}
@@ -345,7 +334,7 @@ func (b *Builder) addPieces(n *jsontree.Node, t *term.Term, isDefault bool) (flo
 			usual, _ := b.usual(piece.Hole)
 			if usual = b.state.Concat(t.Span, []term.Entry{{Value: usual, Expr: piece.Expr}}); !isOneHole(usual) {
 				n.Certainty = max(n.Certainty, jsontree.Default)
-				b.addPieces(n, usual, true)
+				b.addPieces(n, usual, jsontree.Default)
 				continue
 			}
 			written.Text, written.Certainty = short(piece.Expr), jsontree.Unknown
