@@ -147,33 +147,25 @@ func (o OAuth) flows() map[string]flow {
 	return map[string]flow{name: {o.AuthorizationURL, o.TokenURL, o.Scopes}}
 }
 
-// The shape that clients of A2A 0.1 read.
-type (
-	card01 struct {
-		ID           string `json:"id"`
-		Name         string `json:"name"`
-		Description  string `json:"description"`
-		URL          string `json:"url"`
-		Version      string `json:"version"`
-		Capabilities struct {
-			Streaming              bool `json:"streaming"`
-			PushNotifications      bool `json:"pushNotifications"`
-			StateTransitionHistory bool `json:"stateTransitionHistory"`
-		} `json:"capabilities"`
-		Skills         []skill01 `json:"skills"`
-		Authentication struct {
-			Schemes []Auth `json:"schemes"`
-		} `json:"authentication"`
-		InputModes  []string `json:"defaultInputModes"`
-		OutputModes []string `json:"defaultOutputModes"`
-	}
-	skill01 struct {
-		ID          string   `json:"id"`
-		Name        string   `json:"name"`
-		Description string   `json:"description"`
-		Tags        []string `json:"tags"` // 0.1 does not need them, but the 0.2 clients, which fetch this file too, do
-	}
-)
+// card01 is the shape that clients of A2A 0.1 read.
+type card01 struct {
+	ID           string `json:"id"`
+	Name         string `json:"name"`
+	Description  string `json:"description"`
+	URL          string `json:"url"`
+	Version      string `json:"version"`
+	Capabilities struct {
+		Streaming              bool `json:"streaming"`
+		PushNotifications      bool `json:"pushNotifications"`
+		StateTransitionHistory bool `json:"stateTransitionHistory"`
+	} `json:"capabilities"`
+	Skills         []Skill `json:"skills"`
+	Authentication struct {
+		Schemes []Auth `json:"schemes"`
+	} `json:"authentication"`
+	InputModes  []string `json:"defaultInputModes"`
+	OutputModes []string `json:"defaultOutputModes"`
+}
 
 // LegacyJSON returns the card in the A2A 0.1 shape.
 func (c *Card) LegacyJSON() []byte {
@@ -186,8 +178,8 @@ func (c *Card) LegacyJSON() []byte {
 	card.Capabilities.PushNotifications = config.PushNotifications
 	card.Capabilities.StateTransitionHistory = config.StateTransitionHistory
 	card.Authentication.Schemes = config.Auth
-	for _, skill := range c.Skills() {
-		card.Skills = append(card.Skills, skill01{skill.ID, skill.Name, skill.Description, skill.Tags})
+	for _, s := range c.Skills() { // 0.1 needs no tags, but the 0.2 clients, which fetch this file too, do
+		card.Skills = append(card.Skills, Skill{ID: s.ID, Name: s.Name, Description: s.Description, Tags: s.Tags})
 	}
 	return encode(card)
 }

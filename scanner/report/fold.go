@@ -1,10 +1,11 @@
 package report
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"cardscan/rules"
-	"cardscan/scanner"
 )
 
 // Of more than foldAbove alike findings, the text report shows shownOfFolded and a count.
@@ -26,70 +27,75 @@ type likeness struct {
 	text  string
 }
 
-// fold is a group of alike findings.
-type fold struct {
-	first        *rules.Finding
-	total, shown int
-}
-
-// folder decides which findings the text report leaves out: only those that are alike and harmless.
-type folder struct {
-	block  rules.Severity
-	rules  map[string]rules.Rule
-	groups map[likeness]*fold
-	folded []*fold // the groups that lost findings, in the order of the report
-}
-
-func newFolder(result *scanner.Result) *folder {
-	f := &folder{block: result.Block, rules: map[string]rules.Rule{}, groups: map[likeness]*fold{}}
-	for _, rule := range rulesOf(result) {
-		f.rules[rule.ID] = rule
+// findings writes the findings in order, and leaves out only those that are alike and harmless. Then it counts
+// those, and writes each message about cards that are not checked once.
+func (t textWriter) findings() {
+	byID := map[string]rules.Rule{}
+	for _, rule := range rulesOf(t.result) {
+		byID[rule.ID] = rule
 	}
-	for i := range result.Findings {
-		finding := &result.Findings[i]
-		key, harmless := f.likeness(finding)
-		if !harmless {
-			continue
+	keys := make([]likeness, len(t.result.Findings))
+	groups := map[likeness][]*rules.Finding{}
+	for i := range keys {
+		f := &t.result.Findings[i]
+		if key, harmless := likenessOf(f, byID[f.Rule].Security); harmless && f.Severity < min(t.result.Block, rules.High) {
+			keys[i], groups[key] = key, append(groups[key], f)
 		}
-		if f.groups[key] == nil {
-			f.groups[key] = &fold{first: finding}
+	}
+	var folded, unchecked [][]*rules.Finding
+	for i, key := range keys {
+		switch f, alike := &t.result.Findings[i], groups[key]; {
+		case key.rule == uncheckedCard:
+			if f == alike[0] {
+				unchecked = append(unchecked, alike)
+			}
+		case len(alike) <= foldAbove || slices.Contains(alike[1:shownOfFolded], f):
+			t.finding(f)
+		case f == alike[0]:
+			t.finding(f)
+			folded = append(folded, alike)
 		}
-		f.groups[key].total++
 	}
-	return f
+	for _, alike := range folded {
+		f := alike[0]
+		fmt.Fprintf(t, "… and %d more %s (%s) like the one at %s; --format json lists them\n",
+			len(alike)-shownOfFolded, f.Rule, byID[f.Rule].Name, t.place(f.Path, f.Line, f.Column))
+	}
+	for _, alike := range unchecked {
+		t.finding(alike[0])
+		t.otherPlaces(alike[1:])
+	}
 }
 
-// hides must be called once for each finding, in order.
-func (f *folder) hides(finding *rules.Finding) bool {
-	key, harmless := f.likeness(finding)
-	group := f.groups[key]
-	if !harmless || group == nil || group.total <= foldAbove {
-		return false
+func (t textWriter) otherPlaces(findings []*rules.Finding) {
+	const mostPlaces = 10
+	var places []string
+	for _, f := range findings[:min(len(findings), mostPlaces)] {
+		places = append(places, t.place(f.Path, f.Line, f.Column))
 	}
-	if group.shown == shownOfFolded {
-		return true
+	list := strings.Join(places, ", ")
+	if more := len(findings) - mostPlaces; more > 0 {
+		list += fmt.Sprintf(" and %d more; --format json lists them", more)
 	}
-	if group.shown == 0 {
-		f.folded = append(f.folded, group)
+	if list != "" {
+		fmt.Fprintln(t, "… and the same at", list)
 	}
-	group.shown++
-	return false
 }
 
-func (f *folder) likeness(finding *rules.Finding) (key likeness, harmless bool) {
-	key = likeness{rule: finding.Rule, level: finding.Severity, text: finding.Text()}
+// likenessOf also says whether the finding is harmless if it does not block.
+func likenessOf(f *rules.Finding, ofSecurity bool) (key likeness, harmless bool) {
+	key = likeness{rule: f.Rule, level: f.Severity, text: f.Text()}
 	switch {
-	case finding.Severity >= min(f.block, rules.High):
-		return key, false
-	case finding.Hint:
+	case f.Rule == uncheckedCard:
+		return likeness{rule: f.Rule, text: f.Message}, true
+	case f.Hint:
 		return key, true
-	case finding.Rule == pinChanged:
+	case f.Rule == pinChanged:
 		// Each message starts with its own pin's path. The rest gives the reason and the changes.
 		_, key.text, _ = strings.Cut(key.text, " changed, ")
-		return key, key.text != "" && onlyVersionAndSignatures(finding.Details)
+		return key, key.text != "" && onlyVersionAndSignatures(f.Details)
 	}
-	mayHarm := f.rules[finding.Rule].Security || finding.Rule == breakingChange || finding.Rule == uncheckedCard
-	return key, !mayHarm
+	return key, !ofSecurity && f.Rule != breakingChange
 }
 
 // onlyVersionAndSignatures reports whether a list of changes is what a routine release makes.

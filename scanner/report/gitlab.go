@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"fmt"
-	"slices"
 
 	"cardscan/rules"
 	"cardscan/scanner"
@@ -25,7 +24,7 @@ type gitlabIssue struct {
 
 func writeGitLab(out *bufio.Writer, result *scanner.Result, options Options) error {
 	severities := levelNames{high: "critical", med: "major", low: "info"}
-	err := writeList(out, slices.Values(result.Findings), "", func(f rules.Finding) gitlabIssue {
+	err := writeList(out, result.Findings, "", func(f rules.Finding) gitlabIssue {
 		issue := gitlabIssue{
 			Description: escapeLinks(sentence(&f)),
 			CheckName:   f.Rule,

@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"fmt"
-	"slices"
 
 	"cardscan/rules"
 	"cardscan/rules/card"
@@ -62,15 +61,15 @@ func writeJSON(out *bufio.Writer, result *scanner.Result, _ Options) error {
 	}
 	fmt.Fprintf(out, "{\n  \"version\": 1,\n  \"verdict\": %q,\n  \"omitted\": %d", result.Verdict, omitted)
 	fmt.Fprint(out, ",\n  \"notes\": ")
-	if err := writeList(out, slices.Values(result.Notes), "  ", func(note string) string { return note }); err != nil {
+	if err := writeList(out, result.Notes, "  ", func(note string) string { return note }); err != nil {
 		return err
 	}
 	fmt.Fprint(out, ",\n  \"cards\": ")
-	if err := writeList(out, slices.Values(result.Cards), "  ", toJSONCard); err != nil {
+	if err := writeList(out, result.Cards, "  ", toJSONCard); err != nil {
 		return err
 	}
 	fmt.Fprint(out, ",\n  \"findings\": ")
-	err := writeList(out, slices.Values(result.Findings), "  ", toJSONFinding)
+	err := writeList(out, result.Findings, "  ", toJSONFinding)
 	fmt.Fprint(out, "\n}\n")
 	return err
 }

@@ -44,7 +44,8 @@ func writeSARIF(out *bufio.Writer, result *scanner.Result, options Options) erro
 		run.Results[i] = toSARIFResult(f, ruleIndex[f.Rule])
 	}
 	tellApartOnOneLine(findings, run.Results)
-	err := newEncoder[sarifLog](out, "").write(sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
+	encode := newEncoder[sarifLog](out, "")
+	err := encode(sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 	fmt.Fprintln(out)
 	return err
 }

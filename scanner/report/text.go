@@ -36,22 +36,7 @@ type textWriter struct {
 func writeText(out *bufio.Writer, result *scanner.Result, options Options) error {
 	t := textWriter{Writer: out, result: result, color: options.Color}
 	t.claims()
-	folder := newFolder(result)
-	var unchecked []*rules.Finding
-	for i := range result.Findings {
-		switch f := &result.Findings[i]; {
-		case f.Rule == uncheckedCard && f.Severity < min(result.Block, rules.High):
-			unchecked = append(unchecked, f)
-		case !folder.hides(f):
-			t.finding(f)
-		}
-	}
-	for _, group := range folder.folded {
-		f := group.first
-		fmt.Fprintf(t, "… and %d more %s (%s) like the one at %s; --format json lists them\n",
-			group.total-group.shown, f.Rule, folder.rules[f.Rule].Name, t.place(f.Path, f.Line, f.Column))
-	}
-	t.unchecked(unchecked)
+	t.findings()
 	if len(result.Findings) > 0 {
 		fmt.Fprintln(t)
 	}
@@ -135,6 +120,25 @@ func (t textWriter) summary() {
 	colors := map[string]string{scanner.Pass: green, scanner.Warn: yellow, scanner.Fail: red}
 	fmt.Fprintln(t, t.paint(colors[r.Verdict], r.Verdict+":"), line)
 	writeNotes(t, r.Notes)
+}
+
+// notChecked gives "the endpoint of 2 cards, the skills of 1 card", or "".
+func notChecked(cards []scanner.CardResult) string {
+	var counts [3]int
+	for _, card := range cards {
+		for i, unknown := range [...]bool{card.NotChecked.Endpoint, card.NotChecked.Skills, card.NotChecked.Security} {
+			if unknown {
+				counts[i]++
+			}
+		}
+	}
+	var parts []string
+	for i, name := range [...]string{"endpoint", "skills", "security"} {
+		if counts[i] > 0 {
+			parts = append(parts, "the "+name+" of "+plural(counts[i], "card"))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // countFindings gives "3 findings (2 HIGH, 1 MED)".
