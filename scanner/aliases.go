@@ -1,6 +1,7 @@
 package scanner
 
 import (
+	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/edit"
 	"cardscan/scanner/internal/inventory"
 	"cardscan/scanner/internal/pinning"
@@ -28,7 +29,7 @@ var (
 )
 
 // PolicyError is a fault that the configuration, the baseline or a key set causes.
-type PolicyError = workspace.PolicyError
+type PolicyError = policy.Error
 
 // LiveCard is a card as a running server gave it.
 type LiveCard = snapshot.LiveCard
@@ -88,7 +89,7 @@ type (
 	// InitResult says what Session.Init or UpdateConfig wrote.
 	InitResult = edit.InitResult
 	// ConfigAddition is what a key of the configuration has gained.
-	ConfigAddition = edit.ConfigAddition
+	ConfigAddition = config.Addition
 	// Remote is a card that is published somewhere else.
 	Remote = edit.Remote
 	// SavedCard says what Session.SaveCards did with one card.

@@ -61,18 +61,14 @@ func (p *parser) names(n *yaml.Node, expand func(item string) ([]string, error))
 }
 
 func (p *parser) field(n *yaml.Node) rules.Field {
-	field, err := rules.ParseField(p.text(n))
-	if err != nil {
-		p.fail(n, "the field %s is not valid: %v", safetext.Quote(n.Value), err)
-	}
-	return field
+	return parsed(p, n, rules.ParseField, "the field %s is not valid: %v")
 }
 
 // customRule adds one entry of "custom" to the rules.
 func (p *parser) customRule(n *yaml.Node) {
 	custom := checks.Custom{Severity: rules.Med}
-	blank := p.mapping(n, fields{
-		"id":      func(n *yaml.Node) { custom.ID = p.cleaned(n, "id", cleanID) },
+	p.guard(n, fields{
+		"id":      func(n *yaml.Node) { custom.ID = parsed(p, n, cleanID, "the id %s %v") },
 		"level":   func(n *yaml.Node) { custom.Severity = p.level(n, rules.Off) },
 		"given":   func(n *yaml.Node) { custom.Given = p.text(n) },
 		"schema":  func(n *yaml.Node) { custom.Schema = p.schema(n) },
@@ -82,7 +78,6 @@ func (p *parser) customRule(n *yaml.Node) {
 			custom.AppliesTo = func(file, anchor string) bool { return len(index.entriesFor(file, anchor)) > 0 }
 		},
 	}, "id", "given", "schema")
-	p.warnIfBlank(blank["cards"], appliesToAll)
 	p.customRules++
 	if p.customRules > maxCustomRules {
 		p.fail(n, "past the limit of %d custom rules", maxCustomRules)

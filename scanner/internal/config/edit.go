@@ -98,15 +98,11 @@ func (e editor) nextLine(offset int) int {
 	return min(end+1, len(e.text))
 }
 
-func (e editor) startOfLine(n *yaml.Node) (offset int) {
-	for range n.Line - 1 {
-		offset = e.nextLine(offset)
-	}
-	return offset
-}
-
 func (e editor) offsetOf(n *yaml.Node) int {
-	start := e.startOfLine(n)
+	start := 0
+	for range n.Line - 1 {
+		start = e.nextLine(start)
+	}
 	characters := []rune(e.text[start:e.endOfLine(start)])
 	return start + len(string(characters[:min(n.Column-1, len(characters))]))
 }

@@ -26,9 +26,7 @@ func Load(name string, data []byte, read func(path string) ([]byte, error)) (*Co
 	l.add([]string{name}, data)
 	for _, doc := range l.documents { // first, because any file may name a custom rule of any other
 		l.file = doc.file
-		if custom := l.valueOf(doc.root, "custom"); custom != nil {
-			l.list(custom, l.customRule)
-		}
+		l.listAt(doc.root, "custom", l.customRule)
 	}
 	for _, doc := range l.documents {
 		l.file = doc.file
@@ -58,12 +56,10 @@ func (l *loader) add(chain []string, data []byte) {
 	file := chain[len(chain)-1]
 	l.file = file
 	root := l.decode(data)
-	if extends := l.valueOf(root, "extends"); extends != nil {
-		l.list(extends, func(item *yaml.Node) {
-			l.extend(chain, item)
-			l.file = file
-		})
-	}
+	l.listAt(root, "extends", func(item *yaml.Node) {
+		l.extend(chain, item)
+		l.file = file
+	})
 	l.documents = append(l.documents, document{file, root})
 }
 
@@ -71,7 +67,7 @@ func (l *loader) extend(chain []string, item *yaml.Node) {
 	if strings.Contains(item.Value, "://") {
 		l.fail(item, "extends takes files under the root, not URLs; copy the file into the repository")
 	}
-	file := l.cleaned(item, "path", cleanPath)
+	file := l.path(item)
 	chain = append(slices.Clone(chain), file)
 	switch first := slices.Index(chain, file); {
 	case l.err != nil:

@@ -110,13 +110,7 @@ func (p *parser) protocol(n *yaml.Node) string {
 	return ""
 }
 
-func (p *parser) host(n *yaml.Node) rules.Host {
-	host, err := rules.ParseHost(p.text(n))
-	if err != nil {
-		p.fail(n, "%s is %v", safetext.Quote(n.Value), err)
-	}
-	return host
-}
+func (p *parser) host(n *yaml.Node) rules.Host { return parsed(p, n, rules.ParseHost, "%s is %v") }
 
 // A "cards" key loses its value when its last item is commented out. An entry that guards cards then applies to all,
 // and an entry that excuses cards applies to none, so that the slip never lets a card through.
@@ -134,9 +128,10 @@ func (p *parser) cards(n *yaml.Node) Globs {
 	return globs
 }
 
-func (p *parser) warnIfBlank(key *yaml.Node, message string) {
-	if key != nil {
-		p.warn(key, message)
+// guard reads an entry that guards cards.
+func (p *parser) guard(n *yaml.Node, known fields, required ...string) {
+	if blank := p.mapping(n, known, required...); blank["cards"] != nil {
+		p.warn(blank["cards"], appliesToAll)
 	}
 }
 
@@ -150,32 +145,33 @@ func (p *parser) override(n *yaml.Node) override {
 
 func (p *parser) pinPattern(n *yaml.Node) pinPattern {
 	pattern := pinPattern{cards: everyPath()}
-	blank := p.mapping(n, fields{
+	p.guard(n, fields{
 		"cards": func(n *yaml.Node) { pattern.cards = p.cards(n) },
-		"pin":   func(n *yaml.Node) { pattern.template = p.cleaned(n, "pin", cleanTemplate) },
+		"pin":   func(n *yaml.Node) { pattern.template = parsed(p, n, cleanTemplate, "the pin %s %v") },
 	}, "pin")
-	p.warnIfBlank(blank["cards"], appliesToAll)
 	return pattern
 }
 
 func (p *parser) keySet(n *yaml.Node) KeySet {
 	set := KeySet{Cards: everyPath(), File: p.file, Line: n.Line}
-	blank := p.mapping(n, fields{
+	p.guard(n, fields{
 		"cards": func(n *yaml.Node) { set.Cards = p.globs(n) }, // a scan notes an entry that matches no card
-		"jwks":  func(n *yaml.Node) { set.JWKS = p.cleaned(n, "path", cleanPath) },
+		"jwks":  func(n *yaml.Node) { set.JWKS = p.path(n) },
 	}, "jwks")
-	p.warnIfBlank(blank["cards"], appliesToAll)
 	return set
 }
 
 func (p *parser) ignore(n *yaml.Node) Ignore {
 	ignore := Ignore{Cards: everyPath(), File: p.file, Line: n.Line}
-	var emptyCards *yaml.Node
+	coverNothing := func(n *yaml.Node) {
+		ignore.Cards = nil
+		p.warn(n, `"cards" is empty, so this ignore covers no card; list the cards, or remove the ignore`)
+	}
 	blank := p.mapping(n, fields{
 		"rule": func(n *yaml.Node) { ignore.Rule = p.ruleID(n) },
 		"cards": func(n *yaml.Node) {
 			if isEmpty(n) {
-				emptyCards = n
+				coverNothing(n)
 			} else {
 				ignore.Cards = p.globs(n)
 			}
@@ -189,11 +185,7 @@ func (p *parser) ignore(n *yaml.Node) Ignore {
 		"until": func(n *yaml.Node) { ignore.Until = p.date(n) },
 	}, "rule", "reason")
 	if key := blank["cards"]; key != nil {
-		emptyCards = key
-	}
-	if emptyCards != nil {
-		ignore.Cards = nil
-		p.warn(emptyCards, `"cards" is empty, so this ignore covers no card; list the cards, or remove the ignore`)
+		coverNothing(key)
 	}
 	return ignore
 }

@@ -15,18 +15,16 @@ type Remote struct {
 	URL     string
 	Headers []string // as in "Authorization: Bearer ${CARDSCAN_TOKEN}"
 	Card    string
-	File    string
-	Line    int
 }
 
 func (p *parser) remotes(n *yaml.Node) {
 	lines := map[string]int{}
 	p.config.Remotes = listOf(p, n, func(n *yaml.Node) Remote {
-		remote := Remote{File: p.file, Line: n.Line}
+		var remote Remote
 		p.mapping(n, fields{
 			"url":     func(n *yaml.Node) { remote.URL = p.url(n) },
 			"headers": func(n *yaml.Node) { remote.Headers = p.headers(n) },
-			"card":    func(n *yaml.Node) { remote.Card = p.cleaned(n, "path", cleanPath) },
+			"card":    func(n *yaml.Node) { remote.Card = p.path(n) },
 		}, "url", "card")
 		file := strings.ToLower(remote.Card) // one file on macOS and Windows
 		if line, taken := lines[file]; taken {

@@ -105,12 +105,11 @@ func (p *parser) find(n *yaml.Node, key string) (pair, bool) {
 	return pair{}, false
 }
 
-// valueOf returns nil if the key is missing or has no value.
-func (p *parser) valueOf(n *yaml.Node, key string) *yaml.Node {
+// listAt is list for the value of a key, if it is there and has one.
+func (p *parser) listAt(n *yaml.Node, key string, each func(*yaml.Node)) {
 	if pair, found := p.find(n, key); found && !isNull(pair.value) {
-		return pair.value
+		p.list(pair.value, each)
 	}
-	return nil
 }
 
 // fields maps each valid key to what reads its value.
@@ -180,14 +179,17 @@ func asSwitch(n *yaml.Node) (on, isSwitch bool) {
 	return false, false
 }
 
-func (p *parser) cleaned(n *yaml.Node, what string, clean func(string) (string, error)) string {
-	value, err := clean(p.text(n))
+// parsed reads a value with parse. mistake is the format of the message: it takes the value, and then the error.
+func parsed[T any](p *parser, n *yaml.Node, parse func(string) (T, error), mistake string) T {
+	value, err := parse(p.text(n))
 	if err != nil {
-		p.fail(n, "the %s %s %v", what, safetext.Quote(n.Value), err)
+		p.fail(n, mistake, safetext.Quote(n.Value), err)
 	}
 	return value
 }
 
+func (p *parser) path(n *yaml.Node) string { return parsed(p, n, cleanPath, "the path %s %v") }
+
 func (p *parser) globs(n *yaml.Node) Globs {
-	return listOf(p, n, func(item *yaml.Node) string { return p.cleaned(item, "glob", cleanGlob) })
+	return listOf(p, n, func(item *yaml.Node) string { return parsed(p, item, cleanGlob, "the glob %s %v") })
 }

@@ -14,7 +14,6 @@ import (
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
-	"cardscan/scanner/internal/workspace"
 )
 
 // weighProposal completes a scan whose policy came from a revision, if the tree has a policy of its own.
@@ -29,7 +28,7 @@ func weighProposal(
 		return orError(result, scanErr)
 	}
 	if errors.Is(scanErr, snapshot.ErrNoCards) {
-		return nil, &workspace.PolicyError{
+		return nil, &policy.Error{
 			Path: inForce.ConfigPath, Message: scanErr.Error(), Revision: options.Policy.From, Err: scanErr,
 		}
 	}
@@ -127,7 +126,7 @@ func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Findin
 		Path:    inForce.ConfigPath,
 		Message: "once this change is merged, no scan will run: " + cause.Error(),
 	}
-	if fault := new(workspace.PolicyError); errors.As(cause, &fault) {
+	if fault := new(policy.Error); errors.As(cause, &fault) {
 		mistake.Path = fault.Path
 		mistake.Line = fault.Line
 	}

@@ -67,6 +67,14 @@ func (b Baseline) Entries() []Entry {
 	return entries
 }
 
+// NotIn lists the entries whose fingerprints the other baseline does not have for their cards.
+func (b Baseline) NotIn(other Baseline) []Entry {
+	return slices.DeleteFunc(b.Entries(), func(entry Entry) bool {
+		_, shared := other[entry.Card][entry.Fingerprint]
+		return shared
+	})
+}
+
 // Find returns the entry that accepts the finding for the card with this id, which may be an id that it once had.
 func (b Baseline) Find(f rules.Finding, id string) (Entry, bool) {
 	ofCard := b[storedID(id)]
@@ -152,7 +160,7 @@ func explainSyntax(data []byte, err error) error {
 	if line := conflictLine(data); line > 0 {
 		return fmt.Errorf("line %d: %w", line, ErrBaselineConflict)
 	}
-	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
+	if syntax, found := errors.AsType[*json.SyntaxError](err); found {
 		line := 1 + bytes.Count(data[:max(0, syntax.Offset-1)], []byte{'\n'})
 		err = fmt.Errorf("line %d: %w", line, err)
 	}

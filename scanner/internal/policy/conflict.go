@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"cardscan/scanner/internal/source"
 )
@@ -13,24 +14,21 @@ import (
 // ErrBaselineConflict is why a baseline with git's conflict markers is not read.
 var ErrBaselineConflict = errors.New("it has an unresolved merge conflict")
 
-// The lines with which git marks a conflict.
-var (
-	oursMarker   = []byte("<<<<<<<")
-	baseMarker   = []byte("|||||||")
-	theirsMarker = []byte("=======")
-	endMarker    = []byte(">>>>>>>")
+// The lines with which git marks a conflict start with these.
+const (
+	oursMarker   = "<<<<<<<"
+	baseMarker   = "|||||||"
+	theirsMarker = "======="
+	endMarker    = ">>>>>>>"
 )
 
 // conflictLine returns the line on which the first conflict starts, or 0.
 func conflictLine(data []byte) int {
-	number := 0
-	for line := range bytes.Lines(data) {
-		number++
-		if bytes.HasPrefix(line, oursMarker) {
-			return number
-		}
+	before, _, found := strings.Cut("\n"+string(data), "\n"+oursMarker)
+	if !found {
+		return 0
 	}
-	return 0
+	return 1 + strings.Count(before, "\n")
 }
 
 // MergeBaseline reads a baseline that has conflict markers, and returns the entries of both sides.
@@ -45,8 +43,8 @@ func MergeBaseline(files source.Source) (Baseline, error) {
 	// Entries are read one by one, because a merge may leave a comma too many or too few between them.
 	flatObject := regexp.MustCompile(`\{(?:[^{}\[\]"]|"(?:[^"\\]|\\.)*")*\}`)
 	var entries []Entry
-	for _, side := range sidesOf(data) {
-		for _, text := range flatObject.FindAll(side, -1) {
+	for _, marker := range [...]string{oursMarker, theirsMarker} {
+		for _, text := range flatObject.FindAll(sideOf(data, marker), -1) {
 			var entry Entry
 			if err := json.Unmarshal(text, &entry); err != nil {
 				return nil, fmt.Errorf("an entry is damaged, so merge the two sides by hand: %w", err)
@@ -57,31 +55,18 @@ func MergeBaseline(files source.Source) (Baseline, error) {
 	return NewBaseline(entries), nil
 }
 
-// sidesOf returns the file as each of the two branches would have it.
-func sidesOf(data []byte) [2][]byte {
-	var ours, theirs []byte
-	section := endMarker
+// sideOf returns the file as the branch would have it whose lines follow the marker.
+func sideOf(data []byte, marker string) (side []byte) {
+	keep := true
 	for line := range bytes.Lines(data) {
-		if marker := markerOf(line); marker != nil {
-			section = marker
-			continue
-		}
-		shared := bytes.Equal(section, endMarker)
-		if shared || bytes.Equal(section, oursMarker) {
-			ours = append(ours, line...)
-		}
-		if shared || bytes.Equal(section, theirsMarker) {
-			theirs = append(theirs, line...)
+		switch start := string(line[:min(len(line), len(marker))]); start {
+		case oursMarker, baseMarker, theirsMarker, endMarker:
+			keep = start == marker || start == endMarker
+		default:
+			if keep {
+				side = append(side, line...)
+			}
 		}
 	}
-	return [2][]byte{ours, theirs}
-}
-
-func markerOf(line []byte) []byte {
-	for _, marker := range [...][]byte{oursMarker, baseMarker, theirsMarker, endMarker} {
-		if bytes.HasPrefix(line, marker) {
-			return marker
-		}
-	}
-	return nil
+	return side
 }

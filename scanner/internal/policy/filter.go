@@ -130,38 +130,27 @@ func groupOf(f rules.Finding) Omission {
 
 // Finish sorts the findings and keeps each rule's most severe ones.
 func (f *Filter) Finish() Filtered {
-	slices.SortStableFunc(f.result.Findings, CompareFindings)
-	if len(f.result.Findings) >= maxShown && !f.policy.uncapped {
-		f.cap()
+	all := f.result.Findings
+	slices.SortStableFunc(all, CompareFindings)
+	if len(all) < maxShown || f.policy.uncapped {
+		return f.result
 	}
-	return f.result
-}
-
-func (f *Filter) cap() {
-	shown := map[string]int{}
-	lastOfRule := map[string]int{}
-	var groups []Omission
 	var kept []rules.Finding
-	for _, finding := range f.result.Findings {
+	shown := map[string][]int{} // by rule, indexes into kept
+	for i, finding := range all {
 		group := groupOf(finding)
-		if !slices.Contains(groups, group) {
-			groups = append(groups, group)
+		if len(shown[group.Rule]) < maxShown {
+			shown[group.Rule] = append(shown[group.Rule], len(kept))
+			kept = append(kept, finding)
+			f.counts[group]--
 		}
-		if shown[finding.Rule] == maxShown {
-			continue
-		}
-		shown[finding.Rule]++
-		f.counts[group]--
-		lastOfRule[finding.Rule] = len(kept)
-		kept = append(kept, finding)
-	}
-	for _, group := range groups {
-		group.Count = f.counts[group]
-		if group.Count > 0 {
+		endsGroup := i == len(all)-1 || groupOf(all[i+1]) != group
+		if group.Count = f.counts[group]; endsGroup && group.Count > 0 {
 			f.result.Omitted = append(f.result.Omitted, group)
 			more := fmt.Sprintf(" (and %d more %s %s in this card)", group.Count, group.Severity, group.Rule)
-			kept[lastOfRule[group.Rule]].Message += more
+			kept[shown[group.Rule][maxShown-1]].Message += more
 		}
 	}
 	f.result.Findings = kept
+	return f.result
 }

@@ -36,14 +36,22 @@ func (o Options) ConfigOnly() Options {
 	return o
 }
 
-// FileError is a fault in one of the policy's files.
-type FileError struct {
-	Path string // from the root
-	Err  error  // it names the file as the user would
+// Error is a fault that the configuration, the baseline or a key set causes.
+type Error struct {
+	Path    string // from the root
+	Line    int    // 0 if the fault has no line
+	Message string // the fault without its place
+
+	Revision string // not empty if the policy was read from this revision, and the tree has another
+	Unstaged bool   // the file was read from the index, and the copy on disk differs
+
+	Err error // it names the file as the user would
 }
 
-func (e *FileError) Error() string { return e.Err.Error() }
-func (e *FileError) Unwrap() error { return e.Err }
+func (e *Error) Error() string { return e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
+func faultIn(path string, err error) error { return &Error{Path: path, Message: err.Error(), Err: err} }
 
 // input is a file as the policy read it.
 type input struct {
@@ -59,17 +67,24 @@ type loader struct {
 }
 
 // Load reads the policy from files. A file outside the root comes from the disk.
-func Load(files source.Source, paths workdir.Paths, options Options) (*Policy, error) {
-	l := loader{&Policy{inputs: map[string]input{}, keys: map[string]*rules.Keys{}}, files, paths}
+func Load(files source.Source, paths workdir.Paths, options Options) (_ *Policy, err error) {
+	p := &Policy{ForcesCode: options.Code, today: today(), inputs: map[string]input{}, keys: map[string]*rules.Keys{}}
+	l := loader{p, files, paths}
 	if err := l.loadConfig(options); err != nil {
 		return nil, err
 	}
-	if err := l.applyOptions(options); err != nil {
-		return nil, err
+	p.Block = cmp.Or(options.Block, p.Config.Block)
+	p.Report = min(cmp.Or(options.Report, p.Config.Report), p.Block) // what blocks is always reported
+	for _, text := range options.AllowHosts {
+		host, err := rules.ParseHost(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s is %w", safetext.Quote(text), err)
+		}
+		p.hosts = append(p.hosts, host)
 	}
 	if !options.NoBaseline {
-		if err := l.loadBaseline(); err != nil {
-			return nil, l.fault(BaselineName, err)
+		if p.Baseline, err = decodeBaseline(l.read(BaselineName, maxBaselineSize)); err != nil {
+			return nil, faultIn(BaselineName, fmt.Errorf("%s: %w", paths.Show(BaselineName), err))
 		}
 	}
 	if !options.NoKeys {
@@ -77,7 +92,7 @@ func Load(files source.Source, paths workdir.Paths, options Options) (*Policy, e
 			return nil, err
 		}
 	}
-	return l.Policy, nil
+	return p, nil
 }
 
 // FromConfig is the policy of a configuration alone.
@@ -119,10 +134,6 @@ func (l loader) read(path string, limit int) ([]byte, error) {
 	return data, err
 }
 
-func (l loader) fault(path string, err error) error {
-	return &FileError{path, fmt.Errorf("%s: %w", l.paths.Show(path), err)}
-}
-
 func (l loader) loadConfig(options Options) error {
 	l.ConfigPath = config.Name
 	if options.Config != "" {
@@ -137,17 +148,16 @@ func (l loader) loadConfig(options Options) error {
 			return err
 		}
 	case err != nil:
-		return l.fault(l.ConfigPath, err)
+		return faultIn(l.ConfigPath, fmt.Errorf("%s: %w", l.paths.Show(l.ConfigPath), err))
 	}
 
 	l.Config, err = config.Load(l.ConfigPath, data, func(path string) ([]byte, error) {
 		return l.read(path, config.MaxSize)
 	})
-	var mistake config.Error
-	if errors.As(err, &mistake) {
+	if mistake, found := errors.AsType[config.Error](err); found {
 		path := mistake.File
 		mistake.File = l.paths.Show(path)
-		return &FileError{path, mistake}
+		return &Error{Path: path, Line: mistake.Line, Message: mistake.Message, Err: mistake}
 	}
 	return err
 }
@@ -157,54 +167,28 @@ func (l loader) refuseNearMiss() error {
 	const nearMiss = ".cardlint.yml"
 	exists, err := source.Exists(l.files, nearMiss)
 	if exists && err == nil {
-		return &FileError{config.Name, fmt.Errorf("%s is not read; rename it to %s", l.paths.Show(nearMiss), config.Name)}
+		return faultIn(config.Name, fmt.Errorf("%s is not read; rename it to %s", l.paths.Show(nearMiss), config.Name))
 	}
-	return err
-}
-
-func (l loader) applyOptions(options Options) error {
-	l.today = today()
-	l.ForcesCode = options.Code
-	l.Block = cmp.Or(options.Block, l.Config.Block)
-	l.Report = min(cmp.Or(options.Report, l.Config.Report), l.Block) // what blocks is always reported
-	for _, text := range options.AllowHosts {
-		host, err := rules.ParseHost(text)
-		if err != nil {
-			return fmt.Errorf("%s is %w", safetext.Quote(text), err)
-		}
-		l.hosts = append(l.hosts, host)
-	}
-	return nil
-}
-
-func (l loader) loadBaseline() (err error) {
-	l.Baseline, err = decodeBaseline(l.read(BaselineName, maxBaselineSize))
 	return err
 }
 
 func (l loader) loadKeys(options Options) error {
+	sets := l.Config.Keys
 	if options.JWKS != "" {
 		l.keysOfAll, _ = l.paths.FromRoot(options.JWKS)
-		return l.loadKeySet(l.keysOfAll)
+		sets = []config.KeySet{{JWKS: l.keysOfAll}}
 	}
-	for _, set := range l.Config.Keys {
-		if err := l.loadKeySet(set.JWKS); err != nil {
-			return err
+	for _, set := range sets {
+		if l.keys[set.JWKS] != nil {
+			continue
 		}
-	}
-	return nil
-}
-
-func (l loader) loadKeySet(path string) error {
-	if l.keys[path] != nil {
-		return nil
-	}
-	data, err := l.read(path, signature.MaxKeysSize)
-	if err == nil {
-		l.keys[path], err = rules.ParseKeys(data)
-	}
-	if err != nil {
-		return &FileError{path, fmt.Errorf("the key set %s: %w", l.paths.Show(path), err)}
+		data, err := l.read(set.JWKS, signature.MaxKeysSize)
+		if err == nil {
+			l.keys[set.JWKS], err = rules.ParseKeys(data)
+		}
+		if err != nil {
+			return faultIn(set.JWKS, fmt.Errorf("the key set %s: %w", l.paths.Show(set.JWKS), err))
+		}
 	}
 	return nil
 }

@@ -50,9 +50,7 @@ func (p *Policy) ConfigFiles() []string { return append([]string{p.ConfigPath}, 
 
 // SameConfig reports whether two policies were loaded from the same text of the configuration.
 func (p *Policy) SameConfig(other *Policy) bool {
-	return p.HasConfig == other.HasConfig && !slices.ContainsFunc(p.ConfigFiles(), func(path string) bool {
-		return !bytes.Equal(p.inputs[path].data, other.inputs[path].data)
-	})
+	return p.HasConfig == other.HasConfig && slices.EqualFunc(p.ConfigText(), other.ConfigText(), bytes.Equal)
 }
 
 // ConfigText is all the text that the configuration was loaded from.

@@ -8,26 +8,9 @@ import (
 	"reflect"
 
 	"cardscan/rules/pin"
-	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/source"
 )
-
-// PolicyError is a fault that the configuration, the baseline or a key set causes.
-type PolicyError struct {
-	Path    string // from the root
-	Line    int    // 0 if the fault has no line
-	Message string // the fault without its place
-
-	Revision string // not empty if the policy was read from this revision, and the tree has another
-	Unstaged bool   // the file was read from the index, and the copy on disk differs
-
-	Err error
-}
-
-func (e *PolicyError) Error() string { return e.Err.Error() }
-
-func (e *PolicyError) Unwrap() error { return e.Err }
 
 // keptPolicy serves later scans for as long as its files stay the same.
 type keptPolicy struct {
@@ -67,23 +50,15 @@ func (w *Workspace) ConfigIn(files source.Source, options policy.Options) *polic
 
 // describePolicyError says where the faulty file was read from, since the copy that the user sees may be sound.
 func (w *Workspace) describePolicyError(ctx context.Context, files source.Source, revision string, err error) error {
-	var fault *policy.FileError
-	if !errors.As(err, &fault) {
-		return err
-	}
-	described := &PolicyError{Path: fault.Path, Message: err.Error(), Err: err}
-	if mistake := (config.Error{}); errors.As(err, &mistake) {
-		described.Line = mistake.Line
-		described.Message = mistake.Message
-	}
+	fault, isFault := errors.AsType[*policy.Error](err)
 	switch _, isIndex := files.(*source.Index); {
-	case !filepath.IsLocal(fault.Path):
+	case !isFault || !filepath.IsLocal(fault.Path):
 	case revision != "":
-		described.Revision = revision
+		fault.Revision = revision
 	case isIndex:
-		described.Unstaged = DiffersOnDisk(files, w.Disk(ctx), fault.Path)
+		fault.Unstaged = DiffersOnDisk(files, w.Disk(ctx), fault.Path)
 	}
-	return described
+	return err
 }
 
 // DiffersOnDisk reports whether the disk has a file, and it is not what the index has.
