@@ -61,39 +61,26 @@ func DescribeAgent(e snapshot.Entry, pin *rules.Pin) *Agent {
 	a.Auth = card.Auth()
 	a.Anonymous, known = card.Anonymous()
 	a.Unknown.Auth = !known
-	a.addSkills(card)
-	a.addEndpoints(card)
+	if a.Skills, known = card.SkillIDs(); !known {
+		a.Unknown.Skills = true
+		for _, skill := range card.Skills() {
+			if skill.ID != "" {
+				a.Skills = append(a.Skills, skill.ID)
+			}
+		}
+	}
+	a.URLs, a.Hosts = EndpointsOf(card)
 	a.Unknown.Hosts = scan.NotCheckedIn(card).Endpoint
 	return a
 }
 
-func (a *Agent) addSkills(card *rules.Card) {
-	var known bool
-	if a.Skills, known = card.SkillIDs(); known {
-		return
-	}
-	a.Unknown.Skills = true
-	for _, skill := range card.Skills() {
-		if skill.ID != "" {
-			a.Skills = append(a.Skills, skill.ID)
-		}
-	}
-}
-
-// HostsOf lists the hosts of a card's endpoints.
-func HostsOf(card *rules.Card) []string {
-	var a Agent
-	a.addEndpoints(card)
-	return a.Hosts
-}
-
-func (a *Agent) addEndpoints(card *rules.Card) {
+// EndpointsOf gives Agent.URLs and Agent.Hosts.
+func EndpointsOf(card *rules.Card) (urls, hosts []string) {
 	for _, endpoint := range card.Endpoints() {
-		a.URLs = append(a.URLs, cmp.Or(endpoint.URL, endpoint.Expression))
-		a.Hosts = append(a.Hosts, endpoint.Host)
+		urls = append(urls, cmp.Or(endpoint.URL, endpoint.Expression))
+		hosts = append(hosts, endpoint.Host)
 	}
-	a.URLs = Distinct(a.URLs)
-	a.Hosts = Distinct(a.Hosts)
+	return Distinct(urls), Distinct(hosts)
 }
 
 // Distinct drops the empty and the repeated texts, and keeps the order.

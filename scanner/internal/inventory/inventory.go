@@ -90,7 +90,7 @@ func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
 	if err != nil {
 		return listedFile{}, err
 	}
-	var file listedFile
+	file := listedFile{unchecked: c.Unchecked()}
 	for _, e := range slices.Concat(c.Checked, c.Lost) {
 		pin, err := now.PinOf(e.ID)
 		if err != nil {
@@ -106,7 +106,6 @@ func listFile(now *snapshot.Snapshot, t snapshot.Target) (listedFile, error) {
 		file.agents = append(file.agents, agent)
 		file.cards = append(file.cards, summary)
 	}
-	file.unchecked = c.Unchecked()
 	return file, nil
 }
 

@@ -1,6 +1,9 @@
 package review
 
 import (
+	"cmp"
+	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -8,27 +11,10 @@ import (
 	"cardscan/scanner/internal/changes"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/inventory"
+	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 )
-
-// reviewer describes the fates that a history has worked out.
-type reviewer struct {
-	*history.Reach
-	fatesIn map[string][]changes.Change // by the file in which the card was seen last
-	roles   map[string]string           // of the policy's files on either side, by path
-	edited  map[string]reviewedFile     // see editedFiles
-}
-
-func newReviewer(h *history.History, edited map[string]reviewedFile) *reviewer {
-	r := &reviewer{Reach: h.Reach, roles: policyRoles(h.Before, h.Now), edited: edited}
-	r.fatesIn = map[string][]changes.Change{}
-	for _, fate := range h.Fates {
-		file := reader.ParseID(fate.ID()).Path
-		r.fatesIn[file] = append(r.fatesIn[file], fate)
-	}
-	return r
-}
 
 // reviewedFile is what one affected file adds to a review.
 type reviewedFile struct {
@@ -39,11 +25,23 @@ type reviewedFile struct {
 
 // fileReview compares the two versions of one file.
 type fileReview struct {
-	*reviewer
+	*history.Reach
 	reviewedFile
 	path    string
+	fates   []changes.Change // of the cards that were seen last in this file
 	was, is snapshot.Contents
 	sources map[string]snapshot.Contents // the earlier file from which a card has last moved here
+}
+
+// side is a card before or after the change.
+type side struct {
+	snapshot.Entry
+	checked bool
+}
+
+func sideIn(c snapshot.Contents, id reader.ID) *side {
+	e, checked := c.Find(id)
+	return &side{e, checked}
 }
 
 // editedFiles holds the reviews of the files that have the same checked cards on both sides. They are made while the
@@ -58,59 +56,65 @@ func (e *editedFiles) review(reach *history.Reach, path string, was, is snapshot
 	if len(is.Checked) == 0 || !slices.EqualFunc(was.Checked, is.Checked, sameID) {
 		return nil
 	}
-	f := fileReview{reviewer: &reviewer{Reach: reach}, path: path, was: was, is: is}
-	err := f.describeAll()
+	file, err := (&fileReview{Reach: reach, path: path, was: was, is: is}).describeAll()
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.byPath[path] = f.reviewedFile
+	e.byPath[path] = file
 	return err
 }
 
-func (r *reviewer) reviewFile(path string) (reviewedFile, error) {
-	if r.roles[path] != "" {
-		return reviewedFile{}, nil
+// reviewAffected reviews each affected file that has none of the policy's roles.
+func reviewAffected(
+	ctx context.Context, h *history.History, roles map[string]string, edited map[string]reviewedFile,
+) ([]reviewedFile, error) {
+	fatesIn := map[string][]changes.Change{}
+	for _, fate := range h.Fates {
+		file := reader.ParseID(fate.ID()).Path
+		fatesIn[file] = append(fatesIn[file], fate)
+		if fate.Kind != changes.Changed { // a card has moved in, which that review did not know
+			delete(edited, file)
+		}
 	}
-	hasArrival := slices.ContainsFunc(r.fatesIn[path], func(c changes.Change) bool { return c.Kind != changes.Changed })
-	if done, found := r.edited[path]; found && !hasArrival {
-		return done, nil
-	}
-	f := fileReview{reviewer: r, path: path}
-	matters, err := f.matters()
-	if !matters || err != nil {
-		return reviewedFile{}, err
-	}
-	if err := f.read(); err != nil {
-		return reviewedFile{}, err
-	}
-	err = f.describeAll()
-	return f.reviewedFile, err
+	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(h.Affected)), func(path string) bool { return roles[path] != "" })
+	return parallel.Map(ctx, paths, func(path string) (reviewedFile, error) {
+		if done, found := edited[path]; found {
+			return done, nil
+		}
+		f := fileReview{Reach: h.Reach, path: path, fates: fatesIn[path]}
+		if matters, err := f.matters(); !matters || err != nil {
+			return reviewedFile{}, err
+		}
+		if err := f.read(); err != nil {
+			return reviewedFile{}, err
+		}
+		return f.describeAll()
+	})
 }
 
-func (f *fileReview) describeAll() error {
+func (f *fileReview) describeAll() (reviewedFile, error) {
 	hasFate := map[string]bool{}
-	for _, fate := range f.fatesIn[f.path] {
+	for _, fate := range f.fates {
 		hasFate[fate.ID()] = true
 		if err := f.describeFate(fate); err != nil {
-			return err
+			return reviewedFile{}, err
 		}
 	}
-	for _, e := range slices.Concat(f.is.Checked, f.is.Strays) {
-		earlier, wasChecked := f.was.Find(e.ID)
-		_, isChecked := f.is.Find(e.ID)
-		if hasFate[e.ID.String()] || !wasChecked && !isChecked {
+	for i, e := range slices.Concat(f.is.Checked, f.is.Strays) {
+		earlier, current := sideIn(f.was, e.ID), &side{e, i < len(f.is.Checked)}
+		if hasFate[e.ID.String()] || !earlier.checked && !current.checked {
 			continue
 		}
-		if err := f.describeBothSides(earlier, e); err != nil {
-			return err
+		if err := f.describe(earlier, current); err != nil {
+			return reviewedFile{}, err
 		}
 	}
 	f.describeRest()
-	return nil
+	return f.reviewedFile, nil
 }
 
 // matters reports, without reading the file, whether the change may do something to a card in it.
 func (f *fileReview) matters() (bool, error) {
-	if len(f.fatesIn[f.path]) > 0 || f.Touched[f.path] && f.Now.MayBeStrayJSON(f.path) {
+	if len(f.fates) > 0 || f.Touched[f.path] && f.Now.MayBeStrayJSON(f.path) {
 		return true, nil
 	}
 	checked, err := f.CheckedOnEitherSide(f.path)
@@ -149,80 +153,68 @@ func (f *fileReview) read() (err error) {
 }
 
 func (f *fileReview) describeFate(fate changes.Change) error {
-	earlier, _, err := f.earlier(reader.ParseID(fate.Before.ID))
+	current := sideIn(f.is, reader.ParseID(fate.ID()))
+	if fate.Kind == changes.Added {
+		return f.describe(nil, current)
+	}
+	earlier, err := f.earlier(reader.ParseID(fate.Before.ID))
 	if err != nil {
 		return err
 	}
-	current, _ := f.is.Find(reader.ParseID(fate.ID()))
-	switch {
-	case fate.Kind == changes.Added:
-		return f.describeOneSide(nil, &current)
-	case fate.Kind == changes.Removed && f.Unseen[f.path] == "":
-		return f.describeOneSide(&earlier, nil)
-	case fate.Kind == changes.Moved:
-		if overwritten, checked := f.was.Find(current.ID); checked {
-			if err := f.describeOneSide(&overwritten, nil); err != nil {
-				return err
-			}
+	if fate.Kind == changes.Removed && f.Unseen[f.path] == "" {
+		return f.describe(earlier, nil)
+	}
+	if overwritten := sideIn(f.was, current.ID); fate.Kind == changes.Moved && overwritten.checked {
+		if err := f.describe(overwritten, nil); err != nil {
+			return err
 		}
 	}
-	return f.describeBothSides(earlier, current)
+	return f.describe(earlier, current)
 }
 
 // earlier finds a card before the change, in any file.
-func (f *fileReview) earlier(id reader.ID) (e snapshot.Entry, checked bool, err error) {
+func (f *fileReview) earlier(id reader.ID) (_ *side, err error) {
 	c, isRead := f.sources[id.Path]
-	switch {
-	case id.Path == "":
-		return snapshot.Entry{}, false, nil
-	case id.Path == f.path:
+	if id.Path == f.path {
 		c = f.was
-	case !isRead:
+	} else if !isRead {
 		if c, err = f.Before.Apart().Read(f.Before.Target(id.Path)); err != nil {
-			return snapshot.Entry{}, false, err
+			return nil, err
 		}
 		f.sources = map[string]snapshot.Contents{id.Path: c}
 	}
-	e, checked = c.Find(id)
-	return e, checked, nil
+	return sideIn(c, id), nil
 }
 
-// describeOneSide adds a card that is added or removed. The other side is nil.
-func (f *fileReview) describeOneSide(earlier, current *snapshot.Entry) error {
+// describe adds a card, if anything about it differs. One side is nil if the card is added or removed.
+func (f *fileReview) describe(earlier, current *side) error {
 	pinBefore, pinNow, err := f.pinsOf(earlier, current)
-	var change AgentChange
-	change.comparePins(pinBefore, pinNow)
-	if current == nil {
-		change.Before = inventory.DescribeAgent(*earlier, pinBefore)
-	} else {
-		change.After = inventory.DescribeAgent(*current, pinNow)
-	}
-	f.agents = append(f.agents, change)
-	return err
-}
-
-// describeBothSides adds a card that is there before and after the change, if anything about it differs.
-func (f *fileReview) describeBothSides(earlier, current snapshot.Entry) error {
-	pinBefore, pinNow, err := f.pinsOf(&earlier, &current)
 	if err != nil {
 		return err
 	}
-	var change AgentChange
-	change.comparePins(pinBefore, pinNow)
-	if change.Checked, err = f.compareChecks(earlier, current); err != nil {
-		return err
-	}
-	if earlier.ID == current.ID && f.isSame(earlier.Card, current.Card) && change.Pin == "" && change.Checked == "" {
-		return nil
-	}
-	change.Before = inventory.DescribeAgent(earlier, pinBefore)
-	change.After = inventory.DescribeAgent(current, pinNow)
-	if change.Before.Err == nil && change.After.Err == nil {
-		change.Changes = diffCards(earlier.Card, current.Card)
-	}
-	pinsMatch := change.Before.Pin == rules.PinMatch && change.After.Pin == rules.PinMatch
-	if !pinsMatch && change.Pin == wasChanged && pinBefore.Snapshot != nil && pinNow.Snapshot != nil {
-		change.PinChanges = diffCards(pinBefore.Snapshot, pinNow.Snapshot)
+	change := comparePins(pinBefore, pinNow)
+	switch {
+	case earlier == nil:
+		change.After = inventory.DescribeAgent(current.Entry, pinNow)
+	case current == nil:
+		change.Before = inventory.DescribeAgent(earlier.Entry, pinBefore)
+	default:
+		// A card that cannot be read counts as neither checked nor unchecked.
+		if earlier.checked != current.checked && earlier.Card.IsCard() && current.Card.IsCard() {
+			change.Checked = changeOf(earlier.checked, current.checked)
+		}
+		if earlier.ID == current.ID && f.isSame(earlier.Card, current.Card) && change.Pin == "" && change.Checked == "" {
+			return nil
+		}
+		change.Before = inventory.DescribeAgent(earlier.Entry, pinBefore)
+		change.After = inventory.DescribeAgent(current.Entry, pinNow)
+		if change.Before.Err == nil && change.After.Err == nil {
+			change.Changes = diffCards(earlier.Card, current.Card)
+		}
+		pinsMatch := change.Before.Pin == rules.PinMatch && change.After.Pin == rules.PinMatch
+		if !pinsMatch && change.Pin == wasChanged && pinBefore.Snapshot != nil && pinNow.Snapshot != nil {
+			change.PinChanges = diffCards(pinBefore.Snapshot, pinNow.Snapshot)
+		}
 	}
 	f.agents = append(f.agents, change)
 	return nil
@@ -243,26 +235,17 @@ func diffCards(earlier, current *rules.Card) []rules.Change {
 	return []rules.Change{{Class: "contract", Text: "the code that makes the card changed"}}
 }
 
-// compareChecks says whether scans start or stop checking a card. A card that cannot be read counts as neither.
-func (f *fileReview) compareChecks(earlier, current snapshot.Entry) (string, error) {
-	_, wasChecked, err := f.earlier(earlier.ID)
-	_, isChecked := f.is.Find(current.ID)
-	if wasChecked == isChecked || !earlier.Card.IsCard() || !current.Card.IsCard() {
-		return "", err
-	}
-	return changeOf(wasChecked, isChecked), err
-}
-
 // describeRest adds what a changed file holds beside its checked cards.
 func (f *fileReview) describeRest() {
 	if !f.Touched[f.path] {
 		return
 	}
 	change := f.Changed[f.path]
-	file := FileChange{Path: f.path, Change: changeOf(!change.Added, !change.Deleted)}
-	if file.Details = diffSkills(f.was.Skills, f.is.Skills); len(file.Details) > 0 {
-		file.Role = "skills"
-		f.files = append(f.files, file)
+	add := func(role string, details []string) {
+		f.files = append(f.files, FileChange{f.path, role, changeOf(!change.Added, !change.Deleted), details})
+	}
+	if details := diffSkills(f.was.Skills, f.is.Skills); len(details) > 0 {
+		add("skills", details)
 	}
 
 	places := f.is.Unchecked()
@@ -275,13 +258,11 @@ func (f *fileReview) describeRest() {
 	if len(places) == 0 || isSaid {
 		return
 	}
-	file.Role = "unchecked"
-	file.Details = nil
+	var reasons []string
 	for _, place := range places {
-		file.Details = append(file.Details, place.Why)
+		reasons = append(reasons, place.Why)
 	}
-	file.Details = inventory.Distinct(file.Details)
-	f.files = append(f.files, file)
+	add("unchecked", inventory.Distinct(reasons))
 }
 
 // diffSkills compares the skills of a source file with no card. Either side may be nil.
@@ -289,14 +270,9 @@ func diffSkills(earlier, current *rules.Card) []string {
 	if earlier == nil && current == nil {
 		return nil
 	}
-	if earlier == nil {
-		earlier = rules.Parse([]byte(`{"skills": []}`))
-	}
-	if current == nil {
-		current = rules.Parse([]byte(`{"skills": []}`))
-	}
+	none := rules.Parse([]byte(`{"skills": []}`))
 	var texts []string
-	for _, change := range rules.Diff(earlier, current) {
+	for _, change := range rules.Diff(cmp.Or(earlier, none), cmp.Or(current, none)) {
 		texts = append(texts, change.Text)
 	}
 	return texts

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"slices"
@@ -14,41 +15,34 @@ import (
 	"cardscan/scanner/internal/snapshot"
 )
 
-// domainOf is the part of a host that somebody has registered, such as acme.co.uk, or else the whole host.
-func domainOf(host string) string {
-	if _, err := netip.ParseAddr(host); err == nil {
-		return host
-	}
-	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
-		return domain
-	}
-	return host
-}
-
-func domainsOf(agent *inventory.Agent) []string {
-	if agent == nil {
-		return nil
-	}
-	var domains []string
-	for _, host := range agent.Hosts {
-		domains = append(domains, domainOf(host))
+// domainsOf gives the part of each host that somebody has registered, such as acme.co.uk, or else the whole host.
+func domainsOf(hosts []string) (domains []string) {
+	for _, host := range hosts {
+		if _, err := netip.ParseAddr(host); err != nil {
+			domain, _ := publicsuffix.EffectiveTLDPlusOne(host) // it fails for a bare suffix
+			host = cmp.Or(domain, host)
+		}
+		domains = append(domains, host)
 	}
 	return inventory.Distinct(domains)
 }
 
 // findNewDomains fills in AgentChange.NewDomains. It reads other cards only while a domain may still be new.
 func findNewDomains(ctx context.Context, s *scan.Selection, agents []AgentChange) error {
-	search := domainSearch{now: s.Now, unused: map[string]bool{}, reviewed: map[string]bool{}}
+	search := domainSearch{unused: map[string]bool{}}
+	reviewed := map[string]bool{} // the ids of the cards that may have been on other domains before
 	for _, change := range agents {
 		if change.After != nil {
-			search.reviewed[change.After.ID] = true
-		}
-		for _, domain := range domainsOf(change.After) {
-			search.unused[domain] = true
+			reviewed[change.After.ID] = true
+			for _, domain := range domainsOf(change.After.Hosts) {
+				search.unused[domain] = true
+			}
 		}
 	}
 	for _, change := range agents {
-		search.strike(domainsOf(change.Before))
+		if change.Before != nil {
+			search.strike(change.Before.Hosts)
+		}
 	}
 	if search.isDone() {
 		return nil
@@ -57,31 +51,41 @@ func findNewDomains(ctx context.Context, s *scan.Selection, agents []AgentChange
 	if err != nil {
 		return err
 	}
-	if _, err := parallel.Map(ctx, targets, search.strikeUnchanged); err != nil {
+	_, err = parallel.Map(ctx, targets, func(t snapshot.Target) (none struct{}, _ error) {
+		if search.isDone() || reviewed[t.Path] {
+			return none, nil
+		}
+		c, err := s.Now.Read(t)
+		for _, e := range c.Checked {
+			if !reviewed[e.ID.String()] {
+				_, hosts := inventory.EndpointsOf(e.Card)
+				search.strike(hosts)
+			}
+		}
+		return none, err
+	})
+	if err != nil || !search.sawDomain { // among the first agents, no domain stands out
 		return err
 	}
-	if !search.sawDomain { // among the first agents, no domain stands out
-		return nil
-	}
+	isUsed := func(domain string) bool { return !search.unused[domain] }
 	for i, change := range agents {
-		agents[i].NewDomains = slices.DeleteFunc(domainsOf(change.After), func(d string) bool { return !search.unused[d] })
+		if change.After != nil {
+			agents[i].NewDomains = slices.DeleteFunc(domainsOf(change.After.Hosts), isUsed)
+		}
 	}
 	return nil
 }
 
 type domainSearch struct {
-	now      *snapshot.Snapshot
-	reviewed map[string]bool // the ids of the cards that may have been on other domains before
-
 	mu        sync.Mutex
 	unused    map[string]bool // the domains on which no earlier agent has been seen so far
 	sawDomain bool
 }
 
-func (s *domainSearch) strike(domains []string) {
+func (s *domainSearch) strike(hosts []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, domain := range domains {
+	for _, domain := range domainsOf(hosts) {
 		delete(s.unused, domain)
 		s.sawDomain = true
 	}
@@ -91,17 +95,4 @@ func (s *domainSearch) isDone() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return len(s.unused) == 0
-}
-
-func (s *domainSearch) strikeUnchanged(t snapshot.Target) (struct{}, error) {
-	if s.isDone() || s.reviewed[t.Path] {
-		return struct{}{}, nil
-	}
-	c, err := s.now.Read(t)
-	for _, e := range c.Checked {
-		if !s.reviewed[e.ID.String()] {
-			s.strike(domainsOf(&inventory.Agent{Hosts: inventory.HostsOf(e.Card)}))
-		}
-	}
-	return struct{}{}, err
 }

@@ -14,6 +14,7 @@ import (
 	"cardscan/rules"
 	"cardscan/rules/pin"
 	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
@@ -35,19 +36,16 @@ func policyRoles(versions ...*snapshot.Snapshot) map[string]string {
 }
 
 // reviewOtherFiles describes the policy's files, the pins that no reviewed card uses, and the submodules out of sight.
-func (r *reviewer) reviewOtherFiles(usedPins map[string]bool) ([]FileChange, error) {
-	roles := maps.Clone(r.roles)
+func reviewOtherFiles(r *history.Reach, roles map[string]string, usedPins map[string]bool) ([]FileChange, error) {
 	for path := range r.Touched {
-		if usedPins[path] || roles[path] != "" {
-			continue
-		}
-		if r.Now.Policy.Config.MayBePin(path) || r.Before.Policy.Config.MayBePin(path) {
+		mayBePin := r.Now.Policy.Config.MayBePin(path) || r.Before.Policy.Config.MayBePin(path)
+		if mayBePin && !usedPins[path] && roles[path] == "" {
 			roles[path] = "pin"
 		}
 	}
 	var files []FileChange
 	for path, role := range roles {
-		file, err := r.reviewOtherFile(path, role)
+		file, err := reviewOtherFile(r, path, role)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +64,7 @@ func (r *reviewer) reviewOtherFiles(usedPins map[string]bool) ([]FileChange, err
 }
 
 // reviewOtherFile returns nil if the file is the same on both sides, or is not the pin that it seemed to be.
-func (r *reviewer) reviewOtherFile(path, role string) (*FileChange, error) {
+func reviewOtherFile(r *history.Reach, path, role string) (*FileChange, error) {
 	if touched, err := r.Touches(path); !touched || err != nil {
 		return nil, err
 	}
@@ -85,7 +83,7 @@ func (r *reviewer) reviewOtherFile(path, role string) (*FileChange, error) {
 			return nil, nil
 		}
 	case role == "baseline":
-		file.Details = r.diffBaselines()
+		file.Details = diffBaselines(r)
 	case current.refusal != "":
 		file.Details = []string{"it cannot be read: " + safetext.Printable(current.refusal)}
 	case role == "keys":
@@ -141,21 +139,19 @@ func diffLines(earlier, current string) []string {
 }
 
 // diffBaselines counts, for each card and rule, the entries that a change adds and removes. Additions come first.
-func (r *reviewer) diffBaselines() []string {
+func diffBaselines(r *history.Reach) []string {
 	current, err := policy.ReadBaseline(r.Now.Files)
 	if err != nil {
 		return []string{"it cannot be read: " + safetext.Printable(err.Error())}
 	}
 	earlier, _ := policy.ReadBaseline(r.Before.Files) // a broken one accepted nothing
-	return slices.Concat(entriesOnlyIn(current, earlier, "accepts"), entriesOnlyIn(earlier, current, "stops accepting"))
+	return append(tally("accepts", current.NotIn(earlier)), tally("stops accepting", earlier.NotIn(current))...)
 }
 
-func entriesOnlyIn(baseline, other policy.Baseline, verb string) []string {
+func tally(verb string, entries []policy.Entry) []string {
 	counts := map[string]int{}
-	for _, entry := range baseline.Entries() {
-		if _, shared := other[entry.Card][entry.Fingerprint]; !shared {
-			counts[entry.Rule+" in "+entry.Card]++
-		}
+	for _, entry := range entries {
+		counts[entry.Rule+" in "+entry.Card]++
 	}
 	var lines []string
 	for _, subject := range slices.Sorted(maps.Keys(counts)) {
@@ -203,7 +199,7 @@ func keysByID(text string) map[string][]map[string]any {
 }
 
 // withoutLinkTargets drops the "unchecked" files that a checked card links to.
-func (r *reviewer) withoutLinkTargets(files []FileChange) ([]FileChange, error) {
+func withoutLinkTargets(r *history.Reach, files []FileChange) ([]FileChange, error) {
 	isUnchecked := func(file FileChange) bool { return file.Role == "unchecked" }
 	if !slices.ContainsFunc(files, isUnchecked) {
 		return files, nil

@@ -1,17 +1,15 @@
 package review
 
 import (
+	"cmp"
+
 	"cardscan/rules"
 	"cardscan/rules/safetext"
-	"cardscan/scanner/internal/snapshot"
 )
 
 // pinsOf returns a card's pin on each side. Of a removed card, it also looks for the pin that may be left behind.
-func (f *fileReview) pinsOf(earlier, current *snapshot.Entry) (before, now *rules.Pin, err error) {
-	if current == nil {
-		current = earlier
-	}
-	path := f.Now.Pins.Path(current.ID)
+func (f *fileReview) pinsOf(earlier, current *side) (before, now *rules.Pin, err error) {
+	path := f.Now.Pins.Path(cmp.Or(current, earlier).ID)
 	f.pins = append(f.pins, path)
 	if now, err = f.Now.Pins.Read(path); err != nil || earlier == nil {
 		return nil, now, err
@@ -28,7 +26,7 @@ func (f *fileReview) pinsOf(earlier, current *snapshot.Entry) (before, now *rule
 }
 
 // comparePins takes a pin that has only followed its card for the same pin.
-func (c *AgentChange) comparePins(before, now *rules.Pin) {
+func comparePins(before, now *rules.Pin) (c AgentChange) {
 	switch {
 	case now != nil:
 		c.PinReason = safetext.Printable(now.Reason)
@@ -36,11 +34,12 @@ func (c *AgentChange) comparePins(before, now *rules.Pin) {
 	case before != nil:
 		c.PinReason = safetext.Printable(before.Reason)
 	default:
-		return
+		return c
 	}
 	if before == nil || now == nil || !isSamePin(before, now) {
 		c.Pin = changeOf(before != nil, now != nil)
 	}
+	return c
 }
 
 func isSamePin(a, b *rules.Pin) bool {

@@ -4,13 +4,11 @@ package review
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"cardscan/rules"
 	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/inventory"
-	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
@@ -111,8 +109,8 @@ func reviewChange(
 	if err != nil {
 		return nil, err
 	}
-	r := newReviewer(s.History, edited.byPath)
-	files, err := parallel.Map(ctx, slices.Sorted(maps.Keys(s.History.Affected)), r.reviewFile)
+	roles := policyRoles(s.History.Before, s.History.Now)
+	files, err := reviewAffected(ctx, s.History, roles, edited.byPath)
 	if err != nil {
 		return nil, err
 	}
@@ -125,11 +123,11 @@ func reviewChange(
 			usedPins[pin] = true
 		}
 	}
-	others, err := r.reviewOtherFiles(usedPins)
+	others, err := reviewOtherFiles(s.History.Reach, roles, usedPins)
 	if err != nil {
 		return nil, err
 	}
-	if review.Files, err = r.withoutLinkTargets(append(review.Files, others...)); err != nil {
+	if review.Files, err = withoutLinkTargets(s.History.Reach, append(review.Files, others...)); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(review.Files, func(a, b FileChange) int { return cmp.Compare(a.Path, b.Path) })
