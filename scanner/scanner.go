@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"cardscan/rules"
+	"cardscan/scanner/internal/edit"
 	"cardscan/scanner/internal/gate"
 	"cardscan/scanner/internal/review"
 	"cardscan/scanner/internal/source"
@@ -80,6 +81,17 @@ func (o Options) inputs() review.Inputs {
 // Digest returns the digest of a card, which is named as a side of Diff is.
 func Digest(options Options, name string) (string, error) {
 	return review.Digest(context.Background(), options.inputs(), name)
+}
+
+// CheckOutput returns an error if a report of that name would replace a file that a scan with these options may read.
+func CheckOutput(ctx context.Context, options Options, name string) error {
+	s, err := Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	inputs := append([]string{options.Config, options.JWKS, options.Pinned, options.StdinPath}, options.Paths...)
+	return edit.CheckOutput(ctx, s.root, s.policy(), inputs, name)
 }
 
 // ReadCard reads a file, and refuses one that is larger than a card may be or is not a regular file.

@@ -33,56 +33,42 @@ func MergeBaseline(ctx context.Context, w *workspace.Workspace) (*BaselineResult
 	if err != nil {
 		return nil, w.FileError(policy.BaselineName, err)
 	}
-	return writeBaseline(ctx, w, merged, merged)
+	return writeBaseline(ctx, w, merged, merged, nil)
 }
 
 // Baseline drops the entries whose findings are gone. With accept it also adds the findings that a scan reports.
-func Baseline(ctx context.Context, w *workspace.Workspace, request scan.Request, accept bool) (*BaselineResult, error) {
-	unlock, err := w.Lock(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	s, err := scan.Select(ctx, w, request)
-	if err != nil {
-		return nil, err
-	}
+func Baseline(ctx context.Context, s *scan.Selection, accept bool) (*BaselineResult, error) {
 	p := s.Now.Policy
 	if !accept && p.Baseline == nil {
-		return nil, fmt.Errorf("there is no %s to prune", w.Paths.Show(policy.BaselineName))
+		return nil, fmt.Errorf("there is no %s to prune", s.Scope.Workdir.Show(policy.BaselineName))
 	}
 	s.Now.Policy = p.WithoutBaseline()
 	outcomes, err := scan.Outcomes(ctx, s, scan.Options{})
 	if err != nil {
 		return nil, err
 	}
-	if accept && !request.OnlyAffected() && !slices.ContainsFunc(outcomes, (*scan.Outcome).IsCard) {
+	if accept && !s.Scope.OnlyAffected() && !slices.ContainsFunc(outcomes, (*scan.Outcome).IsCard) {
 		return nil, snapshot.ErrNoCards
 	}
-	entries, refused, err := nextBaseline(s.Now, s.Scope, p, outcomes, accept)
+	entries, refused, err := nextBaseline(s, p, outcomes, accept)
 	if err != nil {
 		return nil, err
 	}
-	result, err := writeBaseline(ctx, w, p.Baseline, policy.NewBaseline(entries))
-	if err != nil {
-		return nil, err
-	}
-	result.Refused = refused
-	return result, nil
+	return writeBaseline(ctx, s.Workspace, p.Baseline, policy.NewBaseline(entries), refused)
 }
 
 // nextBaseline returns the entries that stay or are added, and the findings that cannot be accepted.
 func nextBaseline(
-	now *snapshot.Snapshot, scope *snapshot.Scope, p *policy.Policy, outcomes []*scan.Outcome, accept bool,
+	s *scan.Selection, p *policy.Policy, outcomes []*scan.Outcome, accept bool,
 ) (entries []policy.Entry, refused []rules.Finding, err error) {
-	fates, err := fatesOfBaselined(now, scope, p.Baseline, outcomes)
+	gone, kept, err := unjudged(s, p.Baseline, outcomes)
 	if err != nil {
 		return nil, nil, err
 	}
-	past := &snapshot.Past{Now: now}
-	moves := p.Baseline.Moves(fates.gone, scan.CountFindings(outcomes), past)
+	past := &snapshot.Past{Now: s.Now}
+	moves := p.Baseline.Moves(gone, scan.CountFindings(outcomes), past)
 	for _, o := range outcomes {
-		isSuccessor := now.IsSuccessor(p.Baseline, o.ID, o.Agent)
+		isSuccessor := s.Now.IsSuccessor(p.Baseline, o.ID, o.Agent)
 		for _, f := range o.Findings {
 			reported := f.Severity >= p.Report
 			if !p.MayBaseline(f.Rule) {
@@ -101,68 +87,42 @@ func nextBaseline(
 			}
 		}
 	}
-	for _, entry := range p.Baseline.Entries() {
-		off := p.SettingsFor(reader.ParseID(entry.Card)).Levels[entry.Rule] == rules.Off
-		_, isGone := slices.BinarySearch(fates.gone, entry.Card)
-		if fates.unseen[entry.Card] || off && !isGone {
-			entries = append(entries, entry)
-		}
-	}
-	return entries, refused, past.Err
+	return append(entries, kept...), refused, past.Err
 }
 
-func writeBaseline(ctx context.Context, w *workspace.Workspace, old, next policy.Baseline) (*BaselineResult, error) {
-	data, err := next.Encode()
-	if err == nil {
-		err = safefile.Under(w.Disk(ctx)).Write(policy.BaselineName, data)
-	}
-	if err != nil {
-		return nil, w.FileError(policy.BaselineName, err)
-	}
-	result := &BaselineResult{Path: policy.BaselineName}
-	for _, entry := range next.Entries() {
-		result.Accepted++
-		if _, known := old[entry.Card][entry.Fingerprint]; !known {
-			result.New++
-		}
-	}
-	result.Dropped = len(old.Entries()) + result.New - result.Accepted
-	return result, nil
-}
-
-// baselinedFates sorts the ids in a baseline that a scan did not judge in full.
-type baselinedFates struct {
-	gone   []string        // in order; there is no such card
-	unseen map[string]bool // the card may be there, but it was not looked at or could not be read
-}
-
-func fatesOfBaselined(
-	now *snapshot.Snapshot, scope *snapshot.Scope, baseline policy.Baseline, outcomes []*scan.Outcome,
-) (baselinedFates, error) {
+// unjudged goes through what a scan has said nothing about. It returns the ids in the baseline that have no card, and
+// the entries that stay because their card was not looked at or could not be read, or because their rule is off.
+func unjudged(
+	s *scan.Selection, baseline policy.Baseline, outcomes []*scan.Outcome,
+) (gone []string, kept []policy.Entry, err error) {
 	judged := map[string]*scan.Outcome{}
 	for _, o := range outcomes {
-		if baseline[o.ID.String()] != nil && o.IsCard() {
+		if o.IsCard() {
 			judged[o.ID.String()] = o
 		}
 	}
-	fates := baselinedFates{unseen: map[string]bool{}}
 	for _, card := range slices.Sorted(maps.Keys(baseline)) {
-		if o := judged[card]; o != nil {
-			fates.unseen[card] = o.Unreadable && !onlyUnreadable(baseline[card])
-			continue
+		id, entries, o := reader.ParseID(card), baseline[card], judged[card]
+		unseen := o != nil && o.Unreadable && !onlyUnreadable(entries)
+		if o == nil {
+			isGone, err := s.Now.IsGone(id)
+			if err != nil {
+				return nil, nil, err
+			}
+			if isGone {
+				gone = append(gone, card)
+				continue
+			}
+			unseen = !s.Scope.SeesAll() || !looksAtFile(s.Now, id)
 		}
-		id := reader.ParseID(card)
-		gone, err := now.IsGone(id)
-		if err != nil {
-			return baselinedFates{}, err
-		}
-		if gone {
-			fates.gone = append(fates.gone, card)
-		} else {
-			fates.unseen[card] = !scope.SeesAll() || !looksAtFile(now, id)
+		levels := s.Now.Policy.SettingsFor(id).Levels
+		for _, entry := range entries {
+			if unseen || levels[entry.Rule] == rules.Off {
+				kept = append(kept, entry)
+			}
 		}
 	}
-	return fates, nil
+	return gone, kept, nil
 }
 
 // onlyUnreadable reports whether all that was accepted of a card is that it cannot be read.
@@ -184,4 +144,20 @@ func looksAtFile(s *snapshot.Snapshot, id reader.ID) bool {
 		return false
 	}
 	return s.Policy.IsPolicyFile(id.Path) || c.MayBePin(id.Path) || s.Target(id.Path).Interest >= snapshot.AllCards
+}
+
+func writeBaseline(
+	ctx context.Context, w *workspace.Workspace, old, next policy.Baseline, refused []rules.Finding,
+) (*BaselineResult, error) {
+	data, err := next.Encode()
+	if err == nil {
+		err = safefile.Under(w.Disk(ctx)).Write(policy.BaselineName, data)
+	}
+	if err != nil {
+		return nil, w.FileError(policy.BaselineName, err)
+	}
+	return &BaselineResult{
+		Path: policy.BaselineName, Refused: refused,
+		Accepted: len(next.Entries()), New: len(next.NotIn(old)), Dropped: len(old.NotIn(next)),
+	}, nil
 }

@@ -15,7 +15,6 @@ import (
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
-	"cardscan/scanner/internal/workspace"
 )
 
 // FixOptions says how far Fix goes.
@@ -42,23 +41,13 @@ type FixedCard struct {
 	StalePin string // the path of the card's pin, if the change has made that stale
 }
 
-// Fix applies the fixes that have one right answer to the cards that the request selects, in place.
+// Fix applies the fixes that have one right answer to the selected cards, in place.
 // It returns the cards of which there is something to say. One that fails does not stop the others.
-func Fix(ctx context.Context, w *workspace.Workspace, request scan.Request, options FixOptions) ([]FixedCard, error) {
-	unlock, err := w.Lock(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	s, err := scan.Select(ctx, w, request)
-	if err != nil {
-		return nil, err
-	}
+func Fix(ctx context.Context, s *scan.Selection, options FixOptions) ([]FixedCard, error) {
 	isRemote := remoteCopies(s.Now)
 	var results []FixedCard
-	err = scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {
-		result := FixedCard{Card: e.ID.String(), InCode: e.ID.Anchor != "", Signed: e.Card.Signed()}
-		result.Remote = isRemote(t)
+	err := scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {
+		result := FixedCard{Card: e.ID.String(), InCode: e.ID.Anchor != "", Remote: isRemote(t), Signed: e.Card.Signed()}
 		if !result.InCode {
 			result.Err = fixCard(s, t, e, options, &result)
 		}
@@ -86,9 +75,7 @@ func withOutput(results []FixedCard, stdin snapshot.Target) []FixedCard {
 	return append(results, FixedCard{Card: stdin.Path, Output: data, Err: err})
 }
 
-func fixCard(
-	s *scan.Selection, t snapshot.Target, e snapshot.Entry, options FixOptions, result *FixedCard,
-) (err error) {
+func fixCard(s *scan.Selection, t snapshot.Target, e snapshot.Entry, options FixOptions, result *FixedCard) error {
 	if err := e.Card.Err(); err != nil {
 		return fmt.Errorf("cannot be fixed: %w", err)
 	}
@@ -114,6 +101,7 @@ func fixCard(
 		}
 	}
 	result.Changed = true
+	var err error
 	result.StalePin, err = stalePin(s.Now.Pins, e, fixed)
 	return err
 }

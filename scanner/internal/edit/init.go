@@ -22,14 +22,8 @@ var ErrConfigExists = errors.New("it is already there")
 type InitResult struct {
 	Path    string // of the configuration, from the root
 	Created bool
-	Added   []ConfigAddition
+	Added   []config.Addition
 	Unread  []string // source files that may hold a card, in a language that this build cannot read
-}
-
-// ConfigAddition is what a key of the configuration has gained.
-type ConfigAddition struct {
-	Key   string
-	Items []string
 }
 
 // Init writes the .cardlint.yaml at the root, whichever one scans are told to read. With update it adds to one.
@@ -53,18 +47,14 @@ func Init(ctx context.Context, w *workspace.Workspace, update bool) (*InitResult
 	if err != nil {
 		return nil, err
 	}
-	additions := found.Additions(p.Config)
-	result.Unread = found.Unread
-	for _, addition := range additions {
-		result.Added = append(result.Added, ConfigAddition{addition.Key, addition.Items})
-	}
+	result.Added, result.Unread = found.Additions(p.Config), found.Unread
 	switch {
 	case result.Created:
-		text = found.Draft(additions)
-	case len(additions) == 0:
+		text = found.Draft(result.Added)
+	case len(result.Added) == 0:
 		return result, nil
 	default:
-		text, err = addAll(text, additions)
+		text, err = addAll(text, result.Added)
 	}
 	if err = cmp.Or(err, checkConfig(w, disk, text, found)); err != nil {
 		return nil, w.FileError(config.Name, fmt.Errorf("not written, because %w", err))

@@ -17,6 +17,7 @@ import (
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/safefile"
+	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workspace"
@@ -69,32 +70,14 @@ type SavedCard struct {
 
 // SaveCards writes downloaded cards byte for byte, in order of path. One that fails does not stop the others.
 // It writes only where scans take a file for a card, so never over a pin or one of the policy's files.
-func SaveCards(
-	ctx context.Context, w *workspace.Workspace, options policy.Options, cards map[string][]byte,
-) ([]SavedCard, error) {
-	unlock, err := w.Lock(ctx)
-	if err != nil {
-		return nil, err
+func SaveCards(ctx context.Context, s *scan.Selection, cards map[string][]byte) []SavedCard {
+	writer := cardWriter{Selection: s, disk: s.Workspace.Disk(ctx), reserved: reservedPaths(s.Now.Policy)}
+	results := make([]SavedCard, len(cards))
+	for i, path := range slices.Sorted(maps.Keys(cards)) {
+		results[i].Path = path
+		results[i].Err = writer.save(&results[i], cards[path])
 	}
-	defer unlock()
-	disk := w.Disk(ctx)
-	p, err := w.Policy(ctx, disk, options.ConfigOnly())
-	if err != nil {
-		return nil, err
-	}
-	writer := cardWriter{
-		disk: disk, now: snapshot.New(ctx, disk, p), reserved: reservedPaths(p), pinFolders: p.Config.PinFolders(),
-	}
-	var results []SavedCard
-	for _, path := range slices.Sorted(maps.Keys(cards)) {
-		saved := SavedCard{Err: errors.New("it is outside the root")}
-		if name, inside := w.Paths.FromRoot(path); inside {
-			saved = writer.save(name, cards[path])
-		}
-		saved.Path = path
-		results = append(results, saved)
-	}
-	return results, nil
+	return results
 }
 
 // reservedPaths are in lower case, since another letter case is the same file on macOS and Windows.
@@ -110,36 +93,37 @@ func reservedPaths(p *policy.Policy) map[string]bool {
 }
 
 type cardWriter struct {
-	disk       *source.Disk
-	now        *snapshot.Snapshot
-	reserved   map[string]bool
-	pinFolders []string
+	*scan.Selection
+	disk     *source.Disk
+	reserved map[string]bool
 }
 
-func (w cardWriter) save(path string, data []byte) SavedCard {
+func (w cardWriter) save(result *SavedCard, data []byte) error {
+	path, inside := w.Scope.Workdir.FromRoot(result.Path)
+	if !inside {
+		return errors.New("it is outside the root")
+	}
 	old, err := source.Read(w.disk, path, pin.MaxSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return SavedCard{Err: err}
+		return err
 	}
 	before := rules.Parse(old)
-	if err := w.checkPlace(path, old, before.IsCard()); err != nil {
-		return SavedCard{Err: err}
-	}
-	if bytes.Equal(old, data) {
-		return SavedCard{}
+	if err := w.checkPlace(path, old, before.IsCard()); err != nil || bytes.Equal(old, data) {
+		return err
 	}
 	if err := safefile.Under(w.disk).Write(path, data); err != nil {
-		return SavedCard{Err: err}
+		return err
 	}
-	if !before.IsCard() {
-		return SavedCard{Written: true, New: true}
+	result.Written, result.New = true, !before.IsCard()
+	if before.IsCard() {
+		result.Changes = rules.Diff(before, rules.Parse(data))
 	}
-	return SavedCard{Written: true, Changes: rules.Diff(before, rules.Parse(data))}
+	return nil
 }
 
 // checkPlace looks at the path and at all that its links lead to. old is what the file holds.
 func (w cardWriter) checkPlace(path string, old []byte, holdsCard bool) error {
-	c := w.now.Policy.Config
+	c := w.Now.Policy.Config
 	trail, err := source.Trail(w.disk, path)
 	if err != nil {
 		return err
@@ -147,7 +131,7 @@ func (w cardWriter) checkPlace(path string, old []byte, holdsCard bool) error {
 	holdsOther := len(old) > 0 && !holdsCard
 	isPin := func(name string) bool {
 		isInside := func(dir string) bool { return strings.HasPrefix(name, dir+"/") }
-		return c.MayBePin(name) && (holdsOther || slices.ContainsFunc(w.pinFolders, isInside))
+		return c.MayBePin(name) && (holdsOther || slices.ContainsFunc(c.PinFolders(), isInside))
 	}
 	isReserved := func(name string) bool { return w.reserved[strings.ToLower(name)] }
 	isLinked := len(trail) > 2
@@ -156,7 +140,7 @@ func (w cardWriter) checkPlace(path string, old []byte, holdsCard bool) error {
 		return errors.New("it is the config, the baseline or a key set")
 	case slices.ContainsFunc(trail, isPin), holdsOther && rules.ParsePin(path, old).Digest != "":
 		return errors.New("it is the place of a pin")
-	case !c.Includes(path) && (holdsOther || w.now.Target(path).Interest != snapshot.AllCards || !reader.IsJSON(path)):
+	case !c.Includes(path) && (holdsOther || w.Now.Target(path).Interest != snapshot.AllCards || !reader.IsJSON(path)):
 		return errors.New(`scans would not take it for a card; name it agent-card.json, or add it to "include"`)
 	case isLinked && !holdsCard && !c.Includes(trail[len(trail)-1]):
 		return errors.New("it is a link to a file that is no card")

@@ -52,21 +52,12 @@ type SignedCard struct {
 
 // Sign adds a signature over the whole card to each selected JSON card, in place of any by the same key id.
 // A card that fails does not stop the others.
-func Sign(ctx context.Context, w *workspace.Workspace, request scan.Request, options SignOptions) (*SignResult, error) {
-	signer, err := readSigner(w, options)
+func Sign(ctx context.Context, s *scan.Selection, options SignOptions) (*SignResult, error) {
+	signer, err := readSigner(s.Workspace, options)
 	if err != nil {
 		return nil, err
 	}
-	unlock, err := w.Lock(ctx, options.JWKSOut)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	s, err := scan.Select(ctx, w, request)
-	if err != nil {
-		return nil, err
-	}
-	run := signing{workspace: w, now: s.Now, options: options, signer: signer, keySets: map[string]*rules.Keys{}}
+	run := signing{Selection: s, options: options, signer: signer}
 	isRemote := remoteCopies(s.Now)
 	err = scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {
 		if snapshot.IsForAnotherTool(t, e.Card) {
@@ -114,14 +105,12 @@ func readSigner(w *workspace.Workspace, options SignOptions) (*signature.Signer,
 }
 
 type signing struct {
-	workspace *workspace.Workspace
-	now       *snapshot.Snapshot
-	options   SignOptions
-	signer    *signature.Signer // may be nil
+	*scan.Selection
+	options SignOptions
+	signer  *signature.Signer // may be nil
 
 	result    SignResult
-	published *rules.Keys            // the set at SignOptions.JWKSOut, as it was written
-	keySets   map[string]*rules.Keys // those of the configuration, by path; nil if one cannot be read
+	published *rules.Keys // the set at SignOptions.JWKSOut, as it was written
 }
 
 func (r *signing) sign(ctx context.Context, t snapshot.Target, e snapshot.Entry, result *SignedCard) (err error) {
@@ -160,7 +149,7 @@ func (r *signing) sign(ctx context.Context, t snapshot.Target, e snapshot.Entry,
 		return verifies(s) || result.Signed && s.KeyID == r.options.KeyID
 	})
 	result.Unverified = keys != nil && !slices.ContainsFunc(signature.States(card, keys), verifies)
-	result.StalePin, err = stalePin(r.now.Pins, e, card)
+	result.StalePin, err = stalePin(r.Now.Pins, e, card)
 	return err
 }
 
@@ -170,15 +159,15 @@ func (r *signing) publish(ctx context.Context) error {
 	if name == "" || r.result.KeyPublished {
 		return nil
 	}
-	set, err := r.workspace.Paths.Read(r.now.Files, name, signature.MaxKeysSize)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
+	set, err := r.Workspace.Paths.Read(r.Now.Files, name, signature.MaxKeysSize)
+	var displaced bool
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		set, displaced, err = r.signer.AddPublicKey(set)
 	}
-	set, displaced, err := r.signer.AddPublicKey(set)
 	if err != nil {
 		return fmt.Errorf("%s: %w", safetext.Printable(name), err)
 	}
-	if err := r.workspace.Write(ctx, name, safefile.Bytes(set)); err != nil {
+	if err := r.Workspace.Write(ctx, name, safefile.Bytes(set)); err != nil {
 		return err
 	}
 	r.result.KeyPublished = true
@@ -188,13 +177,10 @@ func (r *signing) publish(ctx context.Context) error {
 }
 
 // keysFor returns nil if the card has no key set that can be read. That only leaves its signatures unchecked.
-func (r *signing) keysFor(card string) *rules.Keys {
-	path := r.now.Policy.KeySetOf(card)
-	keys, known := r.keySets[path]
-	if !known && path != "" {
-		data, _ := source.Read(r.now.Files, path, signature.MaxKeysSize)
+func (r *signing) keysFor(card string) (keys *rules.Keys) {
+	if path := r.Now.Policy.KeySetOf(card); path != "" {
+		data, _ := source.Read(r.Now.Files, path, signature.MaxKeysSize)
 		keys, _ = rules.ParseKeys(data)
-		r.keySets[path] = keys
 	}
 	return keys
 }

@@ -10,9 +10,11 @@ import (
 // findMoves gives each card with no pin the abandoned pin of the same agent, if there is one.
 func (p *pinner) findMoves() error {
 	unpinned := map[string]*pinWork{}
+	var cards []changes.Card
 	for _, w := range p.work {
 		if w.card != nil && w.old == nil && w.card.IsCard() {
 			unpinned[w.id.String()] = w
+			cards = append(cards, snapshot.TraitsOf(snapshot.Entry{ID: w.id, Card: w.card}, false))
 		}
 	}
 	if len(unpinned) == 0 {
@@ -26,10 +28,6 @@ func (p *pinner) findMoves() error {
 	abandoned = slices.DeleteFunc(abandoned, func(o snapshot.Orphan) bool {
 		return o.Pin.Err != nil || whyKeep(p.onDisk, o) != "" && unpinned[o.Card] == nil
 	})
-	var cards []changes.Card
-	for _, w := range unpinned {
-		cards = append(cards, snapshot.TraitsOf(snapshot.Entry{ID: w.id, Card: w.card}, false))
-	}
 	for id, o := range snapshot.MatchPins(abandoned, cards) {
 		unpinned[id].old = o.Pin
 	}

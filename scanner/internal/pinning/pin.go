@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,6 @@ import (
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
-	"cardscan/scanner/internal/workspace"
 )
 
 // ErrNeedsReason is why a card that differs from its pin is not pinned again.
@@ -42,22 +42,12 @@ type PinnedCard struct {
 }
 
 // Pin records the selected cards as reviewed. The cards may come from the index; the pins are written to the disk.
-func Pin(ctx context.Context, w *workspace.Workspace, request scan.Request, reason string) ([]PinnedCard, error) {
-	unlock, err := w.Lock(ctx)
+func Pin(ctx context.Context, s *scan.Selection, reason string) ([]PinnedCard, error) {
+	p, err := findWork(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
-	s, err := scan.Select(ctx, w, request)
-	if err != nil {
-		return nil, err
-	}
-	p := newPinner(ctx, s)
-	p.reason = strings.TrimSpace(reason)
-	if err := p.findWork(ctx); err != nil {
-		return nil, err
-	}
-	if len(p.work) == 0 && !request.AllowEmpty && !request.OnlyAffected() {
+	if len(p.work) == 0 && !s.Scope.AllowEmpty && !s.Scope.OnlyAffected() {
 		return nil, snapshot.NoCardsError(p.unchecked)
 	}
 	results := make([]PinnedCard, len(p.work))
@@ -65,17 +55,16 @@ func Pin(ctx context.Context, w *workspace.Workspace, request scan.Request, reas
 		results[i] = PinnedCard{Card: work.id.String(), Pin: p.onDisk.Pins.Path(work.id)}
 		results[i].Err = ctx.Err()
 		if results[i].Err == nil {
-			results[i].Err = p.pin(work, &results[i])
+			results[i].Err = p.pin(work, strings.TrimSpace(reason), &results[i])
 		}
 	}
-	return results, errors.Join(p.markBlocking(results), markGitIgnored(ctx, w.Repo, p.onDisk.Files, results))
+	return results, errors.Join(p.markBlocking(results), p.markGitIgnored(ctx, results))
 }
 
 type pinner struct {
 	*scan.Selection
 	onDisk *snapshot.Snapshot // where the pins are read; the cards may come from the index
 	disk   *source.Disk
-	reason string
 
 	unchecked []string // the cards that were seen and cannot be pinned, in words
 	work      []*pinWork
@@ -91,17 +80,13 @@ type pinWork struct {
 	judged *scan.Outcome // with its new pin; nil if none was written
 }
 
-func newPinner(ctx context.Context, s *scan.Selection) *pinner {
+// findWork finds the cards and their pins, in order of path.
+func findWork(ctx context.Context, s *scan.Selection) (*pinner, error) {
 	p := &pinner{Selection: s, onDisk: s.Now, disk: s.Workspace.Disk(ctx), claims: map[string][]string{}}
 	if s.Scope.Staged {
 		p.onDisk = snapshot.New(ctx, p.disk, s.Now.Policy)
 	}
-	return p
-}
-
-// findWork finds the cards and their pins, in order of path.
-func (p *pinner) findWork(ctx context.Context) error {
-	err := scan.EachFile(ctx, p.Selection, func(t snapshot.Target, c snapshot.Contents) error {
+	err := scan.EachFile(ctx, s, func(t snapshot.Target, c snapshot.Contents) error {
 		p.unchecked = append(p.unchecked, c.DescribeUnchecked(p.Scope.Workdir.Show(t.Path))...)
 		cards := c.Checked
 		if c.Trouble != "" { // a pinned card that may still be there must not be passed over
@@ -115,11 +100,9 @@ func (p *pinner) findWork(ctx context.Context) error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	err = p.findMoves()
-	slices.SortStableFunc(p.work, func(a, b *pinWork) int { return cmp.Compare(a.id.Path, b.id.Path) })
-	return err
+	return p, p.findMoves()
 }
 
 func (p *pinner) addCard(t snapshot.Target, e snapshot.Entry) (err error) {
@@ -132,19 +115,15 @@ func (p *pinner) addCard(t snapshot.Target, e snapshot.Entry) (err error) {
 	}
 	isCurrent := w.old.Matches(e.Card) && !w.old.IsOutdated(e.Card)
 	if isCurrent && (w.old.CardPath == "" || w.old.CardPath == e.ID.String()) {
-		w = &pinWork{id: e.ID, target: t}
+		w.card, w.old = nil, nil
 	}
-	p.add(w)
-	return err
-}
-
-func (p *pinner) add(w *pinWork) {
 	pin := p.onDisk.Pins.Path(w.id)
 	p.claims[pin] = append(p.claims[pin], w.id.String())
 	p.work = append(p.work, w)
+	return err
 }
 
-func (p *pinner) pin(w *pinWork, result *PinnedCard) (err error) {
+func (p *pinner) pin(w *pinWork, reason string, result *PinnedCard) (err error) {
 	if w.card != nil && w.card.Err() != nil {
 		return fmt.Errorf("cannot be pinned: %w", w.card.Err())
 	}
@@ -152,7 +131,7 @@ func (p *pinner) pin(w *pinWork, result *PinnedCard) (err error) {
 		return err
 	}
 	if w.old == nil {
-		return p.write(w, p.reason, result)
+		return p.write(w, reason, result)
 	}
 	if errors.As(w.old.Err, new(pins.UnseenError)) {
 		return fmt.Errorf("its pin cannot be written: %w", w.old.Err)
@@ -164,17 +143,17 @@ func (p *pinner) pin(w *pinWork, result *PinnedCard) (err error) {
 		if result.MovedFrom == "" && !w.old.IsOutdated(w.card) {
 			return nil // the pin only records the path of another card, which is still there
 		}
-		return p.write(w, cmp.Or(p.reason, w.old.Reason), result)
+		return p.write(w, cmp.Or(reason, w.old.Reason), result)
 	}
 	result.Differs = true
 	result.OldPinErr = w.old.Err
 	if w.old.Snapshot != nil {
 		result.Changes = rules.Diff(w.old.Snapshot, w.card)
 	}
-	if p.reason == "" {
+	if reason == "" {
 		return ErrNeedsReason
 	}
-	return p.write(w, p.reason, result)
+	return p.write(w, reason, result)
 }
 
 // originOf returns the id that the card had when it was pinned, or "" if it has not moved.
@@ -280,30 +259,26 @@ func (p *pinner) markBlocking(results []PinnedCard) error {
 		}
 	}
 	err := scan.AcceptMoved(p.Now, p.History, outcomes)
+	passes := func(f rules.Finding) bool { return f.Severity < p.Now.Policy.Block }
 	for i, w := range p.work {
-		if w.judged == nil {
-			continue
+		if w.judged != nil {
+			results[i].Blocking = slices.DeleteFunc(w.judged.Findings, passes)
 		}
-		results[i].Blocking = slices.DeleteFunc(w.judged.Findings, func(f rules.Finding) bool {
-			return f.Severity < p.Now.Policy.Block
-		})
 	}
 	return err
 }
 
-func markGitIgnored(ctx context.Context, repo *source.Repo, files source.Source, results []PinnedCard) error {
-	if repo == nil {
+func (p *pinner) markGitIgnored(ctx context.Context, results []PinnedCard) error {
+	if p.Workspace.Repo == nil {
 		return nil
 	}
 	byPath := map[string]*PinnedCard{}
-	var paths []string
 	for i, result := range results {
 		if result.Err == nil {
-			paths = append(paths, source.Unlinked(files, result.Pin))
-			byPath[paths[len(paths)-1]] = &results[i]
+			byPath[source.Unlinked(p.onDisk.Files, result.Pin)] = &results[i]
 		}
 	}
-	ignored, err := repo.Ignored(ctx, paths)
+	ignored, err := p.Workspace.Repo.Ignored(ctx, slices.Sorted(maps.Keys(byPath)))
 	for _, path := range ignored {
 		byPath[path].GitIgnores = true
 	}

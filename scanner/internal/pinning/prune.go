@@ -3,15 +3,14 @@ package pinning
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/config"
-	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
-	"cardscan/scanner/internal/workspace"
 )
 
 // PrunedPin says what Prune did with a pin that no scan compares with a card.
@@ -24,20 +23,10 @@ type PrunedPin struct {
 	Err     error  // why it could not be removed
 }
 
-// Prune removes the pins of the whole root that have no card. It keeps those whose card it could not look at.
-func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) ([]PrunedPin, error) {
-	unlock, err := w.Lock(ctx)
+// Prune removes the pins that have no card, and keeps those whose card it could not look at. s is the whole root.
+func Prune(ctx context.Context, s *scan.Selection) ([]PrunedPin, error) {
+	p, err := findWork(ctx, s)
 	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	wholeRoot := snapshot.Args{Paths: []string{w.Paths.Root}, AllowEmpty: true}
-	s, err := scan.Select(ctx, w, scan.Request{Args: wholeRoot, Policy: options.ConfigOnly()})
-	if err != nil {
-		return nil, err
-	}
-	p := newPinner(ctx, s)
-	if err := p.findWork(ctx); err != nil {
 		return nil, err
 	}
 	movedTo := map[string]string{}
@@ -58,15 +47,15 @@ func Prune(ctx context.Context, w *workspace.Workspace, options policy.Options) 
 	for id, o := range snapshot.MatchPins(abandoned, elsewhere) {
 		renamedTo[o.Path] = id
 	}
-	places := newHidingPlaces(ctx, p)
+	places := sync.OnceValues(func() ([]string, error) { return p.hidingPlaces(ctx) })
 	var results []PrunedPin
 	for _, o := range abandoned {
 		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: whyKeep(s.Now, o)}
 		if id, found := renamedTo[o.Path]; found && result.Kept == "" {
-			result.Kept = "it seems to be at " + w.Paths.Show(id) + " now, where no scan looks"
+			result.Kept = "it seems to be at " + s.Scope.Workdir.Show(id) + " now, where no scan looks"
 		}
 		if result.MovedTo == "" && result.Kept == "" {
-			if result.Kept, err = places.whyKeep(o); err != nil {
+			if result.Kept, err = p.whereHidden(o, places); err != nil {
 				return results, err
 			}
 		}

@@ -119,7 +119,7 @@ func (s *Store) namesIn(dir string) ([]string, error) {
 // A pin records its card. For a pin that is damaged or was moved by hand, allSources is called to search by name.
 func (s *Store) SourceFiles(codePins []string, allSources func() ([]string, error)) ([]string, error) {
 	var files []string
-	unexplained := map[string]bool{}
+	folders := map[string]bool{} // of the pins whose record does not explain them
 	for _, name := range codePins {
 		pin, err := s.Read(name)
 		switch {
@@ -129,15 +129,11 @@ func (s *Store) SourceFiles(codePins []string, allSources func() ([]string, erro
 		case s.Path(reader.ParseID(pin.CardPath)) == name:
 			files = append(files, reader.ParseID(pin.CardPath).Path)
 		default:
-			unexplained[name] = true
+			folders[path.Dir(name)] = true
 		}
 	}
-	if len(unexplained) == 0 {
+	if len(folders) == 0 {
 		return files, nil
-	}
-	folders := map[string]bool{}
-	for name := range unexplained {
-		folders[path.Dir(name)] = true
 	}
 	candidates, err := allSources()
 	if err != nil {

@@ -12,19 +12,19 @@ import (
 	"github.com/gofrs/flock"
 
 	"cardscan/scanner/internal/source"
+	"cardscan/scanner/internal/workdir"
 )
 
 // Lock waits until no other run holds any of the paths, and holds them until unlock is called or the program ends.
-// A path is a folder, such as the root, or else a file that need not exist, which stands for its folder.
+// A path is absolute. It is a folder, such as the root, or a file that need not exist and stands for its folder.
 // Name all the paths in one call: a second call would wait for the first.
 func Lock(ctx context.Context, paths ...string) (unlock func(), err error) {
 	var dirs []string
 	for _, path := range paths {
-		dir, err := folderToLock(path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot take the lock: %w", source.WithoutPath(err))
+		if target, err := followLinks(path); err == nil {
+			path = target
 		}
-		dirs = append(dirs, dir)
+		dirs = append(dirs, workdir.NearestFolder(path))
 	}
 	slices.Sort(dirs) // in one order, so that two runs never wait for each other
 
@@ -43,23 +43,6 @@ func Lock(ctx context.Context, paths ...string) (unlock func(), err error) {
 		held = append(held, lock)
 	}
 	return unlock, nil
-}
-
-// folderToLock gives the one name of the nearest folder that exists.
-func folderToLock(name string) (string, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	if target, err := followLinks(name); err == nil {
-		name = target
-	}
-	for ; name != filepath.Dir(name); name = filepath.Dir(name) {
-		if info, err := os.Stat(name); err == nil && info.IsDir() {
-			break
-		}
-	}
-	return filepath.EvalSymlinks(name)
 }
 
 // lockFolder locks the folder itself, which leaves no file behind and works for every user.

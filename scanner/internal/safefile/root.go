@@ -9,9 +9,6 @@ import (
 	"cardscan/scanner/internal/source"
 )
 
-// ErrChanged is why Replace leaves a file alone.
-var ErrChanged = errors.New("it changed while cardscan ran, so it was left alone; run the command again")
-
 // Root writes the files under one folder. No link can lead a write out of it.
 type Root struct{ disk *source.Disk }
 
@@ -40,12 +37,7 @@ func (r Root) Replace(name string, data []byte, isAsRead func() bool) error {
 	if err != nil {
 		return err
 	}
-	return write(target, Bytes(data), func() error {
-		if !isAsRead() {
-			return ErrChanged
-		}
-		return nil
-	})
+	return write(target, Bytes(data), isAsRead)
 }
 
 // Remove deletes a file. It deletes a link itself, not the link's target. A missing file is no error.

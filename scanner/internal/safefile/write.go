@@ -14,7 +14,8 @@ import (
 	"cardscan/scanner/internal/source"
 )
 
-var errNotRegular = errors.New("it is not a regular file")
+// ErrChanged is why Replace leaves a file alone.
+var ErrChanged = errors.New("it changed while cardscan ran, so it was left alone; run the command again")
 
 // Content writes what a file is to hold. It may be called a second time, if the first file could not be used.
 type Content func(io.Writer) error
@@ -30,11 +31,11 @@ func Bytes(data []byte) Content {
 // Write writes by rename, so that an interrupted run leaves the old file or the new one.
 // It writes through a link, and an old file keeps its mode and owner. Its errors name no path.
 func Write(name string, content Content) error {
-	return write(name, content, func() error { return nil })
+	return write(name, content, func() bool { return true })
 }
 
-// write calls lastCheck just before the old file is lost, and stops at its error.
-func write(name string, content Content, lastCheck func() error) error {
+// write asks isAsRead just before the old file is lost.
+func write(name string, content Content, isAsRead func() bool) error {
 	old, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -43,24 +44,25 @@ func write(name string, content Content, lastCheck func() error) error {
 	case name == os.DevNull:
 		return nil
 	case !old.Mode().IsRegular(): // a rename would put a file in a device's place
-		return errNotRegular
+		return errors.New("it is not a regular file")
 	}
 	target, err := followLinks(name)
 	if err != nil {
 		return source.WithoutPath(err)
 	}
 	defer holdSignals()()
-	err = replace(target, content, old, lastCheck)
+	err = replace(target, content, old, isAsRead)
 	if old != nil && errors.Is(err, fs.ErrPermission) {
 		// The user may be allowed to change the file, but not its folder, or not to give a new file the same owner.
-		if err = lastCheck(); err == nil {
-			err = overwrite(target, content)
-		}
+		err = overwrite(target, content, isAsRead)
 	}
 	return source.WithoutPath(err)
 }
 
-func overwrite(name string, content Content) error {
+func overwrite(name string, content Content, isAsRead func() bool) error {
+	if !isAsRead() {
+		return ErrChanged
+	}
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_TRUNC, 0)
 	if err != nil {
 		return err
@@ -91,7 +93,7 @@ func followLinks(name string) (string, error) {
 }
 
 // replace puts a new file in the place of old, which is nil if there is none.
-func replace(name string, content Content, old fs.FileInfo, lastCheck func() error) error {
+func replace(name string, content Content, old fs.FileInfo, isAsRead func() bool) error {
 	mode := fs.FileMode(0o644)
 	if old != nil {
 		mode = old.Mode().Perm()
@@ -102,8 +104,8 @@ func replace(name string, content Content, old fs.FileInfo, lastCheck func() err
 		return err
 	}
 	err = cmp.Or(fill(file, content, old), file.Close())
-	if err == nil {
-		err = lastCheck()
+	if err == nil && !isAsRead() {
+		err = ErrChanged
 	}
 	if err == nil {
 		err = os.Rename(temporary, name)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cardscan/rules/safetext"
@@ -91,7 +90,7 @@ func pinsEntry(cards []string, pin, comment string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "  - cards: # %s\n", comment)
 	for _, glob := range cards {
-		fmt.Fprintf(&text, "      - %s\n", strconv.Quote(glob))
+		fmt.Fprintf(&text, "      - %q\n", glob)
 	}
 	fmt.Fprintf(&text, "    pin: %q\n", pin)
 	return text.String()
