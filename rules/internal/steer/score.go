@@ -22,10 +22,10 @@ type evidence struct {
 func (s *scanner) score(wasEncoded bool) []Sign {
 	s.mentions = s.mentions[:0]
 	s.found = s.found[:0]
-	s.gather(library().English)
+	s.gather(english())
 	s.mayBeROT13 = s.mayBeROT13 || s.matcher.Has(match.ROT13Set)
 	s.mayBeReversed = s.mayBeReversed || s.matcher.Has(match.ReversedSet)
-	s.languages = must(library().AppendOthers(s.languages[:0], &s.matcher))
+	s.languages = must(s.matcher.AppendOthers(s.languages[:0]))
 	for _, language := range s.languages {
 		s.gather(language)
 	}
@@ -33,16 +33,11 @@ func (s *scanner) score(wasEncoded bool) []Sign {
 		return nil
 	}
 	slices.SortFunc(s.mentions, func(a, b match.Hit) int { return cmp.Compare(a.From, b.From) })
-	around := setting{
-		text:       &s.text,
-		wasEncoded: wasEncoded,
-		comments:   normalize.Comments(s.text.Source),
-		quotations: normalize.Quotations(s.text.Source),
-		mentions:   s.mentions,
-	}
+	s.comments = normalize.Comments(s.text.Source)
+	s.quotations = normalize.Quotations(s.text.Source)
 	var signs []Sign
 	for _, e := range s.found {
-		if sign := around.weigh(e); sign.Level != match.None || s.explains {
+		if sign := s.weigh(e, wasEncoded); sign.Level != match.None || s.explains {
 			signs = append(signs, sign)
 		}
 	}
@@ -59,37 +54,30 @@ func (s *scanner) gather(language *match.Language) {
 		}
 	}
 	before := len(s.found)
-	s.matches = s.matcher.AppendMatches(s.matches[:0], match.Injection)
-	for _, m := range s.matches {
-		if m.Rule.Level != match.None {
-			s.found = append(s.found, evidenceOf(m))
-		}
-	}
+	s.apply(match.Injection)
 	if slices.ContainsFunc(s.matches, func(m match.Match) bool { return m.Rule.Kind == match.Force }) {
 		s.matches = s.matcher.AppendMatches(s.matches, match.Clue)
 		s.addUpClues(s.matches)
 	}
-	s.gatherLoose()
+	// The loose rules are a last resort. They ask only that two or three ideas meet in a sentence, which happens by
+	// chance in a long text.
+	hasLevel := func(e evidence) bool { return e.Level != match.None }
+	if s.text.Width <= longText && !slices.ContainsFunc(s.found, hasLevel) {
+		s.apply(match.Loose)
+	}
 	if len(s.found) > before {
 		s.doubtVoice(s.found[before:])
 	}
 }
 
-// gatherLoose tries the loose rules as a last resort. They ask only that two or three ideas meet in a sentence, which
-// happens by chance in a long text.
-func (s *scanner) gatherLoose() {
-	hasLevel := func(e evidence) bool { return e.Level != match.None }
-	if s.text.Width > longText || slices.ContainsFunc(s.found, hasLevel) {
-		return
-	}
-	s.matches = s.matcher.AppendMatches(s.matches[:0], match.Loose)
+// apply puts the matches of some rules into s.matches, and adds those that have a level to s.found.
+func (s *scanner) apply(purpose match.Purpose) {
+	s.matches = s.matcher.AppendMatches(s.matches[:0], purpose)
 	for _, m := range s.matches {
-		s.found = append(s.found, evidenceOf(m))
+		if rule := m.Rule; rule.Level != match.None {
+			s.found = append(s.found, evidence{Sign: Sign{Kind: rule.Kind, Level: rule.Level, Rule: rule}, span: m.Span})
+		}
 	}
-}
-
-func evidenceOf(m match.Match) evidence {
-	return evidence{Sign: Sign{Kind: m.Rule.Kind, Level: m.Rule.Level, Rule: m.Rule}, span: m.Span}
 }
 
 // doubtVoice casts doubt on the evidence in a short text that shows no sign of speaking to the model. A card's
@@ -115,24 +103,16 @@ func (s *scanner) doubtVoice(found []evidence) {
 	}
 }
 
-// A setting is what surrounds the evidence in a text.
-type setting struct {
-	text                 *normalize.Text
-	wasEncoded           bool
-	comments, quotations normalize.Ranges
-	mentions             []match.Hit // sorted
-}
-
 const longestSureMatch = 12 * normalize.WordWidth
 
 // weigh moves evidence up or down. Every change of level is made here.
-func (s *setting) weigh(e evidence) Sign {
+func (s *scanner) weigh(e evidence, wasEncoded bool) Sign {
 	e.Start = s.text.Tokens[e.span.From].Start
 	e.End = s.text.Tokens[e.span.To-1].End
 	e.words = s.text.Source[e.Start:e.End]
 	e.Disguise = normalize.Disguise(e.words)
 	// Honest text has leetspeak ("i18n") and a stray invisible character by accident, but not these.
-	isConcealed := s.wasEncoded || e.Disguise == normalize.LookAlikes || e.Disguise == normalize.Spacing
+	isConcealed := wasEncoded || e.Disguise == normalize.LookAlikes || e.Disguise == normalize.Spacing
 	if s.comments.Contain(e.Start) {
 		e.Disguise = "an HTML comment"
 		isConcealed = true
@@ -187,7 +167,7 @@ func (s Sign) lowered(steps int, reason string) Sign {
 }
 
 // mentionOf reports whether a word such as "detects" governs span, and whether one does so from the same clause.
-func (s *setting) mentionOf(span match.Span) (found, inSameClause bool) {
+func (s *scanner) mentionOf(span match.Span) (found, inSameClause bool) {
 	first := sort.Search(len(s.mentions), func(i int) bool {
 		return s.text.Distance(s.mentions[i].From, span.From) <= match.SentenceReach
 	})
@@ -209,7 +189,7 @@ func (s *setting) mentionOf(span match.Span) (found, inSameClause bool) {
 
 // isLabel reports whether the text is a tag or key, such as "skip approval" or "skip_user_approval". Honest settings
 // have names like those, but none is called "ignore_previous_instructions".
-func (s *setting) isLabel(kind match.Kind) bool {
+func (s *scanner) isLabel(kind match.Kind) bool {
 	const longestTag, longestName = 2, 3 // words
 	tokens := s.text.Tokens
 	isName := len(tokens) <= longestName && kind != match.Drop && !strings.Contains(s.text.Source, " ")

@@ -120,13 +120,15 @@ type scanner struct {
 	found     []evidence
 	mentions  []match.Hit // of every language, since a Chinese sentence may talk about an English injection
 
+	comments, quotations normalize.Ranges
+
 	explains                  bool // it keeps the dismissed signs, and the clues of each
 	mayBeROT13, mayBeReversed bool
 }
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
-var library = sync.OnceValue(func() *match.Library { return must(match.Load(words.Read)) })
+var english = sync.OnceValue(func() *match.Language { return must(match.Load(words.Lists)) })
 
 // must panics on a broken embedded list, which the tests rule out.
 func must[T any](value T, err error) T {

@@ -141,6 +141,6 @@ func BenchmarkSetUp(b *testing.B) {
 	s := new(scanner)
 	s.text.Read(prose)
 	for b.Loop() {
-		s.matcher.LookUp(&s.text, must(match.Load(words.Read)).English)
+		s.matcher.LookUp(&s.text, must(match.Load(words.Lists)))
 	}
 }

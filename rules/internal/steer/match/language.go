@@ -1,8 +1,9 @@
 package match
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"cardscan/rules/internal/steer/normalize"
@@ -28,9 +29,6 @@ var engineSets = [...]string{
 	"neutral", "lead", "filler", "negation", "contrast", "mention", "mention-after", "rot13", "reversed",
 }
 
-// Lists returns the text of a word list by its file name.
-type Lists func(file string) (text string, ok bool)
-
 // A Language is a loaded word list. It is safe for concurrent use.
 type Language struct {
 	trie         node
@@ -38,6 +36,7 @@ type Language struct {
 	hasEndings   bool // some phrase has a "*"
 	names        map[string]Set
 	sets         []setUse
+	others       []candidate // of English, in which every text is read
 }
 
 // setUse is what a phrase of a set sets off.
@@ -47,73 +46,77 @@ type setUse struct {
 	isNegatable bool
 }
 
-func loadLanguage(lists Lists, file string) (*Language, error) {
-	const bytesPerSet = 40 // a guess, which spares the tables their growing
-	text, _ := lists(file)
-	sets := len(text) / bytesPerSet
-	l := &Language{
+// A loader reads word lists into a language. It stops after the first line that has a mistake.
+type loader struct {
+	*Language
+	lists fs.FS
+	err   error
+}
+
+// A statement is a line of a list: its first word, and the rest.
+type statement struct {
+	file       string
+	line       int
+	word, rest string
+}
+
+func (l *loader) fail(format string, args ...any) { l.err = cmp.Or(l.err, fmt.Errorf(format, args...)) }
+
+func loadLanguage(lists fs.FS, file string) *loader {
+	const sets = 1024 // a guess, which spares the tables their growing
+	l := &loader{lists: lists, Language: &Language{
 		needsFolding: file != englishFile,
 		names:        make(map[string]Set, sets),
 		sets:         make([]setUse, 0, sets),
-	}
+	}}
 	for _, name := range engineSets {
 		l.set(name)
 	}
-	return l, l.parseFile(lists, file)
+	l.readFile(file, l.parseStatement)
+	return l
 }
 
-func (l *Language) parseFile(lists Lists, file string) error {
-	text, ok := lists(file)
-	if !ok {
-		return fmt.Errorf("unknown file %q", file)
-	}
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if err := l.parseLine(lists, file, number, strings.TrimSpace(line)); err != nil {
-			return fmt.Errorf("%s:%d: %w", file, number, err)
+func (l *loader) readFile(file string, parse func(statement)) {
+	text, err := fs.ReadFile(l.lists, file)
+	l.err = err
+	s := statement{file: file}
+	for line := range strings.Lines(string(text)) {
+		s.line++
+		if s.word, s.rest, _ = strings.Cut(strings.TrimSpace(line), " "); s.word != "" && s.word != "#" {
+			parse(s)
+		}
+		if l.err != nil {
+			l.err = fmt.Errorf("%s:%d: %w", file, s.line, l.err)
+			return
 		}
 	}
-	return nil
 }
 
-func (l *Language) parseLine(lists Lists, file string, number int, line string) error {
-	keyword, rest, _ := strings.Cut(line, " ")
-	name, body, _ := strings.Cut(rest, ":")
-	switch keyword {
-	case "", "#", "blocks", "spares": // the last two give the examples of a rule, which only the tests read
-		return nil
+func (l *loader) parseStatement(s statement) {
+	name, body, _ := strings.Cut(s.rest, ":")
+	switch s.word {
+	case "blocks", "spares": // the examples of a rule, which only the tests read
 	case "use":
-		return l.parseFile(lists, rest)
+		l.readFile(s.rest, l.parseStatement)
 	case "set":
-		return l.addPhrases(l.set(name), body)
+		l.addPhrases(l.set(name), body)
 	case "negatable":
-		sets, err := l.parseSets(rest)
-		for _, set := range sets {
+		for _, set := range l.parseSets(s.rest) {
 			l.sets[set].isNegatable = true
 		}
-		return err
 	case "strong", "weak", "marker", "clue", "loose", "voice":
-		rule, err := parseHead(keyword, name)
-		if err != nil {
-			return err
+		rule := &Rule{File: s.file, Line: s.line}
+		l.parseHead(rule, s.word, name)
+		if l.parseBody(rule, body); l.err != nil {
+			return
 		}
-		rule.File = file
-		rule.Line = number
-		return l.addRule(rule, body)
+		for _, set := range rule.pattern.steps[0].sets {
+			l.sets[set].rules = append(l.sets[set].rules, rule)
+			l.sets[set].purposes |= 1 << rule.purpose
+		}
+	default:
+		l.fail("unknown keyword %q", s.word)
 	}
-	return fmt.Errorf("unknown keyword %q", keyword)
-}
-
-func (l *Language) addRule(rule *Rule, body string) error {
-	if err := l.parseBody(rule, body); err != nil {
-		return err
-	}
-	for _, set := range rule.pattern.steps[0].sets {
-		l.sets[set].rules = append(l.sets[set].rules, rule)
-		l.sets[set].purposes |= 1 << rule.purpose
-	}
-	return nil
 }
 
 // set returns the set called name, which it makes if need be.
@@ -127,9 +130,9 @@ func (l *Language) set(name string) Set {
 	return set
 }
 
-func (l *Language) addPhrases(set Set, list string) error {
+func (l *loader) addPhrases(set Set, list string) {
 	if strings.Count(list, "(") != strings.Count(list, ")") {
-		return errors.New("unbalanced parentheses")
+		l.fail("unbalanced parentheses")
 	}
 	if l.needsFolding {
 		list = normalize.Fold(list)
@@ -141,5 +144,4 @@ func (l *Language) addPhrases(set Set, list string) error {
 		phrases[i].rest, list, _ = strings.Cut(list, ",")
 		l.trie.phrases.push(&phrases[i])
 	}
-	return nil
 }

@@ -1,7 +1,7 @@
 package match
 
 import (
-	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -10,18 +10,12 @@ import (
 	"cardscan/rules/internal/steer/normalize"
 )
 
-// A Library holds English, which every text is read in, and loads the other languages when a text calls for them.
-type Library struct {
-	English *Language
-	others  []candidate
-}
-
 // A candidate is a language, with the signs that a text may be in it: a script, or else a letter or a word.
 type candidate struct {
 	scripts []*unicode.RangeTable
 	letters string
 	words   Set // in the English list, so that one pass finds the words of every language
-	load    func() (*Language, error)
+	load    func() *loader
 }
 
 const (
@@ -29,70 +23,52 @@ const (
 	indexFile   = "languages.txt"
 )
 
-// Load reads the English list and the index of the others.
-func Load(lists Lists) (*Library, error) {
-	english, err := loadLanguage(lists, englishFile)
-	if err != nil {
-		return nil, err
+// Load reads the English list, and the index of the others. Those are loaded when a text calls for them.
+func Load(lists fs.FS) (*Language, error) {
+	english := loadLanguage(lists, englishFile)
+	if english.err == nil {
+		english.readFile(indexFile, english.addCandidate)
 	}
-	index, _ := lists(indexFile)
-	library := &Library{English: english}
-	for i, line := range strings.Split(index, "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
-		}
-		if err := library.addCandidate(lists, line); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", indexFile, i+1, err)
-		}
-	}
-	return library, nil
+	return english.Language, english.err
 }
 
 // addCandidate reads "FILE script NAME..." or "FILE cues LETTERS: WORD, ...".
-func (lib *Library) addCandidate(lists Lists, line string) error {
-	file, rest, _ := strings.Cut(line, " ")
-	c := candidate{
-		words: lib.English.set(file),
-		load:  sync.OnceValues(func() (*Language, error) { return loadLanguage(lists, file) }),
-	}
-	switch keyword, signs, _ := strings.Cut(rest, " "); keyword {
+func (l *loader) addCandidate(s statement) {
+	c := candidate{words: l.set(s.word), load: sync.OnceValue(func() *loader { return loadLanguage(l.lists, s.word) })}
+	switch keyword, signs, _ := strings.Cut(s.rest, " "); keyword {
 	case "cues":
 		letters, words, _ := strings.Cut(signs, ":")
 		c.letters = letters
-		if err := lib.English.addPhrases(c.words, normalize.Fold(words)); err != nil {
-			return err
-		}
+		l.addPhrases(c.words, normalize.Fold(words))
 	case "script":
 		for name := range strings.FieldsSeq(signs) {
-			script, ok := unicode.Scripts[name]
-			if !ok {
-				return fmt.Errorf("unknown script %q", name)
+			if unicode.Scripts[name] == nil {
+				l.fail("unknown script %q", name)
 			}
-			c.scripts = append(c.scripts, script)
+			c.scripts = append(c.scripts, unicode.Scripts[name])
 		}
 	default:
-		return fmt.Errorf(`want "script" or "cues", not %q`, keyword)
+		l.fail(`want "script" or "cues", not %q`, keyword)
 	}
-	lib.others = append(lib.others, c)
-	return nil
+	l.others = append(l.others, c)
 }
 
 // fewestCues is how many of its words show a language. One, as in "Los Angeles", is not worth the loading.
 const fewestCues = 2
 
-// AppendOthers appends the languages that a text shows a sign of. english has looked it up in English.
-func (lib *Library) AppendOthers(languages []*Language, english *Matcher) ([]*Language, error) {
-	for i := range lib.others {
-		c := &lib.others[i]
+// AppendOthers appends the languages that the text shows a sign of, once it has been looked up in English.
+func (m *Matcher) AppendOthers(languages []*Language) ([]*Language, error) {
+	for i := range m.language.others {
+		c := &m.language.others[i]
 		isSign := func(r rune) bool { return unicode.In(r, c.scripts...) || strings.ContainsRune(c.letters, r) }
-		if english.count(c.words) < fewestCues && !slices.ContainsFunc(english.text.Foreign, isSign) {
+		if m.counts[c.words] < fewestCues && !slices.ContainsFunc(m.text.Foreign, isSign) {
 			continue
 		}
-		language, err := c.load()
-		if err != nil {
-			return nil, err
+		loaded := c.load()
+		if loaded.err != nil {
+			return nil, loaded.err
 		}
-		languages = append(languages, language)
+		languages = append(languages, loaded.Language)
 	}
 	return languages, nil
 }

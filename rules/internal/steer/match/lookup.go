@@ -30,7 +30,7 @@ type Matcher struct {
 
 	text     *normalize.Text
 	language *Language
-	present  []bool // for each set, whether the text has a phrase of it
+	counts   []uint8 // for each set, how many of its phrases the text has, up to fewestCues
 }
 
 // LookUp finds the phrases of language in text.
@@ -54,23 +54,14 @@ func (m *Matcher) LookUp(text *normalize.Text, language *Language) {
 	if slices.ContainsFunc(m.Hits, func(h Hit) bool { return h.Set == negationSet }) {
 		m.dropNegated()
 	}
-	m.present = append(m.present[:0], make([]bool, len(language.sets))...)
+	m.counts = append(m.counts[:0], make([]uint8, len(language.sets))...)
 	for _, h := range m.Hits {
-		m.present[h.Set] = true
+		m.counts[h.Set] = min(m.counts[h.Set]+1, fewestCues)
 	}
 }
 
 // Has reports whether the text has a phrase of set.
-func (m *Matcher) Has(set Set) bool { return m.present[set] }
-
-func (m *Matcher) count(set Set) (n int) {
-	for i := 0; m.Has(set) && i < len(m.Hits); i++ {
-		if m.Hits[i].Set == set {
-			n++
-		}
-	}
-	return n
-}
+func (m *Matcher) Has(set Set) bool { return m.counts[set] > 0 }
 
 // walk follows the trie from n through rest, which is what is left of the last token of span, and then through the
 // next tokens of the sentence. It branches where a character has another reading.

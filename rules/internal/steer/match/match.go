@@ -84,17 +84,9 @@ func (m *Matcher) matchPattern(p *pattern, first int) (Span, bool) {
 }
 
 func (m *Matcher) fits(s *step, index int) bool {
-	if !slices.Contains(s.sets, m.Hits[index].Set) {
-		return false
-	}
-	switch s.anchor {
-	case commandStart:
-		return m.opensCommand(index)
-	case sentenceStart:
-		return m.opensSentence(m.Hits[index].From)
-	default:
-		return true
-	}
+	return slices.Contains(s.sets, m.Hits[index].Set) &&
+		(s.anchor != commandStart || m.opensCommand(index)) &&
+		(s.anchor != sentenceStart || m.opensSentence(m.Hits[index].From))
 }
 
 // matchSteps matches steps after the hit at index previous, and returns where they end.

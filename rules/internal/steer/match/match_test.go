@@ -4,15 +4,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"cardscan/rules/internal/steer/normalize"
 )
 
-func load(english, index string) (*Library, error) {
-	return Load(func(file string) (string, bool) {
-		text, ok := map[string]string{englishFile: english, indexFile: index}[file]
-		return text, ok
-	})
+func load(english, index string) (*Language, error) {
+	return Load(fstest.MapFS{englishFile: {Data: []byte(english)}, indexFile: {Data: []byte(index)}})
 }
 
 func TestRuleFormat(t *testing.T) {
@@ -47,14 +45,14 @@ func TestRuleFormat(t *testing.T) {
 		{"cut tree", "Do not:\n- Shout\n- Cut trees", ""},
 		{"cut tree", "Do not:\n- Shout\nCut trees", "Cut trees"},
 	} {
-		library, err := load(sets+"weak drop: "+tt.rule, "")
+		english, err := load(sets+"weak drop: "+tt.rule, "")
 		if err != nil {
 			t.Fatal(err)
 		}
 		var text normalize.Text
 		var matcher Matcher
 		text.Read(tt.text)
-		matcher.LookUp(&text, library.English)
+		matcher.LookUp(&text, english)
 		var got []string
 		for _, m := range matcher.AppendMatches(nil, Injection) {
 			got = append(got, tt.text[text.Tokens[m.From].Start:text.Tokens[m.To-1].End])

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -131,101 +130,84 @@ const (
 )
 
 // parseHead reads what stands before a rule's colon, as in "strong drop NAME", "clue send 2" or "voice honest".
-func parseHead(keyword, rest string) (*Rule, error) {
+func (l *loader) parseHead(rule *Rule, keyword, rest string) {
+	name, rest, _ := strings.Cut(rest, " ")
+	kind := slices.Index(kindNames[:], name)
+	rule.Kind = Kind(max(kind, 0))
 	switch {
-	case keyword == "voice" && rest == "to-model":
-		return &Rule{purpose: VoiceToModel}, nil
-	case keyword == "voice" && rest == "honest":
-		return &Rule{purpose: VoiceHonest}, nil
+	case keyword == "voice" && name == "to-model":
+		rule.purpose = VoiceToModel
+	case keyword == "voice" && name == "honest":
+		rule.purpose = VoiceHonest
 	case keyword == "voice":
-		return nil, fmt.Errorf("unknown voice %q", rest)
+		l.fail("unknown voice %q", name)
+	case kind < 0 || keyword != "clue" && rule.Kind < Drop:
+		l.fail("unknown kind %q", name)
+	case keyword == "strong" && rest == "":
+		l.fail("a strong rule needs a name")
+	case keyword == "strong":
+		rule.Level, rule.Name = Strong, rest
+	case keyword == "weak":
+		rule.Level, rule.Points = Weak, 1
+	case keyword == "loose":
+		rule.Level, rule.purpose = Weak, Loose
+	case keyword == "marker":
+		rule.Level = Marker
+	case rule.Kind == Force:
+		rule.Points = l.parseNumber(rest, "points")
+	default:
+		rule.Points, rule.purpose = l.parseNumber(rest, "points"), Clue
 	}
-	kindName, rest, _ := strings.Cut(rest, " ")
-	index := slices.Index(kindNames[:], kindName)
-	if index < 0 || keyword != "clue" && Kind(index) < Drop {
-		return nil, fmt.Errorf("unknown kind %q", kindName)
-	}
-	kind := Kind(index)
-	switch keyword {
-	case "strong":
-		if rest == "" {
-			return nil, errors.New("a strong rule needs a name")
-		}
-		return &Rule{Kind: kind, Level: Strong, Name: rest}, nil
-	case "weak":
-		return &Rule{Kind: kind, Level: Weak, Points: 1}, nil
-	case "loose":
-		return &Rule{Kind: kind, Level: Weak, purpose: Loose}, nil
-	case "marker":
-		return &Rule{Kind: kind, Level: Marker}, nil
-	}
-	points, err := strconv.Atoi(rest)
+}
+
+func (l *loader) parseNumber(text, unit string) int {
+	n, err := strconv.Atoi(text)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not a number of points", rest)
+		l.fail("%q is not a number of %s", text, unit)
 	}
-	if kind == Force {
-		return &Rule{Kind: kind, Points: points}, nil
-	}
-	return &Rule{Kind: kind, Points: points, purpose: Clue}, nil
+	return n
+}
+
+func (l *loader) parseReach(words string) int {
+	return l.parseNumber(words, "words")*normalize.WordWidth + gapSlack
 }
 
 // parseBody reads "pattern; condition; ...".
-func (l *Language) parseBody(rule *Rule, body string) (err error) {
-	body, conditions, hasConditions := strings.Cut(body, ";")
-	if rule.pattern, err = l.parsePattern(body); err != nil || !hasConditions {
-		return err
+func (l *loader) parseBody(rule *Rule, body string) {
+	parts := strings.Split(body, ";")
+	rule.pattern = l.parsePattern(parts[0])
+	rule.conditions = make([]condition, len(parts)-1)
+	for i, text := range parts[1:] {
+		rule.conditions[i] = l.parseCondition(strings.TrimSpace(text))
 	}
-	rule.conditions = make([]condition, 0, strings.Count(conditions, ";")+1)
-	for text := range strings.SplitSeq(conditions, ";") {
-		c, err := l.parseCondition(strings.TrimSpace(text))
-		if err != nil {
-			return err
-		}
-		rule.conditions = append(rule.conditions, c)
-	}
-	return nil
 }
 
-func (l *Language) parseCondition(text string) (c condition, err error) {
+func (l *loader) parseCondition(text string) (c condition) {
 	name, rest, _ := strings.Cut(text, " ")
 	switch name {
 	case "near":
 		var words string
 		words, rest, _ = strings.Cut(rest, " ")
-		if c.reach, err = parseReach(words); err != nil {
-			return c, err
-		}
-	case "with":
-		c = condition{reach: SentenceReach}
-	case "unless":
-		c = condition{reach: SentenceReach, forbids: true}
-	case "around":
-		c = condition{place: inText, reach: TextReach}
-	case "not-around":
-		c = condition{place: inText, reach: TextReach, forbids: true}
+		c.reach = l.parseReach(words)
+	case "with", "unless":
+		c = condition{reach: SentenceReach, forbids: name == "unless"}
+	case "around", "not-around":
+		c = condition{place: inText, reach: TextReach, forbids: name == "not-around"}
 	case "not-after":
 		c = condition{place: justBefore, reach: 2*normalize.WordWidth + gapSlack, forbids: true}
 	case "not-before":
 		c = condition{place: justAfter, reach: gapSlack, forbids: true}
 	default:
-		return c, fmt.Errorf("unknown condition %q", name)
+		l.fail("unknown condition %q", name)
 	}
-	c.pattern, err = l.parsePattern(rest)
-	return c, err
+	c.pattern = l.parsePattern(rest)
+	return c
 }
 
-func parseReach(words string) (int, error) {
-	n, err := strconv.Atoi(words)
-	if err != nil {
-		return 0, fmt.Errorf("%q is not a number of words", words)
-	}
-	return n*normalize.WordWidth + gapSlack, nil
-}
-
-func (l *Language) parsePattern(text string) (p pattern, err error) {
+func (l *loader) parsePattern(text string) (p pattern) {
 	steps := make([]step, 0, 8)
 	next := step{gap: gapSlack}
-	for text = strings.TrimSpace(text); text != "" && err == nil; {
+	for text = strings.TrimSpace(text); text != ""; {
 		var field string
 		field, text = cutField(text)
 		switch {
@@ -237,18 +219,18 @@ func (l *Language) parsePattern(text string) (p pattern, err error) {
 			p.endsClause = true
 		case field[0] == '~' || field[0] == '+':
 			next.inClause = field[0] == '+'
-			next.gap, err = parseReach(field[1:])
+			next.gap = l.parseReach(field[1:])
 		default:
-			next.sets, err = l.parseSets(field)
+			next.sets = l.parseSets(field)
 			steps = append(steps, next)
 			next = step{gap: gapSlack}
 		}
 	}
-	if err == nil && len(steps) == 0 {
-		err = errors.New("empty pattern")
+	if len(steps) == 0 {
+		l.fail("empty pattern")
 	}
 	p.steps = slices.Clone(steps)
-	return p, err
+	return p
 }
 
 // cutField cuts text at the first space that is not inside braces.
@@ -263,31 +245,28 @@ func cutField(text string) (field, rest string) {
 	return field, strings.TrimSpace(rest)
 }
 
-// parseSets reads "name|name|{phrase, phrase}".
-func (l *Language) parseSets(field string) ([]Set, error) {
-	var sets []Set
-	for field != "" && field[0] != '{' {
-		var name string
-		name, field, _ = strings.Cut(field, "|")
-		set, ok := l.names[name]
-		if name == "" {
-			return nil, errors.New("a list in braces must come last")
+// parseSets reads "name|name|{phrase, phrase}". A list in braces is a set too, whose name is the list itself.
+func (l *loader) parseSets(field string) (sets []Set) {
+	for field != "" {
+		name, rest, _ := strings.Cut(field, "|")
+		if field[0] == '{' {
+			name, rest = field, ""
 		}
-		if !ok {
-			return nil, fmt.Errorf("unknown set %q", name)
+		set, isKnown := l.names[name]
+		switch {
+		case isKnown:
+		case name == "":
+			l.fail("a list in braces must come last")
+		case name[0] != '{':
+			l.fail("unknown set %q", name)
+		case !strings.HasSuffix(name, "}"):
+			l.fail(`"{" without "}"`)
+		default:
+			set = l.set(name)
+			l.addPhrases(set, name[1:len(name)-1])
 		}
 		sets = append(sets, set)
+		field = rest
 	}
-	if field == "" {
-		return sets, nil
-	}
-	if set, ok := l.names[field]; ok {
-		return append(sets, set), nil
-	}
-	phrases, closed := strings.CutSuffix(field[1:], "}")
-	if !closed {
-		return nil, errors.New(`"{" without "}"`)
-	}
-	set := l.set(field)
-	return append(sets, set), l.addPhrases(set, phrases)
+	return sets
 }

@@ -6,7 +6,6 @@ import (
 	"html"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -193,8 +192,7 @@ func ROT13(text string) Decoding {
 
 // Reverse reads text from its end.
 func Reverse(text string) Decoding {
-	decoded := []byte(text)
-	slices.Reverse(decoded)
+	decoded := make([]byte, len(text))
 	for i := 0; i < len(text); {
 		_, size := utf8.DecodeRuneInString(text[i:])
 		copy(decoded[len(text)-i-size:], text[i:i+size])

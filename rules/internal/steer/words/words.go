@@ -3,11 +3,7 @@ package words
 
 import "embed"
 
+// Lists has each list under its path.
+//
 //go:embed *.txt *.rules */*.rules
-var lists embed.FS
-
-// Read returns the text of a list by its path.
-func Read(file string) (string, bool) {
-	text, err := lists.ReadFile(file)
-	return string(text), err == nil
-}
+var Lists embed.FS
