@@ -15,24 +15,11 @@ import (
 
 // Client is one release of an official SDK, in one setup.
 type Client struct {
-	ID       string // the language and the generation, such as "go-0.3"
-	SDK      string // the package and the release that the table describes
-	Evidence Evidence
-
+	ID       string   // the language and the generation, such as "go-0.3"
 	encoding encoding // it reads this one and those before it
 	readers  []reader // it uses the first that applies to the card
 	picker   picker
 }
-
-// Evidence is how well a table is checked.
-type Evidence uint8
-
-// The kinds of evidence.
-const (
-	SourceRead  Evidence = iota // the SDK's source was read
-	RunRecorded                 // and the table was compared with recorded runs of the SDK
-	RunInTests                  // and the tests of this project run the SDK
-)
 
 // reader is one way in which a client reads a card. Some SDKs choose between several by the card's shape.
 type reader struct {
@@ -86,21 +73,17 @@ func Select(name string) []string {
 
 // Names lists all that Select knows: the languages, the generations and the ids.
 func Names() []string {
-	var names []string
-	for _, nameOf := range []func(*Client) string{(*Client).Language, (*Client).Generation} {
-		for _, c := range All() {
-			if !slices.Contains(names, nameOf(c)) {
-				names = append(names, nameOf(c))
-			}
-		}
-	}
+	var languages, generations, ids []string
 	for _, c := range All() {
-		names = append(names, c.ID)
+		languages = append(languages, c.Language())
+		generations = append(generations, c.Generation())
+		ids = append(ids, c.ID)
 	}
 	for _, p := range Platforms() {
-		names = append(names, p.ID)
+		ids = append(ids, p.ID)
 	}
-	return names
+	slices.Sort(generations)
+	return slices.Concat(slices.Compact(languages), slices.Compact(generations), ids)
 }
 
 // JudgePlatforms holds a card against those platforms whose ids are listed.

@@ -26,8 +26,8 @@ func (p *Platform) Judge(card *a2a.Card) Fit {
 		return Fit{Platform: p, Obstacles: []Cause{{Fault: NotJSON}}}
 	}
 	t := trial{card: card, reader: &specJSON}
-	for _, demand := range p.Demands {
-		demand.check(&t)
+	for _, check := range p.demands {
+		check(&t)
 	}
 	fit := Fit{Platform: p, Undecided: t.undecided}
 	for _, problem := range t.problems {
@@ -47,17 +47,23 @@ func (t *trial) endpoints() (list []a2a.Endpoint, open bool) {
 }
 
 // requireOne stops unless an endpoint suits, or may. It blames the first value that the decision rests on.
-func (t *trial) requireOne(cause Cause, restsOn func(a2a.Endpoint) []*jsontree.Node, suits func(a2a.Endpoint) bool) {
+// Given a binding, it looks only at the endpoints that have it. That there is none is left to another demand.
+func (t *trial) requireOne(cause Cause, binding string, judge func(a2a.Endpoint) (value *jsontree.Node, suits bool)) {
 	endpoints, open := t.endpoints()
+	if binding != "" && !slices.ContainsFunc(endpoints, func(e a2a.Endpoint) bool { return hasBinding(e, binding) }) {
+		return
+	}
 	for _, e := range endpoints {
-		values := restsOn(e)
-		if slices.ContainsFunc(values, isUnknown) {
+		switch value, suits := judge(e); {
+		case binding != "" && isUnknown(e.Binding):
 			open = true
-		} else if suits(e) {
+		case binding != "" && !hasBinding(e, binding):
+		case isUnknown(value):
+			open = true
+		case suits:
 			return
-		}
-		if len(values) > 0 {
-			cause.Node = cmp.Or(cause.Node, values[0], e.Owner)
+		default:
+			cause.Node = cmp.Or(cause.Node, value, e.Owner)
 		}
 	}
 	if open {
@@ -73,56 +79,34 @@ func hasBinding(e a2a.Endpoint, binding string) bool {
 	return e.Protocol() == binding && (e.Binding.Empty() || e.Binding.Str() == binding)
 }
 
-func offers(binding string) func(*trial) {
-	return func(t *trial) {
-		t.requireOne(Cause{Fault: NoBinding, Name: binding},
-			func(e a2a.Endpoint) []*jsontree.Node { return []*jsontree.Node{e.Binding} },
-			func(e a2a.Endpoint) bool { return hasBinding(e, binding) })
-	}
+func offersJSONRPC(t *trial) {
+	t.requireOne(Cause{Fault: NoBinding, Name: a2a.JSONRPC}, "", func(e a2a.Endpoint) (*jsontree.Node, bool) {
+		return e.Binding, hasBinding(e, a2a.JSONRPC)
+	})
 }
 
-// requireOneWith is requireOne among the endpoints of a binding. That there is none is left to another demand.
-func (t *trial) requireOneWith(
-	binding string, fault Fault, valueOf func(a2a.Endpoint) *jsontree.Node, suits func(*jsontree.Node) bool,
-) {
-	if !slices.ContainsFunc(t.card.Endpoints(), func(e a2a.Endpoint) bool { return hasBinding(e, binding) }) {
-		return
-	}
-	t.requireOne(Cause{Fault: fault, Name: binding},
-		func(e a2a.Endpoint) []*jsontree.Node {
-			if !hasBinding(e, binding) && !isUnknown(e.Binding) {
-				return nil
-			}
-			return []*jsontree.Node{valueOf(e), e.Binding}
-		},
-		func(e a2a.Endpoint) bool { return hasBinding(e, binding) && suits(valueOf(e)) })
+func offersJSONRPCOverHTTPS(t *trial) {
+	t.requireOne(Cause{Fault: NotHTTPS, Name: a2a.JSONRPC}, a2a.JSONRPC, func(e a2a.Endpoint) (*jsontree.Node, bool) {
+		return e.URL, address.Parse(e.URL.Str()).Scheme == "https"
+	})
 }
 
-func (t *trial) offersJSONRPCOverHTTPS() {
-	t.requireOneWith(a2a.JSONRPC, NotHTTPS,
-		func(e a2a.Endpoint) *jsontree.Node { return e.URL },
-		func(url *jsontree.Node) bool { return address.Parse(url.Str()).Scheme == "https" })
-}
-
-func (t *trial) offersRESTIn10() {
+func offersRESTIn10(t *trial) {
 	if !t.card.Generation.Legacy() {
-		t.requireOneWith(a2a.HTTPJSON, Not10,
-			func(e a2a.Endpoint) *jsontree.Node { return e.Version },
-			func(version *jsontree.Node) bool { return version.Str() == Wire10 })
+		t.requireOne(Cause{Fault: Not10, Name: a2a.HTTPJSON}, a2a.HTTPJSON, func(e a2a.Endpoint) (*jsontree.Node, bool) {
+			return e.Version, e.Version.Str() == wire10
+		})
 	}
 }
 
-// speaks03 takes a top-level url with no version for 0.3, as the SDKs do.
-func speaks03(e a2a.Endpoint) bool {
-	return wireOf(e.Speaks()) == Wire03 || e.Legacy && e.Version.Empty()
+// offers03 takes a top-level url with no version for 0.3, as the SDKs do.
+func offers03(t *trial) {
+	t.requireOne(Cause{Fault: Not03}, "", func(e a2a.Endpoint) (*jsontree.Node, bool) {
+		return e.Version, wireOf(e.Speaks()) == wire03 || e.Legacy && e.Version.Empty()
+	})
 }
 
-func (t *trial) offers03() {
-	t.requireOne(Cause{Fault: Not03},
-		func(e a2a.Endpoint) []*jsontree.Node { return []*jsontree.Node{e.Version} }, speaks03)
-}
-
-func (t *trial) hasTopLevel03() {
+func hasTopLevel03(t *trial) {
 	root := t.card.Root
 	url, version := root.Get("url"), root.Get("protocolVersion")
 	switch {
@@ -132,20 +116,14 @@ func (t *trial) hasTopLevel03() {
 		t.undecided = true
 	case version.Empty():
 		t.refuseAbsence(Cause{Missing, root, "protocolVersion"})
-	case wireOf(a2a.Endpoint{Version: version}.Speaks()) != Wire03:
+	case wireOf(a2a.Endpoint{Version: version}.Speaks()) != wire03:
 		t.stop(Cause{Fault: Not03, Node: version})
-	}
-}
-
-func (t *trial) isNotBefore03() {
-	if version := t.card.Root.Get("protocolVersion"); isText(version) && t.card.Generation < a2a.V03 {
-		t.stop(Cause{Fault: Before03, Node: version})
 	}
 }
 
 // unlessRESTIn03 skips a check for a card that the 0.3 release of Agent Engine's SDK takes.
 // Fields that a 1.0 SDK adds while it serves do not count, since that card meets the 1.0 release.
-func unlessRESTIn03(check func(*trial)) func(*trial) {
+func unlessRESTIn03(check demand) demand {
 	return func(t *trial) {
 		preferred := t.card.Root.Get("preferredTransport")
 		if preferred.Str() != a2a.HTTPJSON || preferred.Implied() && !t.card.Generation.Legacy() {
@@ -154,7 +132,7 @@ func unlessRESTIn03(check func(*trial)) func(*trial) {
 	}
 }
 
-func (t *trial) listsRESTFirst() {
+func listsRESTFirst(t *trial) {
 	endpoints, open := t.endpoints()
 	interfaces := t.card.Root.Field("supportedInterfaces")
 	switch {
@@ -168,7 +146,7 @@ func (t *trial) listsRESTFirst() {
 	}
 }
 
-func (t *trial) hasOnlyMediaTypes() {
+func hasOnlyMediaTypes(t *trial) {
 	for _, list := range t.card.ModeLists() {
 		t.undecided = t.undecided || list.Open()
 		for _, mode := range list.Elements() {
@@ -182,7 +160,7 @@ func (t *trial) hasOnlyMediaTypes() {
 }
 
 // atMost measures the card without white space, since its owner can upload it so.
-func atMost(limit int, unit string, length func(string) int) func(*trial) {
+func atMost(limit int, unit string, length func(string) int) demand {
 	return func(t *trial) {
 		if length(jsontree.Compact(t.card.Root)) > limit {
 			t.stop(Cause{TooLarge, t.card.Root, fmt.Sprint(limit, " ", unit)})
@@ -191,7 +169,7 @@ func atMost(limit int, unit string, length func(string) int) func(*trial) {
 }
 
 // parsedByOneOf gives the causes of the last client, if none can parse the card.
-func parsedByOneOf(clients ...*Client) func(*trial) {
+func parsedByOneOf(clients ...*Client) demand {
 	return func(t *trial) {
 		var attempt trial
 		for _, client := range clients {
@@ -207,7 +185,7 @@ func parsedByOneOf(clients ...*Client) func(*trial) {
 	}
 }
 
-func (t *trial) hasOneSecureOrigin() {
+func hasOneSecureOrigin(t *trial) {
 	endpoints, open := t.endpoints()
 	t.undecided = t.undecided || open
 	var first string

@@ -65,9 +65,9 @@ func (t *trial) checkProtocol(o offer, wire string) {
 func wireOf(version string) string {
 	switch major, minor, _ := strings.Cut(version, "."); {
 	case major == "1":
-		return Wire10
+		return wire10
 	case major == "0" && minor != "0" && minor != "1":
-		return Wire03
+		return wire03
 	}
 	return ""
 }

@@ -228,7 +228,6 @@ func (t *trial) explainNoTransport(p *picker, offers, refused []offer) {
 		t.undecided = true
 		return
 	}
-	t.noTransport = true
 	for _, o := range refused {
 		t.stop(o.causeAt(o.url, BadAddress))
 	}

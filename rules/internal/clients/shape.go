@@ -67,46 +67,41 @@ func may(name string, s *shape) field    { return field{name: name, shape: s} }
 func should(name string, s *shape) field { return field{name: name, shape: s, need: required} }
 func must(name string, s *shape) field   { return field{name: name, shape: s, need: essential} }
 
-// with returns the shape with fields added or replaced.
-func (s *shape) with(fields ...field) *shape {
-	changed := *s
-	changed.fields = slices.Clone(s.fields)
+// with returns a copy of the shape with fields added or replaced.
+func (s shape) with(fields ...field) *shape {
+	s.fields = slices.Clone(s.fields)
 	for _, f := range fields {
-		if i := indexOf(changed.fields, f.name); i >= 0 {
-			changed.fields[i] = f
+		if i := indexOf(s.fields, f.name); i >= 0 {
+			s.fields[i] = f
 		} else {
-			changed.fields = append(changed.fields, f)
+			s.fields = append(s.fields, f)
 		}
 	}
-	return &changed
+	return &s
 }
 
-func (s *shape) without(name string) *shape {
-	changed := *s
-	changed.fields = slices.DeleteFunc(slices.Clone(s.fields), func(f field) bool { return f.name == name })
-	return &changed
+func (s shape) without(name string) *shape {
+	s.fields = slices.DeleteFunc(slices.Clone(s.fields), func(f field) bool { return f.name == name })
+	return &s
 }
 
-func (s *shape) choosing(c choice) *shape {
-	changed := *s
-	changed.choice = c
-	return &changed
+func (s shape) choosing(c choice) *shape {
+	s.choice = c
+	return &s
 }
 
-func (s *shape) strictly() *shape {
-	changed := *s
-	changed.strict = true
-	return &changed
+func (s shape) strictly() *shape {
+	s.strict = true
+	return &s
 }
 
-func (s *shape) or(tolerated func(*jsontree.Node) bool) *shape {
-	changed := *s
-	changed.tolerates = tolerated
-	return &changed
+func (s shape) or(tolerated func(*jsontree.Node) bool) *shape {
+	s.tolerates = tolerated
+	return &s
 }
 
 // of returns the shape of a field, which must exist.
-func (s *shape) of(name string) *shape { return s.fields[indexOf(s.fields, name)].shape }
+func (s shape) of(name string) *shape { return s.fields[indexOf(s.fields, name)].shape }
 
 func indexOf(fields []field, name string) int {
 	return slices.IndexFunc(fields, func(f field) bool { return f.name == name })

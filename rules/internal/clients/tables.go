@@ -40,7 +40,7 @@ var (
 
 func python02() *Client {
 	return &Client{
-		ID: "python-0.2", SDK: "a2a-sdk 0.2.16", Evidence: RunRecorded,
+		ID:       "python-0.2", // a2a-sdk 0.2.16
 		encoding: utf16,
 		readers: []reader{{
 			decoder: pydantic,
@@ -48,13 +48,13 @@ func python02() *Client {
 			source:  source{kind: urlAlone},
 			auth:    auth03,
 		}},
-		picker: picker{bindings: onlyJSONRPC, rate: always(Wire03)},
+		picker: picker{bindings: onlyJSONRPC, rate: always(wire03)},
 	}
 }
 
 func python03() *Client {
 	return &Client{
-		ID: "python-0.3", SDK: "a2a-sdk 0.3.26", Evidence: RunRecorded,
+		ID:       "python-0.3", // a2a-sdk 0.3.26
 		encoding: utf16,
 		readers: []reader{{
 			decoder: pydantic,
@@ -62,14 +62,14 @@ func python03() *Client {
 			source:  source{kind: urlAndAdditional, assumesJSONRPC: ifEmpty},
 			auth:    auth03,
 		}},
-		picker: picker{bindings: onlyJSONRPC, rate: lastWins(Wire03), skipsURL: isEmptyURL},
+		picker: picker{bindings: onlyJSONRPC, rate: lastWins(wire03), skipsURL: isEmptyURL},
 	}
 }
 
 func python10() *Client {
 	auth := authReader{lists: []string{"securityRequirements", "security"}, typed: true, wrapped: true}
 	return &Client{
-		ID: "python-1.0", SDK: "a2a-sdk 1.1.0", Evidence: RunRecorded,
+		ID:       "python-1.0", // a2a-sdk 1.1.0
 		encoding: utf16,
 		readers: []reader{{
 			when:    pythonConverts,
@@ -88,7 +88,7 @@ func python10() *Client {
 
 func js03() *Client {
 	return &Client{
-		ID: "js-0.3", SDK: "@a2a-js/sdk 0.3.14", Evidence: RunInTests,
+		ID:       "js-0.3", // @a2a-js/sdk 0.3.14
 		encoding: markedUTF8,
 		readers: []reader{{
 			when:    jsTakesForProtobuf,
@@ -103,14 +103,14 @@ func js03() *Client {
 		}},
 		picker: picker{
 			bindings: httpBindings, anyLetterCase: true, firstBindingOnly: true,
-			rate: lastWins(Wire03), skipsURL: isEmptyURL, failsOnURL: jsCannotTrimURL,
+			rate: lastWins(wire03), skipsURL: isEmptyURL, failsOnURL: jsCannotTrimURL,
 		},
 	}
 }
 
 func js10() *Client {
 	return &Client{
-		ID: "js-1.0", SDK: "@a2a-js/sdk 1.3.0", Evidence: RunInTests,
+		ID:       "js-1.0", // @a2a-js/sdk 1.3.0
 		encoding: markedUTF8,
 		readers: []reader{{
 			when:    jsTakesForProtobuf,
@@ -141,8 +141,7 @@ func js10Compat() *Client {
 		auth: auth03,
 	}
 	c := js10()
-	c.ID = "js-1.0-compat"
-	c.SDK += " with legacyCompat"
+	c.ID = "js-1.0-compat" // with legacyCompat
 	c.readers = append([]reader{converter}, c.readers...)
 	c.picker.rate = rateJSCompat
 	return c
@@ -150,14 +149,14 @@ func js10Compat() *Client {
 
 func go03() *Client {
 	return &Client{
-		ID: "go-0.3", SDK: "a2a-go 0.3.15", Evidence: RunInTests,
+		ID: "go-0.3", // a2a-go 0.3.15
 		readers: []reader{{
 			decoder: goJSON,
 			model:   go03Model(),
 			source:  source{kind: urlAndAdditional},
 			auth:    auth03,
 		}},
-		picker: picker{bindings: []string{a2a.JSONRPC, a2a.GRPC}, rate: always(Wire03)},
+		picker: picker{bindings: []string{a2a.JSONRPC, a2a.GRPC}, rate: always(wire03)},
 	}
 }
 
@@ -165,7 +164,7 @@ func go10() *Client {
 	auth := auth10
 	auth.bareScopes = true
 	return &Client{
-		ID: "go-1.0", SDK: "a2a-go 2.7.0", Evidence: RunInTests,
+		ID:      "go-1.0", // a2a-go 2.7.0
 		readers: []reader{{decoder: goJSON, model: go10Model(), source: source{crashesOnNull: true}, auth: auth}},
 		picker:  picker{bindings: httpBindings, rate: rateGo, skipsURL: goCannotParseURL},
 	}
@@ -185,7 +184,7 @@ func go10Compat() *Client {
 	legacy.when = goCompatConverts
 	legacy.source = source{kind: urlAndAdditional, assumes03: ifEmpty, skipsRepeatedURL: true}
 	return &Client{
-		ID: "go-1.0-compat", SDK: "a2a-go 2.7.0 with a2acompat/a2av0", Evidence: RunInTests,
+		ID:      "go-1.0-compat", // a2a-go 2.7.0 with a2acompat/a2av0
 		readers: []reader{legacy, modern},
 		picker:  picker{bindings: httpBindings, rate: rateGoCompat, skipsURL: goCannotParseURL},
 	}
@@ -193,11 +192,11 @@ func go10Compat() *Client {
 
 func dotnet10() *Client {
 	return &Client{
-		ID: "dotnet-1.0", SDK: "A2A 1.0.0-preview2", Evidence: RunRecorded,
+		ID:       "dotnet-1.0", // A2A 1.0.0-preview2
 		encoding: markedUTF8,
 		readers:  []reader{{decoder: dotnetJSON, model: dotnetModel(), auth: auth10}},
 		picker: picker{
-			bindings: httpBindings, anyLetterCase: true, rate: always(Wire10), failsOnURL: dotnetCannotParseURL,
+			bindings: httpBindings, anyLetterCase: true, rate: always(wire10), failsOnURL: dotnetCannotParseURL,
 		},
 	}
 }
@@ -206,9 +205,9 @@ func java10() *Client {
 	auth := auth10
 	auth.lacksFlows = []string{"implicit", "password"}
 	return &Client{
-		ID: "java-1.0", SDK: "a2a-java 1.2.0.Final", Evidence: SourceRead,
+		ID:       "java-1.0", // a2a-java 1.2.0.Final
 		encoding: markedUTF8,
 		readers:  []reader{{decoder: javaProtobuf, model: javaModel(), auth: auth}},
-		picker:   picker{bindings: onlyJSONRPC, rate: always(Wire10)},
+		picker:   picker{bindings: onlyJSONRPC, rate: always(wire10)},
 	}
 }

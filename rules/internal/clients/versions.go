@@ -1,19 +1,18 @@
 package clients
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	pep440 "deps.dev/util/semver"
 	"golang.org/x/mod/semver"
 )
 
 // The protocols that a client may speak. A2A 0.2 and 0.3 have the same methods.
 const (
-	Wire03 = "0.3"
-	Wire10 = "1.0"
+	wire03 = "0.3"
+	wire10 = "1.0"
 )
 
 // always ignores the version, and takes the first offer.
@@ -26,86 +25,45 @@ func lastWins(wire string) func(setting) rating {
 	return func(setting) rating { return rating{rank: 1, wire: wire, lastWins: true} }
 }
 
+// ratePython compares versions as Python's packaging library does.
 func ratePython(version setting) rating {
 	switch version.text {
 	case "1.0":
-		return rating{rank: 4, wire: Wire10}
+		return rating{rank: 4, wire: wire10}
 	case "":
-		return rating{rank: 1, wire: Wire10}
+		return rating{rank: 1, wire: wire10}
+	case "0.3", "0.3.0": // as below, without the parsing
+		return rating{rank: 2, wire: wire03}
 	}
-	parsed, ok := parsePEP440(version.text)
-	switch {
-	case !ok || parsed.compare(0, 3) < 0:
+	text := strings.ToLower(strings.TrimSpace(version.text))
+	_, err := pep440.PyPI.Parse(text)
+	isLax := slices.ContainsFunc([]string{"*", "..", ".-", "._", ".+"}, func(marks string) bool {
+		return strings.Contains(text, marks) // this library takes them, and Python does not
+	})
+	switch order := pep440.PyPI.Compare(text, "1.0"); {
+	case err != nil || isLax || pep440.PyPI.Compare(text, "0.3") < 0:
 		return rating{}
-	case parsed.compare(1, 0) < 0:
-		return rating{rank: 2, wire: Wire03}
-	case parsed.compare(1, 0) == 0:
-		return rating{rank: 2, wire: Wire10}
+	case order < 0:
+		return rating{rank: 2, wire: wire03}
+	case order == 0:
+		return rating{rank: 2, wire: wire10}
 	}
-	return rating{rank: 3, wire: Wire10}
-}
-
-// pep440 is a version as Python's packaging library reads it.
-type pep440 struct {
-	release []int
-	offset  int // -1 for a pre-release, 1 for a post-release or a local one
-}
-
-var pep440Pattern = sync.OnceValue(func() *regexp.Regexp {
-	const number = `[-_.]?\d*`
-	return regexp.MustCompile(`(?i)^\s*v?(\d+(?:\.\d+)*)` +
-		`([-_.]?(?:alpha|a|beta|b|preview|pre|c|rc)` + number + `)?` +
-		`(-\d+|[-_.]?(?:post|rev|r)` + number + `)?` +
-		`([-_.]?dev` + number + `)?` +
-		`(\+[a-z\d]+(?:[-_.][a-z\d]+)*)?\s*$`)
-})
-
-func parsePEP440(text string) (version pep440, ok bool) {
-	release := text
-	if strings.Trim(text, "0123456789.") != "" || strings.Trim(text, ".") != text {
-		parts := pep440Pattern().FindStringSubmatch(text)
-		if parts == nil {
-			return pep440{}, false
-		}
-		release = parts[1]
-		pre, post, dev, local := parts[2] != "", parts[3] != "", parts[4] != "", parts[5] != ""
-		if pre || dev && !post {
-			version.offset = -1
-		} else if post || local {
-			version.offset = 1
-		}
-	}
-	for digits := range strings.SplitSeq(release, ".") {
-		number, err := strconv.Atoi(digits)
-		if err != nil {
-			return pep440{}, false
-		}
-		version.release = append(version.release, number)
-	}
-	return version, true
-}
-
-func (v pep440) compare(major, minor int) int {
-	other := make([]int, max(2, len(v.release)))
-	release := slices.Clone(other)
-	copy(release, v.release)
-	copy(other, []int{major, minor})
-	return slices.Compare(append(release, v.offset), append(other, 0))
+	return rating{rank: 3, wire: wire10}
 }
 
 // rateJS prefers the last offer whose version is exactly "1.0", and speaks 1.0 to any.
 func rateJS(version setting) rating {
 	if version.text == "1.0" {
-		return rating{rank: 2, wire: Wire10, lastWins: true}
+		return rating{rank: 2, wire: wire10, lastWins: true}
 	}
-	return rating{rank: 1, wire: Wire10}
+	return rating{rank: 1, wire: wire10}
 }
 
 func rateJSCompat(version setting) rating {
 	r := rateJS(version)
 	r.throws = !version.isText && !isFalsyInJS(version.node)
 	if isLegacyInJS(version.text) {
-		r.wire = Wire03
+		r.wire = wire03
 	}
 	return r
 }
@@ -136,14 +94,14 @@ func majorInGo(version setting) string {
 
 func rateGo(version setting) rating {
 	if majorInGo(version) == "v1" {
-		return rating{rank: 2, wire: Wire10}
+		return rating{rank: 2, wire: wire10}
 	}
 	return rating{}
 }
 
 func rateGoCompat(version setting) rating {
 	if majorInGo(version) == "v0" {
-		return rating{rank: 1, wire: Wire03}
+		return rating{rank: 1, wire: wire03}
 	}
 	return rateGo(version)
 }
