@@ -31,8 +31,6 @@ func (a Address) Unroutable() string {
 		a.IP = netip.AddrFrom4([4]byte(bytes[12:])) // an IPv4 address in an IPv6 one
 	}
 	switch {
-	case a.Host == "":
-		return ""
 	case a.IP.IsUnspecified() || a.within("0.0.0.0/8"):
 		return "a listen address"
 	case a.IP.IsLoopback() || a.under("localhost", "localdomain"):
@@ -71,8 +69,6 @@ func (a Address) RegisteredDomain() string {
 // SpecialPurpose says what IANA has set the address aside for, if neither Unroutable nor Reserved covers it.
 func (a Address) SpecialPurpose() string {
 	switch {
-	case !a.IP.IsValid():
-		return ""
 	case a.within("198.18.0.0/15", "2001:2::/48"):
 		return "benchmarks"
 	case a.within("192.88.99.0/24", "2002::/16", "2001::/32", "64:ff9b:1::/48", "64:ff9b::/96"):

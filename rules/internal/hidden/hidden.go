@@ -31,33 +31,35 @@ const (
 
 // Find returns the hidden runs in text, by position and without overlaps.
 func Find(text string) []Run {
+	const longestAccident = 3 // a longer row of zero-width characters can carry data
 	var runs []Run
 	hasBidi := false
 	for i := skipPrintableASCII(text, 0); i < len(text); i = skipPrintableASCII(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
-		run := Run{End: i + size}
+		run, hides := Run{Start: i, End: i + size}, false
 		switch {
 		case isControl(r):
-			run = controlRun(text, i)
+			run.Kind, run.End = kindControl, skip(text, i, isControl)
+			hides = true
 		case isTag(r):
-			run = tagRun(text, i)
+			run.Kind, run.End = kindTags, skip(text, i, isTag)
+			hides = runeBefore(text, i) != blackFlag || !isSubdivision(text[i:run.End])
 		case isSelector(r):
-			run = selectorRun(text, i)
+			run.Kind, run.End = kindSelectors, skip(text, i, isSelector)
+			hides = !selectsVariant(text, run)
 		case isZeroWidth(r):
-			run = zeroWidthRun(text, i)
+			run.Kind, run.End = kindZeroWidth, skip(text, i, isZeroWidth)
+			hides = splitsWord(text, run) || utf8.RuneCountInString(text[i:run.End]) > longestAccident
 		case isBidiControl(r):
 			hasBidi = true
 		}
-		if run.Kind != "" {
+		if hides {
 			runs = append(runs, run)
 		}
 		i = run.End
 	}
 	if hasBidi {
 		runs = append(runs, bidiRuns(text)...)
-	}
-	if len(runs) == 0 {
-		return nil
 	}
 	return merged(text, runs)
 }
@@ -110,10 +112,6 @@ func isControl(r rune) bool {
 	return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r'
 }
 
-func controlRun(text string, start int) Run {
-	return Run{Kind: kindControl, Start: start, End: skip(text, start, isControl)}
-}
-
 // Tag characters are an invisible copy of ASCII.
 const (
 	tagBase   = 0xE0000
@@ -122,14 +120,6 @@ const (
 )
 
 func isTag(r rune) bool { return r >= tagBase && r < tagBase+utf8.RuneSelf }
-
-func tagRun(text string, start int) Run {
-	run := Run{Start: start, End: skip(text, start, isTag)}
-	if runeBefore(text, start) != blackFlag || !isSubdivision(text[start:run.End]) {
-		run.Kind = kindTags
-	}
-	return run
-}
 
 // isSubdivision reports whether tags spell a region code such as "gbsct", as they do in a flag.
 func isSubdivision(tags string) bool {
@@ -147,8 +137,7 @@ const (
 	basicSelectors     = 16
 	firstIdeographic   = 0xE0100
 	ideographSelectors = 240
-	textStyle          = 0xFE0E
-	emojiStyle         = 0xFE0F
+	styleSelectors     = "\uFE0E\uFE0F" // text and emoji
 )
 
 func isSelector(r rune) bool {
@@ -156,25 +145,18 @@ func isSelector(r rune) bool {
 		r >= firstIdeographic && r < firstIdeographic+ideographSelectors
 }
 
-// selectorRun allows one selector after a character that has variants.
-func selectorRun(text string, start int) Run {
-	run := Run{Start: start, End: skip(text, start, isSelector)}
-	selectors, base := text[start:run.End], runeBefore(text, start)
-	count, first := utf8.RuneCountInString(selectors), runeAt(text, start)
-	var normal bool
+// selectsVariant allows one selector after a character that has variants.
+func selectsVariant(text string, run Run) bool {
+	selectors, base := text[run.Start:run.End], runeBefore(text, run.Start)
+	count := utf8.RuneCountInString(selectors)
 	switch {
-	case strings.Trim(selectors, string(rune(textStyle))+string(rune(emojiStyle))) == "":
+	case strings.Trim(selectors, styleSelectors) == "":
 		// Editors leave a doubled or stray style selector behind, which hides nothing.
-		normal = count <= 2 && (!isPlainLetter(base) || !isPlainLetter(runeAt(text, run.End)))
-	case first >= firstIdeographic:
-		normal = count == 1 && unicode.Is(unicode.Han, base)
-	default:
-		normal = count == 1 && !isPlainLetter(base)
+		return count <= 2 && (!isPlainLetter(base) || !isPlainLetter(runeAt(text, run.End)))
+	case runeAt(text, run.Start) >= firstIdeographic:
+		return count == 1 && unicode.Is(unicode.Han, base)
 	}
-	if !normal {
-		run.Kind = kindSelectors
-	}
-	return run
+	return count == 1 && !isPlainLetter(base)
 }
 
 func isZeroWidth(r rune) bool {
@@ -191,26 +173,15 @@ func isPlainLetter(r rune) bool {
 	return unicode.IsLetter(r) && unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 }
 
-// zeroWidthRun reports characters that split a word, and a row of them long enough to carry data.
-func zeroWidthRun(text string, start int) Run {
-	const longestAccident = 3
-	run := Run{Start: start, End: skip(text, start, isZeroWidth)}
-	splitsWord := isPlainLetter(runeBefore(text, start)) && isPlainLetter(runeAt(text, run.End))
-	if splitsWord && !isTypesetting(text, run) || utf8.RuneCountInString(text[start:run.End]) > longestAccident {
-		run.Kind = kindZeroWidth
-	}
-	return run
-}
-
-// isTypesetting reports whether run is a soft hyphen, or a non-joiner that breaks a ligature as German
-// does in compounds. Neither stands next to the end of a word or to another.
-func isTypesetting(text string, run Run) bool {
+// splitsWord reports whether run stands inside a word, and is no typesetting: a soft hyphen, or a non-joiner that
+// breaks a ligature as German does in compounds. Neither stands next to the end of a word or to another.
+func splitsWord(text string, run Run) bool {
 	before, after := runeBefore(text, run.Start), runeAt(text, run.End)
-	chars := text[run.Start:run.End]
-	breaksLigature := chars == "\u200C" && before == 'f' && strings.ContainsRune("fhiklt", after)
-	if chars != "\u00AD" && !breaksLigature {
+	if !isPlainLetter(before) || !isPlainLetter(after) {
 		return false
 	}
+	chars := text[run.Start:run.End]
+	mayBeTypeset := chars == "\u00AD" || chars == "\u200C" && before == 'f' && strings.ContainsRune("fhiklt", after)
 	left, right := run.Start-utf8.RuneLen(before), run.End+utf8.RuneLen(after)
-	return isPlainLetter(runeBefore(text, left)) && isPlainLetter(runeAt(text, right))
+	return !mayBeTypeset || !isPlainLetter(runeBefore(text, left)) || !isPlainLetter(runeAt(text, right))
 }

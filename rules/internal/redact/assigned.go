@@ -54,7 +54,7 @@ func findAssigned(code string) []secret.Match {
 	var matches []secret.Match
 	var open byte // the quotation mark of the string that the last name is in
 	read := 0
-	for start, word := range words(code, "_-") {
+	for start, word := range secret.Words(code, "_-", 1) {
 		lower := strings.ToLower(word)
 		if !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) }) {
 			continue

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 
@@ -9,36 +8,15 @@ import (
 )
 
 // Source masks whatever could be a credential in source code. The length in bytes stays.
-func Source(code string) string { return Star(code, findInSource(code)) }
-
-func findInSource(code string) []secret.Match {
+func Source(code string) string {
 	const shortestGenerated = 20
 	matches := append(secret.Find(code), findAssigned(code)...)
-	for start, word := range words(code, "_+/=-") {
-		if len(word) >= shortestGenerated && looksGenerated(word) {
+	for start, word := range secret.Words(code, "_+/=-", shortestGenerated) {
+		if looksGenerated(word) {
 			matches = append(matches, secret.Match{Start: start, End: start + len(word)})
 		}
 	}
-	return matches
-}
-
-// words yields each run of ASCII letters, digits and these marks, with its offset.
-func words(code, marks string) iter.Seq2[int, string] {
-	isInWord := func(c byte) bool {
-		return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || strings.IndexByte(marks, c) >= 0
-	}
-	return func(yield func(int, string) bool) {
-		start := 0
-		for end := 0; end <= len(code); end++ {
-			if end < len(code) && isInWord(code[end]) {
-				continue
-			}
-			if end > start && !yield(start, code[start:end]) {
-				return
-			}
-			start = end + 1
-		}
-	}
+	return Star(code, matches)
 }
 
 // looksGenerated reports whether letters and digits alternate more often than they do in a name.

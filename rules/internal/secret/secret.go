@@ -3,6 +3,7 @@ package secret
 
 import (
 	"encoding/base64"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -117,39 +118,38 @@ func findFormats(text string) []Match {
 	return matches
 }
 
-// findEncoded looks inside runs of base64 that decode to text.
+// findEncoded looks inside runs of base64, in either of its alphabets, that decode to text.
 func findEncoded(text string) []Match {
 	const shortest = 28
 	var matches []Match
-	start := 0
-	for i := 0; i <= len(text); i++ {
-		if i < len(text) && isBase64(text[i]) {
+	for start, run := range Words(text, "+/-_", shortest) {
+		standard := strings.ReplaceAll(strings.ReplaceAll(run, "-", "+"), "_", "/")
+		decoded, _ := base64.RawStdEncoding.DecodeString(standard) // what decodes before an error is enough
+		if !utf8.Valid(decoded) {
 			continue
 		}
-		if i-start >= shortest {
-			run := strings.Map(toStandardBase64, text[start:i])
-			decoded, _ := base64.RawStdEncoding.DecodeString(run) // what decodes before an error is enough
-			if utf8.Valid(decoded) {
-				if inside := findFormats(string(decoded)); len(inside) > 0 {
-					matches = append(matches, Match{inside[0].Name + " in base64", start, i})
-				}
-			}
+		if inside := findFormats(string(decoded)); len(inside) > 0 {
+			matches = append(matches, Match{inside[0].Name + " in base64", start, start + len(run)})
 		}
-		start = i + 1
 	}
 	return matches
 }
 
-func isBase64(b byte) bool {
-	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '+' || b == '/' || b == '-' || b == '_'
-}
-
-func toStandardBase64(r rune) rune {
-	switch r {
-	case '-':
-		return '+'
-	case '_':
-		return '/'
+// Words yields each run of ASCII letters, digits and these marks that is long enough, with its offset.
+func Words(text, marks string, shortest int) iter.Seq2[int, string] {
+	isInWord := func(c byte) bool {
+		return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || strings.IndexByte(marks, c) >= 0
 	}
-	return r
+	return func(yield func(int, string) bool) {
+		start := 0
+		for end := 0; end <= len(text); end++ {
+			if end < len(text) && isInWord(text[end]) {
+				continue
+			}
+			if end-start >= shortest && !yield(start, text[start:end]) {
+				return
+			}
+			start = end + 1
+		}
+	}
 }
