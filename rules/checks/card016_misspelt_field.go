@@ -73,7 +73,7 @@ func moveToCapabilities(p *analysis.Pass, member *jsontree.Node) []jsontree.Edit
 	if !capabilities.Is(jsontree.Object) || p.Card.InCode() {
 		return nil
 	}
-	edits := jsontree.Remove(map[*jsontree.Node]bool{member: true})
+	edits := jsontree.Remove(member)
 	return append(edits, p.Tree.Append(capabilities, member.As("extendedAgentCard")))
 }
 

@@ -11,19 +11,19 @@ import (
 // It returns nil if the card has none by that key. The card must have no Err.
 func Drop(c *card.Card, kid string) []byte {
 	signatures := Entries(c.Tree().Root)
-	doomed := map[*jsontree.Node]bool{}
+	var doomed []*jsontree.Node
 	for _, s := range signatures {
 		if KeyID(s.Header) == kid {
-			doomed[s.Node] = true
+			doomed = append(doomed, s.Node)
 		}
 	}
 	switch len(doomed) {
 	case 0:
 		return nil
 	case len(signatures):
-		doomed = map[*jsontree.Node]bool{c.Tree().Root.Field("signatures"): true}
+		doomed = []*jsontree.Node{c.Tree().Root.Field("signatures")}
 	}
-	return c.Tree().Apply(jsontree.Remove(doomed))
+	return c.Tree().Apply(jsontree.Remove(doomed...))
 }
 
 // State is what some keys say about one signature of a card.

@@ -105,11 +105,11 @@ func (s *Signer) Sign(c *card.Card) (data []byte, warnings []string, err error) 
 	case len(older) == 0:
 		edits = append(edits, tree.Append(list, entry))
 	default:
-		doomed := map[*jsontree.Node]bool{}
+		var doomed []*jsontree.Node
 		for _, old := range older[1:] {
-			doomed[old.Node] = true
+			doomed = append(doomed, old.Node)
 		}
-		edits = append(jsontree.Remove(doomed), tree.Replace(older[0].Node, entry))
+		edits = append(jsontree.Remove(doomed...), tree.Replace(older[0].Node, entry))
 	}
 	data = tree.Apply(edits)
 	if len(data) > card.MaxSize {

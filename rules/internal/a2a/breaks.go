@@ -20,80 +20,76 @@ type Break struct {
 
 // promise is something that a client may rely on, stated the same way in every generation.
 type promise struct {
-	what, name, value string
-	node              *jsontree.Node
-	demand            bool // adding it breaks clients too
+	claim
+	node   *jsontree.Node
+	demand bool // adding it breaks clients too
 }
+
+type claim struct {
+	subject
+	value string
+}
+
+type subject struct{ what, name string }
 
 // Breaks compares what two cards promise, so that a migration, a reorder or an addition breaks nothing.
 // It leaves out what the source of a card in code does not prove.
 func Breaks(old, current *Card) []Break {
-	breaks := brokenPromises(old, current)
-	if !old.Root.Known() || !current.Root.Known() {
-		for i, b := range breaks {
-			for _, path := range b.restsOn() {
-				b.Certainty = max(b.Certainty, certaintyAt(old.Root, path...), certaintyAt(current.Root, path...))
-			}
-			breaks[i] = b
+	var breaks []Break
+	add := func(s subject, was string, now promise) {
+		b := Break{What: s.what, Name: s.name, Old: was, New: now.value, At: cmp.Or(now.node, current.Root)}
+		for _, path := range s.restsOn() {
+			b.Certainty = max(b.Certainty, certaintyAt(old.Root, path...), certaintyAt(current.Root, path...))
+		}
+		breaks = append(breaks, b)
+	}
+	before, after := old.promises(), current.promises()
+	added := onlyIn(after, before)
+	replacement := map[subject]promise{}
+	for _, p := range slices.Backward(added) { // the first counts
+		replacement[p.subject] = p
+	}
+	for _, p := range onlyIn(before, after) {
+		add(p.subject, p.value, replacement[p.subject])
+		delete(replacement, p.subject)
+	}
+	for _, p := range added {
+		if p.demand && replacement[p.subject] == p {
+			add(p.subject, "", p)
 		}
 	}
 	breaks = append(breaks, skillBreaks(old, current)...)
 	return slices.DeleteFunc(breaks, func(b Break) bool { return b.Certainty > jsontree.Default })
 }
 
-func brokenPromises(old, current *Card) []Break {
-	type subject struct{ what, name string }
-	before := old.promises()
-	after := current.promises()
-	kept := map[promise]bool{}
-	for _, p := range before {
-		kept[p.withoutPlace()] = false
-	}
-	replacement := map[subject]promise{}
-	for _, p := range after {
-		if _, existed := kept[p.withoutPlace()]; existed {
-			kept[p.withoutPlace()] = true
-		} else if _, taken := replacement[subject{p.what, p.name}]; !taken {
-			replacement[subject{p.what, p.name}] = p
+// onlyIn lists the promises that are not among the others, each once.
+func onlyIn(promises, others []promise) (only []promise) {
+	seen := map[claim]bool{}
+	for i, p := range slices.Concat(others, promises) {
+		if i >= len(others) && !seen[p.claim] {
+			only = append(only, p)
 		}
+		seen[p.claim] = true
 	}
-	var breaks []Break
-	for _, p := range before {
-		if !kept[p.withoutPlace()] {
-			kept[p.withoutPlace()] = true
-			next := replacement[subject{p.what, p.name}]
-			delete(replacement, subject{p.what, p.name})
-			breaks = append(breaks, p.broken(p.value, next.value, cmp.Or(next.node, current.Root)))
-		}
-	}
-	for _, p := range after {
-		if p.demand && replacement[subject{p.what, p.name}] == p {
-			breaks = append(breaks, p.broken("", p.value, p.node))
-		}
-	}
-	return breaks
-}
-
-func (p promise) broken(old, current string, at *jsontree.Node) Break {
-	return Break{What: p.what, Name: p.name, Old: old, New: current, At: at}
+	return only
 }
 
 // restsOn lists the paths to the values that both cards must show for a break to be proven.
-func (b Break) restsOn() [][]string {
-	switch b.What {
+func (s subject) restsOn() [][]string {
+	switch s.what {
 	case "interface", "tenant of interface":
 		return [][]string{
 			{"supportedInterfaces"}, {"url"}, {"preferredTransport"}, {"additionalInterfaces"}, {"protocolVersion"},
 		}
 	case "capability":
-		if b.Name == "extendedAgentCard" {
-			return [][]string{{"capabilities", b.Name}, {"supportsAuthenticatedExtendedCard"}}
+		if s.name == "extendedAgentCard" {
+			return [][]string{{"capabilities", s.name}, {"supportsAuthenticatedExtendedCard"}}
 		}
-		return [][]string{{"capabilities", b.Name}}
+		return [][]string{{"capabilities", s.name}}
 	case "extension", "required extension":
 		return [][]string{{"capabilities", "extensions"}}
 	case "security scheme":
-		return [][]string{{"securitySchemes", b.Name}}
+		return [][]string{{"securitySchemes", s.name}}
 	case "input mode":
 		return [][]string{{"defaultInputModes"}}
 	case "output mode":
@@ -113,16 +109,11 @@ func certaintyAt(n *jsontree.Node, path ...string) jsontree.Certainty {
 	return n.LeastCertain()
 }
 
-func (p promise) withoutPlace() promise {
-	p.node = nil
-	return p
-}
-
 func (c *Card) promises() []promise {
 	var all []promise
 	add := func(what, name, value string, n *jsontree.Node, demand bool) {
 		if value != "" {
-			all = append(all, promise{what, name, value, n, demand})
+			all = append(all, promise{claim{subject{what, name}, value}, n, demand})
 		}
 	}
 	for _, e := range c.Endpoints() {

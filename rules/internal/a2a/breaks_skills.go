@@ -2,7 +2,6 @@ package a2a
 
 import (
 	"cmp"
-	"slices"
 
 	"cardscan/rules/internal/jsontree"
 )
@@ -63,14 +62,15 @@ func skillModeBreaks(old, current *Card, stayed []skillPair) []Break {
 		for _, pair := range stayed {
 			before := modeSet(pair.old.Field(side.skill))
 			after := modeSet(pair.current.Field(side.skill))
-			if len(before)+len(after) == 0 {
-				continue // a lost default is reported for the card
-			}
 			certainty := pair.certaintyAt(side.skill)
-			if len(before) == 0 || len(after) == 0 {
-				certainty = max(certainty, defaults)
+			switch {
+			case len(before)+len(after) == 0: // a lost default is reported for the card
+			case len(before) == 0:
+				before, certainty = oldDefault, max(certainty, defaults)
+			case len(after) == 0:
+				after, certainty = newDefault, max(certainty, defaults)
 			}
-			if lost := firstLost(orDefault(before, oldDefault), orDefault(after, newDefault)); lost != "" {
+			if lost := firstLost(before, after); lost != "" {
 				breaks = append(breaks, Break{
 					What: side.what + " of skill", Name: pair.current.Field("id").Str(), Old: lost,
 					At: pair.current, Certainty: certainty,
@@ -86,24 +86,7 @@ func modeSet(list *jsontree.Node) []string {
 	for _, mode := range list.Elements() {
 		modes = append(modes, MediaType(mode.Str()))
 	}
-	slices.Sort(modes)
-	return slices.Compact(modes)
-}
-
-func orDefault(own, fallback []string) []string {
-	if len(own) == 0 {
-		return fallback
-	}
-	return own
-}
-
-func firstLost(before, after []string) string {
-	for _, mode := range before {
-		if _, found := slices.BinarySearch(after, mode); !found {
-			return mode
-		}
-	}
-	return ""
+	return asSet(modes)
 }
 
 // certaintyOfSkillIDs says how well it is known that the card has no other skills than it shows.

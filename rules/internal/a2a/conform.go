@@ -147,14 +147,14 @@ func (f *Field) misspeltAs(member *jsontree.Node) bool {
 	}
 	if member.Kind != f.Shape.Kind && member.Kind != jsontree.Opaque {
 		// A look-alike of another type is somebody's own field.
-		return !IsPrivateName(member.Key) && spelling.Squash(member.Key) == spelling.Squash(f.Name)
+		return !isPrivateName(member.Key) && spelling.Squash(member.Key) == spelling.Squash(f.Name)
 	}
 	return slices.Contains(f.aliases, member.Key) ||
-		!IsPrivateName(member.Key) && !isOtherWord(member.Key) && spelling.Near(member.Key, f.Name)
+		!isPrivateName(member.Key) && !isOtherWord(member.Key) && spelling.Near(member.Key, f.Name)
 }
 
-// IsPrivateName reports whether a key is marked as metadata, like "$id" or "_comment".
-func IsPrivateName(key string) bool { return key != "" && strings.ContainsRune("$_@#", rune(key[0])) }
+// isPrivateName reports whether a key is marked as metadata, like "$id" or "_comment".
+func isPrivateName(key string) bool { return key != "" && strings.ContainsRune("$_@#", rune(key[0])) }
 
 // isOtherWord tells real words that are one typing mistake away from a field's name.
 func isOtherWord(key string) bool {

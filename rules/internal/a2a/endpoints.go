@@ -27,14 +27,14 @@ func (c *Card) Endpoints() []Endpoint {
 	if c.Generation == None {
 		return nil
 	}
-	endpoints := interfacesIn(c.Root.Field("supportedInterfaces"))
+	endpoints := c.interfacesIn(c.Root.Field("supportedInterfaces"), false)
 	version := c.Root.Field("protocolVersion")
 	url := c.Root.Field("url")
 	given := url != nil && url.Kind != jsontree.Null
 	if given || c.Generation.Legacy() && (url != nil || len(endpoints) == 0) {
 		endpoints = append(endpoints, Endpoint{c.Root, url, c.Root.Field("preferredTransport"), version, true})
 	}
-	return append(endpoints, c.additionalIn(c.Root.Field("additionalInterfaces"))...)
+	return append(endpoints, c.interfacesIn(c.Root.Field("additionalInterfaces"), true)...)
 }
 
 // EndpointsWithTwins is Endpoints, and then those that only a client of the snake_case names finds. See [Twin].
@@ -43,28 +43,21 @@ func (c *Card) EndpointsWithTwins() []Endpoint {
 		return nil
 	}
 	return slices.Concat(c.Endpoints(),
-		interfacesIn(Twin(c.Root, "supportedInterfaces")), c.additionalIn(Twin(c.Root, "additionalInterfaces")))
+		c.interfacesIn(Twin(c.Root, "supportedInterfaces"), false),
+		c.interfacesIn(Twin(c.Root, "additionalInterfaces"), true))
 }
 
-func interfacesIn(list *jsontree.Node) []Endpoint {
+// interfacesIn reads supportedInterfaces or, if legacy is set, additionalInterfaces.
+func (c *Card) interfacesIn(list *jsontree.Node, legacy bool) []Endpoint {
 	var endpoints []Endpoint
 	for _, item := range list.Elements() {
-		if item.Is(jsontree.Object) {
-			endpoints = append(endpoints, Endpoint{
-				Owner: item, URL: item.Field("url"),
-				Binding: item.Field("protocolBinding"), Version: item.Field("protocolVersion"),
-			})
+		binding, versioned := "protocolBinding", item
+		if legacy {
+			binding, versioned = "transport", c.Root
 		}
-	}
-	return endpoints
-}
-
-func (c *Card) additionalIn(list *jsontree.Node) []Endpoint {
-	var endpoints []Endpoint
-	version := c.Root.Field("protocolVersion")
-	for _, item := range list.Elements() {
 		if item.Is(jsontree.Object) {
-			endpoints = append(endpoints, Endpoint{item, item.Field("url"), item.Field("transport"), version, true})
+			endpoints = append(endpoints,
+				Endpoint{item, item.Field("url"), item.Field(binding), versioned.Field("protocolVersion"), legacy})
 		}
 	}
 	return endpoints

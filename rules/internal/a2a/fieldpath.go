@@ -96,14 +96,11 @@ func (f FieldPath) In(generation Generation) FieldPath {
 func HoldsScalar(n *jsontree.Node) bool {
 	shape := shapes()[Dual]
 	for _, value := range n.Trail() {
-		if shape.pick != nil {
-			shape = shape.pick(value.Parent)
-		}
 		step := value.Key
 		if value.Parent.Is(jsontree.Array) {
 			step = EachItem
 		}
-		if shape, _ = shape.below(step); shape == nil {
+		if shape, _ = shape.of(value.Parent).below(step); shape == nil {
 			return false
 		}
 	}

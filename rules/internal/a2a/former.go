@@ -40,33 +40,23 @@ func FormerPlaces(steps []string) []FormerPlace {
 	return nil
 }
 
-func formerEndpointPlaces(field string) []FormerPlace {
-	switch field {
-	case "url":
-		return []FormerPlace{{Steps: []string{"url"}}, {Steps: []string{"additionalInterfaces", "", "url"}}}
-	case "protocolBinding":
-		return []FormerPlace{
-			{Steps: []string{"preferredTransport"}},
-			{Steps: []string{"additionalInterfaces", "", "transport"}},
+func formerEndpointPlaces(field string) (places []FormerPlace) {
+	for _, names := range renamedFields {
+		if names.current == "supportedInterfaces[]."+field { // an interface has no Identity, so its step is empty
+			places = append(places, FormerPlace{Steps: strings.Split(strings.ReplaceAll(names.older, EachItem, "."), ".")})
 		}
-	case "protocolVersion":
-		return []FormerPlace{{Steps: []string{"protocolVersion"}}}
 	}
-	return nil
+	return places
 }
 
 // formerSchemePlaces takes a value out of its wrapper, and back to the scheme that its flow was split from.
 func formerSchemePlaces(name string, below []string) []FormerPlace {
 	var names []string
-	wrapped := len(below) > 0 && slices.ContainsFunc(SchemeTypes(), func(t *SchemeType) bool {
-		return t.Wrapper == below[0]
-	})
-	if wrapped {
+	if len(below) > 0 && wrappedScheme().field(below[0]) != nil {
 		names = append(names, name)
-		below = slices.Clone(below[1:])
-	}
-	if wrapped && len(below) > 0 && below[0] == "location" {
-		below[0] = "in"
+		if below = slices.Clone(below[1:]); len(below) > 0 && below[0] == "location" {
+			below[0] = "in"
+		}
 	}
 	for _, flow := range [...]string{"authorizationCode", "clientCredentials", "implicit", "password", "deviceCode"} {
 		if at := strings.LastIndex(name, "-"+flow); at >= 0 {

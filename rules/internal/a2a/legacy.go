@@ -26,22 +26,23 @@ func (c *Card) LegacyFields() []LegacyField {
 		}
 	}
 	root := c.Root
-	repeated := c.repeatedEndpoints()
-	add(root.Get("url"), repeated.top)
+	top, allAdditional := c.repeatedEndpoints()
+	interfaces := c.interfacesIn(root.Field("supportedInterfaces"), false)
+	add(root.Get("url"), top)
 	transport := root.Get("preferredTransport")
-	add(transport, repeated.top && (root.Get("url") != nil || c.offers(transport.Str())))
+	offersIt := func(e Endpoint) bool { return transport.Str() != "" && e.Binding.Str() == transport.Str() }
+	add(transport, top && (root.Get("url") != nil || slices.ContainsFunc(interfaces, offersIt)))
 	additional := root.Get("additionalInterfaces")
-	add(additional, repeated.additional && additional.Is(jsontree.Array))
+	add(additional, allAdditional && additional.Is(jsontree.Array))
 	version, ok := VersionOf(root.Get("protocolVersion"))
-	add(root.Get("protocolVersion"), repeated.top && ok && repeated.versions[version.String()])
-	if old := root.Get("supportsAuthenticatedExtendedCard"); old != nil {
-		add(old, old.Is(jsontree.Bool) && old.True() == root.Get("capabilities").Get("extendedAgentCard").True())
-	}
+	speaksIt := func(e Endpoint) bool { return e.Speaks() == version.String() }
+	add(root.Get("protocolVersion"), top && ok && slices.ContainsFunc(interfaces, speaksIt))
+	extended := root.Get("supportsAuthenticatedExtendedCard")
+	isExtended := root.Get("capabilities").Get("extendedAgentCard").True()
+	add(extended, extended.Is(jsontree.Bool) && extended.True() == isExtended)
 	for _, owner := range append([]*jsontree.Node{root}, c.Skills()...) {
-		if old := owner.Get("security"); old != nil {
-			current := owner.Get("securityRequirements")
-			add(old, convertible(old) && describeRequirements(old) == describeRequirements(current))
-		}
+		old, current := owner.Get("security"), owner.Get("securityRequirements")
+		add(old, convertible(old) && describeRequirements(old) == describeRequirements(current))
 	}
 	for _, scheme := range c.Schemes() {
 		typed, isTyped := scheme.In(Typed)
@@ -60,37 +61,25 @@ func (c *Card) LegacyFields() []LegacyField {
 	return fields
 }
 
-func (c *Card) offers(binding string) bool {
-	return binding != "" && slices.ContainsFunc(c.Endpoints(), func(e Endpoint) bool {
-		return !e.Legacy && e.Binding.Str() == binding
-	})
-}
-
-// repetition says which of the old endpoints supportedInterfaces holds.
-type repetition struct {
-	top, additional bool            // the top-level url; every additional interface
-	versions        map[string]bool // those that the interfaces speak
-}
-
-func (c *Card) repeatedEndpoints() repetition {
+// repeatedEndpoints reports whether supportedInterfaces holds the top-level url, and every additional interface.
+func (c *Card) repeatedEndpoints() (top, additional bool) {
 	type offer struct{ url, binding, version string }
 	offered := map[offer]bool{}
-	repeated := repetition{top: true, additional: true, versions: map[string]bool{}}
+	top, additional = true, true
 	for _, e := range c.Endpoints() {
 		key := offer{e.URL.Str(), e.Binding.Str(), e.Speaks()}
 		switch {
 		case !e.Legacy:
-			repeated.versions[key.version] = true
 			offered[key] = true
 			offered[offer{key.url, key.binding, ""}] = true
 		case e.Owner == c.Root:
 			key.binding = cmp.Or(key.binding, JSONRPC)
-			repeated.top = offered[key]
+			top = offered[key]
 		default:
-			repeated.additional = repeated.additional && offered[key] && len(e.Owner.Items) == 2
+			additional = additional && offered[key] && len(e.Owner.Items) == 2
 		}
 	}
-	return repeated
+	return top, additional
 }
 
 // DropLegacy returns the file without the old fields that its 1.0 shape carries on.
@@ -99,7 +88,7 @@ func DropLegacy(c *Card) ([]byte, []Leftover) {
 		return c.Apply(nil), nil
 	}
 	var left []Leftover
-	doomed := map[*jsontree.Node]bool{}
+	var doomed []*jsontree.Node
 	split := c.splitSchemes()
 	fields := c.LegacyFields()
 	ofEndpoint := func(n *jsontree.Node) bool {
@@ -117,20 +106,18 @@ func DropLegacy(c *Card) ([]byte, []Leftover) {
 			left = append(left, Leftover{field.Node, "the 1.0 shape does not say the same, so it stays"})
 		case servesOldClients, endpointStays && ofEndpoint(field.Node):
 		default:
-			doomed[field.Node] = true
+			doomed = append(doomed, field.Node)
 		}
 	}
 	if gone := c.Root.Get("capabilities").Get("stateTransitionHistory"); gone != nil {
-		doomed[gone] = true
+		doomed = append(doomed, gone)
 	}
-	if old := c.Root.Get("authentication"); old != nil {
-		if c.CarriesAuthentication(old) {
-			doomed[old] = true
-		} else {
-			left = append(left, Leftover{old, "it says more than securitySchemes does, so it stays"})
-		}
+	if old := c.Root.Get("authentication"); !c.CarriesAuthentication(old) {
+		left = append(left, Leftover{old, "it says more than securitySchemes does, so it stays"})
+	} else if old != nil {
+		doomed = append(doomed, old)
 	}
-	return c.Apply(jsontree.Remove(doomed)), left
+	return c.Apply(jsontree.Remove(doomed...)), left
 }
 
 // splitSchemes finds the dual OAuth schemes with several old flows, each of which is also a 1.0 scheme.

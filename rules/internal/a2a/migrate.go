@@ -93,7 +93,7 @@ func (m *migration) addPreferredTransport() {
 	if m.Root.Get("url").Str() == "" || !m.Root.Field("preferredTransport").Empty() {
 		return
 	}
-	if m.Generation.Legacy() || m.repeatedEndpoints().top {
+	if top, _ := m.repeatedEndpoints(); top || m.Generation.Legacy() {
 		m.edit(m.SetPreferredTransport(JSONRPC))
 	}
 }
@@ -162,7 +162,7 @@ func (m *migration) convertAuthentication() {
 		m.edit(m.InsertAfter(old,
 			jsontree.NewObject(schemes...).As("securitySchemes"),
 			jsontree.NewArray(requirements...).As("security"),
-			nestRequirements(requirements).As("securityRequirements")))
+			inForm(nested, requirements).As("securityRequirements")))
 	}
 }
 
@@ -191,7 +191,7 @@ func (m *migration) convertSchemes() {
 func (m *migration) split(scheme *jsontree.Node, body Body, added map[string]bool) {
 	flows := body.Flows()
 	m.edit(m.Append(scheme, body.wrappedWith(flows[0])))
-	m.removeFlows(flows[1:])
+	m.edit(jsontree.Remove(flows[1:]...)...)
 	for _, flow := range flows[1:] {
 		name := scheme.Key + "-" + flow.Name()
 		for added[name] || scheme.Parent.Get(name) != nil {
@@ -214,36 +214,25 @@ func (m *migration) finishSplit(scheme *jsontree.Node, body Body) {
 		names = append(names, scheme.Key+"-"+flow.Name())
 	}
 	if !slices.ContainsFunc(names, func(name string) bool { return scheme.Parent.Get(name) == nil }) {
-		m.removeFlows(further)
+		m.edit(jsontree.Remove(further...)...)
 		m.splitOld[scheme.Key] = names
 	}
 }
 
-func (m *migration) removeFlows(flows []*jsontree.Node) {
-	doomed := map[*jsontree.Node]bool{}
-	for _, flow := range flows {
-		doomed[flow] = true
-	}
-	m.edit(jsontree.Remove(doomed)...)
-}
-
 func (m *migration) convertRequirements() {
 	for _, list := range m.RequirementLists() {
-		old := list.Key == "security"
-		lacksNew := old && list.Parent.Field("securityRequirements") == nil
 		switch {
 		case len(list.Items) == 0:
 		case !convertible(list):
 			m.leave(list, "a requirement is not a map from scheme names to scope lists")
-		case old:
+		case list.Key == "security":
 			further := furtherRequirements(list, m.splitOld)
-			m.edit(m.Append(list, flattenRequirements(further).Items...))
-			if lacksNew {
-				nested := nestRequirements(slices.Concat(list.Items, further))
-				m.edit(m.InsertAfter(list, nested.As("securityRequirements")))
+			m.edit(m.Append(list, inForm(flat, further).Items...))
+			if list.Parent.Field("securityRequirements") == nil {
+				m.edit(m.InsertAfter(list, inForm(nested, slices.Concat(list.Items, further)).As("securityRequirements")))
 			}
 		default:
-			m.edit(m.Append(list, nestRequirements(furtherRequirements(list, m.splitNew)).Items...))
+			m.edit(m.Append(list, inForm(nested, furtherRequirements(list, m.splitNew)).Items...))
 		}
 	}
 }

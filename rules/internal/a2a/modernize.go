@@ -63,13 +63,13 @@ func (c *Card) Renest(list *jsontree.Node) []jsontree.Edit {
 			if describeRequirements(current) != describeRequirements(list) {
 				return nil
 			}
-			return jsontree.Remove(map[*jsontree.Node]bool{list: true})
+			return jsontree.Remove(list)
 		}
 		edits = append(edits, jsontree.Rename(list, "securityRequirements"))
 	}
 	for _, requirement := range list.Items {
 		if Bare(requirement) {
-			edits = append(edits, c.Replace(requirement, nestRequirement(requirement)))
+			edits = append(edits, c.Replace(requirement, nested(requirement)))
 		}
 	}
 	return edits
@@ -77,9 +77,9 @@ func (c *Card) Renest(list *jsontree.Node) []jsontree.Edit {
 
 // AddOtherList repeats a list of requirements of a dual card under the other generation's name.
 func (c *Card) AddOtherList(list *jsontree.Node) []jsontree.Edit {
-	other := flattenRequirements(list.Items).As("security")
+	other := inForm(flat, list.Items).As("security")
 	if list.Name() == "security" {
-		other = nestRequirements(list.Items).As("securityRequirements")
+		other = inForm(nested, list.Items).As("securityRequirements")
 	}
 	if !convertible(list) || list.Parent.Field(other.Key) != nil {
 		return nil

@@ -41,22 +41,22 @@ type policy struct {
 	unknown    bool       // drops fields outside that shape
 	empties    bool       // drops every empty value, however deep
 	schemes    bool       // drops securitySchemes
-	encode     func(*jsontree.Node) string
+	dumps      bool       // writes as Python's json.dumps does, and not by RFC 8785
 }
 
 // policies go from the most complete form down.
 var policies = []policy{
-	{sdk: GoSDK, encode: jsontree.Canonical},
+	{sdk: GoSDK},
 	// The spec, which is silent on unknown fields.
-	{generation: V10, encode: jsontree.Canonical},
-	{generation: V10, unknown: true, encode: jsontree.Canonical},
-	{sdk: JSSDK, generation: V10, unknown: true, empties: true, encode: jsontree.Canonical},
-	{sdk: PythonSDK, generation: V10, unknown: true, empties: true, encode: jsontree.Canonical},
+	{generation: V10},
+	{generation: V10, unknown: true},
+	{sdk: JSSDK, generation: V10, unknown: true, empties: true},
+	{sdk: PythonSDK, generation: V10, unknown: true, empties: true},
 	// Python before it moved to RFC 8785: its releases up to 1.1.2 at least, and 0.3.
-	{generation: V10, unknown: true, empties: true, encode: python10JSON},
-	{generation: V03, unknown: true, empties: true, encode: python03JSON},
+	{generation: V10, unknown: true, empties: true, dumps: true},
+	{generation: V03, unknown: true, empties: true, dumps: true},
 	// JS, given a card in its in-memory form.
-	{generation: V10, unknown: true, empties: true, schemes: true, encode: jsontree.Canonical},
+	{generation: V10, unknown: true, empties: true, schemes: true},
 }
 
 // LeftOutBeyond lists the values that this form drops and another keeps, whole or in part.
@@ -75,7 +75,7 @@ func (c *Card) Payloads() []Payload {
 	payloads := make([]Payload, len(policies))
 	for i, policy := range policies {
 		p := projection{policy: policy}
-		kept := cmp.Or(p.value(c.Root, shapes()[policy.generation]), jsontree.NewObject())
+		kept := p.value(c.Root, shapes()[policy.generation])
 		payloads[i] = Payload{policy.sdk, policy.encode(kept), p.leftOut}
 	}
 	return payloads
@@ -88,9 +88,7 @@ type projection struct {
 
 // value returns n as the signer keeps it, or nil. A nil shape is content that the spec leaves free.
 func (p *projection) value(n *jsontree.Node, shape *Shape) *jsontree.Node {
-	if shape != nil {
-		shape = p.shapeOf(n, shape)
-	}
+	shape = p.shapeOf(n, shape)
 	kept := *n
 	mark := len(p.leftOut)
 	kept.Items = nil
@@ -111,13 +109,12 @@ func (p *projection) value(n *jsontree.Node, shape *Shape) *jsontree.Node {
 
 // shapeOf holds a value with several forms to the one form that the signer knows.
 func (p *projection) shapeOf(n *jsontree.Node, shape *Shape) *Shape {
-	if shape.pick == nil {
+	switch {
+	case shape == nil || shape.pick == nil:
 		return shape
-	}
-	switch list := n.Parent.Key; {
-	case list == "securitySchemes" && p.generation == V10:
+	case n.Parent.Key == "securitySchemes" && p.generation == V10:
 		return wrappedScheme()
-	case list == "securityRequirements":
+	case n.Parent.Key == "securityRequirements":
 		return requirement10
 	}
 	return shape.pick(n)
@@ -169,13 +166,14 @@ func isPythonDefault(n *jsontree.Node) bool {
 	return n.Key == "preferredTransport" && n.Str() == JSONRPC
 }
 
-func python10JSON(n *jsontree.Node) string { return pythonJSON(n, true) }
-func python03JSON(n *jsontree.Node) string { return pythonJSON(n, false) }
-
-// pythonJSON is json.dumps with sorted keys: ASCII only, and Python's spelling of floats.
-// Protobuf holds every number as a float; pydantic keeps integers.
-func pythonJSON(n *jsontree.Node, floats bool) string {
-	return jsontree.EscapeRunes(jsontree.Compact(pythonValue(n, floats)), func(r rune) bool { return r > '~' })
+// encode writes a value as the signer does. json.dumps sorts the keys, is ASCII only, and spells floats its own way.
+// Protobuf, in 1.0, holds every number as a float; pydantic keeps integers.
+func (p policy) encode(n *jsontree.Node) string {
+	if !p.dumps {
+		return jsontree.Canonical(n)
+	}
+	text := jsontree.Compact(pythonValue(n, p.generation == V10))
+	return jsontree.EscapeRunes(text, func(r rune) bool { return r > '~' })
 }
 
 func pythonValue(n *jsontree.Node, floats bool) *jsontree.Node {

@@ -1,6 +1,7 @@
 package a2a
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,18 +56,13 @@ func Bare(requirement *jsontree.Node) bool {
 
 // Includes reports whether a list of requirements has every alternative of another, in any form.
 func Includes(list, other *jsontree.Node) bool {
-	offered := alternativesOf(list)
-	slices.Sort(offered)
-	return !slices.ContainsFunc(alternativesOf(other), func(alternative string) bool {
-		_, found := slices.BinarySearch(offered, alternative)
-		return !found
-	})
+	return firstLost(alternativesOf(other), alternativesOf(list)) == ""
 }
 
 // describeRequirements words a list of requirements, as in "api-key or oauth (read, write)".
 // Two lists get the same text exactly if they mean the same, whatever their form and order.
 func describeRequirements(list *jsontree.Node) string {
-	return joinSorted(alternativesOf(list), " or ")
+	return strings.Join(alternativesOf(list), " or ")
 }
 
 func alternativesOf(list *jsontree.Node) []string {
@@ -76,12 +72,9 @@ func alternativesOf(list *jsontree.Node) []string {
 		for _, demand := range Demands(requirement) {
 			demands = append(demands, describeDemand(demand))
 		}
-		if len(demands) == 0 {
-			demands = []string{"anonymous access"}
-		}
-		alternatives = append(alternatives, joinSorted(demands, " and "))
+		alternatives = append(alternatives, cmp.Or(strings.Join(asSet(demands), " and "), "anonymous access"))
 	}
-	return alternatives
+	return asSet(alternatives)
 }
 
 func describeDemand(demand *jsontree.Node) string {
@@ -93,7 +86,7 @@ func describeDemand(demand *jsontree.Node) string {
 	if len(scopes) == 0 {
 		return name
 	}
-	return name + " (" + joinSorted(scopes, ", ") + ")"
+	return name + " (" + strings.Join(asSet(scopes), ", ") + ")"
 }
 
 // asWord writes a value as JSON, unless it is a string that cannot be mistaken for the text around it.
@@ -105,9 +98,20 @@ func asWord(value *jsontree.Node) string {
 	return value.Text
 }
 
-func joinSorted(words []string, separator string) string {
+// asSet sorts words in place, and drops the repeats.
+func asSet(words []string) []string {
 	slices.Sort(words)
-	return strings.Join(slices.Compact(words), separator)
+	return slices.Compact(words)
+}
+
+// firstLost returns the first word of one set that another lacks, or "".
+func firstLost(before, after []string) string {
+	for _, word := range before {
+		if _, found := slices.BinarySearch(after, word); !found {
+			return word
+		}
+	}
+	return ""
 }
 
 // convertible reports whether a list of requirements holds nothing but names and scopes.
@@ -125,33 +129,29 @@ func holdsMoreThanScopes(demand *jsontree.Node) bool {
 	return !demand.Is(jsontree.Array)
 }
 
-// nestRequirements writes requirements in the 1.0 form.
-func nestRequirements(requirements []*jsontree.Node) *jsontree.Node {
+// inForm writes each requirement as form does, which is nested or flat.
+func inForm(form func(*jsontree.Node) *jsontree.Node, requirements []*jsontree.Node) *jsontree.Node {
 	list := jsontree.NewArray()
 	for _, requirement := range requirements {
-		list.Items = append(list.Items, nestRequirement(requirement))
+		list.Items = append(list.Items, form(requirement))
 	}
 	return list
 }
 
-func nestRequirement(requirement *jsontree.Node) *jsontree.Node {
+// flat writes a requirement in the 0.3 form.
+func flat(requirement *jsontree.Node) *jsontree.Node {
 	schemes := jsontree.NewObject()
 	for _, demand := range Demands(requirement) {
-		scopes := jsontree.NewArray(Scopes(demand)...).As("list")
-		schemes.Items = append(schemes.Items, jsontree.NewObject(scopes).As(demand.Key))
+		schemes.Items = append(schemes.Items, jsontree.NewArray(Scopes(demand)...).As(demand.Key))
 	}
-	return jsontree.NewObject(schemes.As("schemes"))
+	return schemes
 }
 
-// flattenRequirements writes requirements in the 0.3 form.
-func flattenRequirements(requirements []*jsontree.Node) *jsontree.Node {
-	list := jsontree.NewArray()
-	for _, requirement := range requirements {
-		flat := jsontree.NewObject()
-		for _, demand := range Demands(requirement) {
-			flat.Items = append(flat.Items, jsontree.NewArray(Scopes(demand)...).As(demand.Key))
-		}
-		list.Items = append(list.Items, flat)
+// nested writes a requirement in the 1.0 form.
+func nested(requirement *jsontree.Node) *jsontree.Node {
+	schemes := flat(requirement)
+	for i, scopes := range schemes.Items {
+		schemes.Items[i] = jsontree.NewObject(scopes.As("list")).As(scopes.Key)
 	}
-	return list
+	return jsontree.NewObject(schemes.As("schemes"))
 }

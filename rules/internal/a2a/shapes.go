@@ -51,9 +51,11 @@ func (s *Shape) field(name string) *Field {
 
 // with returns the shape with fields added or replaced.
 func (s *Shape) with(fields ...*Field) *Shape {
-	changed := *s
-	changed.Fields = slices.Concat(s.without(names(fields)...).Fields, fields)
-	return &changed
+	changed := s.without()
+	for _, f := range fields {
+		changed.Fields = append(slices.DeleteFunc(changed.Fields, func(old *Field) bool { return old.Name == f.Name }), f)
+	}
+	return changed
 }
 
 func (s *Shape) without(dropped ...string) *Shape {
@@ -62,14 +64,6 @@ func (s *Shape) without(dropped ...string) *Shape {
 		return slices.Contains(dropped, f.Name)
 	})
 	return &changed
-}
-
-func names(fields []*Field) []string {
-	list := make([]string, len(fields))
-	for i, f := range fields {
-		list[i] = f.Name
-	}
-	return list
 }
 
 func object(name string, fields ...*Field) *Shape {
@@ -98,12 +92,12 @@ var (
 )
 
 // shapes holds the card shape of each generation, each written as its difference from the one before.
-var shapes = sync.OnceValue(func() map[Generation]*Shape {
+var shapes = sync.OnceValue(func() []*Shape {
 	v01 := shape01()
 	v02 := shape02(v01)
 	v03 := shape03(v02)
 	v10 := shape10(v03)
-	return map[Generation]*Shape{V01: v01, V02: v02, V03: v03, Dual: shapeDual(v10, v03), V10: v10}
+	return []*Shape{V01: v01, V02: v02, V03: v03, Dual: shapeDual(v10, v03), V10: v10}
 })
 
 func shape01() *Shape {

@@ -22,12 +22,17 @@ const (
 func (n *Node) Known() bool { return n.LeastCertain() == Known }
 
 // LeastCertain returns the lowest certainty of the value and all that it holds.
-func (n *Node) LeastCertain() Certainty {
+func (n *Node) LeastCertain() Certainty { return n.origin().LeastCertain }
+
+// origin is the value's Origin, to be read. An absent value, and one of a JSON file, get an empty one.
+func (n *Node) origin() *Origin {
 	if n == nil || n.Origin == nil {
-		return Known
+		return &noOrigin
 	}
-	return n.Origin.LeastCertain
+	return n.Origin
 }
+
+var noOrigin Origin
 
 // Open reports whether the value may hold items that the tree does not have.
 func (n *Node) Open() bool {
@@ -38,16 +43,16 @@ func (n *Node) Open() bool {
 func (n *Node) Lacks(name string) bool { return !n.Open() && n.Field(name) == nil }
 
 // Implied reports whether a library fills the value in, so that nobody wrote it.
-func (n *Node) Implied() bool { return n != nil && n.Origin != nil && n.Origin.Implied }
+func (n *Node) Implied() bool { return n.origin().Implied }
 
 // Omitted reports whether a library leaves the value out, so that no client sees it.
-func (n *Node) Omitted() bool { return n != nil && n.Origin != nil && n.Origin.Omitted }
+func (n *Node) Omitted() bool { return n.origin().Omitted }
 
 // Unset reports whether the value is only the empty one that a library writes for a field that nothing sets.
-func (n *Node) Unset() bool { return n != nil && n.Origin != nil && n.Origin.Unset }
+func (n *Node) Unset() bool { return n.origin().Unset }
 
 // Repeats reports whether the value is a library's copy of another value of the document.
-func (n *Node) Repeats() bool { return n != nil && n.Origin != nil && n.Origin.Repeats }
+func (n *Node) Repeats() bool { return n.origin().Repeats }
 
 // Origin says how source code gives a value. The values of a JSON file have none.
 type Origin struct {
@@ -93,20 +98,10 @@ func (n *Node) Uncertain() bool {
 }
 
 // Slice is a digest of all that the value depends on. A value that is Known has none.
-func (n *Node) Slice() string {
-	if n == nil || n.Origin == nil {
-		return ""
-	}
-	return n.Origin.Slice
-}
+func (n *Node) Slice() string { return n.origin().Slice }
 
 // Handling is that of the value's Origin, or nil.
-func (n *Node) Handling() *Node {
-	if n == nil || n.Origin == nil {
-		return nil
-	}
-	return n.Origin.Handling
-}
+func (n *Node) Handling() *Node { return n.origin().Handling }
 
 // Written returns the items that are neither implied nor omitted.
 func (n *Node) Written() []*Node {
@@ -120,10 +115,7 @@ func (n *Node) Written() []*Node {
 // Flows yields the other strings that may flow into the value, each with the value's own place in the tree.
 func (n *Node) Flows() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		if n.Origin == nil {
-			return
-		}
-		for _, text := range n.Origin.Texts {
+		for _, text := range n.origin().Texts {
 			text.Key = n.Key
 			text.Parent = n.Parent
 			text.Index = n.Index
@@ -153,12 +145,7 @@ type Piece struct {
 }
 
 // Pieces returns the parts of a string in source code, and nothing for any other value.
-func (n *Node) Pieces() []Piece {
-	if n == nil || n.Origin == nil {
-		return nil
-	}
-	return n.Origin.Pieces
-}
+func (n *Node) Pieces() []Piece { return n.origin().Pieces }
 
 // TextWith returns a string's value with hole in the place of each piece whose certainty is least or lower.
 func (n *Node) TextWith(hole string, least Certainty) string {

@@ -42,7 +42,7 @@ func (d *Document) InsertAfter(n *Node, items ...*Node) Edit {
 	layout := d.layoutIn(n.Parent)
 	var text []byte
 	for _, item := range items {
-		text = layout.appendItem(append(text, layout.separator()...), item, n.Parent.Kind)
+		text = layout.appendItem(text, item, n.Parent.Kind, false)
 	}
 	return Edit{Span{n.Span.End, n.Span.End}, string(text)}
 }
@@ -56,9 +56,10 @@ func (d *Document) Append(parent *Node, items ...*Node) Edit {
 }
 
 // Remove deletes the given items, each with one comma.
-func Remove(unwanted map[*Node]bool) []Edit {
-	parents := map[*Node]bool{}
-	for item := range unwanted {
+func Remove(items ...*Node) []Edit {
+	unwanted, parents := map[*Node]bool{}, map[*Node]bool{}
+	for _, item := range items {
+		unwanted[item] = true
 		parents[item.Parent] = true
 	}
 	var edits []Edit

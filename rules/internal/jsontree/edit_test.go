@@ -31,16 +31,16 @@ func TestAnyMembersCanBeRemoved(t *testing.T) {
 	members := []string{`"a": 1`, `"b": [2]`, `"c": 3`, `"d": {}`}
 	for chosen := 1; chosen < 1<<len(members); chosen++ {
 		doc := read("{" + strings.Join(members, ", ") + "}")
-		unwanted := map[*jsontree.Node]bool{}
+		var unwanted []*jsontree.Node
 		var kept []string
 		for i, member := range members {
 			if chosen>>i&1 == 1 {
-				unwanted[doc.Root.Items[i]] = true
+				unwanted = append(unwanted, doc.Root.Items[i])
 			} else {
 				kept = append(kept, member)
 			}
 		}
-		if got, want := string(doc.Apply(jsontree.Remove(unwanted))), "{"+strings.Join(kept, ", ")+"}"; got != want {
+		if got, want := string(doc.Apply(jsontree.Remove(unwanted...))), "{"+strings.Join(kept, ", ")+"}"; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

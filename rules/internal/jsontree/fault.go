@@ -3,6 +3,7 @@ package jsontree
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,14 +14,12 @@ func (f *Fault) Error() string { return f.Cause }
 
 // explain turns the decoder's error into the cause as a person would put it.
 func explain(text string, err error) *Fault {
-	var fault *Fault
-	if errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*Fault](err); ok {
 		return fault
 	}
 	at := len(text)
 	detail := err.Error()
-	var syntax *jsontext.SyntacticError
-	if errors.As(err, &syntax) && syntax.Err != nil {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && syntax.Err != nil {
 		at = min(int(syntax.ByteOffset), len(text))
 		detail = syntax.Err.Error()
 	}
@@ -40,12 +39,7 @@ func explain(text string, err error) *Fault {
 
 func cause(text, rest, detail string) string {
 	starts := func(s string, prefixes ...string) bool {
-		for _, prefix := range prefixes {
-			if strings.HasPrefix(s, prefix) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 	}
 	next, size := utf8.DecodeRuneInString(rest)
 	switch {

@@ -2,6 +2,7 @@ package jsontree
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -10,38 +11,30 @@ import (
 // Locator maps ranges of a decoded string back to the file: through JSON's escapes, or through the pieces that
 // source code makes it from. It moves on from its last look-up, so look-ups in order take linear time.
 type Locator struct {
-	doc     *Document
-	literal Span
-	decoded int // an offset in the string
-
-	raw int // in JSON: where that offset is in the file
-
-	pieces    []Piece
-	next      int // in code: the piece that starts at that offset
+	doc       *Document
+	literal   Span
+	pieces    []Piece // read only in code
 	holeWidth int
+
+	decoded int // an offset in the string
+	next    int // what starts there: a byte of the literal's body in JSON, and a piece in code
 }
 
 // Locator returns a Locator for a string value, in which each hole takes so many bytes.
 func (d *Document) Locator(n *Node, holeWidth int) Locator {
-	l := Locator{doc: d, literal: n.Span, raw: n.Span.Start + 1, holeWidth: holeWidth}
-	l.pieces = n.Pieces()
-	return l
+	return Locator{doc: d, literal: n.Span, pieces: n.Pieces(), holeWidth: holeWidth}
 }
 
 // KeyLocator returns a Locator for a member's key.
 func (d *Document) KeyLocator(member *Node) Locator {
-	l := Locator{doc: d, literal: member.KeySpan, raw: member.KeySpan.Start + 1}
-	if d.inCode {
-		l.pieces = []Piece{{Text: member.Key, Span: member.KeySpan}}
-	}
-	return l
+	return Locator{doc: d, literal: member.KeySpan, pieces: []Piece{{Text: member.Key, Span: member.KeySpan}}}
 }
 
 // Span returns where the decoded bytes from start to end are in the file.
 // If they are written in places far apart, it returns the place that has most of them.
 func (l *Locator) Span(start, end int) Span {
 	if !l.doc.inCode {
-		return l.inJSON(start, end)
+		return l.Spans(start, end)[0]
 	}
 	var best, run Span
 	var bestSize, runSize int
@@ -72,12 +65,14 @@ func (l *Locator) joins(first, next Span) bool {
 
 // Spans returns every place in the file that holds some of the decoded bytes from start to end.
 func (l *Locator) Spans(start, end int) []Span {
-	if !l.doc.inCode {
-		return []Span{l.inJSON(start, end)}
-	}
 	if start < l.decoded {
 		l.next = 0
 		l.decoded = 0
+	}
+	if !l.doc.inCode {
+		from := l.seek(start)
+		ahead := *l
+		return []Span{{from, ahead.seek(end)}}
 	}
 	for l.next < len(l.pieces) && l.decoded+l.width(l.pieces[l.next]) <= start {
 		l.decoded += l.width(l.pieces[l.next])
@@ -113,23 +108,15 @@ func (l *Locator) inPiece(piece Piece, start, end int) Span {
 	return Span{piece.Span.Start + at + start, piece.Span.Start + at + end}
 }
 
-func (l *Locator) inJSON(start, end int) Span {
-	if start < l.decoded {
-		l.raw = l.literal.Start + 1
-		l.decoded = 0
-	}
-	l.seek(start)
-	ahead := *l
-	ahead.seek(end)
-	return Span{l.raw, ahead.raw}
-}
-
-func (l *Locator) seek(offset int) {
-	for l.decoded < offset && l.raw < l.literal.End-1 {
-		raw, decoded := escapeWidths(l.doc.Text[l.raw:])
-		l.raw += raw
+// seek moves on to an offset in a JSON string, and returns where that is in the file.
+func (l *Locator) seek(offset int) int {
+	body := l.literal.Start + 1
+	for l.decoded < offset && body+l.next < l.literal.End-1 {
+		raw, decoded := escapeWidths(l.doc.Text[body+l.next:])
+		l.next += raw
 		l.decoded += decoded
 	}
+	return body + l.next
 }
 
 // escapeWidths measures the first byte or escape of a valid JSON string's body.
@@ -140,12 +127,9 @@ func escapeWidths(body string) (raw, decoded int) {
 	case body[1] != 'u':
 		return 2, 1
 	}
-	var r rune
-	for _, digit := range strings.ToLower(body[2:6]) {
-		r = r<<4 | rune(strings.IndexRune("0123456789abcdef", digit))
-	}
-	if utf16.IsSurrogate(r) {
+	code, _ := strconv.ParseUint(body[2:6], 16, 16)
+	if utf16.IsSurrogate(rune(code)) {
 		return 12, 4
 	}
-	return 6, utf8.RuneLen(r)
+	return 6, utf8.RuneLen(rune(code))
 }

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -50,12 +49,13 @@ func Read(data []byte, maxDepth int) *Document {
 
 // ReadWithin parses data. Past a limit, it stops with a fault.
 func ReadWithin(data []byte, limits Limits) *Document {
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
-	if err != nil {
-		return &Document{Fault: &Fault{Cause: "its encoding is broken: " + err.Error()}}
+	doc := &Document{mark: markOf(data)}
+	text := data
+	if doc.Marked() {
+		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what it loses is found below
 	}
-	doc := &Document{Text: string(text), mark: markOf(data)}
-	if doc.mark != "" && !bytes.Equal(doc.Encode(doc.Text), data) {
+	doc.Text = string(text)
+	if doc.Marked() && !bytes.Equal(doc.Encode(doc.Text), data) {
 		// The decoder put U+FFFD for bad bytes, which would give two files one digest.
 		doc.Fault = &Fault{Cause: "it holds bytes that are not valid in the encoding of its byte-order mark"}
 		return doc
@@ -143,8 +143,7 @@ func (p *parser) value(depth int) (*Node, error) {
 		return n, p.container(n, next, depth)
 	}
 	var err error
-	n.Text, n.Span, err = p.scalar()
-	if err != nil {
+	if n.Text, n.Span, err = p.scalar(); err != nil {
 		return nil, err
 	}
 	switch next {

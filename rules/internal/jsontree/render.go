@@ -40,45 +40,31 @@ func (l Layout) appendValue(out []byte, n *Node) []byte {
 		return append(out, n.Text...)
 	}
 	out = append(out, brackets[0])
-	inner := l.inner()
+	inner := l
+	inner.Margin += l.Indent
 	for i, item := range n.Items {
-		if i > 0 {
-			out = append(out, inner.separator()...)
-		} else {
-			out = append(out, inner.lineBreak()...)
-		}
-		out = inner.appendItem(out, item, n.Kind)
+		out = inner.appendItem(out, item, n.Kind, i == 0)
 	}
-	if len(n.Items) > 0 {
-		out = append(out, l.lineBreak()...)
+	if len(n.Items) > 0 && l.Newline != "" {
+		out = append(append(out, l.Newline...), l.Margin...)
 	}
 	return append(out, brackets[1])
 }
 
-func (l Layout) appendItem(out []byte, item *Node, parent Kind) []byte {
+// appendItem writes an item of an object or a list, with what parts it from the bracket or the item before it.
+func (l Layout) appendItem(out []byte, item *Node, parent Kind, isFirst bool) []byte {
+	if !isFirst {
+		out = append(out, ',')
+	}
+	if l.Newline != "" {
+		out = append(append(out, l.Newline...), l.Margin...)
+	} else if !isFirst {
+		out = append(out, l.Space...)
+	}
 	if parent == Object {
 		out = append(append(appendString(out, item.Key), ':'), l.Space...)
 	}
 	return l.appendValue(out, item)
-}
-
-func (l Layout) inner() Layout {
-	l.Margin += l.Indent
-	return l
-}
-
-func (l Layout) lineBreak() string {
-	if l.Newline == "" {
-		return ""
-	}
-	return l.Newline + l.Margin
-}
-
-func (l Layout) separator() string {
-	if l.Newline == "" {
-		return "," + l.Space
-	}
-	return "," + l.lineBreak()
 }
 
 func appendString(out []byte, text string) []byte {
