@@ -38,6 +38,7 @@ var badConfigs = []struct{ text, want string }{
 		`:2: the pin "pins/{nane}.json" has the unknown placeholder "{nane}"; did you mean "{name}"?`,
 	},
 	{"pins: [{pin: 'pins/{name.json'}]", "unknown placeholder"},
+	{"pins: [{pin: '{di{name}r}/{stem}.json'}]", "unknown placeholder"},
 	{"pins: [{pin: '../{name}.json'}]", "leaves the root"},
 	{"pins: [{pin: '{dir}/../../x.json'}]", "leave the root"},
 	{"pins: [{pin: '.git/hooks/{name}'}]", "git's own folder"},

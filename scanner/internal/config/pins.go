@@ -26,16 +26,12 @@ type pinPattern struct {
 	template string
 }
 
-var placeholders = []string{"{name}", "{dir}", "{stem}"}
-
 func cleanTemplate(template string) (string, error) {
-	rest := template
-	for _, known := range placeholders {
-		rest = strings.ReplaceAll(rest, known, "")
-	}
+	// In one pass, as fill reads it: taking one placeholder out of "{di{name}r}" must not make another.
+	rest := strings.NewReplacer("{name}", "", "{dir}", "", "{stem}", "").Replace(template)
 	if open := strings.IndexAny(rest, "{}"); open >= 0 {
 		unknown := rest[open : open+1+strings.IndexByte(rest[open+1:], '}')+1]
-		advice := safetext.Suggest(unknown, placeholders)
+		advice := safetext.Suggest(unknown, []string{"{name}", "{dir}", "{stem}"})
 		return "", fmt.Errorf("has the unknown placeholder %s; %s", safetext.Quote(unknown), advice)
 	}
 	if strings.Contains(template, "}/..") {
