@@ -60,7 +60,10 @@ func (f formerFile) agree(pinned, current *jsontree.Node) bool {
 	case current == nil || current.Kind == jsontree.Null:
 		return isZero(pinned)
 	case current.Kind == jsontree.Opaque:
-		return f.hasTexts(pinned) && (pinned.Uncertain() || isZero(pinned) || len(card.TextsOf(current)) > 0)
+		// This reader may also work out less, as of a function that returns an object or nil. Then each item is in it.
+		differs := func(item *jsontree.Node) bool { return !f.agree(item, current) }
+		return f.hasTexts(pinned) && (pinned.Uncertain() || isZero(pinned) || len(card.TextsOf(current)) > 0 ||
+			len(pinned.Items) > 0 && !slices.ContainsFunc(pinned.Items, differs))
 	case pinned.Kind != current.Kind:
 		return false
 	case pinned.Kind == jsontree.Array:
