@@ -345,6 +345,29 @@ func TestDroppingSecurityIsSaidToLetAnyoneIn(t *testing.T) {
 	}
 }
 
+func TestMendingAListenAddressBreaksNoClient(t *testing.T) {
+	const public = "https://ferry.test/a2a"
+	listen, _ := rules.ParseHost("0.0.0.0")
+	for _, c := range []struct {
+		old, current string
+		allowed      []rules.Host
+		breaks       int
+	}{
+		{"http://0.0.0.0:8080/a2a", public, nil, 0},
+		{"http://[::]:8080/a2a", public, nil, 0},
+		{"http://0.0.0.0:8080/a2a", public, []rules.Host{listen}, 1},
+		{"http://0.0.0.0:8080/a2a", "http://0.0.0.0:8080/v2", nil, 1},
+		{"http://localhost:8080/a2a", public, nil, 1},
+		{public, "http://0.0.0.0:8080/a2a", nil, 1},
+	} {
+		in := analysis.Input{Earlier: rules.Parse(cardtest.Card("URL=" + c.old)), Floor: rules.Med}
+		in.Card, in.AllowHosts = rules.Parse(cardtest.Card("URL="+c.current)), c.allowed
+		if got := only("CARD-029", findingsOf(in)); len(got) != c.breaks {
+			t.Errorf("from %s to %s: %+v", c.old, c.current, got)
+		}
+	}
+}
+
 func TestOnlyAJSONFileMustBeOfTheNewestGeneration(t *testing.T) {
 	file := rules.Parse(cardtest.Card("@0.3"))
 	inCode := card.Read("card.go", []byte(`package main

@@ -9,6 +9,7 @@ import (
 	"cardscan/rules/card"
 	"cardscan/rules/compare"
 	"cardscan/rules/internal/a2a"
+	"cardscan/rules/internal/address"
 	"cardscan/rules/internal/clients"
 	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/safetext"
@@ -35,7 +36,9 @@ var breakingChange = analysis.Rule{
 		}
 		opensUp := compare.Pair{Old: p.Earlier, Current: p.Card}.OpensUp()
 		for _, b := range a2a.Breaks(p.Earlier.Tree(), p.Tree) {
-			reportBreak(p, b, opensUp)
+			if !mendsListenAddress(p, b) {
+				reportBreak(p, b, opensUp)
+			}
 		}
 		if p.Card.IsCard() {
 			reportLostClients(p)
@@ -48,6 +51,15 @@ var breakingChange = analysis.Rule{
 
 func unchanged(p *analysis.Pass) bool {
 	return p.Earlier.Tree().SameText(p.Tree.Document) && p.Earlier.Anchor() == p.Card.Anchor()
+}
+
+// mendsListenAddress reports whether an interface leaves an address such as 0.0.0.0, at which no client could call it.
+func mendsListenAddress(p *analysis.Pass, b a2a.Break) bool {
+	isListenAddress := func(url string) bool {
+		a := address.Parse(url)
+		return a.IP.IsUnspecified() && !a.Matches(p.AllowHosts)
+	}
+	return b.What == "interface" && isListenAddress(b.Old) && !isListenAddress(b.New)
 }
 
 func reportBreak(p *analysis.Pass, b a2a.Break, opensUp bool) {
