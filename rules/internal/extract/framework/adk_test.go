@@ -179,3 +179,20 @@ telemetry.watch(root)`+requires("google-adk==2.5.0\na2a-sdk==0.3.26\n"), []edit{
 		{"[quote,", "[tools.FunctionTool(quote),", false},
 	})
 }
+
+func TestThePinHoldsACallWhoseResultIsNotUsed(t *testing.T) {
+	checkEdits(t, adk+`import lib
+root = Agent(name='ferry', instruction='Sell.')
+runner = lib.Runner(root, 'run')
+score = lib.evaluate(root, 'exam')
+print(score)
+pass
+app = to_a2a(root)`, []edit{
+		{"pass", "x = lib.patch(root)", true},
+		{"pass", "x: object = lib.patch(agent=root)", true},
+		{"pass", "_, *rest = lib.patch(root)", true},
+		{"pass", "x = lib.patch(other)", false},
+		{"'run'", "'walk'", false},
+		{"'exam'", "'test'", false},
+	})
+}

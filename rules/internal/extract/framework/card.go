@@ -115,7 +115,7 @@ func (d *derivation) noteHandling(agent *term.Term) {
 		return
 	}
 	for _, change := range agent.Object.Changes {
-		if change.Expr == nil || !change.Expr.IsStatement() || change.What.Op != term.OpCall && !change.Writes {
+		if change.Expr == nil || !isForEffect(change) || change.What.Op != term.OpCall && !change.Writes {
 			continue
 		}
 		var inputs []*term.Term
@@ -128,4 +128,25 @@ func (d *derivation) noteHandling(agent *term.Term) {
 		what.Span = change.What.Span
 		d.Branch(change.When, func() { d.Note(d.skills, term.Change{What: what, Expr: change.Expr}) }, nil)
 	}
+}
+
+// isForEffect reports whether code is a statement, or a call of a library's function whose result is only given a name.
+// A class is not meant to change what it gets, and its instance is often there for other files.
+func isForEffect(change term.Change) bool {
+	holder := change.Expr.Parent
+	for holder != nil && holder.Op == ir.Cast {
+		holder = holder.Parent
+	}
+	if holder == nil || holder.Op != ir.Assign || !holder.IsStatement() || change.What.Op != term.OpCall {
+		return change.Expr.IsStatement()
+	}
+	function := ir.LastSegment(change.What.Args[0].Symbol())
+	return function != "" && !ir.IsCapitalized(function) && isUnused(holder.Kids[0])
+}
+
+func isUnused(target *ir.Node) bool {
+	if target.Op == ir.List || target.Op == ir.Spread {
+		return all(target.Kids, isUnused)
+	}
+	return target.Variable != nil && !target.Variable.IsUsed
 }
