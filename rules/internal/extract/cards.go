@@ -69,7 +69,8 @@ func (r *reader) families(p *program, servings map[*term.Object][]sdk.Serving) [
 		case isShared && servings[base] == nil && f.origin == base: // it only holds what several cards share
 			f.members = f.members[:0]
 		}
-		isOwn := isDeclaration(o) && (isServed || r.asWritten || !isOnlyForClients(o)) || isServed && isServable(o)
+		isOfPeer := !isServed && !r.asWritten && (isOnlyForClients(o) || len(r.own.Broken) == 0 && isOnlyAnAddress(o))
+		isOwn := isDeclaration(o) && !isOfPeer || isServed && isServable(o)
 		if r.siteOf(o) != nil && !isJSONCard(o) && isOwn {
 			familyOf[o] = &family{o, []*term.Object{o}}
 			families = append(families, familyOf[o])

@@ -12,6 +12,7 @@ import (
 )
 
 func TestWhatIsACard(t *testing.T) {
+	const peer = "c = AgentCard(name='Peer', url='u'); post(c.url)"
 	for _, c := range []struct{ name, file, source, anchors string }{
 		{"parameter", "a.py", "def f(card: AgentCard):\n    return card.name", ""},
 		{"client", "a.py", "card: AgentCard = await resolver.get_agent_card()", ""},
@@ -21,6 +22,21 @@ func TestWhatIsACard(t *testing.T) {
 		{"for a client", "a.py", "def f():\n    c = AgentCard(name='Peer', url='u')\n    A2AClient(agent_card=c)", ""},
 		{"for a client and more", "a.py", "def f():\n    c = AgentCard(name='T', url='u')\n" +
 			"    A2AClient(agent_card=c)\n    publish(c)", "c"},
+		{"only an address", "a.py", "def f():\n    " + peer, ""},
+		{"an address in a script", "a.ts", "function f() { const c: AgentCard = {name: 'P', url: 'u'}; post(c.url) }", ""},
+		{"an address that others can import", "a.py", peer, "c"},
+		{"an address in a global", "a.py", "def f():\n    global c\n    " + peer, "c"},
+		{"an address with two names", "a.py", "def f():\n    all.c = " + peer, "c"},
+		{"an address that is returned", "a.py", "def f():\n    " + peer + "\n    return lambda: c", "c"},
+		{"an address and a name", "a.py", "def f():\n    " + peer + "\n    post(c.name)", "c"},
+		{"an address and reflection", "a.py", "def f():\n    " + peer + "\n    post(locals())", "c"},
+		{"an address of another library", "a.py", "from lib import AgentCard\ndef f():\n    " + peer, "c"},
+		{"an address with a method", "a.ts",
+			"function f() { const c: AgentCard = {name: 'P', get url() { serve(this) }}; post(c.url) }", "c"},
+		{"an address in a builder", "A.java",
+			"class A { Object f() { var c = AgentCard.builder(); return c.url(\"u\").name(\"P\"); } }", "c"},
+		{"an address in a named result", "a.go", "package p\nimport \"github.com/a2aproject/a2a-go/a2a\"\n" +
+			"func F() (c a2a.AgentCard) { c = a2a.AgentCard{Name: \"P\", URL: \"u\"}; post(c.URL); return }", "c"},
 		{"provider", "a.ts", "import { agentCardHandler } from '@a2a-js/sdk/server/express';\n" +
 			"const c: AgentCard = { name: 'T' };\nconst p = { getAgentCard: () => c };\n" +
 			"agentCardHandler({ agentCardProvider: p });", "c"},

@@ -82,8 +82,7 @@ func importedName(n *ir.Node) string {
 // isMaker reports whether a node is a maker that is called or extended, and whose card was not read.
 func (r *reader) isMaker(n *ir.Node, cards []*version) bool {
 	use := n.Parent
-	isCalled := use != nil && (use.Op == ir.Call || use.Op == ir.New) && n == use.Kids[0]
-	if !isCalled && (use == nil || use.Op != ir.Class || len(cards) > 0) {
+	if !isCalled(n) && (use == nil || use.Op != ir.Class || len(cards) > 0) {
 		return false
 	}
 	name := importedName(n)
@@ -91,7 +90,7 @@ func (r *reader) isMaker(n *ir.Node, cards []*version) bool {
 	if at < 0 || !r.comesFrom(n, makers[at]) {
 		return false
 	}
-	if !isCalled {
+	if !isCalled(n) {
 		return makers[at].modules != ""
 	}
 	wasRead := slices.ContainsFunc(cards, func(v *version) bool { return v.declared.Touches(use.Span) })

@@ -119,6 +119,40 @@ func isOnlyForClients(o *term.Object) bool {
 	})
 }
 
+// isOnlyAnAddress reports whether a card cannot be served, since it is in a variable of a function that only reads its
+// URL. Code that has the card by another way would spoil the proof: a constructor, a method, or reflection.
+func isOnlyAnAddress(o *term.Object) bool {
+	holder := o.Site.Parent
+	for holder != nil && (holder.Op == ir.Cast || holder.Op == ir.Address) {
+		holder = holder.Parent
+	}
+	if holder == nil || holder.Op != ir.Assign || !holder.IsStatement() || !sdk.IsSDK(o) && o.Site.Op != ir.Object {
+		return false
+	}
+	target := holder.Kids[0]
+	if target.Variable == nil || target.Variable.Owner == nil || target.Variable.Owner.Op != ir.Func {
+		return false
+	}
+	isRead, mayLeave := false, len(o.Changes) > 0
+	target.Variable.Owner.Walk(func(n *ir.Node) bool {
+		switch {
+		case n.Variable != target.Variable || n == target:
+			mayLeave = mayLeave || ir.Listed(n.ImportedName(), "locals vars eval exec f_locals")
+		case n.Parent.Op == ir.Attr && ir.Fold(n.Parent.Name) == "url" && !isCalled(n.Parent): // a builder returns itself
+			isRead = true
+		default:
+			mayLeave = true
+		}
+		return !mayLeave
+	})
+	hasMethod := slices.ContainsFunc(o.Entries, func(member term.Entry) bool { return member.Value.Code != nil })
+	return isRead && !mayLeave && !hasMethod
+}
+
+func isCalled(n *ir.Node) bool {
+	return n.Parent != nil && (n.Parent.Op == ir.Call || n.Parent.Op == ir.New) && n == n.Parent.Kids[0]
+}
+
 // isPosted reports whether a value is a part of the body of a request that a handler gets, and not of a reply.
 func isPosted(value *term.Term) bool {
 	for (value.Op == term.OpMember || value.Op == term.OpIndex) && len(value.Args) > 0 {

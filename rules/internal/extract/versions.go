@@ -261,14 +261,14 @@ func (r *reader) choose() []*version {
 // withoutStandIns drops guesses, and the versions that a served card of that name replaces.
 func withoutStandIns(versions []*version) []*version {
 	served := map[string]bool{}
-	isCalled := false
+	hasCaller := false
 	for _, v := range versions {
 		served[v.name()] = served[v.name()] || v.isServed
 		served[""] = served[""] || v.isServed
-		isCalled = isCalled || !v.isGuessed
+		hasCaller = hasCaller || !v.isGuessed
 	}
 	return slices.DeleteFunc(versions, func(v *version) bool {
-		return !v.isServed && served[v.name()] || v.isGuessed && isCalled
+		return !v.isServed && served[v.name()] || v.isGuessed && hasCaller
 	})
 }
 
