@@ -132,8 +132,8 @@ func deriveADK(s site, args *term.Term, url value, remedy string) *term.Term {
 		if agent.Kind == term.Null {
 			return nil
 		}
-		d := &adkDerivation{s.derive("ADK", remedy), adk}
-		d.addAgent(value{Value: agent, Expr: agents.Expr}, nil)
+		d := s.derive("ADK", remedy)
+		addADKAgent(d, value{Value: agent, Expr: agents.Expr}, false)
 		members := slices.Concat([]value{
 			keyed("name", s.field(agent, "name")),
 			keyed("description", s.orText(s.field(agent, "description"), "An ADK Agent")),
@@ -142,7 +142,7 @@ func deriveADK(s site, args *term.Term, url value, remedy string) *term.Term {
 			keyed("protocolVersion", implied(s.text("0.3.0"))), keyed("preferredTransport", implied(s.text("JSONRPC"))),
 			keyed("supportsAuthenticatedExtendedCard", implied(s.flag(false))),
 		), d.modes("text/plain"), []value{
-			keyed("capabilities", s.or(s.field(args, "capabilities"), d.defaultCapabilities())),
+			keyed("capabilities", s.or(s.field(args, "capabilities"), defaultCapabilities(s, adk))),
 			keyed("provider", s.field(args, "provider")), keyed("securitySchemes", s.field(args, "security_schemes")),
 			keyed("skills", s.of(d.skills.Term())),
 		})
@@ -156,14 +156,13 @@ func deriveADK(s site, args *term.Term, url value, remedy string) *term.Term {
 	})
 }
 
-func (d *adkDerivation) defaultCapabilities() value {
-	var members []value
+func defaultCapabilities(s site, adk release) value {
+	const model = "AgentCapabilities"
 	switch {
-	case !d.adk.mayBeFrom("2.5"):
-	case !d.adk.mayBeBelow("2.5") && !d.adk.mayBeFrom("2.6"):
-		members = []value{keyed("streaming", d.flag(false)), keyed("pushNotifications", d.flag(false))}
-	default:
-		members = []value{keyed("streaming", d.byRelease())}
+	case !adk.mayBeFrom("2.5"):
+		return s.model(model)
+	case !adk.mayBeBelow("2.5") && !adk.mayBeFrom("2.6"):
+		return s.model(model, keyed("streaming", s.flag(false)), keyed("pushNotifications", s.flag(false)))
 	}
-	return d.model("AgentCapabilities", members...)
+	return s.model(model, keyed("streaming", s.byRelease()))
 }

@@ -6,36 +6,31 @@ import (
 	"cardscan/rules/internal/extract/term"
 )
 
-// adkDerivation makes the skills of an agent and of its direct sub-agents.
-type adkDerivation struct {
-	*derivation
-	adk release
-}
-
 // owner is the agent whose skills are being added.
 type owner struct {
-	*adkDerivation
+	*derivation
+	adk        release
 	agent      *term.Term
 	name       value
 	isSubAgent bool
 }
 
-// addAgent adds the skills of an agent. Only the root has no parent.
-func (d *adkDerivation) addAgent(agent value, parent *owner) {
+// addADKAgent adds the skills of an agent and, if that is the root, those of its direct sub-agents.
+func addADKAgent(d *derivation, agent value, isSubAgent bool) {
 	kind := adkKind(agent.Value)
 	if kind == "" {
 		d.addUnknownSkills(agent)
 		return
 	}
-	o := &owner{d, agent.Value, d.field(agent.Value, "name"), parent != nil}
+	o := &owner{d, d.release(adkPackage), agent.Value, d.field(agent.Value, "name"), isSubAgent}
 	d.noteHandling(agent.Value)
 	if kind == llmAgent {
 		o.addModel()
 	} else {
 		o.addWorkflow(kind)
 	}
-	if parent == nil {
-		d.eachItem(o.children(), func(child value) { d.addAgent(child, o) })
+	if !isSubAgent {
+		d.eachItem(o.children(), func(child value) { addADKAgent(d, child, true) })
 	}
 }
 

@@ -70,9 +70,7 @@ func (l lowering) params(function *syntax.Node) []*ir.Node {
 		bare := strings.TrimLeft(name.Text(), "*")
 		param := ir.Named(ir.Param, strings.TrimSuffix(name.Text(), bare), s.Span, ir.Named(ir.Name, bare, name.Span))
 		param.TypeName = s.Child("type").Text()
-		if fallback := s.Child("value"); fallback != nil {
-			param.Kids = append(param.Kids, l.expr(fallback))
-		}
+		param.Kids = append(param.Kids, syntax.Each(s.Children("value"), l.expr)...)
 		params = append(params, param)
 	}
 	return params

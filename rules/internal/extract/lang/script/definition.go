@@ -25,9 +25,7 @@ func (l lowering) function(s *syntax.Node, role ir.Role) *ir.Node {
 			param.Name = "*"
 			param.Kids = rest.Kids
 		}
-		if fallback := written.Child("value"); fallback != nil {
-			param.Kids = append(param.Kids, l.expr(fallback))
-		}
+		param.Kids = append(param.Kids, syntax.Each(written.Children("value"), l.expr)...)
 		function.Kids = append(function.Kids, param)
 		if written.Find("accessibility_modifier") != nil || written.Find("readonly") != nil {
 			properties = append(properties, syntax.StoreParameter(param))
