@@ -20,71 +20,64 @@ func files() table {
 	all := table{
 		"path": needs(1, joinPath),
 		"url":  needs(1, resolveURL),
-		"folder": onPath("folder", func(_ *eval.Machine, c *eval.Call, name string) *term.Term {
-			return term.Text(path.Dir(name), c.Node.Span)
+		"folder": onPath("folder", func(c call, name string) *term.Term {
+			return c.text(path.Dir(name))
 		}),
-		"sibling": needs(2, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return joinPath(m, c.With(c.Arg(0), term.Text("..", c.Node.Span), c.Arg(1)))
-		}),
-		"working folder": func(_ *eval.Machine, c *eval.Call) *term.Term { return term.Text(".", c.Node.Span) },
-		"package": needs(1, func(_ *eval.Machine, c *eval.Call) *term.Term {
+		"sibling":        needs(2, func(c call) *term.Term { return joinPath(c.With(c.Arg(0), c.text(".."), c.Arg(1))) }),
+		"working folder": func(c call) *term.Term { return c.text(".") },
+		"package": needs(1, func(c call) *term.Term {
 			name, _ := c.Arg(0).KnownText() // read finds it in a folder above the running file
-			return term.Text(path.Join(".", strings.ReplaceAll(name, ".", "/")), c.Node.Span)
+			return c.text(path.Join(".", strings.ReplaceAll(name, ".", "/")))
 		}),
-		"read": needs(1, read),
-		"read below": needs(2, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return read(m, c.With(joinPath(m, c)))
+		"read":       needs(1, read),
+		"read below": needs(2, func(c call) *term.Term { return read(c.With(joinPath(c))) }),
+		"resource": needs(1, func(c call) *term.Term {
+			name := []term.Entry{{Value: c.text("resources/")}, c.Args[len(c.Args)-1]}
+			return read(c.With(c.m.Concat(c.Node.Span, name)))
 		}),
-		"resource": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
-			name := []term.Entry{{Value: term.Text("resources/", c.Node.Span)}, c.Args[len(c.Args)-1]}
-			return read(m, c.With(m.Concat(c.Node.Span, name)))
-		}),
-		"contents": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
+		"contents": needs(1, func(c call) *term.Term {
 			if c.Receiver != nil && !isText(c.Receiver) {
 				return nil
 			}
-			return first(m, c)
+			return c.Arg(0)
 		}),
-		"is file": onPath("is file", func(m *eval.Machine, c *eval.Call, name string) *term.Term {
-			if text := eval.ReadFile(m, name, c.Node.Span); text.Kind == term.String {
+		"is file": onPath("is file", func(c call, name string) *term.Term {
+			if text := eval.ReadFile(c.m, name, c.Node.Span); text.Kind == term.String {
 				return term.Boolean(true, c.Node.Span)
 			}
 			return nil // it may be there where the program runs
 		}),
-		"names in": onPath("names in", func(m *eval.Machine, c *eval.Call, dir string) *term.Term {
-			return listed(m, c, matches(m, path.Join(dir, "*")), path.Base)
+		"names in": onPath("names in", func(c call, dir string) *term.Term {
+			return listed(c, matches(c, path.Join(dir, "*")), path.Base)
 		}),
-		"glob": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return onPath("glob", func(m *eval.Machine, c *eval.Call, pattern string) *term.Term {
-				return listed(m, c, matches(m, pattern), path.Clean)
-			})(m, c.With(joinPath(m, c)))
+		"glob": needs(1, func(c call) *term.Term {
+			return onPath("glob", func(c call, pattern string) *term.Term {
+				return listed(c, matches(c, pattern), path.Clean)
+			})(c.With(joinPath(c)))
 		}),
 		"decode": needs(2, decode),
 	}
 	for _, format := range []string{"json", "toml", "yaml"} {
-		all[format] = needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
+		all[format] = needs(1, func(c call) *term.Term {
 			text := c.Arg(0)
 			if c.Receiver != nil && len(c.Args) > 1 { // mapper.readValue(text, type)
 				text = c.Arg(1)
 			}
 			if text.Op == OpEncode && format == "json" {
-				return deepCopy(m, text.Args[0], c)
+				return deepCopy(c, text.Args[0])
 			}
-			return eval.ParseData(m, format, text, c.Node)
+			return eval.ParseData(c.m, format, text, c.Node)
 		})
 	}
 	return all
 }
 
-func onPath(name string, function func(m *eval.Machine, c *eval.Call, name string) *term.Term) eval.Primitive {
-	return needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
-		if c.Arg(0).Object != nil {
-			return nil
-		}
-		return m.Apply(c.Arg(0), func(place *term.Term) *term.Term {
-			return m.Lift(name, c.Node.Span, []*term.Term{place}, func(args []*term.Term) *term.Term {
+func onPath(name string, function func(c call, name string) *term.Term) primitive {
+	return ofText(1, func(c call) *term.Term {
+		return c.m.Apply(c.Arg(0), func(place *term.Term) *term.Term {
+			return c.lift(name, []*term.Term{place}, func(args []*term.Term) *term.Term {
 				if text, isKnown := args[0].KnownText(); isKnown {
-					return function(m, c, text)
+					return function(c, text)
 				}
 				return nil
 			})
@@ -92,45 +85,45 @@ func onPath(name string, function func(m *eval.Machine, c *eval.Call, name strin
 	})
 }
 
-func joinPath(m *eval.Machine, c *eval.Call) *term.Term {
+func joinPath(c call) *term.Term {
 	var pieces []term.Entry
 	for i, arg := range c.Args {
 		if text, _ := arg.Value.KnownText(); strings.HasPrefix(text, eval.Root) {
 			pieces = nil
 		} else if i > 0 {
-			pieces = append(pieces, term.Entry{Value: term.Text("/", c.Node.Span)})
+			pieces = append(pieces, term.Entry{Value: c.text("/")})
 		}
 		pieces = append(pieces, arg)
 	}
 	if len(pieces) == 1 {
 		return pieces[0].Value
 	}
-	joined := m.Concat(c.Node.Span, pieces)
+	joined := c.m.Concat(c.Node.Span, pieces)
 	if text, isKnown := joined.KnownText(); isKnown {
-		return term.Text(path.Clean(text), c.Node.Span)
+		return c.text(path.Clean(text))
 	}
 	return joined
 }
 
 // resolveURL is JavaScript's new URL(reference, base).
-func resolveURL(m *eval.Machine, c *eval.Call) *term.Term {
+func resolveURL(c call) *term.Term {
 	if len(c.Args) == 1 {
 		return nil
 	}
 	if base, _ := c.Arg(1).KnownText(); strings.HasPrefix(base, eval.Root) {
-		return joinPath(m, c.With(term.Text(path.Dir(base), c.Node.Span), c.Arg(0)))
+		return joinPath(c.With(c.text(path.Dir(base)), c.Arg(0)))
 	}
-	return m.CallPrimitive("join url", c.With(c.Arg(1), c.Arg(0)))
+	return c.delegate("join url", c.Arg(1), c.Arg(0))
 }
 
 // read returns the text of a file. If a part of its name is not known, that depends on all files that may be meant.
-func read(m *eval.Machine, c *eval.Call) *term.Term {
+func read(c call) *term.Term {
 	if c.Arg(0).Object != nil {
 		return nil
 	}
-	return m.Apply(c.Arg(0), func(place *term.Term) *term.Term {
+	return c.m.Apply(c.Arg(0), func(place *term.Term) *term.Term {
 		if name, isKnown := place.KnownText(); isKnown {
-			return eval.ReadFile(m, name, c.Node.Span)
+			return eval.ReadFile(c.m, name, c.Node.Span)
 		}
 		var pattern strings.Builder
 		var inputs []*term.Term
@@ -144,33 +137,33 @@ func read(m *eval.Machine, c *eval.Call) *term.Term {
 		if place.Kind != term.String {
 			inputs = []*term.Term{place}
 		} else if !strings.HasPrefix(pattern.String(), "*/") {
-			names = matches(m, pattern.String())
+			names = matches(c, pattern.String())
 		}
 		for _, name := range names {
-			inputs = append(inputs, m.Pure("file", path.Base(name), ir.Span{}, eval.ContentOf(m, name, c.Node)))
+			inputs = append(inputs, c.m.Pure("file", path.Base(name), ir.Span{}, eval.ContentOf(c.m, name, c.Node)))
 		}
-		text := m.Pure("read", path.Base(pattern.String()), c.Node.Span, inputs...)
-		if name, isKnown := m.Usual(place).KnownText(); isKnown {
-			text = m.Choose(m.Fact(m.Pure("is usual", "", c.Node.Span, inputs[0]), term.Yes),
-				eval.ReadFile(m, name, c.Node.Span), text)
+		text := c.m.Pure("read", path.Base(pattern.String()), c.Node.Span, inputs...)
+		if name, isKnown := c.m.Usual(place).KnownText(); isKnown {
+			text = c.m.Choose(c.m.Fact(c.pure("is usual", inputs[0]), term.Yes),
+				eval.ReadFile(c.m, name, c.Node.Span), text)
 		}
 		return text
 	})
 }
 
 // matches returns the files of one folder that a pattern matches.
-func matches(m *eval.Machine, pattern string) []string {
+func matches(c call, pattern string) []string {
 	const most = 256
-	for _, dir := range eval.InRepository(m, path.Dir(pattern)) {
-		names, _ := m.Project.ReadDir(dir)
+	for _, dir := range eval.InRepository(c.m, path.Dir(pattern)) {
+		names, _ := c.m.Project.ReadDir(dir)
 		var found []string
 		for _, name := range slices.Sorted(slices.Values(names)) {
 			if isMatch, _ := doublestar.Match(path.Base(pattern), name); isMatch {
 				found = append(found, path.Join(eval.Root, dir, name))
 			}
 		}
-		if m.Steps += len(names); len(found) > most {
-			m.Steps += term.MaxSteps
+		if c.m.Steps += len(names); len(found) > most {
+			c.m.Steps += term.MaxSteps
 		}
 		if len(found) > 0 {
 			return found
@@ -179,43 +172,43 @@ func matches(m *eval.Machine, pattern string) []string {
 	return nil
 }
 
-func listed(m *eval.Machine, c *eval.Call, names []string, show func(string) string) *term.Term {
+func listed(c call, names []string, show func(string) string) *term.Term {
 	if len(names) == 0 {
 		return nil
 	}
 	var items []term.Entry
 	for _, name := range names {
-		items = append(items, term.Entry{Value: term.Text(show(name), c.Node.Span), Expr: c.Node})
+		items = append(items, c.entry(c.text(show(name))))
 	}
-	return m.NewList(c.Node, items).Term()
+	return c.list(items)
 }
 
 // decode is Go's Unmarshal, and the Decode of a decoder.
-func decode(m *eval.Machine, c *eval.Call) *term.Term {
+func decode(c call) *term.Term {
 	if !isText(c.Arg(0)) {
 		return nil
 	}
-	m.Each(c.Arg(0), func(text *term.Term) {
+	c.m.Each(c.Arg(0), func(text *term.Term) {
 		format := "json"
 		if text.Span.File != nil && data.FormatOf(text.Span.File.Path) != "" {
 			format = data.FormatOf(text.Span.File.Path)
 		}
-		m.Each(c.Arg(1), func(target *term.Term) { decodeInto(m, c, eval.ParseData(m, format, text, c.Node), target) })
+		c.m.Each(c.Arg(1), func(target *term.Term) { decodeInto(c, eval.ParseData(c.m, format, text, c.Node), target) })
 	})
-	for _, method := range eval.CalledByLibraries(m, "UnmarshalJSON UnmarshalYAML UnmarshalTOML UnmarshalText") {
-		m.Overrun(c.Arg(1), m.Operation("decodes", "", c.Node.Span, method, c.Arg(0)), c.Node)
+	for _, method := range eval.CalledByLibraries(c.m, "UnmarshalJSON UnmarshalYAML UnmarshalTOML UnmarshalText") {
+		c.m.Overrun(c.Arg(1), c.operation("decodes", method, c.Arg(0)), c.Node)
 	}
 	return &term.Term{Kind: term.Null, Span: c.Node.Span}
 }
 
-func decodeInto(m *eval.Machine, c *eval.Call, value, target *term.Term) {
+func decodeInto(c call, value, target *term.Term) {
 	class := eval.ClassOf(target.Object)
 	switch {
 	case value.Kind != term.Map && target.Kind == term.Map:
-		m.Disturb(target.Object, value, c.Node)
+		c.m.Disturb(target.Object, value, c.Node)
 		return
 	case target.Kind != term.Map:
-		m.StoreThrough(target, asStructs(value, 0), c.Node)
+		c.m.StoreThrough(target, asStructs(value, 0), c.Node)
 		return
 	}
 	value.Object.Consumed = true
@@ -225,13 +218,13 @@ func decodeInto(m *eval.Machine, c *eval.Call, value, target *term.Term) {
 			if member.Key == "" {
 				continue
 			}
-			if inner := m.Attr(target, member.Key, c.Node); eval.ClassOf(inner.Object) != nil {
-				decodeInto(m, c, member.Value, inner)
+			if inner := c.m.Attr(target, member.Key, c.Node); eval.ClassOf(inner.Object) != nil {
+				decodeInto(c, member.Value, inner)
 				continue
 			}
 			asStructs(member.Value, 0)
 		}
-		m.Set(target.Object, member)
+		c.m.Set(target.Object, member)
 	}
 }
 

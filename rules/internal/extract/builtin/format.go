@@ -45,16 +45,16 @@ func braceSlot(format string) (start, end int, key string) {
 }
 
 // fill puts the other arguments of a call into the format that is its first.
-func fill(m *eval.Machine, c *eval.Call, name string, next slot) *term.Term {
-	return m.Apply(c.Arg(0), func(format *term.Term) *term.Term {
-		if filled := fillKnown(m, c, format, next); filled != nil {
+func fill(c call, name string, next slot) *term.Term {
+	return c.m.Apply(c.Arg(0), func(format *term.Term) *term.Term {
+		if filled := fillKnown(c, format, next); filled != nil {
 			return filled
 		}
-		return m.Pure(name, "", c.Node.Span, append([]*term.Term{format}, m.Inputs(c)[1:]...)...)
+		return c.pure(name, append([]*term.Term{format}, c.inputs()[1:]...)...)
 	})
 }
 
-func fillKnown(m *eval.Machine, c *eval.Call, format *term.Term, next slot) *term.Term {
+func fillKnown(c call, format *term.Term, next slot) *term.Term {
 	whole, isKnown := format.KnownText()
 	if !isKnown {
 		return nil
@@ -62,11 +62,11 @@ func fillKnown(m *eval.Machine, c *eval.Call, format *term.Term, next slot) *ter
 	args := c.Args[1:]
 	var pieces []term.Entry
 	literal := func(from, to int) {
-		m.Steps += 1 + len(format.Pieces)/8
+		c.m.Steps += 1 + len(format.Pieces)/8
 		pieces = append(pieces, term.Entry{Value: format.Part(from, to)})
 	}
 	offset, used := 0, 0
-	for !m.Exhausted() {
+	for !c.m.Exhausted() {
 		start, end, key := next(whole[offset:])
 		if start < 0 {
 			break
@@ -78,8 +78,8 @@ func fillKnown(m *eval.Machine, c *eval.Call, format *term.Term, next slot) *ter
 			literal(offset+start, offset+start+1)
 		case key == "" && used < len(args):
 			arg := args[used]
-			if whole[offset+end-1] != 'd' && arg.Value.Kind == term.Number && eval.CalledByLibraries(m, "String") != nil {
-				arg.Value = m.Weaken(arg.Value, shown(m, c.Node, arg.Value))
+			if whole[offset+end-1] != 'd' && arg.Value.Kind == term.Number && eval.CalledByLibraries(c.m, "String") != nil {
+				arg.Value = c.m.Weaken(arg.Value, shown(c, arg.Value))
 			}
 			pieces = append(pieces, arg)
 			used++
@@ -93,5 +93,5 @@ func fillKnown(m *eval.Machine, c *eval.Call, format *term.Term, next slot) *ter
 		offset += end
 	}
 	literal(offset, len(whole))
-	return m.Concat(c.Node.Span, pieces)
+	return c.m.Concat(c.Node.Span, pieces)
 }

@@ -14,48 +14,44 @@ const OpEncode = "encode"
 
 func objects() table {
 	return table{
-		"same": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
+		"same": needs(1, func(c call) *term.Term {
 			if c.Arg(0).Label != "" && c.Arg(0).Object != nil {
 				return term.Text(c.Arg(0).Label, c.Arg(0).Span)
 			}
 			if isForeign(c) || c.Receiver != nil && c.Receiver.IsOperation() && len(c.Args) > 1 {
 				return nil
 			}
-			return first(m, c)
+			return c.Arg(0)
 		}),
-		"cast": needs(2, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return m.Host.Typed(c.Arg(1), c.Args[0].Expr.Span.Text(), c.Node)
+		"cast": needs(2, func(c call) *term.Term {
+			return c.m.Host.Typed(c.Arg(1), c.Args[0].Expr.Span.Text(), c.Node)
 		}),
-		"copy":  needs(1, copyWith),
-		"clone": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term { return deepCopy(m, c.Arg(0), c) }),
-		"dump":  needs(1, dump),
-		"encode": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return m.Operation(OpEncode, "", c.Node.Span, m.Inputs(c)...)
+		"copy":    needs(1, copyWith),
+		"clone":   needs(1, func(c call) *term.Term { return deepCopy(c, c.Arg(0)) }),
+		"dump":    needs(1, dump),
+		"encode":  needs(1, func(c call) *term.Term { return c.operation(OpEncode, c.inputs()...) }),
+		"getattr": needs(2, func(c call) *term.Term { return orDefault(c, c.at(c.Arg(0), c.Arg(1)), c.Arg(2)) }),
+		"hasattr": needs(2, func(c call) *term.Term {
+			return c.m.AsBoolean(isThere(c, c.at(c.Arg(0), c.Arg(1))), c.Node.Span)
 		}),
-		"getattr": needs(2, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return orDefault(m, m.At(c.Arg(0), c.Arg(1), c.Node), c.Arg(2))
+		"setattr": needs(3, func(c call) *term.Term {
+			c.m.StoreAt(c.Arg(0), c.Arg(1), c.entry(c.Arg(2)))
+			return c.nothing()
 		}),
-		"hasattr": needs(2, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return m.AsBoolean(isThere(m, m.At(c.Arg(0), c.Arg(1), c.Node)), c.Node.Span)
-		}),
-		"setattr": needs(3, func(m *eval.Machine, c *eval.Call) *term.Term {
-			m.StoreAt(c.Arg(0), c.Arg(1), term.Entry{Value: c.Arg(2), Expr: c.Node})
-			return nothing(c)
-		}),
-		"is list": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
-			return m.Apply(c.Arg(0), func(value *term.Term) *term.Term {
+		"is list": needs(1, func(c call) *term.Term {
+			return c.m.Apply(c.Arg(0), func(value *term.Term) *term.Term {
 				if value.IsOperation() {
-					return m.Pure("is list", "", c.Node.Span, value)
+					return c.pure("is list", value)
 				}
 				return term.Boolean(value.Kind == term.List, c.Node.Span)
 			})
 		}),
-		"constant": func(_ *eval.Machine, c *eval.Call) *term.Term { // of an enum of Java
+		"constant": func(c call) *term.Term { // of an enum of Java
 			constant := *c.Arg(0)
 			constant.Label, _ = c.Arg(1).KnownText()
 			return &constant
 		},
-		"label": func(_ *eval.Machine, c *eval.Call) *term.Term { // a constant of a file, or of the subject's enum
+		"label": func(c call) *term.Term { // a constant of a file, or of the subject's enum
 			label := *c.Arg(1)
 			label.Label, _ = label.KnownText()
 			if c.Arg(0).Symbol() == "" {
@@ -63,71 +59,71 @@ func objects() table {
 			}
 			return &label
 		},
-		"shows": func(m *eval.Machine, c *eval.Call) *term.Term { return shown(m, c.Node, m.Inputs(c)...) },
-		"prints": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
-			m.Host.Escaped("print", c)
-			what := shown(m, c.Node, m.Inputs(c)...)
+		"shows": func(c call) *term.Term { return shown(c, c.inputs()...) },
+		"prints": needs(1, func(c call) *term.Term {
+			c.m.Host.Escaped("print", c.Call)
+			what := shown(c, c.inputs()...)
 			if c.Arg(0).Symbol() == "" {
-				m.Overrun(c.Arg(0), what, c.Node)
+				c.m.Overrun(c.Arg(0), what, c.Node)
 			}
 			return what
 		}),
-		"changes": needs(1, func(m *eval.Machine, c *eval.Call) *term.Term {
-			what := m.Operation("changes", c.Node.Kids[0].LastName(), c.Node.Span, m.Inputs(c)...)
-			m.Overrun(c.Arg(0), what, c.Node)
+		"changes": needs(1, func(c call) *term.Term {
+			what := c.m.Operation("changes", c.Node.Kids[0].LastName(), c.Node.Span, c.inputs()...)
+			c.m.Overrun(c.Arg(0), what, c.Node)
 			return what
 		}),
 	}
 }
 
 // shown returns some values as Go prints them. The type of a number is not known, and may have a String method.
-func shown(m *eval.Machine, n *ir.Node, values ...*term.Term) *term.Term {
+func shown(c call, values ...*term.Term) *term.Term {
 	if slices.ContainsFunc(values, func(value *term.Term) bool { return value.Kind == term.Number }) {
-		values = append(values, eval.CalledByLibraries(m, "String")...)
+		values = append(values, eval.CalledByLibraries(c.m, "String")...)
 	}
-	return m.Operation("shown", "", n.Span, values...)
+	return c.operation("shown", values...)
 }
 
-func deepCopy(m *eval.Machine, value *term.Term, c *eval.Call) *term.Term {
-	return m.Apply(value, func(value *term.Term) *term.Term {
+func deepCopy(c call, value *term.Term) *term.Term {
+	return c.m.Apply(value, func(value *term.Term) *term.Term {
 		if value.IsOperation() {
-			return m.Lift("copy", c.Node.Span, []*term.Term{value}, func(args []*term.Term) *term.Term {
+			return c.lift("copy", []*term.Term{value}, func(args []*term.Term) *term.Term {
 				if args[0].IsOperation() {
 					return nil
 				}
-				return deepCopy(m, args[0], c)
+				return deepCopy(c, args[0])
 			})
 		}
-		copied := m.Clone(value, c.Node, func(*term.Term) bool { return true })
+		copied := c.m.Clone(value, c.Node, func(*term.Term) bool { return true })
 		if copied.Object != nil {
-			copied.Object.Trail = m.Trail()
+			copied.Object.Trail = c.m.Trail()
 		}
 		return copied
 	})
 }
 
 // copyWith returns a copy with some members changed: by update=, as pydantic does, or else by keywords.
-func copyWith(m *eval.Machine, c *eval.Call) *term.Term {
-	return m.Apply(c.Arg(0), func(original *term.Term) *term.Term {
+func copyWith(c call) *term.Term {
+	return c.m.Apply(c.Arg(0), func(original *term.Term) *term.Term {
 		if original.Object == nil {
-			return m.Host.Typed(m.Operation("copy", "", c.Node.Span, m.Inputs(c)...), "", c.Node)
+			return c.m.Host.Typed(c.operation("copy", c.inputs()...), "", c.Node)
 		}
-		copied := m.Copy(original.Object, c.Node)
+		copied := c.m.Copy(original.Object, c.Node)
 		if deep := c.Keyword("deep"); deep != nil && deep.Literal != "false" {
 			copied.Consumed = true
-			copied = deepCopy(m, original, c).Object
+			copied = deepCopy(c, original).Object
 		}
-		copied.Trail = m.Trail()
+		copied.Trail = c.m.Trail()
 		for _, keyword := range c.Keywords {
 			switch {
 			case keyword.Key == "update" && c.Receiver != nil:
-				m.Update(copied, keyword.Value, keyword.Expr, false)
+				c.m.Update(copied, keyword.Value, keyword.Expr, false)
 				consume(keyword.Value)
 			case keyword.Key != "deep":
-				m.Set(copied, keyword)
+				c.m.Set(copied, keyword)
 			}
 		}
-		m.Host.Made(copied)
+		c.m.Host.Made(copied)
 		return copied.Term()
 	})
 }
@@ -141,22 +137,22 @@ func consume(material *term.Term) {
 }
 
 // dump returns a model as plain data. Options that leave out or rename members are code that got it.
-func dump(m *eval.Machine, c *eval.Call) *term.Term {
-	return m.Apply(c.Arg(0), func(model *term.Term) *term.Term {
+func dump(c call) *term.Term {
+	return c.m.Apply(c.Arg(0), func(model *term.Term) *term.Term {
 		if module, isModule := model.Code.(*eval.Module); isModule {
-			return m.NewMap(c.Node, module.Members()).Term()
+			return c.m.NewMap(c.Node, module.Members()).Term()
 		}
 		if model.Kind != term.Map {
-			return m.Operation("dump", "", c.Node.Span, m.Inputs(c)...)
+			return c.operation("dump", c.inputs()...)
 		}
-		dumped := deepCopy(m, model, c)
+		dumped := deepCopy(c, model)
 		dumped.Object.IsDump = true
 		for _, keyword := range c.Keywords {
-			what := m.Operation(term.OpKeyword, keyword.Key, keyword.KeySpan, keyword.Value)
+			what := c.m.Operation(term.OpKeyword, keyword.Key, keyword.KeySpan, keyword.Value)
 			if ir.Listed(keyword.Key, "exclude include") {
-				m.Disturb(dumped.Object, what, c.Node)
+				c.m.Disturb(dumped.Object, what, c.Node)
 			} else if !strings.HasPrefix(keyword.Key, "mode") {
-				m.Note(dumped.Object, term.Change{What: what, Expr: c.Node})
+				c.m.Note(dumped.Object, term.Change{What: what, Expr: c.Node})
 			}
 		}
 		return dumped

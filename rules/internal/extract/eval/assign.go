@@ -13,28 +13,21 @@ func (m *Machine) execAssign(n *ir.Node) *term.Term {
 	v := target.Variable
 	switch {
 	case n.Role == ir.PerInstance || n.Role == ir.Embedded:
-		return term.Absent(n.Span)
 	case v != nil && v.Import == written:
 		execImport(m, v)
-		return term.Absent(n.Span)
-	case v != nil && v.Hoisted == n:
-		if m.frame.done[n] && written.Op != ir.Func || m.frame.done[n] && m.frame.home(v).values[v] != nil {
-			return term.Absent(n.Span)
-		}
-		m.frame.start(n)
-	}
-	switch {
+	case v != nil && v.Hoisted == n && !m.frame.start(n) && (written.Op != ir.Func || m.frame.home(v).values[v] != nil):
+		// It ran when its name was first used.
 	case written.Uncast().Op == ir.Unset:
-		return term.Absent(n.Span)
 	case target.Op == ir.Results:
 		for i, result := range evalResults(m, written, len(target.Kids)) {
 			m.assign(target.Kids[i], result, n)
 		}
-		return term.Absent(n.Span)
+	default:
+		value := m.value(written)
+		m.assign(target, value, n)
+		return value
 	}
-	value := m.value(written)
-	m.assign(target, value, n)
-	return value
+	return term.Absent(n.Span)
 }
 
 func (m *Machine) assign(target *ir.Node, value *term.Term, statement *ir.Node) {
@@ -83,7 +76,7 @@ func assignName(m *Machine, target *ir.Node, member term.Entry) {
 		keepStarred(m, target)
 		m.write(target.Variable, f, member.Value)
 	case target.Name != "_":
-		f.module.set(target.Name, member)
+		f.module.set(member)
 	}
 }
 
@@ -138,38 +131,51 @@ func assignMembers(m *Machine, target *ir.Node, value *term.Term, statement *ir.
 // Store sets a member of a value.
 func (m *Machine) Store(into *term.Term, member term.Entry) {
 	m.Each(into, func(into *term.Term) {
-		switch code := into.Code.(type) {
-		case *Module:
-			code.set(member.Key, member)
-		case *Class:
+		if code, hasMembers := into.Code.(interface{ set(term.Entry) }); hasMembers { // a module, a class or a function
 			code.set(member)
-		case *Closure:
-			code.set(member)
-		default:
-			if class := ClassOf(into.Object); class != nil && class.Declaration(member.Key+".setter") != nil {
-				m.CallMethod(into, member.Key+".setter", (&Call{Node: member.Expr}).With(member.Value))
-				return
-			}
-			if member.Key == "toJSON" { // it takes the place of the value when that is sent
-				m.Overrun(into, member.Value, member.Expr)
-			}
-			isForeign := into.IsOperation() || into.Kind == term.Map && !isPlain(into.Object)
-			if o := member.Value.Object; isForeign && o != nil && o.Watched && (into.Object == nil || !into.Object.Watched) {
-				m.Doubt(m.Operation("sets", member.Key, member.Expr.Span, member.Value)) // other code now has it
-			}
-			if into.Kind == term.Map {
-				m.Set(into.Object, member)
-				return
-			}
-			what := m.Operation("sets", member.Key, member.Expr.Span, into, member.Value)
-			if into.IsOperation() {
-				m.Set(m.Stored(into), member)
-				reach(m, into, what, member.Expr)
-			} else {
-				m.Overrun(into, what, member.Expr)
-			}
+			return
+		}
+		if class := ClassOf(into.Object); class != nil && class.Declaration(member.Key+".setter") != nil {
+			m.CallMethod(into, member.Key+".setter", (&Call{Node: member.Expr}).With(member.Value))
+			return
+		}
+		if member.Key == "toJSON" { // it takes the place of the value when that is sent
+			m.Overrun(into, member.Value, member.Expr)
+		}
+		isForeign := into.IsOperation() || into.Kind == term.Map && !isPlain(into.Object)
+		if isForeign && isWatched(member.Value) && !isWatched(into) {
+			m.Doubt(m.Operation("sets", member.Key, member.Expr.Span, member.Value)) // other code now has it
+		}
+		if into.Kind == term.Map {
+			m.Set(into.Object, member)
+			return
+		}
+		what := m.Operation("sets", member.Key, member.Expr.Span, into, member.Value)
+		if into.IsOperation() {
+			m.Set(m.Stored(into), member)
+			reach(m, into, what, member.Expr)
+		} else {
+			m.Overrun(into, what, member.Expr)
 		}
 	})
+}
+
+// extras holds the members that only an assignment gives a module, a class or a function.
+type extras struct{ object *term.Object }
+
+func (e *extras) get(m *Machine, name string) *term.Term {
+	if e.object == nil {
+		return nil
+	}
+	return m.Resolve(e.object.Get(name))
+}
+
+func (e *extras) set(m *Machine, scope term.Scope, site *ir.Node, member term.Entry) {
+	if e.object == nil {
+		m.Within(scope, func() { e.object = m.NewMap(site, nil) })
+		e.object.Consumed = true
+	}
+	m.Set(e.object, member)
 }
 
 // StoreAt sets an item of a list, or a member by a key that is computed.

@@ -87,7 +87,7 @@ func evalArgs(m *Machine, n *ir.Node) *Call {
 }
 
 func spreadKeywords(m *Machine, c *Call, from *term.Term, arg *ir.Node) {
-	if !slices.ContainsFunc(from.Options(), func(c term.Case) bool { return c.Value.Kind == term.Map }) {
+	if !from.MayHaveKind(term.Map) {
 		c.Rest = append(c.Rest, term.Entry{Value: from, Expr: arg, IsSpread: true})
 		return
 	}
@@ -206,7 +206,7 @@ func callSymbol(m *Machine, target *term.Term, c *Call) *term.Term {
 	language := m.frame.file.Language
 	switch primitive := language.Library().Function(name); {
 	case primitive == "reads":
-		return m.Reading(target, "", c)
+		return m.reading(target, "", c)
 	case m.primitives[primitive] != nil:
 		return m.CallPrimitive(primitive, c)
 	case c.Node.Op == ir.New || language.CallsTypes && ir.IsCapitalized(ir.LastSegment(name)):
@@ -246,7 +246,7 @@ func (m *Machine) Construct(typeName string, c *Call) *term.Object {
 func (m *Machine) CallMethod(receiver *term.Term, name string, c *Call) *term.Term {
 	primitive := m.frame.file.Language.Library().Methods[name]
 	if receiver = m.Resolve(receiver); receiver.Cases != nil && m.primitives[primitive] != nil &&
-		takesWhole(receiver, primitive) {
+		receiver.IsList() && ir.Listed(primitive, "map filter concat join each find any all list") { // not case by case
 		if value := m.primitives[primitive](m, asFunction(receiver, c)); value != nil {
 			return value
 		}
@@ -262,14 +262,6 @@ func (m *Machine) CallMethod(receiver *term.Term, name string, c *Call) *term.Te
 		}
 		return callOutsideMethod(m, name, primitive, &bound)
 	})
-}
-
-// takesWhole reports whether a primitive is better applied to a choice than to each of its cases.
-func takesWhole(receiver *term.Term, primitive string) bool {
-	if receiver.IsList() {
-		return ir.Listed(primitive, "map filter concat join each find any all list")
-	}
-	return false
 }
 
 func asFunction(receiver *term.Term, c *Call) *Call {
@@ -288,8 +280,7 @@ func methodOf(m *Machine, receiver *term.Term, name string, n *ir.Node) *term.Te
 	if receiver.Symbol() != "" && receiver.StoredAt(name) == nil {
 		return missingMember(m, receiver, name, n)
 	}
-	if closure, isClosure := receiver.Code.(*Closure); isClosure && language.FieldsAreVariables &&
-		closure.Node.Name == "" {
+	if closure := codeOf[*Closure](receiver); closure != nil && language.FieldsAreVariables && closure.Node.Name == "" {
 		return receiver // a lambda has one method
 	}
 	if language.FieldsAreVariables && name != "constructor" && n.Op != ir.New {
@@ -330,7 +321,7 @@ func callOutsideMethod(m *Machine, name, primitive string, c *Call) *term.Term {
 	case isClass && receiver.Kind == term.Unknown:
 		return class.callMissing(name, c)
 	case primitive == "reads":
-		return m.Reading(nil, name, c)
+		return m.reading(nil, name, c)
 	case m.primitives[primitive] != nil:
 		if value := m.primitives[primitive](m, asFunction(receiver, c)); value != nil {
 			return value
@@ -344,16 +335,16 @@ func callOutsideMethod(m *Machine, name, primitive string, c *Call) *term.Term {
 		"append", "extend", "insert", "push", "pop", "shift", "unshift", "splice", "sort", "reverse", "update", "parsefrom")
 	switch o := receiver.Object; {
 	case isLogging(name):
-	case o != nil && o.Class == nil && o.Type != "" && !o.Watched, o == nil && receiver.IsOperation():
-		switch {
-		case o == nil && changes:
-			m.Overrun(receiver, result, c.Node)
-		case o == nil && c.Node.IsStatement():
+	case changes && o == nil && receiver.IsOperation():
+		m.Overrun(receiver, result, c.Node)
+	case o == nil:
+		if receiver.IsOperation() && c.Node.IsStatement() {
 			m.Note(m.Stored(receiver), term.Change{What: result, Expr: c.Node})
-		case changes || c.Node.IsStatement():
+		}
+	case !isPlain(o) && !o.Watched:
+		if changes || c.Node.IsStatement() {
 			m.Note(o, term.Change{What: result, Expr: c.Node, Writes: changes})
 		}
-	case o == nil:
 	case changes && o.Kind == term.Map && ir.HasAnyPrefix(strings.ToLower(name), "add"):
 		m.Widen(o, result, c.Node)
 	case changes || c.Node.IsStatement() && o.Type == "":

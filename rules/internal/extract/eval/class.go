@@ -26,7 +26,7 @@ type Class struct {
 	outsideBases []string
 	members      map[string]*ir.Node // the declarations
 	names        []string            // of the members, in order
-	added        *term.Object
+	added        extras
 	instances    []*term.Term
 	isMaking     bool
 	hasHooks     bool
@@ -105,8 +105,7 @@ func evalClass(m *Machine, n *ir.Node) *term.Term {
 		}
 	}
 	isPerInstance := func(field *ir.Node) bool { return field.Role == ir.PerInstance }
-	if m.matter[n] && slices.ContainsFunc(n.Last().Kids, isPerInstance) &&
-		!c.frame.file.Language.StructsAreValues {
+	if m.matter[n] && slices.ContainsFunc(n.Last().Kids, isPerInstance) && !c.frame.file.Language.StructsAreValues {
 		m.Later(func() { // its fields may make something
 			if len(c.instances) == 0 {
 				c.anyInstance()
@@ -126,16 +125,14 @@ func (c *Class) find(name string) (*Class, *ir.Node) {
 }
 
 func (c *Class) own(name string) *term.Term {
-	if c.added != nil && c.added.Get(name) != nil {
-		return c.machine.Resolve(c.added.Get(name))
+	if value := c.added.get(c.machine, name); value != nil {
+		return value
 	}
 	if declaration := c.members[name]; declaration != nil {
 		return c.machine.read(declaration.Kids[0].Variable, c.frame)
 	}
 	if c.frame.file.Language.FolderIsModule { // a method stands beside its type
-		if v, home := c.frame.module.find(c.Node.Name + "." + name); v != nil {
-			return c.machine.read(v, home)
-		}
+		return c.frame.module.read(c.Node.Name + "." + name)
 	}
 	return nil
 }
@@ -152,16 +149,11 @@ func (c *Class) Get(name string) *term.Term {
 }
 
 func (c *Class) set(member term.Entry) {
-	m := c.machine
 	if declaration := c.members[member.Key]; declaration != nil {
-		m.write(declaration.Kids[0].Variable, c.frame, member.Value)
-		return
+		c.machine.write(declaration.Kids[0].Variable, c.frame, member.Value)
+	} else {
+		c.added.set(c.machine, c.frame.Scope, c.Node, member)
 	}
-	if c.added == nil {
-		m.Within(c.frame.Scope, func() { c.added = m.NewMap(c.Node, nil) })
-		c.added.Consumed = true
-	}
-	m.Set(c.added, member)
 }
 
 func (c *Class) derivesFrom(suffix string) bool {
@@ -176,7 +168,7 @@ func (c *Class) attr(of *term.Term, name string, n *ir.Node) *term.Term {
 	case "__doc__":
 		return docOf(m, c.Node.Doc, n)
 	case "__name__":
-		return term.FromPieces(ir.Locate(c.Node.Name, c.Node.Span), c.Node.Span)
+		return term.Located(c.Node.Name, c.Node.Span)
 	case "__class__":
 		return &term.Term{Span: n.Span, Code: c}
 	case "prototype":
@@ -269,7 +261,7 @@ func (c *Class) embedded(of *term.Term, name string, n *ir.Node) *term.Term {
 // constant returns a member of an enum, which stands for its value.
 func (c *Class) constant(value *term.Term, name string) *term.Term {
 	if value.Op == term.OpCall { // auto()
-		value = term.FromPieces(ir.Locate(strings.ToLower(name), c.members[name].Span), c.members[name].Span)
+		value = term.Located(strings.ToLower(name), c.members[name].Span)
 	}
 	member := *value
 	if member.Label = name; value.IsScalar() {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,15 +21,15 @@ type function struct {
 	// Decorators holds those of other libraries, which are taken to leave the function as it is.
 	Decorators []Decorator
 	IsCalled   bool
+	IsCached   bool // it gives the same result each time that it is called with no arguments
 
 	machine   *Machine
 	frame     *frame
 	overloads []*Closure
-	members   *term.Object // that have been assigned to it
+	added     extras
 	handed    []*term.Term // how it was given to code that is not followed
 	isMissed  bool         // a call of it was not followed
 	isContext bool         // a generator that a with statement enters
-	isCached  bool
 	cached    *term.Term
 	class     *term.Term // see asClass
 }
@@ -54,13 +55,13 @@ func (f *Closure) Bind(receiver *term.Term) *term.Term {
 
 func (f *Closure) attr(name string, n *ir.Node) *term.Term {
 	m := f.machine
-	switch {
-	case f.members != nil && f.members.Get(name) != nil:
-		return m.Resolve(f.members.Get(name))
+	switch added := f.added.get(m, name); {
+	case added != nil:
+		return added
 	case name == "__doc__":
 		return docOf(m, f.Node.Doc, n)
 	case name == "__name__" || name == "name" && !f.frame.file.Language.CallsTypes:
-		return term.FromPieces(ir.Locate(f.Node.Name, f.Node.Span), f.Node.Span)
+		return term.Located(f.Node.Name, f.Node.Span)
 	case f.frame.file.Language.CallsTypes:
 	case name == "bind" || name == "call":
 		self := f.Bind(f.receiver)
@@ -85,13 +86,7 @@ func (f *Closure) asClass() *term.Term {
 	return f.class
 }
 
-func (f *Closure) set(member term.Entry) {
-	if f.members == nil {
-		f.machine.Within(f.frame.Scope, func() { f.members = f.machine.NewMap(f.Node, nil) })
-		f.members.Consumed = true
-	}
-	f.machine.Set(f.members, member)
-}
+func (f *Closure) set(member term.Entry) { f.added.set(f.machine, f.frame.Scope, f.Node, member) }
 
 // handedTo records how a function was given away, since that decides whether it runs.
 func (f *Closure) handedTo(m *Machine, callee string, c *Call) {
@@ -103,20 +98,12 @@ func (f *Closure) handedTo(m *Machine, callee string, c *Call) {
 	}
 }
 
-// Cache makes a function give the same result each time that it is called with no arguments.
-func (f *Closure) Cache() { f.isCached = true }
-
+// call calls those of a name that take so many arguments. Their types are not known, so any may be meant.
 func (f *Closure) call(c *Call) *term.Term {
 	m := f.machine
-	if len(f.overloads) > 1 {
-		return f.callOverload(c)
+	if len(f.overloads) <= 1 {
+		return f.callThis(m, c)
 	}
-	return f.callThis(m, c)
-}
-
-// callOverload calls those of a name that take so many arguments. Their types are not known, so any may be meant.
-func (f *Closure) callOverload(c *Call) *term.Term {
-	m := f.machine
 	var result *term.Term
 	for i, overload := range f.overloads {
 		params := overload.Node.AllButLast()
@@ -150,7 +137,7 @@ func mayTake(params []*ir.Node, c *Call) bool {
 }
 
 func (f *Closure) callThis(m *Machine, c *Call) *term.Term {
-	isPlainCall := f.isCached && len(c.Args)+len(c.Keywords) == 0
+	isPlainCall := f.IsCached && len(c.Args)+len(c.Keywords) == 0
 	if isPlainCall && f.cached != nil {
 		return m.Resolve(f.cached)
 	}
@@ -186,8 +173,8 @@ func (f *Closure) isFollowed(c *Call) bool {
 			own++
 		}
 	}
-	isWatched := func(arg term.Entry) bool { return arg.Value.Object != nil && arg.Value.Object.Watched }
-	matters := m.matter[f.Node] || slices.ContainsFunc(c.Args, isWatched) || slices.ContainsFunc(c.Keywords, isWatched)
+	isWanted := func(arg term.Entry) bool { return isWatched(arg.Value) }
+	matters := m.matter[f.Node] || slices.ContainsFunc(c.Args, isWanted) || slices.ContainsFunc(c.Keywords, isWanted)
 	isRecursive := own >= maxRecursion || own > 0 && !slices.ContainsFunc(c.Args, func(arg term.Entry) bool {
 		return arg.Value.Object != nil || arg.Value.IsScalar()
 	})
@@ -202,11 +189,9 @@ func (f *Closure) run(c *Call) *term.Term {
 	m.allot(inner)
 	inner.trail = &term.Trail{Call: c.Node, Outer: inner.trail}
 	if f.Node.Role != ir.Function {
-		if inner.this = f.receiver; inner.this == nil {
-			inner.this = c.Receiver
-		}
+		inner.this = cmp.Or(f.receiver, c.Receiver)
 	}
-	if isGenerator(m, f.Node) {
+	if f.Node.Yields {
 		inner.yields = m.NewList(c.Node, nil)
 	}
 	m.in(inner, func() {
@@ -226,16 +211,4 @@ func (f *Closure) run(c *Call) *term.Term {
 		inner.results[i].When = m.Given(result.When, m.Path)
 	}
 	return m.Resolve(m.Choice(inner.results, c.Node.Span))
-}
-
-func isGenerator(m *Machine, function *ir.Node) bool {
-	yields, isKnown := m.generators[function]
-	if !isKnown {
-		function.Last().Walk(func(n *ir.Node) bool {
-			yields = yields || n.Op == ir.Yield
-			return n.Op != ir.Func && !yields
-		})
-		m.generators[function] = yields
-	}
-	return yields
 }

@@ -48,7 +48,7 @@ func decorate(m *Machine, n *ir.Node) *term.Term {
 			code.Decorators = append(code.Decorators, applied)
 		}
 	case *Closure:
-		code.isCached = code.isCached || primitive == "caches"
+		code.IsCached = code.IsCached || primitive == "caches"
 		code.isContext = code.isContext || strings.HasSuffix(applied.Name, "contextmanager")
 		if strings.HasSuffix(applied.Name, "functools.wraps") && applied.Call.Arg(0) != nil {
 			for _, name := range []string{"__name__", "__doc__"} {

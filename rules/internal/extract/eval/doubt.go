@@ -82,17 +82,15 @@ func (f *namedFile) Parts() (shape string, span ir.Span, uses []*term.Term) {
 func ImportAny(m *Machine, name *term.Term, n *ir.Node) *term.Term {
 	from := m.frame.file
 	var folders []string
-	if len(name.Pieces) > 0 && name.Pieces[0].Hole == nil {
-		prefix := ""
-		for i := 0; i < len(name.Pieces) && name.Pieces[i].Hole == nil; i++ {
-			prefix += name.Pieces[i].Text
-		}
-		if from.Language.ImportsCopy {
-			prefix = strings.ReplaceAll(strings.TrimLeft(prefix, "."), ".", "/")
-		}
-		if strings.Contains(prefix, "/") {
-			folders = InRepository(m, path.Dir(prefix))
-		}
+	prefix := ""
+	for i := 0; i < len(name.Pieces) && name.Pieces[i].Hole == nil; i++ {
+		prefix += name.Pieces[i].Text
+	}
+	if from.Language.ImportsCopy {
+		prefix = strings.ReplaceAll(strings.TrimLeft(prefix, "."), ".", "/")
+	}
+	if strings.Contains(prefix, "/") {
+		folders = InRepository(m, path.Dir(prefix))
 	}
 	if ir.HasAnyPrefix(path.Base(from.Source.Path), "__init__.", "index.") {
 		folders = append(folders, path.Dir(from.Source.Path))
@@ -122,21 +120,16 @@ func sourcesIn(m *Machine, folder string, language *ir.Language) (files []string
 // subtypes returns the files beside a class that extend or implement it. A framework may inject any of those.
 func subtypes(m *Machine, class *Class) (files []*ir.File) {
 	own := class.frame.file
+	isBase := func(base *ir.Node) bool { return base.LastName() == class.Node.Name }
+	declaresSubtype := func(n *ir.Node) bool {
+		return n.Op == ir.Assign && n.Last().Op == ir.Class && slices.ContainsFunc(n.Last().AllButLast(), isBase)
+	}
 	for _, name := range sourcesIn(m, path.Dir(own.Source.Path), own.Language) {
 		source, err := m.Project.Source(name)
 		if err != nil || name == own.Source.Path || !strings.Contains(source.Text, class.Node.Name) {
 			continue
 		}
-		file, err := m.Project.Lowered(name)
-		isSubtype := false
-		for i := 0; err == nil && i < len(file.Body.Kids); i++ {
-			if declared := file.Body.Kids[i]; declared.Op == ir.Assign && declared.Last().Op == ir.Class {
-				isSubtype = isSubtype || slices.ContainsFunc(declared.Last().AllButLast(), func(base *ir.Node) bool {
-					return base.LastName() == class.Node.Name
-				})
-			}
-		}
-		if isSubtype {
+		if file, err := m.Project.Lowered(name); err == nil && slices.ContainsFunc(file.Body.Kids, declaresSubtype) {
 			files = append(files, file)
 		}
 	}
@@ -148,10 +141,8 @@ func anyOf(m *Machine, files []*ir.File, n *ir.Node) (chosen *term.Term) {
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file.Source.Path), path.Ext(file.Source.Path))
 		instance := Whole(file, n.Span)
-		if value := load(m, []string{file.Source.Path}, logic.True).Get(name, n); value != nil {
-			if class, isClass := value.Code.(*Class); isClass {
-				instance = class.anyInstance()
-			}
+		if class := codeOf[*Class](load(m, []string{file.Source.Path}, logic.True).Get(name, n)); class != nil {
+			instance = class.anyInstance()
 		}
 		if chosen != nil {
 			instance = m.Choose(m.Fact(m.Operation("injects", name, n.Span), term.Unsettled), instance, chosen)

@@ -21,7 +21,6 @@ type schedule struct {
 	hasCaller   map[*ir.Node]bool
 	sites       map[*ir.Node][]*ir.Node // by function: its calls that matter
 	reached     map[*ir.Node]bool       // the calls that have run
-	generators  map[*ir.Node]bool
 	waiting     []*Closure
 	runs        map[*ir.Node]int
 	after       []func()
@@ -37,15 +36,20 @@ type schedule struct {
 func (m *Machine) Run(files ...*ir.File) {
 	m.schedule = schedule{
 		Entries: map[string]bool{}, focus: files[len(files)-1], reached: map[*ir.Node]bool{},
-		generators: map[*ir.Node]bool{}, runs: map[*ir.Node]int{},
-		methods: map[string][]*Closure{}, methodsOf: map[string][]*Closure{},
+		matter: map[*ir.Node]bool{}, hasCaller: map[*ir.Node]bool{}, sites: map[*ir.Node][]*ir.Node{},
+		runs: map[*ir.Node]int{}, methods: map[string][]*Closure{}, methodsOf: map[string][]*Closure{},
 	}
 	for _, file := range files {
 		m.Entries[file.Source.Path] = true
 	}
 	survey(m, files)
 	for _, file := range files {
-		m.Load(file)
+		paths := []string{file.Source.Path}
+		if file.Language.FolderIsModule {
+			paths = append(paths, file.Language.Resolve(file.Source, ".", m.Project)...)
+		}
+		slices.Sort(paths)
+		load(m, slices.Compact(paths), logic.True)
 	}
 	for progress := true; progress && !m.Exhausted(); {
 		progress = runNext(&m.after) || runWaiting(m) || runNext(&m.later)
@@ -73,7 +77,6 @@ func (m *Machine) Later(code func()) {
 
 // survey finds the functions that matter: those of the focus that the host wants, and all that name one of them.
 func survey(m *Machine, files []*ir.File) {
-	m.matter, m.hasCaller, m.sites = map[*ir.Node]bool{}, map[*ir.Node]bool{}, map[*ir.Node][]*ir.Node{}
 	mentions := map[string][]*ir.Node{}
 	var queue []*ir.Node
 	for _, file := range files {
@@ -99,12 +102,9 @@ func survey(m *Machine, files []*ir.File) {
 			seen[n] = true
 			name := ""
 			switch n.Op {
-			case ir.Func:
+			case ir.Func, ir.Class:
 				m.matter[n] = true
 				m.hasCaller[n] = len(mentions[n.Name]) > 0
-				name = n.Name
-			case ir.Class:
-				m.matter[n] = true
 				name = n.Name
 			case ir.Assign:
 				if name = n.Kids[0].LastName(); n.Kids[0].Op == ir.Name && strings.HasPrefix(n.Kids[0].Name, ir.Exported("")) {
@@ -137,20 +137,19 @@ func (m *Machine) note(f *Closure) {
 func (f *Closure) turn() int {
 	m := f.machine
 	isMethod := f.Node.Role != ir.Function && f.receiverClass() != nil
-	turn := 0
 	switch {
 	case m.matter[f.Node] && m.hasCaller[f.Node]:
-		turn = 5
+		return 5
 	case isMethod && f.Node.Role == ir.Constructor:
-		turn = 2
+		return 2
 	case isMethod && m.matter[f.Node]:
-		turn = 4
+		return 4
 	case isMethod:
-		turn = 3
+		return 3
 	case m.matter[f.Node]:
-		turn = 1
+		return 1
 	}
-	return turn
+	return 0
 }
 
 func runWaiting(m *Machine) bool {
@@ -163,27 +162,22 @@ func runWaiting(m *Machine) bool {
 		turns[i] = f.turn()
 	}
 	first := slices.Min(turns)
-	var due, rest []*Closure
+	var dueElsewhere, dueInFocus, rest []*Closure
 	for i, f := range m.waiting {
-		if turns[i] == first && (first < 5 || len(due) == 0 || f.frame.file != m.focus) {
-			due = append(due, f)
-		} else {
+		switch {
+		case turns[i] == first && f.frame.file != m.focus:
+			dueElsewhere = append(dueElsewhere, f)
+		case turns[i] == first && (first < 5 || len(dueElsewhere)+len(dueInFocus) == 0):
+			dueInFocus = append(dueInFocus, f)
+		default:
 			rest = append(rest, f)
 		}
 	}
 	m.waiting = rest
-	byOrder := func(a, b *Closure) int { return a.order() - b.order() }
-	for _, f := range slices.SortedStableFunc(slices.Values(due), byOrder) {
+	for _, f := range append(dueElsewhere, dueInFocus...) {
 		f.enter()
 	}
 	return true
-}
-
-func (f *Closure) order() int {
-	if f.frame.file == f.machine.focus {
-		return 1
-	}
-	return 0
 }
 
 // receiverClass returns the class of which a function is a method, or nil.
@@ -193,12 +187,7 @@ func (f *Closure) receiverClass() *Class {
 	}
 	if f.frame.file.Language.FolderIsModule && f.Node.Role == ir.Method {
 		owner, _, _ := strings.Cut(f.Node.Parent.Kids[0].Name, ".")
-		if v, home := f.frame.module.find(owner); v != nil {
-			if value := f.machine.read(v, home); value != nil {
-				class, _ := value.Code.(*Class)
-				return class
-			}
-		}
+		return codeOf[*Class](f.frame.module.read(owner))
 	}
 	return nil
 }
@@ -250,14 +239,14 @@ func (f *Closure) enterOn(receiver *term.Term, when logic.Cond) {
 		receiver = m.Operation(term.OpParameter, "receiver", f.Node.Span)
 	}
 	m.Enter(when, func() {
-		m.Host.Entered(f, func() *term.Term { return (&Closure{f.function, receiver}).run(f.FromOutside()) })
+		m.Host.Entered(f, func() *term.Term { return (&Closure{f.function, receiver}).run(fromOutside(m, f.Node)) })
 	})
 }
 
-// FromOutside returns a call of the function with arguments that are not known.
-func (f *Closure) FromOutside() *Call {
-	unknown := f.machine.Operation(term.OpParameter, "", f.Node.Span)
-	return &Call{Node: f.Node, Rest: []term.Entry{{Value: unknown, IsSpread: true}}}
+// fromOutside returns a call of a Func with arguments that are not known.
+func fromOutside(m *Machine, function *ir.Node) *Call {
+	unknown := m.Operation(term.OpParameter, "", function.Span)
+	return &Call{Node: function, Rest: []term.Entry{{Value: unknown, IsSpread: true}}}
 }
 
 // Handle runs a function as the handler of a request.
@@ -270,5 +259,5 @@ func (f *Closure) Handle() *term.Term {
 			f = &Closure{f.function, class.instances[0]}
 		}
 	}
-	return f.run(f.FromOutside())
+	return f.run(fromOutside(f.machine, f.Node))
 }

@@ -41,7 +41,7 @@ func reach(m *Machine, alias, what *term.Term, expr *ir.Node) {
 			if !t.Object.Watched { // any of its entries may be the one
 				for _, entry := range t.Object.Entries[:min(len(t.Object.Entries), most)] {
 					m.Each(entry.Value, func(inner *term.Term) {
-						if inner.Object != nil && inner.Object.Watched {
+						if isWatched(inner) {
 							m.Note(inner.Object, change)
 						} else if inner.Object != nil {
 							m.Disturb(inner.Object, what, expr)
@@ -69,16 +69,16 @@ func reach(m *Machine, alias, what *term.Term, expr *ir.Node) {
 // Unknown returns the result of a call that is not followed, and records what it may do with its arguments.
 // The callee is a value or, with the call's receiver, the name of a method.
 func (m *Machine) Unknown(callee *term.Term, method string, c *Call) *term.Term {
-	result := m.Reading(callee, method, c)
-	if name := nameOf(callee, method); !isLogging(name) {
+	result := m.reading(callee, method, c)
+	if !isLogging(nameOf(callee, method)) {
 		m.Risk(result, term.Unsettled)
 		escape(m, result, c)
 	}
 	return result
 }
 
-// Reading is Unknown for a call that changes nothing.
-func (m *Machine) Reading(callee *term.Term, method string, c *Call) *term.Term {
+// reading is Unknown for a call that changes nothing.
+func (m *Machine) reading(callee *term.Term, method string, c *Call) *term.Term {
 	op := term.OpCall
 	if callee == nil {
 		op, callee = term.OpMethod, c.Receiver
@@ -123,10 +123,13 @@ func escape(m *Machine, what *term.Term, c *Call) {
 		name = strings.ToLower(c.Node.Kids[0].LastName())
 	}
 	fills := ir.ContainsAny(name, "unmarshal", "decode", "populate", "merge", "fill")
+	isUnused := c.Node.IsStatement()
 	for _, arg := range slices.Concat(c.Args, c.Keywords) {
 		byPointer := arg.Expr != nil && arg.Expr.Op == ir.Address && arg.Expr.Kids[0].Op != ir.New
 		m.Each(arg.Value, func(value *term.Term) {
-			switch o := value.Object; {
+			o := value.Object
+			isData := o != nil && !o.Watched && isPlain(o) && !m.frame.isBrief
+			switch {
 			case value.Code != nil:
 				if closure, isClosure := value.Code.(*Closure); isClosure {
 					closure.handedTo(m, name, c)
@@ -138,9 +141,9 @@ func escape(m *Machine, what *term.Term, c *Call) {
 			case o == nil || o == m.environment || o.IsStruct && !value.IsPointer:
 			case o.Site == arg.Expr: // nothing else has it, but it may hold something
 				noteInside(m, o, term.Change{What: what, Expr: c.Node})
-			case fills || !o.Watched && (byPointer || !m.frame.isBrief && isPlain(o) && c.Node.IsStatement()):
-				disturbAll(m, o, what, c.Node, fills || byPointer)
-			case !o.Watched && o.Type == "" && len(o.Entries) == 0 && !m.frame.isBrief:
+			case fills || !o.Watched && byPointer || isData && isUnused && o.Kind != term.List:
+				m.Disturb(o, what, c.Node)
+			case isData && (isUnused || o.Type == "" && len(o.Entries) == 0):
 				m.Widen(o, what, c.Node)
 			default:
 				m.Note(o, term.Change{What: what, Expr: c.Node})
@@ -152,13 +155,7 @@ func escape(m *Machine, what *term.Term, c *Call) {
 // isPlain reports whether an object is data: a list, a map, or an instance of one of the repository's classes.
 func isPlain(o *term.Object) bool { return o.Type == "" || o.Class != nil }
 
-func disturbAll(m *Machine, o *term.Object, what *term.Term, expr *ir.Node, isMeant bool) {
-	if o.Kind == term.List && !isMeant {
-		m.Widen(o, what, expr)
-	} else {
-		m.Disturb(o, what, expr)
-	}
-}
+func isWatched(t *term.Term) bool { return t.Object != nil && t.Object.Watched }
 
 func noteInside(m *Machine, o *term.Object, change term.Change) {
 	for _, entry := range o.Entries {

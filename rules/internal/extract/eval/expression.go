@@ -48,6 +48,7 @@ func (m *Machine) evalForm(n *ir.Node) *term.Term {
 		if number := term.ParseNumber(n.Name, n.Span); number != nil {
 			return number
 		}
+		return m.Operation("syntax", n.Name, n.Span)
 	case ir.Bool:
 		return term.Boolean(n.Name == "true", n.Span)
 	case ir.Null:
@@ -60,6 +61,7 @@ func (m *Machine) evalForm(n *ir.Node) *term.Term {
 		if m.frame.this != nil {
 			return m.Resolve(m.frame.this)
 		}
+		return m.Operation("syntax", n.Name, n.Span)
 	case ir.Import:
 		return Import(m, n.Name, n.Member, n)
 	case ir.Primitive:
@@ -80,14 +82,6 @@ func (m *Machine) evalForm(n *ir.Node) *term.Term {
 		return evalSetting(m, n)
 	case ir.Cast:
 		return m.Host.Typed(m.Eval(n.Kids[0]), n.TypeName, n)
-	default:
-		return m.evalCompound(n)
-	}
-	return m.Operation("syntax", n.Name, n.Span)
-}
-
-func (m *Machine) evalCompound(n *ir.Node) *term.Term {
-	switch n.Op {
 	case ir.Operator:
 		c := &Call{Node: n, Args: evalParts(m, n.Kids)}
 		if operator := m.primitives[n.Name]; operator != nil {
@@ -158,7 +152,7 @@ func evalChoice(m *Machine, n *ir.Node) *term.Term {
 			takesA = m.IsTrue(first)
 		}
 		m.Branch(m.Not(takesA), second, nil)
-		if isDefault(b) {
+		if b.MayBe(isDefault) {
 			return m.Fallback(takesA, a, b)
 		}
 	}
@@ -166,14 +160,7 @@ func evalChoice(m *Machine, n *ir.Node) *term.Term {
 }
 
 // isDefault tells `given or "text"` from a condition with two parts.
-func isDefault(t *term.Term) bool {
-	for _, c := range t.Options() {
-		if c.Value.Kind != term.Bool && c.Value.Kind != term.Unknown {
-			return true
-		}
-	}
-	return false
-}
+func isDefault(t *term.Term) bool { return t.Kind != term.Bool && t.Kind != term.Unknown }
 
 func evalName(m *Machine, n *ir.Node) *term.Term {
 	f := m.frame
@@ -210,8 +197,8 @@ func lookUp(m *Machine, name string, f *frame, n *ir.Node) *term.Term {
 	if v, home := module.find(name); v != nil && home.file != f.file {
 		return m.read(v, home)
 	}
-	if module.added != nil && module.added.Get(name) != nil {
-		return m.Resolve(module.added.Get(name))
+	if value := module.added.get(m, name); value != nil {
+		return value
 	}
 	for f.parent != nil {
 		f = f.parent

@@ -19,11 +19,8 @@ func (m *Machine) Risk(cause *term.Term, fails term.Answer) {
 	if r == nil {
 		return
 	}
-	path := m.Path
-	reached := m.Given(path, r.start)
-	m.Path = logic.True
-	isReached := m.Usually(reached)
-	m.Path = path
+	reached := m.Given(m.Path, r.start)
+	isReached := m.UsuallyAtAll(reached)
 	r.causes = append(r.causes, m.Choose(reached, cause, term.Absent(cause.Span)))
 	switch {
 	case r.usual == term.Yes || fails == term.No || isReached == term.No:

@@ -64,9 +64,6 @@ func Import(m *Machine, name, member string, n *ir.Node) *term.Term {
 			return module.unbound(member, n)
 		}
 	} else if module := imported(m, name, m.frame.file, when); module != nil {
-		if m.dotted == nil {
-			m.dotted = map[string]*Module{}
-		}
 		m.dotted[name] = module
 		return module.term(n)
 	}

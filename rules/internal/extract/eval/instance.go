@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,20 +18,15 @@ func (c *Class) instantiate(call *Call) *term.Term {
 		return m.CallPrimitive("map of", call)
 	}
 	o := m.NewMap(call.Node, nil)
-	o.Class, o.Type, o.Trail = c, c.Node.Name, m.Trail()
+	o.Class, o.Type, o.Trail = c, cmp.Or(c.Node.Name, "class"), m.Trail()
 	o.IsStruct = c.frame.file.Language.StructsAreValues
-	o.Consumed = call.Node.Op == ir.Func
-	if o.Type == "" {
-		o.Type = "class"
-	}
+	isFromOutside := call.Node.Op == ir.Func
+	o.Consumed, o.Open = isFromOutside, isFromOutside
 	instance := o.Term()
 	for _, class := range c.lineage {
 		if len(class.instances) < maxInstances && (!o.IsStruct || len(call.Args)+len(call.Keywords) > 0) {
 			class.instances = append(class.instances, instance)
 		}
-	}
-	if call.Node.Op == ir.Func {
-		o.Open = true
 	}
 	early, late := c.aroundConstructor(c.lineage)
 	c.initialize(o, early)
@@ -48,8 +44,7 @@ func (c *Class) instantiate(call *Call) *term.Term {
 func (c *Class) constructor() *Closure {
 	for _, name := range []string{"__init__", "constructor"} {
 		if method := c.Get(name); method != nil {
-			closure, _ := method.Code.(*Closure)
-			return closure
+			return codeOf[*Closure](method)
 		}
 	}
 	return nil
@@ -227,13 +222,9 @@ func (c *Class) validate(o *term.Object, call *Call) {
 			if form := class.members[name].Kids[1].Op; form != ir.Func && form != ir.Decorate {
 				continue
 			}
-			method := c.Get(name)
-			if method == nil {
-				continue
-			}
-			if closure, isClosure := method.Code.(*Closure); isClosure && ir.Listed(name, "__post_init__ model_post_init") {
+			if closure := codeOf[*Closure](c.Get(name)); closure != nil && ir.Listed(name, "__post_init__ model_post_init") {
 				m.CallValue(closure.Bind(o.Term()), &Call{Node: call.Node})
-			} else if isClosure {
+			} else if closure != nil {
 				c.applyValidator(o, closure, call)
 			}
 		}
@@ -252,8 +243,7 @@ func (c *Class) applyValidator(o *term.Object, validator *Closure, call *Call) {
 				name, _ := arg.Value.KnownText()
 				if at := o.Find(name); at >= 0 {
 					member := o.Entries[at]
-					checked := (&Closure{validator.function, &term.Term{Code: c}}).run(call.With(member.Value))
-					member.Value = checked
+					member.Value = (&Closure{validator.function, &term.Term{Code: c}}).run(call.With(member.Value))
 					m.Set(o, member)
 				}
 			}
@@ -278,8 +268,8 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 	if class == nil || this == nil {
 		return m.Unknown(m.Symbol("super", call.Node), name, call)
 	}
-	lineage := class.lineage
-	if own := ClassOf(this.Object); own != nil && slices.Contains(own.lineage, class) { // it may have other bases too
+	lineage, own := class.lineage, ClassOf(this.Object)
+	if own != nil && slices.Contains(own.lineage, class) { // it may have other bases too
 		lineage = own.lineage[slices.Index(own.lineage, class):]
 	}
 	if name == "constructor" && this.Object != nil && !class.frame.file.Language.FieldsAreVariables &&
@@ -292,7 +282,7 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 		for _, declared := range []string{name, name + "()"} {
 			if method := ancestor.own(declared); method != nil {
 				if closure, isClosure := method.Code.(*Closure); isClosure {
-					if own := ClassOf(this.Object); own != nil && closure.Node.Role == ir.ClassMethod {
+					if own != nil && closure.Node.Role == ir.ClassMethod {
 						this = &term.Term{Span: this.Span, Code: own}
 					}
 					method = closure.Bind(this)
@@ -311,10 +301,7 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 
 // anyInstance makes an instance as code that is not seen may.
 func (c *Class) anyInstance() *term.Term {
-	site := &ir.Node{Op: ir.Func, Span: c.Node.Span}
-	return c.instantiate(&Call{
-		Node: site, Rest: []term.Entry{{Value: c.machine.Operation(term.OpParameter, "", site.Span), IsSpread: true}},
-	})
+	return c.instantiate(fromOutside(c.machine, &ir.Node{Op: ir.Func, Span: c.Node.Span}))
 }
 
 // injected returns what a framework gives for a type of the repository, or for a collection of one; or nil.
@@ -361,9 +348,8 @@ func classNamed(m *Machine, typeName string, n *ir.Node) *Class {
 	if value != nil && len(parts) == 2 {
 		value = ownMember(m, value, parts[1], n)
 	}
-	if value == nil || len(parts) > 2 {
+	if len(parts) > 2 {
 		return nil
 	}
-	class, _ := value.Code.(*Class)
-	return class
+	return codeOf[*Class](value)
 }

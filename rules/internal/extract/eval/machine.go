@@ -98,7 +98,7 @@ func New(project Project, primitives map[string]Primitive) *Machine {
 	return &Machine{
 		State: term.NewState(), Project: project, primitives: primitives,
 		spent: map[*ir.Node]int{}, symbols: map[string]*term.Term{}, defaults: map[*ir.Node]*term.Term{},
-		loader: loader{modules: map[string]*Module{}, resolved: map[importKey]*Module{}},
+		loader: loader{modules: map[string]*Module{}, resolved: map[importKey]*Module{}, dotted: map[string]*Module{}},
 	}
 }
 
@@ -138,6 +138,11 @@ func (m *Machine) in(f *frame, code func()) {
 	m.frame = outer
 }
 
+func evalIn(m *Machine, f *frame, n *ir.Node) (value *term.Term) {
+	m.in(f, func() { value = m.Eval(n) })
+	return value
+}
+
 // home returns the frame that holds a variable.
 func (f *frame) home(v *ir.Variable) *frame {
 	for f.owner != v.Owner && f.parent != nil {
@@ -151,23 +156,23 @@ func (m *Machine) read(v *ir.Variable, from *frame) *term.Term {
 	home := from.home(v)
 	switch {
 	case home.values[v] != nil:
-	case v.Import != nil && !home.done[v.Import]: // it is looked up each time, since a module may still be running
-		var value *term.Term
-		home.start(v.Import)
-		m.in(home, func() { value = m.Eval(v.Import) })
-		delete(home.done, v.Import)
-		return value
+	case v.Import != nil && home.start(v.Import): // it is looked up each time, since a module may still be running
+		defer delete(home.done, v.Import)
+		return evalIn(m, home, v.Import)
 	case v.Hoisted != nil && !home.done[v.Hoisted] && v.Hoisted.Role != ir.PerInstance:
 		m.Within(home.Scope, func() { m.in(home, func() { m.execAssign(v.Hoisted) }) })
 	}
 	return m.Resolve(home.values[v])
 }
 
-func (f *frame) start(declaration *ir.Node) {
+// start marks a declaration as run, and reports whether it had not been.
+func (f *frame) start(declaration *ir.Node) bool {
 	if f.done == nil {
 		f.done = map[*ir.Node]bool{}
 	}
+	isFirst := !f.done[declaration]
 	f.done[declaration] = true
+	return isFirst
 }
 
 func (m *Machine) write(v *ir.Variable, from *frame, value *term.Term) {
@@ -195,4 +200,12 @@ func (m *Machine) Symbol(name string, n *ir.Node) *term.Term {
 		m.Within(term.Scope{}, func() { m.symbols[name] = m.Pure(term.OpSymbol, name, n.Span) })
 	}
 	return m.symbols[name]
+}
+
+// codeOf returns the class, function or module that a value is. It is nil for any other value, and for nil.
+func codeOf[T term.Code](t *term.Term) (code T) {
+	if t != nil {
+		code, _ = t.Code.(T)
+	}
+	return code
 }

@@ -104,13 +104,7 @@ func missingKey(m *Machine, o *term.Object, name string, n *ir.Node) *term.Term 
 	}
 	switch class := ClassOf(o); {
 	case class != nil && (o.Open || len(class.outsideBases) > 0): // the rest of it does not tell this member
-		var parts []*term.Term
-		for _, change := range o.Changes {
-			if change.Writes {
-				parts = append(parts, change.What)
-			}
-		}
-		return m.Operation(term.OpMember, name, n.Span, parts...)
+		return m.Operation(term.OpMember, name, n.Span, o.Writers()...)
 	case class != nil && class.Get("__getattr__") != nil && name != "__getattr__":
 		return m.CallMethod(o.Term(), "__getattr__", (&Call{Node: n}).With(term.Text(name, n.Span)))
 	case o.Open || o.Type != "" && class == nil:

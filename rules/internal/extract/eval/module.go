@@ -29,7 +29,7 @@ type Module struct {
 	frames  []*frame
 	value   *term.Term   // what stands for all of it: data, or an unknown value if it cannot be read
 	self    *term.Object // CommonJS's module
-	added   *term.Object // the names that only an assignment makes
+	added   extras
 	isAsked map[string]bool
 }
 
@@ -42,16 +42,6 @@ type loader struct {
 	resolved    map[importKey]*Module
 	dotted      map[string]*Module // by the name under which they were imported
 	environment *term.Object
-}
-
-// Load runs a file and, where the files of a folder are one module, the others.
-func (m *Machine) Load(file *ir.File) {
-	paths := []string{file.Source.Path}
-	if file.Language.FolderIsModule {
-		paths = append(paths, file.Language.Resolve(file.Source, ".", m.Project)...)
-	}
-	slices.Sort(paths)
-	load(m, slices.Compact(paths), logic.True)
 }
 
 func load(m *Machine, paths []string, when logic.Cond) *Module {
@@ -163,6 +153,14 @@ func (module *Module) find(name string) (*ir.Variable, *frame) {
 	return nil, nil
 }
 
+// read returns the value of the variable that find gives, or nil.
+func (module *Module) read(name string) *term.Term {
+	if v, f := module.find(name); v != nil {
+		return module.machine.read(v, f)
+	}
+	return nil
+}
+
 // Get returns a name of a module, or nil.
 func (module *Module) Get(name string, n *ir.Node) *term.Term {
 	m := module.machine
@@ -173,13 +171,11 @@ func (module *Module) Get(name string, n *ir.Node) *term.Term {
 		}
 		return m.Attr(exports, name, n)
 	}
-	if v, f := module.find(name); v != nil {
-		if value := m.read(v, f); value != nil {
-			return value
-		}
+	if value := module.read(name); value != nil {
+		return value
 	}
-	if module.added != nil && module.added.Get(name) != nil {
-		return m.Resolve(module.added.Get(name))
+	if value := module.added.get(m, name); value != nil {
+		return value
 	}
 	if name == "__doc__" {
 		return docOf(m, module.frames[0].file.Doc, n)
@@ -237,17 +233,12 @@ func (module *Module) starred(name string, f *frame, n *ir.Node) *term.Term {
 	return outside
 }
 
-func (module *Module) set(name string, member term.Entry) {
-	m := module.machine
-	if v, f := module.find(name); v != nil {
-		m.write(v, f, member.Value)
-		return
+func (module *Module) set(member term.Entry) {
+	if v, f := module.find(member.Key); v != nil {
+		module.machine.write(v, f, member.Value)
+	} else {
+		module.added.set(module.machine, term.Scope{}, member.Expr, member)
 	}
-	if module.added == nil {
-		m.Within(term.Scope{}, func() { module.added = m.NewMap(member.Expr, nil) })
-		module.added.Consumed = true
-	}
-	m.Set(module.added, member)
 }
 
 func (module *Module) exports() *term.Term {

@@ -25,8 +25,8 @@ func (f *Closure) Parts() (shape string, span ir.Span, uses []*term.Term) {
 			n.uses = append(n.uses, used)
 		}
 	}
-	if f.members != nil {
-		n.uses = append(n.uses, f.members.Term())
+	if f.added.object != nil {
+		n.uses = append(n.uses, f.added.object.Term())
 	}
 	if f.Node.Doc != nil { // a library may publish these two
 		n.shape.WriteString(f.Node.Name + strconv.Quote(f.Node.Doc.Text()))
@@ -55,7 +55,7 @@ func (w *normalizer) write(n *ir.Node) {
 		}
 		w.shape.WriteString("$" + strconv.Itoa(w.numbers[n.Variable]))
 	case n.Op == ir.Name || n.Op == ir.Import || n.Op == ir.Attr && w.isModule(n.Kids[0]):
-		w.machine.in(w.frame, func() { w.uses = append(w.uses, w.machine.Eval(n)) })
+		w.uses = append(w.uses, evalIn(w.machine, w.frame, n))
 		return
 	case n.Op != ir.Func:
 		w.shape.WriteString(strconv.Quote(n.Name + n.Member + n.Text()))

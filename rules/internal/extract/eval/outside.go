@@ -161,8 +161,6 @@ func parseKnown(m *Machine, format string, text *term.Term, n *ir.Node) *term.Te
 	}
 	file.Language = data.YAML()
 	ir.Bind(file)
-	var value *term.Term
 	f := &frame{Scope: m.NewScope(), file: file, module: m.frame.module, trail: &term.Trail{Call: n, Outer: m.frame.trail}}
-	m.in(f, func() { value = m.Eval(file.Body.Kids[0]) })
-	return value
+	return evalIn(m, f, file.Body.Kids[0])
 }

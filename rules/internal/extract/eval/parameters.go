@@ -70,11 +70,9 @@ func argumentFor(m *Machine, params []*ir.Node, i int, c *Call) *term.Term {
 	case given != nil:
 		isGiven = m.Present(given)
 	case len(c.Rest) > 0:
-		given = unknownArgument(m, param, i, c)
+		given, isGiven = unknownArgument(m, param, i, c), logic.True
 		if given.IsOperation() && len(param.Kids) > 1 {
 			isGiven = m.Exists(given)
-		} else {
-			isGiven = logic.True
 		}
 	default:
 		given = term.Absent(param.Span)

@@ -164,8 +164,8 @@ func (m *Machine) Iterable(t *term.Term, n *ir.Node) *term.Term {
 	if class, isClass := t.Code.(*Class); isClass && t.Kind == term.Unknown {
 		return m.NewList(n, class.constants()).Term()
 	}
-	isMap := func(c term.Case) bool { return c.Value.Kind == term.Map && c.Value.Object.Type == "" }
-	if m.frame.file.Language.HasPrototypes && slices.ContainsFunc(t.Options(), isMap) {
+	isMap := func(t *term.Term) bool { return t.Kind == term.Map && t.Object.Type == "" }
+	if m.frame.file.Language.HasPrototypes && t.MayBe(isMap) {
 		return m.CallPrimitive("items", (&Call{Node: n}).With(t))
 	}
 	return t

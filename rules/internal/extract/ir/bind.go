@@ -90,6 +90,11 @@ func (b *binder) bind(n *Node, s *scope) {
 		if n.Variable = b.resolve(n.Name, s); n.Variable != nil {
 			n.Variable.IsUsed = true
 		}
+	case Yield:
+		if function := n.Enclosing(Func); function != nil {
+			function.Yields = true
+		}
+		b.all(n.Kids, s)
 	case Global:
 		b.global(n.Name, s)
 	case Block:
@@ -146,6 +151,7 @@ func (b *binder) function(function *Node, outer *scope) {
 		b.all(param.Kids[1:], s)
 		b.target(param.Kids[0], param, s)
 	}
+	function.Yields = false // a yield in a default is not its own
 	b.body(function.Last(), s, false)
 }
 

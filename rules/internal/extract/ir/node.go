@@ -125,6 +125,7 @@ type Node struct {
 	Role        Role
 	Declares    bool // an Assign or a Loop makes new variables in the present scope
 	LeavesBlock bool // the variables that it makes belong to the function
+	Yields      bool // a Func is a generator; set by Bind
 	Name        string
 	Member      string // of an Import; of an Assign in a struct, its tag; of a Setting, the rest of its declaration
 	TypeName    string // as written

@@ -26,13 +26,13 @@ type printer struct {
 
 func (p *printer) write(parts ...string) {
 	for _, part := range parts {
-		if !p.full && p.text.Len()+len(part) > MaxShort {
-			p.full = true
-			p.text.WriteString("…")
+		if p.full {
+			return
 		}
-		if !p.full {
-			p.text.WriteString(part)
+		if p.full = p.text.Len()+len(part) > MaxShort; p.full {
+			part = "…"
 		}
+		p.text.WriteString(part)
 	}
 }
 
@@ -110,32 +110,32 @@ func (p *printer) print(n *Node) {
 	case Setting:
 		p.write(n.Name)
 		p.operands(n, " or ")
-	default:
-		p.compound(n)
-	}
-}
-
-func (p *printer) compound(n *Node) {
-	switch {
-	case n.Op == Concat || n.Op == Operator && n.Name == "+":
+	case Concat:
 		p.sum(n)
-	case n.Op == Operator && len(n.Kids) == 1:
-		p.operands(n, n.Name)
-	case n.Op == Operator:
-		p.operands(n, "", " "+n.Name+" ")
-	case n.Op == Or || n.Op == Else:
+	case Operator:
+		switch {
+		case n.Name == "+":
+			p.sum(n)
+		case len(n.Kids) == 1:
+			p.operands(n, n.Name)
+		default:
+			p.operands(n, "", " "+n.Name+" ")
+		}
+	case Or, Else:
 		p.operands(n, "", " or ")
-	case n.Op == And:
+	case And:
 		p.operands(n, "", " and ")
-	case n.Op == Cond:
+	case Cond:
 		p.operands(n, "", " ? ", " : ")
-	case n.Op == Assign:
+	case Assign:
 		p.list("", n.Kids, " = ", "")
-	case n.Op == Other && len(n.Kids) == 0:
-		p.write(n.Name)
-	case n.Op == Other:
-		p.list(n.Name+"(", n.Kids, " ", ")")
-	case n.Op == Func:
+	case Other:
+		if len(n.Kids) == 0 {
+			p.write(n.Name)
+		} else {
+			p.list(n.Name+"(", n.Kids, " ", ")")
+		}
+	case Func:
 		p.write("func")
 	default:
 		p.write("…")

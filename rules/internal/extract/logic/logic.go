@@ -17,9 +17,7 @@ const condBits = 22
 type decision struct {
 	fact    int32
 	yes, no Cond
-}
 
-type note struct {
 	size       int32 // 0 until it is asked for
 	countedFor Cond
 	negation   Cond // True until it is asked for
@@ -31,7 +29,6 @@ type Table struct {
 	Limit int // past this many steps, results are wrong but quick
 
 	decisions             []decision
-	notes                 []note // one for each decision
 	unique                map[uint64]Cond
 	ands, ors, restricted map[uint64]Cond
 	facts                 int32
@@ -40,7 +37,7 @@ type Table struct {
 // NewTable returns a table with no facts.
 func NewTable(limit int) *Table {
 	return &Table{
-		Limit: limit, decisions: []decision{{fact: -1}, {fact: -1}}, notes: make([]note, 2),
+		Limit: limit, decisions: []decision{{fact: -1}, {fact: -1}},
 		unique: map[uint64]Cond{}, ands: map[uint64]Cond{}, ors: map[uint64]Cond{}, restricted: map[uint64]Cond{},
 	}
 }
@@ -63,17 +60,17 @@ func (t *Table) Split(c Cond) (fact int, yes, no Cond) {
 
 // Size returns the number of decisions in a condition.
 func (t *Table) Size(c Cond) int {
-	if c > False && t.notes[c].size == 0 {
-		t.notes[c].size = t.count(c, c)
+	if c > False && t.decisions[c].size == 0 {
+		t.decisions[c].size = t.count(c, c)
 	}
-	return int(t.notes[c].size)
+	return int(t.decisions[c].size)
 }
 
 func (t *Table) count(c, root Cond) int32 {
-	if c <= False || t.notes[c].countedFor == root {
+	if c <= False || t.decisions[c].countedFor == root {
 		return 0
 	}
-	t.notes[c].countedFor = root
+	t.decisions[c].countedFor = root
 	return 1 + t.count(t.decisions[c].yes, root) + t.count(t.decisions[c].no, root)
 }
 
@@ -81,7 +78,6 @@ func (t *Table) decide(fact int32, yes, no Cond) Cond {
 	if yes == no {
 		return yes
 	}
-	d := decision{fact, yes, no}
 	if len(t.decisions) >= 1<<condBits || fact >= 1<<(64-2*condBits) {
 		t.Steps = max(t.Steps, t.Limit+1)
 		return yes
@@ -90,14 +86,14 @@ func (t *Table) decide(fact int32, yes, no Cond) Cond {
 	c, exists := t.unique[key]
 	if !exists {
 		c = Cond(len(t.decisions))
-		t.decisions, t.notes = append(t.decisions, d), append(t.notes, note{})
+		t.decisions = append(t.decisions, decision{fact: fact, yes: yes, no: no})
 		t.unique[key] = c
 	}
 	return c
 }
 
 func (t *Table) given(c Cond, fact int32) (yes, no Cond) {
-	if d := t.decisions[c]; d.fact == fact {
+	if d := &t.decisions[c]; d.fact == fact {
 		return d.yes, d.no
 	}
 	return c, c
@@ -138,13 +134,13 @@ func (t *Table) Not(c Cond) Cond {
 	if c <= False {
 		return False - c
 	}
-	if t.notes[c].negation == True && t.Steps <= t.Limit {
+	if t.decisions[c].negation == True && t.Steps <= t.Limit {
 		t.Steps++
 		d := t.decisions[c]
 		negation := t.decide(d.fact, t.Not(d.yes), t.Not(d.no))
-		t.notes[c].negation, t.notes[negation].negation = negation, c
+		t.decisions[c].negation, t.decisions[negation].negation = negation, c
 	}
-	return t.notes[c].negation
+	return t.decisions[c].negation
 }
 
 // Excludes reports whether two conditions never hold together. It stops at the first way in which they do.

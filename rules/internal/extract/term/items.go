@@ -8,19 +8,12 @@ import (
 
 // IsList reports whether a value is a list in one case at least, and else null.
 func (t *Term) IsList() bool {
-	hasList := false
-	for _, c := range t.Options() {
-		if c.Value.Kind != List && c.Value.Kind != Null {
-			return false
-		}
-		hasList = hasList || c.Value.Kind == List
-	}
-	return hasList
+	return t.MayHaveKind(List) && !t.MayBe(func(t *Term) bool { return t.Kind != List && t.Kind != Null })
 }
 
 // Items returns what a loop over a value gets on the present path: the items of a list, or the keys of a map.
 func (s *State) Items(t *Term) []Entry {
-	items := merge(s, s.Resolve(t).Options())
+	items := merge(s, s.Resolve(t).Options(), now)
 	return slices.DeleteFunc(items, func(item Entry) bool { return s.Excludes(item.When, s.Path) })
 }
 
@@ -39,12 +32,8 @@ func (s *State) Exactly(t *Term) ([]Entry, bool) {
 	return items, true
 }
 
-// merge makes one list of those that a value may be. An item that several have stands once.
-func merge(s *State, cases []Case) []Entry {
-	return s.mergeAt(cases, s.clock+1)
-}
-
-func (s *State) mergeAt(cases []Case, time int) []Entry {
+// merge makes one list of those that a value may be, as they were before a time. An item that several have stands once.
+func merge(s *State, cases []Case, time int) []Entry {
 	var merged []Entry
 	for _, c := range cases {
 		var pending []Entry

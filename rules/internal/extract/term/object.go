@@ -30,7 +30,7 @@ type Object struct {
 	Consumed  bool // it is only material for another object
 	Watched   bool // it is part of what the reader looks for
 
-	born    origin
+	born    Scope
 	changed int        // the time of the contents
 	past    []revision // earlier contents that an operation may have seen
 }
@@ -88,7 +88,7 @@ func Values(entries []Entry) []*Term {
 func (s *State) NewList(site *ir.Node, items []Entry) *Object {
 	s.Steps += 2 + len(items)/4
 	return &Object{
-		Contents: Contents{Entries: slices.Clip(items)}, Kind: List, Site: site, born: s.origin(), changed: s.clock,
+		Contents: Contents{Entries: slices.Clip(items)}, Kind: List, Site: site, born: s.NewScope(), changed: s.clock,
 	}
 }
 
@@ -233,7 +233,7 @@ func (s *State) Append(o *Object, items ...Entry) {
 func (s *State) Replace(o *Object, items []Entry) {
 	guard := s.guard(o.born)
 	changed := s.NewList(o.Site, items).Term()
-	items = merge(s, []Case{{guard, changed}, {s.Not(guard), o.Term()}})
+	items = merge(s, []Case{{guard, changed}, {s.Not(guard), o.Term()}}, now)
 	s.edit(o).Entries = items
 	if o.Watched {
 		Watch(changed)
@@ -306,7 +306,7 @@ func (s *State) Clone(t *Term, site *ir.Node, deep func(*Term) bool) *Term {
 	const maxDepth = 32
 	var clone func(t *Term, site *ir.Node, depth int) *Term
 	clone = func(t *Term, site *ir.Node, depth int) *Term {
-		if !slices.ContainsFunc(t.Options(), func(c Case) bool { return c.Value.Object != nil && deep(c.Value) }) {
+		if !t.MayBe(func(t *Term) bool { return t.Object != nil && deep(t) }) {
 			return t
 		}
 		return s.Apply(t, func(t *Term) *Term {

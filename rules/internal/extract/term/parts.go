@@ -21,6 +21,11 @@ func (t *Term) MayBe(test func(*Term) bool) bool {
 	return slices.ContainsFunc(t.Options(), func(c Case) bool { return test(c.Value) })
 }
 
+// MayHaveKind reports whether a value, or one of its cases, is of a kind.
+func (t *Term) MayHaveKind(kind Kind) bool {
+	return t.MayBe(func(t *Term) bool { return t.Kind == kind })
+}
+
 // Writers returns the code that is meant to change an object.
 func (c *Contents) Writers() (writers []*Term) {
 	for _, change := range c.Changes {

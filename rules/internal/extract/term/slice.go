@@ -153,7 +153,7 @@ func (sl *Slicer) term(t *Term, time int, ordered bool) *Slice {
 
 func (sl *Slicer) take(t *Term, time int, ordered bool) *Slice {
 	switch {
-	case t.IsList() && !slices.ContainsFunc(t.Cases, func(c Case) bool { return c.Value.Kind == Null }):
+	case t.IsList() && !t.MayHaveKind(Null):
 		return sl.list(t, time, ordered)
 	case t.Cases != nil:
 		return sl.choice(t, time, ordered)
@@ -243,7 +243,7 @@ func (sl *Slicer) choice(t *Term, time int, ordered bool) *Slice {
 
 func (sl *Slicer) list(t *Term, time int, ordered bool) *Slice {
 	var parts []*Slice
-	for _, item := range sl.state.mergeAt(t.Options(), time) {
+	for _, item := range merge(sl.state, t.Options(), time) {
 		when := sl.state.Given(item.When, sl.state.Path)
 		if when == logic.False {
 			continue

@@ -41,8 +41,8 @@ type run struct {
 	alive logic.Cond // it has not ended with an error; what happens otherwise does not matter
 }
 
-// origin is where and when something was made.
-type origin struct {
+// Scope is where and when something was made, such as an object or the variables of a call.
+type Scope struct {
 	path   logic.Cond
 	run    *run
 	module int
@@ -60,15 +60,19 @@ func NewState() *State {
 // Exhausted reports whether the budget is spent. No value can be trusted after that.
 func (s *State) Exhausted() bool { return s.Steps > s.Limit }
 
-func (s *State) origin() origin { return origin{s.Path, s.run, s.module} }
+// NewScope returns the scope of what is made now.
+func (s *State) NewScope() Scope { return Scope{s.Path, s.run, s.module} }
+
+// Start returns the condition under which a scope was entered.
+func (scope Scope) Start() logic.Cond { return scope.path }
 
 // Moment returns a function that gives, once the program has run, the condition under which it came here.
 func (s *State) Moment() func() logic.Cond {
-	now := s.origin()
+	now := s.NewScope()
 	return func() logic.Cond { return s.context(now) }
 }
 
-func (s *State) context(born origin) logic.Cond {
+func (s *State) context(born Scope) logic.Cond {
 	if alive := s.And(born.path, born.run.alive); alive != logic.False {
 		return alive
 	}
@@ -125,7 +129,7 @@ func (s *State) Import(condition logic.Cond, code func()) {
 }
 
 // guard returns the condition of a write to something.
-func (s *State) guard(born origin) logic.Cond {
+func (s *State) guard(born Scope) logic.Cond {
 	path := s.Path
 	if born.module != s.module {
 		path = s.And(path, s.importedIf)
@@ -136,28 +140,19 @@ func (s *State) guard(born origin) logic.Cond {
 	return path
 }
 
-// Scope is the origin of some variables.
-type Scope struct{ born origin }
-
-// NewScope returns the scope of the variables of a call that starts now.
-func (s *State) NewScope() Scope { return Scope{s.origin()} }
-
-// Start returns the condition under which the call started.
-func (scope Scope) Start() logic.Cond { return scope.born.path }
-
 // Overwrite returns the value of a variable after an assignment. One that had no value is nil.
 func (s *State) Overwrite(scope Scope, old, value *Term) *Term {
 	if old == nil {
 		return value
 	}
-	return s.Choose(s.guard(scope.born), value, old)
+	return s.Choose(s.guard(scope), value, old)
 }
 
 // Operation returns an unknown value.
 func (s *State) Operation(op, literal string, span ir.Span, args ...*Term) *Term {
 	s.clock++
 	s.Steps += 1 + len(args)/4
-	return &Term{Op: op, Literal: literal, Span: span, Args: args, time: s.clock, born: s.origin()}
+	return &Term{Op: op, Literal: literal, Span: span, Args: args, time: s.clock, born: s.NewScope()}
 }
 
 // Pure is Operation for one that always gives the same for the same arguments.
@@ -281,10 +276,9 @@ func (s *State) Apply(t *Term, function func(*Term) *Term) *Term {
 // Within runs a declaration as if its scope had just started. The zero Scope is that of the whole program.
 func (s *State) Within(scope Scope, code func()) {
 	path, outer, module := s.Path, s.run, s.module
-	s.Path, s.run, s.module = scope.born.path, cmp.Or(scope.born.run, s.start), scope.born.module
-	s.Resume(s.Path)
-	if s.Path == logic.False {
-		s.Path = scope.born.path
+	s.run, s.module = cmp.Or(scope.run, s.start), scope.module
+	if s.Resume(scope.path); s.Path == logic.False {
+		s.Path = scope.path
 	}
 	code()
 	s.run, s.module = outer, module

@@ -62,7 +62,7 @@ type Term struct {
 	Store     func(*Term) // of a pointer: sets what it points to
 
 	time   int // of an operation: it sees objects as they were before this
-	born   origin
+	born   Scope
 	id     string  // of a pure operation: equal for equal ones
 	stored *Object // what has been done to an unknown value
 }
@@ -99,6 +99,9 @@ func FromPieces(pieces []ir.Piece, span ir.Span) *Term {
 	}
 	return t
 }
+
+// Located returns a string that was decoded from the source at a place, and stands where its words are written.
+func Located(text string, span ir.Span) *Term { return FromPieces(ir.Locate(text, span), span) }
 
 // Boolean returns true or false.
 func Boolean(value bool, span ir.Span) *Term {

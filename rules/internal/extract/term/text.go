@@ -95,5 +95,5 @@ func (t *Term) Rewritten(text string) *Term {
 	if at := strings.Index(before, text); at >= 0 {
 		return t.Part(at, at+len(text))
 	}
-	return FromPieces(ir.Locate(text, t.Span), t.Span)
+	return Located(text, t.Span)
 }

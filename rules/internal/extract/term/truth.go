@@ -59,7 +59,7 @@ func (s *State) bounded(c logic.Cond) logic.Cond {
 	summary, exists := s.summaries[c]
 	if !exists {
 		holds := &Term{Cases: []Case{{c, Boolean(true, ir.Span{})}, {s.Not(c), Boolean(false, ir.Span{})}}}
-		summary = s.Fact(holds, usually(s, c))
+		summary = s.Fact(holds, s.UsuallyAtAll(c))
 		s.summaries[c], s.summaries[s.Not(c)] = summary, s.Not(summary)
 	}
 	return summary
@@ -191,9 +191,12 @@ func (s *State) AsBoolean(condition logic.Cond, span ir.Span) *Term {
 }
 
 // Usually says whether a condition holds on the present path if nothing is set from outside.
-func (s *State) Usually(condition logic.Cond) Answer { return usually(s, s.Given(condition, s.Path)) }
+func (s *State) Usually(condition logic.Cond) Answer {
+	return s.UsuallyAtAll(s.Given(condition, s.Path))
+}
 
-func usually(s *State, condition logic.Cond) Answer {
+// UsuallyAtAll is Usually, whatever the present path.
+func (s *State) UsuallyAtAll(condition logic.Cond) Answer {
 	var seen map[logic.Cond]Answer
 	var decide func(logic.Cond) Answer
 	decide = func(c logic.Cond) Answer {
