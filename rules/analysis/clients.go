@@ -16,8 +16,7 @@ type Spot struct {
 	Field string
 }
 
-// SpotOf returns the spot of a value.
-func SpotOf(n *jsontree.Node) Spot {
+func spotOf(n *jsontree.Node) Spot {
 	if n != nil && n.Parent.Is(jsontree.Object) {
 		return Spot{n.Parent, n.Name()}
 	}
@@ -28,7 +27,7 @@ func spotOfCause(cause clients.Cause) Spot {
 	if cause.Fault == clients.Missing {
 		return Spot{cause.Node, cause.Name}
 	}
-	return SpotOf(cause.Node)
+	return spotOf(cause.Node)
 }
 
 // FieldSpot is the spot of an object's field, be it there or not, for [Note.About].
@@ -38,7 +37,7 @@ func FieldSpot(object *jsontree.Node, field string) []Spot { return []Spot{{obje
 func Spots(values ...*jsontree.Node) []Spot {
 	list := make([]Spot, len(values))
 	for i, value := range values {
-		list[i] = SpotOf(value)
+		list[i] = spotOf(value)
 	}
 	return list
 }

@@ -25,7 +25,7 @@ type Note struct {
 	About   []Spot // what it says is wrong, so that the message can name the clients that this affects
 
 	Cause    string          // what the fingerprint follows, when that is not the value of At
-	Anywhere bool            // Cause may stand in several places: it is reported once, and known without a place
+	Anywhere bool            // Cause may stand in several places: it is reported once, and its fingerprint has no place
 	Formerly []FormerFinding // what a baseline may know this finding as
 
 	StandIns []StandIn // findings of other rules that say the same, and so supersede this one

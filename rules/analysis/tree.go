@@ -125,9 +125,7 @@ type FileNote struct {
 func (t *TreePass) Report(n FileNote) {
 	level := cmp.Or(n.Level, t.rule.Severity)
 	if t.SettingsFor != nil {
-		if set, found := t.SettingsFor(n.Path).Levels[t.rule.ID]; found {
-			level = set
-		}
+		level = cmp.Or(t.SettingsFor(n.Path).Levels[t.rule.ID], level)
 	}
 	if level == Off {
 		return

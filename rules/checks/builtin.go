@@ -7,11 +7,8 @@ import (
 	"cardscan/rules/analysis"
 )
 
-// Builtin returns cardscan's own rules.
-func Builtin() *analysis.Set { return builtin() }
-
-// builtin has the rules in order of id.
-var builtin = sync.OnceValue(func() *analysis.Set {
+// Builtin returns cardscan's own rules, in order of id.
+var Builtin = sync.OnceValue(func() *analysis.Set {
 	return analysis.NewSet(
 		&noInterfaces, &noProtocolVersion, &insecureURL, &unroutableURL, &generationsDisagree,
 		&unsigned, &signatureHeader, &steeringText, &pinMismatch, &credential,

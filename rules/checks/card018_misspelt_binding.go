@@ -40,7 +40,7 @@ var misspeltBinding = analysis.Rule{
 				byOffer[key] = n
 				notes = append(notes, n)
 			}
-			n.About = append(n.About, analysis.SpotOf(e.Binding))
+			n.About = append(n.About, analysis.Spots(e.Binding)...)
 			n.Edits = append(n.Edits, replaceWith(p, e.Binding, core)...)
 		}
 		for _, n := range notes {

@@ -10,20 +10,23 @@ import (
 // Drop returns the file of a JSON card without the signatures by the key kid.
 // It returns nil if the card has none by that key. The card must have no Err.
 func Drop(c *card.Card, kid string) []byte {
-	signatures := Entries(c.Tree().Root)
-	var doomed []*jsontree.Node
-	for _, s := range signatures {
-		if KeyID(s.Header) == kid {
-			doomed = append(doomed, s.Node)
-		}
-	}
-	switch len(doomed) {
-	case 0:
+	doomed := signaturesBy(c, kid)
+	if len(doomed) == 0 {
 		return nil
-	case len(signatures):
-		doomed = []*jsontree.Node{c.Tree().Root.Field("signatures")}
+	}
+	if list := doomed[0].Parent; len(doomed) == len(list.Items) {
+		return c.Tree().Apply(jsontree.Remove(list))
 	}
 	return c.Tree().Apply(jsontree.Remove(doomed...))
+}
+
+func signaturesBy(c *card.Card, kid string) (found []*jsontree.Node) {
+	for _, s := range Entries(c.Tree().Root) {
+		if KeyID(s.Header) == kid {
+			found = append(found, s.Node)
+		}
+	}
+	return found
 }
 
 // State is what some keys say about one signature of a card.

@@ -93,11 +93,8 @@ func (s *Signer) Sign(c *card.Card) (data []byte, warnings []string, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	older := slices.DeleteFunc(Entries(tree.Root), func(old Entry) bool {
-		return KeyID(old.Header) != s.key.KeyID
-	})
 	var edits []jsontree.Edit
-	switch {
+	switch older := signaturesBy(c, s.key.KeyID); {
 	case list == nil:
 		edits = append(edits, tree.Append(tree.Root, jsontree.NewArray(entry).As("signatures")))
 	case len(list.Items) == 0:
@@ -105,11 +102,7 @@ func (s *Signer) Sign(c *card.Card) (data []byte, warnings []string, err error) 
 	case len(older) == 0:
 		edits = append(edits, tree.Append(list, entry))
 	default:
-		var doomed []*jsontree.Node
-		for _, old := range older[1:] {
-			doomed = append(doomed, old.Node)
-		}
-		edits = append(jsontree.Remove(doomed...), tree.Replace(older[0].Node, entry))
+		edits = append(jsontree.Remove(older[1:]...), tree.Replace(older[0], entry))
 	}
 	data = tree.Apply(edits)
 	if len(data) > card.MaxSize {
