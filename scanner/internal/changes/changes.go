@@ -44,12 +44,7 @@ type Change struct {
 // git's own rename detection would miss a card that was also reformatted.
 func Compare(before, after []Card) []Change {
 	earlier, later := byID(before), byID(after)
-	var lost []Card
-	for _, card := range sorted(before) {
-		if _, stays := later[card.ID]; !stays {
-			lost = append(lost, card)
-		}
-	}
+	lost := slices.DeleteFunc(sorted(before), func(card Card) bool { return later[card.ID].ID != "" })
 	origins := findOrigins(lost, sorted(after), earlier)
 
 	var changes []Change
@@ -121,19 +116,18 @@ func (c Card) Resembles(other Card) bool {
 
 // findOrigins maps the id of each card that has moved to what it was.
 func findOrigins(lost, arrivals []Card, earlier map[string]Card) map[string]Card {
-	origins := map[string]Card{}
 	if len(lost) == 0 {
-		return origins
+		return nil
 	}
-	taken := map[string]bool{}
-	for _, traitsOf := range traits {
+	origins, taken := map[string]Card{}, map[string]bool{}
+	match := func(lost []Card, traitsOf func(Card) []string) {
 		// Among cards that are alike, one in a folder of the same name is the likeliest origin.
 		for _, sameFolder := range [...]bool{true, false} {
 			waiting := queueByTrait(lost, traitsOf, sameFolder)
 			for _, card := range arrivals {
+				was, existed := earlier[card.ID]
 				for _, trait := range traitsOf(card) {
-					_, found := origins[card.ID]
-					if found || slices.Contains(traitsOf(earlier[card.ID]), trait) {
+					if _, found := origins[card.ID]; found || existed && slices.Contains(traitsOf(was), trait) {
 						continue
 					}
 					if origin, ok := waiting.take(keyOf(card, trait, sameFolder), taken); ok {
@@ -143,26 +137,13 @@ func findOrigins(lost, arrivals []Card, earlier map[string]Card) map[string]Card
 			}
 		}
 	}
-	addUnknownOrigins(origins, lost, arrivals, earlier, taken)
-	return origins
-}
-
-// addUnknownOrigins pairs the lost cards that cannot be recognized with the new cards that are left.
-func addUnknownOrigins(origins map[string]Card, lost, arrivals []Card, earlier map[string]Card, taken map[string]bool) {
-	const anyCard = "any"
-	unknown := slices.DeleteFunc(slices.Clone(lost), func(card Card) bool { return !card.Unknown })
-	for _, sameFolder := range [...]bool{true, false} {
-		waiting := queueByTrait(unknown, func(Card) []string { return []string{anyCard} }, sameFolder)
-		for _, card := range arrivals {
-			_, existed := earlier[card.ID]
-			if _, found := origins[card.ID]; found || existed {
-				continue
-			}
-			if origin, ok := waiting.take(keyOf(card, anyCard, sameFolder), taken); ok {
-				origins[card.ID] = origin
-			}
-		}
+	for _, traitsOf := range traits {
+		match(lost, traitsOf)
 	}
+	// The lost cards that cannot be recognized go to the new cards that are left.
+	unknown := slices.DeleteFunc(slices.Clone(lost), func(card Card) bool { return !card.Unknown })
+	match(unknown, func(Card) []string { return []string{"any card"} })
+	return origins
 }
 
 type key struct{ trait, folder string }

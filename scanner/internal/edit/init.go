@@ -81,7 +81,7 @@ func checkConfig(w *workspace.Workspace, disk source.Source, text []byte, found 
 		return fmt.Errorf("it would be past the limit of %d KiB; give the cards one name, or a folder of their own",
 			config.MaxSize>>10)
 	}
-	files := source.Overlay(source.Memory(map[string][]byte{config.Name: text}), disk)
+	files := source.Overlay(map[string][]byte{config.Name: text}, disk)
 	p, err := policy.Load(files, w.Paths, policy.Options{}.ConfigOnly())
 	if err != nil {
 		return fmt.Errorf("scans would refuse it (%w)", err)

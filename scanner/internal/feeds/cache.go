@@ -2,7 +2,6 @@ package feeds
 
 import (
 	"bytes"
-	"context"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -19,39 +18,33 @@ const cacheName = "cardscan-inputs"
 
 // At returns the graph of a commit, and primes its snapshot. It starts from the graph of the commit that it was last
 // asked for, so the work is as large as the difference between the two.
-func At(ctx context.Context, repo *source.Repo, commit string, s *snapshot.Snapshot) (*Graph, error) {
-	if commit == "" || !s.ChecksCode() {
+func At(repo *source.Repo, commit string, s *snapshot.Snapshot) (g *Graph, err error) {
+	if commit == "" {
 		return empty(), nil
 	}
-	seal := sealOf(s)
-	var kept cache
-	if data := repo.Cached(cacheName, seal); data != nil && seal != "" {
-		if kept.Graph = empty(); gob.NewDecoder(bytes.NewReader(data)).Decode(&kept) != nil {
-			kept = cache{}
-		}
-	}
-	changes, usable := kept.changesTo(ctx, repo, commit, s)
-	if usable && kept.Commit == commit && len(changes) == 0 {
-		kept.Graph.Prime(s)
-		return kept.Graph, nil
-	}
-	var g *Graph
-	var err error
+	g, seal := empty(), sealOf(s)
+	var changes []source.Change
+	usable := seal != "" && gob.NewDecoder(bytes.NewReader(repo.Cached(cacheName, seal))).Decode(g) == nil
 	if usable {
-		g, err = kept.Graph.advance(ctx, changes, s)
-	} else {
-		g, err = Build(ctx, s)
+		changes, usable = g.changesTo(repo, commit, s)
 	}
-	if data := new(bytes.Buffer); err == nil && seal != "" && gob.NewEncoder(data).Encode(cache{commit, g}) == nil {
+	switch {
+	case !usable:
+		g, err = Build(s)
+	case g.Commit != commit || len(changes) > 0:
+		g, err = g.advance(changes, s)
+	default:
+		g.Prime(s)
+		return g, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.Commit = commit
+	if data := new(bytes.Buffer); seal != "" && gob.NewEncoder(data).Encode(g) == nil {
 		repo.Cache(cacheName, seal, data.Bytes())
 	}
-	return g, err
-}
-
-// cache is what the file holds.
-type cache struct {
-	Commit string
-	Graph  *Graph
+	return g, nil
 }
 
 // sealOf covers what a graph depends on beside its commit: this very program, and the configuration.
@@ -69,24 +62,23 @@ func sealOf(s *snapshot.Snapshot) string {
 }
 
 // changesTo lists what differs in a commit, and takes out of the graph's Unreadable what can be read by now.
-// usable is false if the graph must be made anew, as when git no longer has its commit.
-func (c cache) changesTo(
-	ctx context.Context, repo *source.Repo, commit string, s *snapshot.Snapshot,
-) (changes []source.Change, usable bool) {
+// ok is false if the graph must be made anew, as when git no longer has its commit.
+func (g *Graph) changesTo(repo *source.Repo, commit string, s *snapshot.Snapshot) (changes []source.Change, ok bool) {
 	isUnseen := func(path string) bool {
 		why, _ := source.Unseen(s.Files, path) // a failure shows again when the file is read
 		return why != ""
 	}
-	if c.Graph == nil || slices.ContainsFunc(c.Graph.Unseen, func(dir string) bool { return !isUnseen(dir) }) {
+	if slices.ContainsFunc(g.Unseen, func(dir string) bool { return !isUnseen(dir) }) {
 		return nil, false
 	}
-	if c.Commit != commit {
+	if g.Commit != commit {
 		var err error
-		if changes, err = repo.ChangesBetween(ctx, c.Commit, commit); err != nil || Reshapes(changes, s) {
+		changes, err = repo.ChangesBetween(source.Context(s.Files), g.Commit, commit)
+		if err != nil || Reshapes(changes, s) {
 			return nil, false
 		}
 	}
-	c.Graph.Unreadable = slices.DeleteFunc(c.Graph.Unreadable, func(path string) bool {
+	g.Unreadable = slices.DeleteFunc(g.Unreadable, func(path string) bool {
 		_, err := source.Read(s.Files, path, rules.MaxCardSize)
 		if errors.As(err, new(source.Refusal)) || isUnseen(path) {
 			return false

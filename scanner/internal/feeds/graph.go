@@ -6,7 +6,6 @@ package feeds
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"path"
 	"slices"
@@ -21,6 +20,7 @@ import (
 
 // Graph is what the cards in code of one version depend on.
 type Graph struct {
+	Commit   string                     // empty unless it is that of a commit
 	Cards    map[string]project.Inputs  // by each source file that may hold a card
 	Searched map[string]bool            // those that the search for words finds; the others have a pin
 	Imports  map[string]project.Imports // by each source file that may import one of those, or is a link
@@ -33,9 +33,9 @@ type Graph struct {
 type Fed map[string][]string
 
 // Build reads every source file of a version that may hold a card.
-func Build(ctx context.Context, s *snapshot.Snapshot) (*Graph, error) {
+func Build(s *snapshot.Snapshot) (*Graph, error) {
 	g := empty()
-	searched, err := s.SearchCode(ctx, func(dir, _ string) { g.Unseen = append(g.Unseen, dir) })
+	searched, err := s.SearchCode(func(dir, _ string) { g.Unseen = append(g.Unseen, dir) })
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +46,11 @@ func Build(ctx context.Context, s *snapshot.Snapshot) (*Graph, error) {
 	links, linksErr := s.Sources.Paths(func(file source.File) bool { return file.Link })
 	pins, pinsErr := s.ListedPins()
 	pinned, pinnedErr := s.PinnedSources(pins)
-	_, importsErr := parallel.Map(ctx, slices.Concat(searched, links), s.Project.ImportsOf)
+	_, importsErr := parallel.Map(source.Context(s.Files), slices.Concat(searched, links), s.Project.ImportsOf)
 	if err := cmp.Or(linksErr, pinsErr, pinnedErr, importsErr); err != nil {
 		return nil, err
 	}
-	return g, g.read(ctx, s, slices.Concat(searched, pinned))
+	return g, g.read(s, slices.Concat(searched, pinned))
 }
 
 func empty() *Graph {
@@ -65,10 +65,10 @@ func (g *Graph) Prime(s *snapshot.Snapshot) {
 }
 
 // read notes the inputs of source files, and all that the snapshot has learnt on the way.
-func (g *Graph) read(ctx context.Context, s *snapshot.Snapshot, files []string) error {
+func (g *Graph) read(s *snapshot.Snapshot, files []string) error {
 	slices.Sort(files)
 	files = slices.Compact(files)
-	inputs, err := parallel.Map(ctx, files, s.InputsOf)
+	inputs, err := parallel.Map(source.Context(s.Files), files, s.InputsOf)
 	for i, file := range files {
 		if g.Cards[file] = inputs[i]; inputs[i] == nil {
 			delete(g.Cards, file)
@@ -82,7 +82,7 @@ func (g *Graph) read(ctx context.Context, s *snapshot.Snapshot, files []string) 
 
 // Follow works out which cards some changes feed. now is the version that they lead to.
 // next is the graph of that version as far as Prime needs it: its Cards are still those of g.
-func (g *Graph) Follow(ctx context.Context, changes []source.Change, now *snapshot.Snapshot) (Fed, *Graph, error) {
+func (g *Graph) Follow(changes []source.Change, now *snapshot.Snapshot) (Fed, *Graph, error) {
 	altered := alteredBy(changes)
 	suspects := map[string]bool{} // source files that may import something else now; true if that is worth knowing
 	for _, change := range changes {
@@ -97,7 +97,7 @@ func (g *Graph) Follow(ctx context.Context, changes []source.Change, now *snapsh
 	}
 	g.markNeighbors(suspects)
 	files := slices.Sorted(maps.Keys(suspects))
-	states, err := parallel.Map(ctx, files, func(file string) (sourceState, error) {
+	states, err := parallel.Map(source.Context(now.Files), files, func(file string) (sourceState, error) {
 		return stateOf(now, file, suspects[file])
 	})
 	if err != nil {
@@ -186,8 +186,8 @@ func stateOf(s *snapshot.Snapshot, file string, wantsImports bool) (state source
 }
 
 // advance gives the graph of the version that the changes lead to.
-func (g *Graph) advance(ctx context.Context, changes []source.Change, now *snapshot.Snapshot) (*Graph, error) {
-	fed, next, err := g.Follow(ctx, changes, now)
+func (g *Graph) advance(changes []source.Change, now *snapshot.Snapshot) (*Graph, error) {
+	fed, next, err := g.Follow(changes, now)
 	if err != nil {
 		return nil, err
 	}
@@ -217,5 +217,5 @@ func (g *Graph) advance(ctx context.Context, changes []source.Change, now *snaps
 			}
 		}
 	}
-	return next, next.read(ctx, now, files)
+	return next, next.read(now, files)
 }

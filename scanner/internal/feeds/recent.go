@@ -27,7 +27,7 @@ func (r *Recent) Of(ctx context.Context, disk func(context.Context) *snapshot.Sn
 	}
 	limited, cancel := context.WithTimeout(ctx, longest)
 	defer cancel()
-	g, err := Build(limited, disk(limited))
+	g, err := Build(disk(limited))
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
 		g, err = empty(), nil
 	}

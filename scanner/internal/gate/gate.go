@@ -39,13 +39,12 @@ func Scan(ctx context.Context, w *workspace.Workspace, options Options) (*scan.R
 		err = checkCount(result, w.Paths, options)
 	}
 	if options.Policy.From != "" {
-		return weighProposal(ctx, s, options, result, err)
+		err = weighProposal(ctx, s, options, result, err)
+	} else if err == nil && options.Staged && result.Verdict == scan.Fail {
+		result.Notes = append(result.Notes, adviseStaging(ctx, s, options, result)...)
 	}
 	if err != nil {
 		return nil, err
-	}
-	if options.Staged && result.Verdict == scan.Fail {
-		result.Notes = append(result.Notes, adviseStaging(ctx, w, s.Now, options, result)...)
 	}
 	return result, nil
 }

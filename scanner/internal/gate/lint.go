@@ -25,7 +25,7 @@ func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, 
 	if err != nil {
 		return nil, err
 	}
-	s := selectNothing(ctx, w, disk, p)
+	s := selectNothing(w, disk, p)
 	fromRoot := map[string][]byte{}
 	for path, data := range cards {
 		if name, inside := w.Paths.FromRoot(path); inside && !source.IsFolder(s.Now.Files, name) {
@@ -33,7 +33,7 @@ func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, 
 		}
 	}
 	together := *s.Now // so that twins are compared with each other, and not with their older copies
-	together.Files = source.Overlay(source.Memory(fromRoot), s.Now.Files)
+	together.Files = source.Overlay(fromRoot, s.Now.Files)
 	for _, path := range slices.Sorted(maps.Keys(cards)) {
 		t, err := snapshot.UnsavedTarget(w.Paths, &together, path, cards[path])
 		if err != nil {
@@ -58,7 +58,7 @@ func LintUnsaved(
 		return nil, fmt.Errorf("%s is outside the root", safetext.Printable(path))
 	}
 	disk := w.Disk(ctx)
-	p, err := w.Policy(ctx, source.Overlay(source.Memory(map[string][]byte{name: buffers[path]}), disk), options.Policy)
+	p, err := w.Policy(ctx, source.Overlay(map[string][]byte{name: buffers[path]}, disk), options.Policy)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func LintUnsaved(
 			changes = append(changes, source.Change{Path: file, Added: !exists})
 		}
 	}
-	s := selectNothing(ctx, w, source.Overlay(source.Memory(unsaved), disk), p)
+	s := selectNothing(w, source.Overlay(unsaved, disk), p)
 	if t := s.Now.Target(name); t.Interest != snapshot.NoInterest || s.Now.MayBeStrayJSON(name) {
 		s.Scope.Named = []snapshot.Target{t}
 	}
@@ -81,12 +81,12 @@ func LintUnsaved(
 		return run(ctx, s, options)
 	}
 	saved, err := recent.Of(ctx, func(ctx context.Context) *snapshot.Snapshot {
-		return snapshot.New(ctx, w.Disk(ctx), s.Now.Policy)
+		return snapshot.New(w.Disk(ctx), s.Now.Policy)
 	})
 	if err != nil {
 		return nil, err
 	}
-	fed, now, err := saved.Follow(ctx, changes, s.Now)
+	fed, now, err := saved.Follow(changes, s.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -104,9 +104,9 @@ func LintUnsaved(
 }
 
 // selectNothing starts a scan that selects no files. The caller names the ones to look at.
-func selectNothing(ctx context.Context, w *workspace.Workspace, files source.Source, p *policy.Policy) *scan.Selection {
+func selectNothing(w *workspace.Workspace, files source.Source, p *policy.Policy) *scan.Selection {
 	scope := &snapshot.Scope{Workdir: w.Paths, Alone: true}
-	return &scan.Selection{Workspace: w, Now: snapshot.New(ctx, files, p), Scope: scope}
+	return &scan.Selection{Workspace: w, Now: snapshot.New(files, p), Scope: scope}
 }
 
 // LintAlone checks one card by the text of a configuration, and touches no file.
@@ -119,7 +119,7 @@ func LintAlone(ctx context.Context, path string, card, cardlint []byte) (*scan.R
 		return nil, errors.New("keys name files, which Lint does not read; use Scan, or rules.Lint with rules.ParseKeys")
 	}
 	s := &scan.Selection{
-		Now:   snapshot.New(ctx, source.Empty(), policy.FromConfig(c)),
+		Now:   snapshot.New(source.Memory(nil), policy.FromConfig(c)),
 		Scope: &snapshot.Scope{Named: []snapshot.Target{snapshot.InMemory(path, card)}, Alone: true},
 	}
 	return scan.Run(ctx, s, scan.Options{Digests: true})

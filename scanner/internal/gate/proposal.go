@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,41 +21,32 @@ import (
 //
 // That policy cannot excuse anything in its own pull request. But it will be in force once the change is merged,
 // so what would block then blocks now.
-func weighProposal(
-	ctx context.Context, s *scan.Selection, options Options, result *scan.Result, scanErr error,
-) (*scan.Result, error) {
+func weighProposal(ctx context.Context, s *scan.Selection, options Options, result *scan.Result, scanErr error) error {
 	inForce := s.Now.Policy
 	if inForce.IsCurrent(s.Now.Files, s.Workspace.Paths) {
-		return orError(result, scanErr)
+		return scanErr
 	}
 	if errors.Is(scanErr, snapshot.ErrNoCards) {
-		return nil, &policy.Error{
+		return &policy.Error{
 			Path: inForce.ConfigPath, Message: scanErr.Error(), Revision: options.Policy.From, Err: scanErr,
 		}
 	}
 	if scanErr != nil {
-		return nil, scanErr
+		return scanErr
 	}
 	if result.Verdict == scan.Fail {
 		result.Notes = append(result.Notes, sayWherePolicyCameFrom(inForce, options.Policy.From))
 	}
 	if s.History == nil {
-		return result, nil
+		return nil
 	}
 	proposes, err := s.History.TouchesAny(inForce.Files())
 	if err != nil || !proposes {
-		return orError(result, err)
+		return err
 	}
 	err = addFindingsOnceMerged(ctx, s, options, result)
 	scan.Collect(result, nil)
-	return orError(result, err)
-}
-
-func orError(result *scan.Result, err error) (*scan.Result, error) {
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
+	return err
 }
 
 func sayWherePolicyCameFrom(inForce *policy.Policy, revision string) string {
@@ -81,7 +73,7 @@ func addFindingsOnceMerged(ctx context.Context, s *scan.Selection, options Optio
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	unguarded, err := unguardedOnceMerged(ctx, s.Now, s.History.Before, s.Workspace.ConfigIn(s.Now.Files, options.Policy))
+	unguarded, err := unguardedOnceMerged(s.Now, s.History.Before, s.Workspace.ConfigIn(s.Now.Files, options.Policy))
 	if err != nil {
 		return err
 	}
@@ -139,28 +131,23 @@ func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Findin
 
 // unguardedOnceMerged names the pinned cards that the tree's own configuration would part from their pins.
 // own is nil if that is broken.
-func unguardedOnceMerged(
-	ctx context.Context, now, before *snapshot.Snapshot, own *policy.Policy,
-) ([]analysis.ConfigMistake, error) {
+func unguardedOnceMerged(now, before *snapshot.Snapshot, own *policy.Policy) ([]analysis.ConfigMistake, error) {
 	if own == nil || own.SameConfig(now.Policy) || own.SameConfig(before.Policy) {
 		return nil, nil
 	}
-	merged := snapshot.New(ctx, now.Files, own)
+	merged := snapshot.New(now.Files, own)
 	cards, err := pinnableCards(now)
 	if err != nil {
 		return nil, err
 	}
 	var mistakes []analysis.ConfigMistake
 	for _, id := range cards {
-		if before.Target(id.Path).Interest == snapshot.NoInterest {
+		if !before.Watches(id.Path) {
 			continue
 		}
-		pin, err := now.Guard(id)
-		if err != nil {
-			return nil, err
-		}
-		next, err := merged.Guard(id)
-		if err != nil {
+		pin, pinErr := now.Guard(id)
+		next, nextErr := merged.Guard(id)
+		if err := cmp.Or(pinErr, nextErr); err != nil {
 			return nil, err
 		}
 		if pin != nil && (next == nil || next.Digest != pin.Digest) {
@@ -174,12 +161,9 @@ func unguardedOnceMerged(
 
 // pinnableCards lists the JSON cards of the whole root, and the cards in code that have a pin.
 func pinnableCards(s *snapshot.Snapshot) ([]reader.ID, error) {
-	files, err := s.Documents.Paths(s.MayBeJSONCard)
-	if err != nil {
-		return nil, err
-	}
-	pins, err := s.ListedPins()
-	if err != nil {
+	files, filesErr := s.Documents.Paths(s.MayBeJSONCard)
+	pins, pinsErr := s.ListedPins()
+	if err := cmp.Or(filesErr, pinsErr); err != nil {
 		return nil, err
 	}
 	inCode, err := s.CodeCardsOf(pins)

@@ -16,12 +16,10 @@ import (
 )
 
 // adviseStaging says which files to stage, if the copies on disk would block less.
-func adviseStaging(
-	ctx context.Context, w *workspace.Workspace, index *snapshot.Snapshot, options Options, staged *scan.Result,
-) []string {
+func adviseStaging(ctx context.Context, s *scan.Selection, options Options, staged *scan.Result) []string {
 	const mostFiles = 200 // advice is not worth a second scan of a large commit
-	disk, p := w.Disk(ctx), index.Policy
-	involved := p.Files()
+	w, index, disk := s.Workspace, s.Now, s.Workspace.Disk(ctx)
+	involved := index.Policy.Files()
 	blocking := map[string]int{} // by file
 	var rescan []string
 	for _, f := range staged.Findings {

@@ -19,37 +19,33 @@ import (
 type Pending struct {
 	Before source.Source
 	Paths  []source.Change
-	Index  *source.Index // nil unless the change is the staged one; the caller closes it
+	Index  *source.Index // nil unless the change is the staged one
 	Base   string        // the revision that the user named; may be empty
 	Commit string        // the id of the commit that Before is; empty before the first
 	OnRead FileVisitor   // may be nil
 }
 
 // Open compares the index or the disk with HEAD, or with the merge base of HEAD and base.
-func Open(ctx context.Context, repo *source.Repo, base string, staged bool) (*Pending, error) {
-	if repo == nil {
-		return nil, workspace.ErrNeedsGit
+func Open(ctx context.Context, repo *source.Repo, base string, staged bool) (_ *Pending, err error) {
+	p := &Pending{Base: base}
+	switch {
+	case repo == nil:
+		err = workspace.ErrNeedsGit
+	case base == "":
+		p.Commit, err = repo.HeadCommit(ctx)
+	default:
+		p.Commit, err = repo.MergeBase(ctx, base)
 	}
-	commit, err := baseCommit(ctx, repo, base)
 	if err != nil {
 		return nil, err
 	}
 	if !staged {
-		paths, err := repo.Changes(ctx, commit)
-		return &Pending{Before: repo.Revision(ctx, commit), Paths: paths, Base: base, Commit: commit}, err
+		p.Before = repo.Revision(ctx, p.Commit)
+		p.Paths, err = repo.Changes(ctx, p.Commit)
+	} else if p.Index, err = repo.Index(ctx, p.Commit); err == nil {
+		p.Before, p.Paths = p.Index.Base, p.Index.Changes
 	}
-	index, err := repo.Index(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	return &Pending{Before: index.Base, Paths: index.Changes, Index: index, Base: base, Commit: commit}, nil
-}
-
-func baseCommit(ctx context.Context, repo *source.Repo, base string) (string, error) {
-	if base != "" {
-		return repo.MergeBase(ctx, base)
-	}
-	return repo.HeadCommit(ctx)
+	return p, err
 }
 
 // Diff is what changed between two versions of the root.
@@ -58,6 +54,9 @@ type Diff struct {
 	Changed     map[string]source.Change // by path, as git lists them
 	Base        string                   // see Pending.Base
 	Commit      string                   // see Pending.Commit
+	inIndex     bool                     // the change is the staged one
+
+	UnseenSubmodules map[string]string // the changed ones whose new files cannot be read, and why
 
 	ConfigChanged bool        // the change brings the configuration that is in force
 	OldPlaces     *pins.Store // today's files, read by the earlier pin patterns; nil unless those still count
@@ -66,29 +65,32 @@ type Diff struct {
 // configReader returns the configuration that a version holds, or nil if it is broken.
 type configReader func(source.Source) *policy.Policy
 
-// changedPaths completes git's list with the untracked files of a listing, which may be nil.
+// diffOf completes git's list with the untracked files of a listing, which may be nil.
 // A file that left the index and not the disk is there on both sides.
-func changedPaths(listed []source.Change, disk snapshot.Listing) (map[string]source.Change, error) {
-	changed := map[string]source.Change{}
-	for _, change := range listed {
-		changed[change.Path] = change
+func diffOf(p *Pending, now *snapshot.Snapshot, disk snapshot.Listing) (*Diff, error) {
+	d := &Diff{
+		Before: snapshot.New(p.Before, now.Policy), Now: now, Base: p.Base, Commit: p.Commit, inIndex: p.Index != nil,
+		Changed: map[string]source.Change{}, UnseenSubmodules: map[string]string{},
+	}
+	for _, change := range p.Paths {
+		d.Changed[change.Path] = change
 	}
 	if disk == nil {
-		return changed, nil
+		return d, d.findUnseenSubmodules()
 	}
 	files, err := disk()
 	for _, file := range files {
 		if file.Untracked {
-			tracked, wasTracked := changed[file.Path]
-			changed[file.Path] = source.Change{Path: file.Path, Added: !wasTracked, Link: file.Link || tracked.Link}
+			tracked, wasTracked := d.Changed[file.Path]
+			d.Changed[file.Path] = source.Change{Path: file.Path, Added: !wasTracked, Link: file.Link || tracked.Link}
 		}
 	}
-	return changed, err
+	return d, cmp.Or(err, d.findUnseenSubmodules())
 }
 
 // loadEarlierConfig finds where the cards and pins were, so that a new configuration cannot part them unseen.
 // borrowed says that the policy in force comes from a third revision.
-func (d *Diff) loadEarlierConfig(ctx context.Context, configIn configReader, borrowed bool) error {
+func (d *Diff) loadEarlierConfig(configIn configReader, borrowed bool) error {
 	current := d.Now.Policy
 	edited, err := d.TouchesAny(current.ConfigFiles())
 	if err != nil || !edited && !borrowed {
@@ -97,12 +99,12 @@ func (d *Diff) loadEarlierConfig(ctx context.Context, configIn configReader, bor
 	earlier := configIn(d.Before.Files)
 	if earlier == nil { // the commit that fixes a broken configuration must pass
 		d.ConfigChanged = edited
-		return ctx.Err()
+		return source.Context(d.Now.Files).Err()
 	}
 	if earlier.SameConfig(current) {
 		return nil
 	}
-	d.Before = snapshot.New(ctx, d.Before.Files, earlier)
+	d.Before = snapshot.New(d.Before.Files, earlier)
 	d.ConfigChanged = !borrowed
 	if own := configIn(d.Now.Files); borrowed && own != nil {
 		d.ConfigChanged = own.SameConfig(current)
@@ -119,13 +121,10 @@ func (d *Diff) Touches(path string) (bool, error) {
 		return false, nil
 	}
 	trail, err := source.Trail(d.Now.Files, path)
-	return slices.ContainsFunc(trail, func(step string) bool {
-		_, changed := d.Changed[step]
-		return changed
-	}), err
+	return slices.ContainsFunc(trail, func(step string) bool { return d.Changed[step].Path != "" }), err
 }
 
-// TouchesAny is touches for several paths.
+// TouchesAny is Touches for several paths.
 func (d *Diff) TouchesAny(paths []string) (bool, error) {
 	for _, path := range paths {
 		if touched, err := d.Touches(path); touched || err != nil {
@@ -133,6 +132,20 @@ func (d *Diff) TouchesAny(paths []string) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// markTouched adds to a set those of the paths that the change touches.
+func (d *Diff) markTouched(set map[string]bool, paths []string) error {
+	for _, path := range paths {
+		touched, err := d.Touches(path)
+		if err != nil {
+			return err
+		}
+		if touched {
+			set[path] = true
+		}
+	}
+	return nil
 }
 
 // anyChangeHolds tests the changed files, as they are and as they were. A file that cannot be read is a match.
@@ -149,32 +162,20 @@ func (d *Diff) anyChangeHolds(test func(path string, data []byte) bool) (bool, e
 	return false, nil
 }
 
-func (d *Diff) changesLink() bool {
+func (d *Diff) anyChange(test func(source.Change) bool) bool {
 	for _, change := range d.Changed {
-		if change.Link {
+		if test(change) {
 			return true
 		}
 	}
 	return false
 }
 
-// UnseenSubmodules gives the reason for each changed submodule whose new files cannot be read.
-func (d *Diff) UnseenSubmodules() (map[string]string, error) {
-	hidden := map[string]string{}
-	for path, change := range d.Changed {
-		if !change.Submodule {
-			continue
-		}
-		now, nowErr := source.Unseen(d.Now.Files, path)
-		before, beforeErr := source.Unseen(d.Before.Files, path)
-		if err := cmp.Or(nowErr, beforeErr); err != nil {
-			return nil, err
-		}
-		if now != "" || before == "" { // if both can be read, the checkout is still at the earlier commit
-			hidden[path] = cmp.Or(now, change.Why)
-		}
-	}
-	return hidden, nil
+func isLink(change source.Change) bool { return change.Link }
+
+// MayBePin reports whether either version would have a pin at the path.
+func (d *Diff) MayBePin(path string) bool {
+	return d.Now.Policy.Config.MayBePin(path) || d.Before.Policy.Config.MayBePin(path)
 }
 
 // CheckedOnEitherSide reports whether a scan of either version has anything to say about a card in the file.

@@ -2,15 +2,11 @@ package history
 
 import (
 	"cmp"
-	"context"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"cardscan/scanner/internal/changes"
+	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
@@ -20,12 +16,11 @@ import (
 type versions struct {
 	before, after []changes.Card
 	troubled      map[string]bool // the source files that may hold more cards than were read
-	onRead        FileVisitor     // may be nil
 	passedOver    []string        // the files that no scan checks on either side
 }
 
-// fatesOf reads the cards of the affected files on both sides of the change, and says what became of them.
-func fatesOf(ctx context.Context, r *Reach, onRead FileVisitor) ([]changes.Change, error) {
+// findFates reads the cards of the affected files on both sides of the change, and says what became of them.
+func (r *Reach) findFates(onRead FileVisitor) ([]changes.Change, error) {
 	var files []string
 	for _, file := range slices.Sorted(maps.Keys(r.Affected)) {
 		interest := r.Now.Target(file).Interest
@@ -33,26 +28,23 @@ func fatesOf(ctx context.Context, r *Reach, onRead FileVisitor) ([]changes.Chang
 			files = append(files, file)
 		}
 	}
-	if err := r.prefetch(ctx, r.likelyRead()); err != nil {
-		return nil, err
-	}
-	v := &versions{onRead: onRead, troubled: map[string]bool{}}
-	if err := r.readVersions(ctx, v, files, false); err != nil {
-		return nil, err
-	}
-	if err := r.recoverEarlier(v); err != nil {
+	v := &versions{troubled: map[string]bool{}}
+	err := r.readVersions(v, files, r.likelyRead(), func(file string) (versions, error) {
+		if checked, err := r.CheckedOnEitherSide(file); !checked || err != nil {
+			return versions{passedOver: []string{file}}, err
+		}
+		return r.readFile(file, onRead)
+	})
+	if err := cmp.Or(err, r.recoverEarlier(v)); err != nil {
 		return nil, err
 	}
 	fates := changes.Compare(v.before, v.after)
 	if slices.ContainsFunc(fates, func(c changes.Change) bool { return c.Kind == changes.Removed }) {
 		// The card may have moved to where no scan looks.
 		others := slices.DeleteFunc(v.passedOver, func(file string) bool { return r.Changed[file].Deleted })
-		if err := r.prefetch(ctx, others); err != nil {
-			return nil, err
-		}
+		err := r.readVersions(v, others, others, func(file string) (versions, error) { return r.readFile(file, onRead) })
 		added := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !r.Changed[file].Added })
-		err := cmp.Or(r.readVersions(ctx, v, others, true), r.findDisguised(v, fates, added))
-		if err != nil {
+		if err := cmp.Or(err, r.findDisguised(v, fates, added)); err != nil {
 			return nil, err
 		}
 		fates = changes.Compare(v.before, v.after)
@@ -70,7 +62,7 @@ func fatesOf(ctx context.Context, r *Reach, onRead FileVisitor) ([]changes.Chang
 func (r *Reach) likelyRead() []string {
 	var paths []string
 	for file := range r.Affected {
-		if r.Now.Target(file).Interest != snapshot.NoInterest {
+		if r.Now.Watches(file) {
 			paths = append(paths, file, r.Now.Pins.Path(reader.ID{Path: file}))
 		} else if reader.IsJSON(file) {
 			paths = append(paths, file)
@@ -79,39 +71,18 @@ func (r *Reach) likelyRead() []string {
 	return paths
 }
 
-// prefetch has a partial clone get both versions of the files in one go.
-func (d *Diff) prefetch(ctx context.Context, paths []string) error {
-	return cmp.Or(source.Prefetch(ctx, d.Now.Files, paths), source.Prefetch(ctx, d.Before.Files, paths))
-}
-
-func (r *Reach) readVersions(ctx context.Context, v *versions, files []string, uncheckedToo bool) error {
-	var mu sync.Mutex
-	var passedOver []string
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, file := range files {
-		group.Go(func() error {
-			checked, err := r.CheckedOnEitherSide(file)
-			if err := cmp.Or(ctx.Err(), err); err != nil {
-				return err
-			}
-			var one versions
-			if checked || uncheckedToo {
-				one, err = r.readFile(file, v.onRead)
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			if !checked {
-				passedOver = append(passedOver, file)
-			}
-			v.before = append(v.before, one.before...)
-			v.after = append(v.after, one.after...)
-			maps.Copy(v.troubled, one.troubled)
-			return err
-		})
+// readVersions adds files to v. First it has a partial clone get both versions of the likely ones in one go.
+func (d *Diff) readVersions(v *versions, files, likely []string, read func(string) (versions, error)) error {
+	if err := cmp.Or(source.Prefetch(d.Now.Files, likely), source.Prefetch(d.Before.Files, likely)); err != nil {
+		return err
 	}
-	err := group.Wait()
-	v.passedOver = passedOver
+	parts, err := parallel.Map(source.Context(d.Now.Files), files, read)
+	for _, part := range parts {
+		v.before = append(v.before, part.before...)
+		v.after = append(v.after, part.after...)
+		v.passedOver = append(v.passedOver, part.passedOver...)
+		maps.Copy(v.troubled, part.troubled)
+	}
 	return err
 }
 
@@ -129,16 +100,17 @@ func (r *Reach) readFile(file string, onRead FileVisitor) (versions, error) {
 	if change.Deleted { // whatever can still be read there, as through a linked folder, is not listed
 		t.Interest = snapshot.NoInterest
 	}
-	if is, err = r.Now.Read(t); err != nil {
+	if is, err = r.Now.Read(t); err == nil && onRead != nil {
+		err = onRead(r, file, was, is)
+	}
+	if err != nil {
 		return versions{}, err
 	}
-	if onRead != nil {
-		if err := onRead(r, file, was, is); err != nil {
-			return versions{}, err
-		}
-	}
 
-	v := versions{troubled: map[string]bool{file: is.Trouble != ""}}
+	var v versions
+	if is.Trouble != "" {
+		v.troubled = map[string]bool{file: true}
+	}
 	has := func(list []snapshot.Entry, e snapshot.Entry) bool {
 		return slices.ContainsFunc(list, func(other snapshot.Entry) bool { return other.ID == e.ID })
 	}

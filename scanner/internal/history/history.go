@@ -4,7 +4,6 @@ package history
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 
@@ -36,35 +35,29 @@ type History struct {
 
 // Trace works out which files a change affects, and what became of the cards in them. now is where the change leads.
 func Trace(
-	ctx context.Context, w *workspace.Workspace, change *Pending, now *snapshot.Snapshot, scope *snapshot.Scope,
-	options policy.Options,
-) (_ *History, err error) {
+	w *workspace.Workspace, change *Pending, now *snapshot.Snapshot, scope *snapshot.Scope, options policy.Options,
+) (*History, error) {
 	configIn := func(files source.Source) *policy.Policy { return w.ConfigIn(files, options) }
-	d := &Diff{Now: now, Base: change.Base, Commit: change.Commit}
-	if d.Changed, err = changedPaths(change.Paths, scope.Listing); err != nil {
-		return nil, err
+	d, err := diffOf(change, now, scope.Listing)
+	if err == nil {
+		err = d.loadEarlierConfig(configIn, options.From != "")
 	}
-	d.Before = snapshot.New(ctx, change.Before, now.Policy)
-	if err := d.loadEarlierConfig(ctx, configIn, options.From != ""); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	h := &History{
 		Origins: map[reader.ID]reader.ID{}, movedAway: map[reader.ID]bool{}, Added: map[reader.ID]bool{},
 		Dropped: map[string][]string{}, LeftScope: map[string]bool{},
 	}
-	fed, err := fedBy(ctx, w.Repo, d, change.Index != nil)
-	if err != nil {
+	if h.Reach, err = reachOf(d, w.Repo, scope.Named); err != nil {
 		return nil, err
 	}
-	if h.Reach, err = reachOf(ctx, d, fed, scope.Named, change.Index != nil); err != nil {
+	if h.Fates, err = h.findFates(change.OnRead); err != nil {
 		return nil, err
 	}
-	if h.Fates, err = fatesOf(ctx, h.Reach, change.OnRead); err != nil {
-		return nil, err
-	}
-	mayBeMerge := len(h.Affected) > 0 && change.Index != nil && change.Base == ""
+	mayBeMerge := len(h.Affected) > 0 && d.inIndex && d.Base == ""
 	if mayBeMerge && (len(h.Fates) > 0 || h.ConfigChanged || h.touchesPins()) {
-		if h.merged, err = mergedBranches(ctx, w.Repo, configIn); err != nil {
+		if h.merged, err = mergedBranches(source.Context(now.Files), w.Repo, configIn); err != nil {
 			return nil, err
 		}
 	}
@@ -113,8 +106,7 @@ func (h *History) AddEarlier(in *analysis.Input, id reader.ID, elsewhere *snapsh
 	}
 	in.Added = h.Added[id]
 	// A card in code that only its pin kept in the scans has simply lost that pin, which says more.
-	onlyUnpinned := id.Anchor != "" && !moved && in.Card.Err() == nil &&
-		h.Now.Target(id.Path).Interest != snapshot.NoInterest
+	onlyUnpinned := id.Anchor != "" && !moved && in.Card.Err() == nil && h.Now.Watches(id.Path)
 	in.Dropped = slices.Contains(h.Dropped[id.Path], id.Anchor) && !onlyUnpinned
 	before := h.Before
 	if was.Path != id.Path {
@@ -123,13 +115,11 @@ func (h *History) AddEarlier(in *analysis.Input, id reader.ID, elsewhere *snapsh
 	if in.Earlier, err = before.Card(was); err != nil {
 		return err
 	}
-	if in.EarlierPin, err = h.Before.PinOf(was); err != nil {
-		return err
+	if in.EarlierPin, err = h.Before.PinOf(was); err == nil && in.EarlierPin == nil && moved {
+		in.EarlierPin, err = h.Before.PinOf(id)
 	}
-	if in.EarlierPin == nil && moved {
-		if in.EarlierPin, err = h.Before.PinOf(id); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	return h.forgetMerged(in, was, id)
 }
@@ -171,7 +161,7 @@ func (h *History) leavePin(was, id reader.ID, unchecked bool) error {
 	if !unchecked {
 		return nil
 	}
-	if was == id && id.Anchor != "" && h.Now.Target(id.Path).Interest != snapshot.NoInterest {
+	if was == id && id.Anchor != "" && h.Now.Watches(id.Path) {
 		if kept, err := h.Now.Pins.Of(id); kept != nil || err != nil { // its pin reports it as lost
 			return err
 		}
@@ -191,12 +181,9 @@ func (h *History) Removed(scope *snapshot.Scope) ([]analysis.RemovedCard, error)
 		if fate.Kind != changes.Removed || !scope.Selects(id.Path) || h.Unseen[id.Path] != "" {
 			continue
 		}
-		card, err := h.Before.Card(id)
-		if err != nil {
-			return nil, err
-		}
-		merged, err := h.removedByMerge(id)
-		if err != nil {
+		card, cardErr := h.Before.Card(id)
+		merged, mergedErr := h.removedByMerge(id)
+		if err := cmp.Or(cardErr, mergedErr); err != nil {
 			return nil, err
 		}
 		if card != nil && card.IsCard() && !merged {

@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"cardscan/scanner/internal/reader"
@@ -16,98 +15,84 @@ const fewChanges = 16
 // mayReachOtherFiles reports whether a changed file is a link, a pin or a part of the policy, or could be what a
 // linked card leads to.
 func (d *Diff) mayReachOtherFiles() (bool, error) {
-	if d.ConfigChanged || len(d.Changed) > fewChanges {
-		return true, nil
-	}
 	p := d.Now.Policy
-	for path, change := range d.Changed {
-		if change.Link || change.Submodule || p.IsCard(path) || p.IsPolicyFile(path) || p.Config.MayBePin(path) {
-			return true, nil
-		}
+	if d.ConfigChanged || len(d.Changed) > fewChanges || d.anyChange(func(c source.Change) bool {
+		return c.Link || c.Submodule || p.IsCard(c.Path) || p.IsPolicyFile(c.Path) || p.Config.MayBePin(c.Path)
+	}) {
+		return true, nil
 	}
 	return d.anyChangeHolds(func(_ string, data []byte) bool {
 		return snapshot.MayBeDocument(data) || reader.MayHoldCard(data)
 	})
 }
 
-// followLinks adds the links that lead to a changed file.
-func (r *Reach) followLinks(named []snapshot.Target, inIndex bool) error {
-	isLink := func(file source.File) bool { return file.Link }
-	links, err := r.Now.Documents.Paths(isLink)
-	if err != nil {
+// followLinks lists the root, and adds the links that lead to a changed file.
+func (r *Reach) followLinks(named []snapshot.Target) (err error) {
+	if r.documents, err = r.Now.Documents(); err != nil {
 		return err
+	}
+	sources, err := r.sourcesWhoseLinksMatter()
+	var links []string
+	for _, file := range slices.Concat(r.documents, sources) {
+		if file.Link {
+			links = append(links, file.Path)
+		}
 	}
 	for _, t := range named {
 		links = append(links, t.Path)
 	}
-	if inIndex { // its usual listing has only JSON files
-		matter, err := r.sourceLinksMatter()
-		if err == nil && matter {
-			var more []string
-			more, err = r.Now.Sources.Paths(isLink)
-			links = append(links, more...)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for _, link := range links {
-		touched, err := r.Touches(link)
-		if err != nil {
-			return err
-		}
-		if touched {
-			r.Touched[link] = true
-		}
-	}
-	return cmp.Or(r.followPinFolders(r.Now), r.followPinFolders(r.Before))
+	r.pinsLinked = r.anyChange(func(c source.Change) bool { return c.Link || c.Submodule })
+	return cmp.Or(err, r.markTouched(r.Touched, links), r.followPinFolders(r.Now), r.followPinFolders(r.Before))
 }
 
 // followPinFolders adds the pins that the change touches behind a linked folder, by the names that their cards use.
 func (r *Reach) followPinFolders(version *snapshot.Snapshot) error {
 	for _, dir := range version.Policy.Config.PinFolders() {
-		linked, err := snapshot.Destination(version.Files, dir)
+		trail, err := source.Trail(version.Files, dir)
 		if err != nil {
 			return err
 		}
+		r.pinsLinked = r.pinsLinked || version == r.Now && source.IsLinked(trail)
+		linked := cmp.Or(trail[len(trail)-1], dir)
 		if linked == dir || !source.IsFolder(version.Files, dir) {
 			continue
 		}
-		files := slices.Collect(maps.Keys(r.Changed))
-		if r.changesLink() { // the folder may now lead elsewhere, which touches every pin in it
-			listed, err := r.Now.Documents.Paths(func(source.File) bool { return true })
-			if err != nil {
-				return err
-			}
-			files = append(files, listed...)
-		}
-		for _, file := range files {
+		touch := func(file string) {
 			if snapshot.IsUnder(linked, file) {
 				r.Touched[dir+file[len(linked):]] = true
+			}
+		}
+		for file := range r.Changed {
+			touch(file)
+		}
+		if r.anyChange(isLink) { // the folder may now lead elsewhere, which touches every pin in it
+			for _, file := range r.documents {
+				touch(file.Path)
 			}
 		}
 	}
 	return nil
 }
 
-// sourceLinksMatter reports whether a linked source file could have a finding that its target does not have.
-func (d *Diff) sourceLinksMatter() (bool, error) {
-	if !d.Now.ChecksCode() {
-		return false, nil
+// sourcesWhoseLinksMatter lists the source files, which the index's documents lack, if a linked one could have
+// a finding that its target does not have.
+func (r *Reach) sourcesWhoseLinksMatter() (_ []source.File, err error) {
+	if !r.inIndex || !r.Now.ChecksCode() {
+		return nil, nil
 	}
-	files, err := d.Now.Documents()
-	c := d.Now.Policy.Config
-	hasPins := slices.ContainsFunc(files, func(file source.File) bool { return c.MayBeCodePin(file.Path) })
-	if err != nil {
-		return false, err
+	c := r.Now.Policy.Config
+	hasPins := slices.ContainsFunc(r.documents, func(file source.File) bool { return c.MayBeCodePin(file.Path) })
+	matter := len(r.Changed) > fewChanges || r.anyChange(isLink)
+	if !matter {
+		matter, err = r.anyChangeHolds(func(path string, data []byte) bool {
+			interest := r.Now.Target(path).Interest
+			return interest != snapshot.CardFile && (hasPins || interest != snapshot.AllCards) && reader.MayHoldCard(data)
+		})
 	}
-	if len(d.Changed) > fewChanges || d.changesLink() {
-		return true, nil
+	if !matter || err != nil {
+		return nil, err
 	}
-	return d.anyChangeHolds(func(path string, data []byte) bool {
-		interest := d.Now.Target(path).Interest
-		return interest != snapshot.CardFile && (hasPins || interest != snapshot.AllCards) && reader.MayHoldCard(data)
-	})
+	return r.Now.Sources()
 }
 
 // dropLinkTargets leaves a file of another name to the card that is a link to it. A change to its pin brings it back.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 
 	"cardscan/rules/analysis"
@@ -21,7 +22,7 @@ func mergedBranches(ctx context.Context, repo *source.Repo, configIn configReade
 	at := func(commit string) *snapshot.Snapshot { // with its own configuration; nil if that is broken
 		files := repo.Revision(ctx, commit)
 		if p := configIn(files); p != nil {
-			return snapshot.New(ctx, files, p)
+			return snapshot.New(files, p)
 		}
 		return nil
 	}
@@ -45,7 +46,7 @@ func mergedBranches(ctx context.Context, repo *source.Repo, configIn configReade
 
 func (r *Reach) touchesPins() bool {
 	for path := range r.Touched {
-		if r.Before.Policy.Config.MayBePin(path) || r.Now.Policy.Config.MayBePin(path) {
+		if r.MayBePin(path) {
 			return true
 		}
 	}
@@ -55,21 +56,10 @@ func (r *Reach) touchesPins() bool {
 // unpinnedByMerge reports whether a merged branch took the pin off the card. A branch that never had it did not.
 func (h *History) unpinnedByMerge(was, id reader.ID) (bool, error) {
 	for _, branch := range h.merged {
-		atFork, err := branch.fork.Guard(was)
-		if err != nil {
-			return false, err
-		}
-		atTip, err := branch.tip.Guard(id)
-		if err != nil {
-			return false, err
-		}
-		exists, err := source.Exists(branch.tip.Files, id.Path)
-		if !exists && err == nil {
-			var why string
-			why, err = source.Unseen(branch.tip.Files, id.Path)
-			exists = why != ""
-		}
-		if err != nil || exists && atFork != nil && atTip == nil {
+		atFork, forkErr := branch.fork.Guard(was)
+		atTip, tipErr := branch.tip.Guard(id)
+		gone, goneErr := branch.tip.IsGone(reader.ID{Path: id.Path})
+		if err := cmp.Or(forkErr, tipErr, goneErr); err != nil || !gone && atFork != nil && atTip == nil {
 			return err == nil, err
 		}
 	}
@@ -79,12 +69,9 @@ func (h *History) unpinnedByMerge(was, id reader.ID) (bool, error) {
 // removedByMerge reports whether a merged branch removed the card.
 func (h *History) removedByMerge(id reader.ID) (bool, error) {
 	for _, branch := range h.merged {
-		atFork, err := branch.fork.Card(id)
-		if err != nil {
-			return false, err
-		}
-		atTip, err := branch.tip.Card(id)
-		if err != nil || atFork != nil && atTip == nil {
+		atFork, forkErr := branch.fork.Card(id)
+		atTip, tipErr := branch.tip.Card(id)
+		if err := cmp.Or(forkErr, tipErr); err != nil || atFork != nil && atTip == nil {
 			return err == nil, err
 		}
 	}
@@ -103,12 +90,9 @@ func (h *History) forgetMerged(in *analysis.Input, was, id reader.ID) error {
 		}
 	}
 	for _, branch := range h.merged {
-		card, err := branch.tip.Card(id)
-		if err != nil {
-			return err
-		}
-		pin, err := branch.tip.Guard(id)
-		if err != nil {
+		card, cardErr := branch.tip.Card(id)
+		pin, pinErr := branch.tip.Guard(id)
+		if err := cmp.Or(cardErr, pinErr); err != nil {
 			return err
 		}
 		if card != nil && card.Digest() == in.Card.Digest() && card.Digest() != "" {

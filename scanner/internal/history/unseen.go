@@ -12,6 +12,57 @@ import (
 	"cardscan/scanner/internal/source"
 )
 
+func (d *Diff) findUnseenSubmodules() error {
+	for path, change := range d.Changed {
+		if !change.Submodule {
+			continue
+		}
+		now, nowErr := source.Unseen(d.Now.Files, path)
+		before, beforeErr := source.Unseen(d.Before.Files, path)
+		if err := cmp.Or(nowErr, beforeErr); err != nil {
+			return err
+		}
+		if now != "" || before == "" { // if both can be read, the checkout is still at the earlier commit
+			d.UnseenSubmodules[path] = cmp.Or(now, change.Why)
+		}
+	}
+	return nil
+}
+
+// reasonFor gives the reason of a folder that holds the file, or "".
+func reasonFor(file string, byFolder map[string]string) string {
+	for dir, why := range byFolder {
+		if snapshot.IsUnder(dir, file) {
+			return why
+		}
+	}
+	return ""
+}
+
+// eachPinUnder visits the pins of a version whose cards lie in any of the folders.
+func eachPinUnder(version *snapshot.Snapshot, folders map[string]string, visit func(reader.ID, *rules.Pin)) error {
+	if len(folders) == 0 {
+		return nil
+	}
+	paths, err := version.ListedPins()
+	for _, path := range paths {
+		pin, err := version.Pins.Read(path)
+		if err != nil {
+			return err
+		}
+		if pin != nil && reasonFor(reader.ParseID(pin.CardPath).Path, folders) != "" {
+			visit(reader.ParseID(pin.CardPath), pin)
+		}
+	}
+	return err
+}
+
+// wasGuard reports whether a scan of the earlier version held the card that a pin records to that pin.
+func (d *Diff) wasGuard(pin *rules.Pin) bool {
+	id := reader.ParseID(pin.CardPath)
+	return d.Before.Pins.Path(id) == pin.Path && d.Before.Watches(id.Path)
+}
+
 // recoverEarlier describes by their pins the earlier cards that cannot be read: those that a filter has encrypted,
 // and those in a submodule whose earlier commit is not here. Else such a card could move away from its pin unseen.
 func (d *Diff) recoverEarlier(v *versions) error {
@@ -28,62 +79,37 @@ func (d *Diff) recoverEarlier(v *versions) error {
 			v.before[i] = asPinned(id, pin)
 		}
 	}
-	unseen, err := d.unseenEarlierCards()
-	v.before = append(v.before, unseen...)
-	return err
-}
-
-// unseenEarlierCards lists the pinned cards of the changed submodules of which only the present can be seen.
-func (d *Diff) unseenEarlierCards() ([]changes.Card, error) {
-	unseenNow, err := d.UnseenSubmodules()
-	if err != nil {
-		return nil, err
-	}
-	var dirs []string
+	seenOnlyNow := map[string]string{}
 	for path, change := range d.Changed {
-		if change.Submodule && unseenNow[path] == "" {
-			dirs = append(dirs, path)
+		if change.Submodule && d.UnseenSubmodules[path] == "" {
+			seenOnlyNow[path] = change.Why
 		}
 	}
-	if len(dirs) == 0 {
-		return nil, nil
-	}
-	pins, err := d.Before.ListedPins()
-	if err != nil {
-		return nil, err
-	}
-	var cards []changes.Card
-	for _, path := range pins {
-		pin, err := d.Before.Pins.Read(path)
-		if err != nil {
-			return nil, err
+	return eachPinUnder(d.Before, seenOnlyNow, func(id reader.ID, pin *rules.Pin) {
+		if d.wasGuard(pin) {
+			v.before = append(v.before, asPinned(id, pin))
 		}
-		if pin == nil {
-			continue
-		}
-		id := reader.ParseID(pin.CardPath)
-		inside := slices.ContainsFunc(dirs, func(dir string) bool { return snapshot.IsUnder(dir, id.Path) })
-		if inside && d.Before.Pins.Path(id) == path && d.Before.Target(id.Path).Interest != snapshot.NoInterest {
-			cards = append(cards, asPinned(id, pin))
-		}
-	}
-	return cards, nil
+	})
 }
 
-// possiblyMovedSubmodules returns the removed submodules if a new one is hidden, since it may be one of them.
-func (d *Diff) possiblyMovedSubmodules(hidden map[string]string) map[string]string {
+// findUnseen adds the pinned cards in a submodule that has changed and cannot be read. Their pins say where they are.
+// If a new submodule cannot be read, it may be any of the removed ones.
+func (r *Reach) findUnseen() error {
+	hidden := maps.Clone(r.UnseenSubmodules)
 	dirs := slices.Sorted(maps.Keys(hidden))
-	arrival := slices.IndexFunc(dirs, func(dir string) bool { return d.Changed[dir].Added })
-	if arrival < 0 {
-		return nil
-	}
-	moved := map[string]string{}
-	for path, change := range d.Changed {
-		if change.Submodule && change.Deleted {
-			moved[path] = "its submodule may have moved, and " + hidden[dirs[arrival]]
+	if arrival := slices.IndexFunc(dirs, func(dir string) bool { return r.Changed[dir].Added }); arrival >= 0 {
+		r.mayHaveMoved = map[string]string{}
+		for path, change := range r.Changed {
+			if change.Submodule && change.Deleted {
+				r.mayHaveMoved[path] = "its submodule may have moved, and " + hidden[dirs[arrival]]
+			}
 		}
+		maps.Copy(hidden, r.mayHaveMoved)
 	}
-	return moved
+	return eachPinUnder(r.Now, hidden, func(id reader.ID, _ *rules.Pin) {
+		r.Affected[id.Path] = true
+		r.Unseen[id.Path] = reasonFor(id.Path, hidden)
+	})
 }
 
 // findUnpinnedUnseen adds the cards whose pin the change deletes, and that lie where they cannot be read.
@@ -93,13 +119,10 @@ func (h *History) findUnpinnedUnseen() error {
 			continue
 		}
 		pin, err := h.Before.Pins.Read(path)
+		if pin != nil && h.wasGuard(pin) {
+			err = h.addIfUnpinnedUnseen(reader.ParseID(pin.CardPath))
+		}
 		if err != nil {
-			return err
-		}
-		if pin == nil || h.Before.Pins.Path(reader.ParseID(pin.CardPath)) != path {
-			continue
-		}
-		if err := h.addIfUnpinnedUnseen(reader.ParseID(pin.CardPath)); err != nil {
 			return err
 		}
 	}
@@ -108,12 +131,7 @@ func (h *History) findUnpinnedUnseen() error {
 
 func (h *History) addIfUnpinnedUnseen(id reader.ID) error {
 	why, err := source.Unseen(h.Now.Files, id.Path)
-	for dir, doubt := range h.mayHaveMoved {
-		if snapshot.IsUnder(dir, id.Path) {
-			why = doubt
-		}
-	}
-	if why == "" || h.Before.Target(id.Path).Interest == snapshot.NoInterest {
+	if why = cmp.Or(reasonFor(id.Path, h.mayHaveMoved), why); why == "" {
 		return err
 	}
 	kept, keptErr := h.Now.Pins.Of(id)

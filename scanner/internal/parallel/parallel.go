@@ -1,4 +1,4 @@
-// Package parallel spreads work over the cores.
+// Package parallel spreads work over the cores, and lets goroutines share what they have worked out.
 package parallel
 
 import (

@@ -3,7 +3,6 @@ package pinning
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"path"
 	"slices"
 
@@ -15,7 +14,7 @@ import (
 
 // hidingPlaces lists the files that may hold a card, and give a scan none: under a name or in a folder that scans
 // pass over, or in a text that cannot be parsed. It looks at every file, which only pruning can afford.
-func (p *pinner) hidingPlaces(ctx context.Context) (files []string, err error) {
+func (p *pinner) hidingPlaces() (files []string, err error) {
 	understood := map[string]bool{}
 	for _, w := range p.work {
 		understood[w.id.Path] = w.card == nil || w.card.Err() == nil
@@ -26,7 +25,7 @@ func (p *pinner) hidingPlaces(ctx context.Context) (files []string, err error) {
 		isPage := path.Ext(file) == ".md" // it only quotes a card
 		return isPage || understood[file] || policy.Config.MayBePin(file) || policy.IsPolicyFile(file)
 	}
-	err = p.disk.List(ctx, source.Query{Search: search}, func(file source.File) {
+	err = source.List(p.disk, source.Query{Search: search}, func(file source.File) {
 		if file.Matched {
 			files = append(files, file.Path)
 		}

@@ -84,7 +84,7 @@ type pinWork struct {
 func findWork(ctx context.Context, s *scan.Selection) (*pinner, error) {
 	p := &pinner{Selection: s, onDisk: s.Now, disk: s.Workspace.Disk(ctx), claims: map[string][]string{}}
 	if s.Scope.Staged {
-		p.onDisk = snapshot.New(ctx, p.disk, s.Now.Policy)
+		p.onDisk = snapshot.New(p.disk, s.Now.Policy)
 	}
 	err := scan.EachFile(ctx, s, func(t snapshot.Target, c snapshot.Contents) error {
 		p.unchecked = append(p.unchecked, c.DescribeUnchecked(p.Scope.Workdir.Show(t.Path))...)
@@ -239,7 +239,7 @@ func (p *pinner) write(w *pinWork, reason string, result *PinnedCard) error {
 		}
 	}
 
-	judge := scan.Judge{Now: p.Now, History: p.History, Workdir: p.Scope.Workdir}
+	judge := scan.Judge{Selection: p.Selection}
 	in, err := judge.Input(w.target, snapshot.Entry{ID: w.id, Card: w.card})
 	if err != nil {
 		return err

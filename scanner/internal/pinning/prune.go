@@ -47,7 +47,7 @@ func Prune(ctx context.Context, s *scan.Selection) ([]PrunedPin, error) {
 	for id, o := range snapshot.MatchPins(abandoned, elsewhere) {
 		renamedTo[o.Path] = id
 	}
-	places := sync.OnceValues(func() ([]string, error) { return p.hidingPlaces(ctx) })
+	places := sync.OnceValues(p.hidingPlaces)
 	var results []PrunedPin
 	for _, o := range abandoned {
 		result := PrunedPin{Pin: o.Path, Card: o.Card, MovedTo: movedTo[o.Path], Kept: whyKeep(s.Now, o)}

@@ -40,8 +40,12 @@ func family(path string) string {
 // importerIndex lists some source files by what they import.
 type importerIndex map[Key][]string
 
-func (p *Project) indexImporters(files []string) (importerIndex, error) {
-	imports, err := parallel.Map(p.ctx, files, p.ImportsOf)
+// indexImporters takes the result of a search for files.
+func (p *Project) indexImporters(files []string, err error) (importerIndex, error) {
+	if err != nil {
+		return nil, err
+	}
+	imports, err := parallel.Map(source.Context(p.files), files, p.ImportsOf)
 	index := importerIndex{}
 	for i, file := range files {
 		for _, imported := range imports[i].Files {
@@ -60,7 +64,7 @@ func (p *Project) importers(file string, folders []string) ([]string, error) {
 	key := Importers.About(file)
 	importers := slices.Clone(searched[key])
 	for _, dir := range folders {
-		near, err := p.importersAround(neighborhood{dir, family(file)})
+		near, err := p.importersNear(neighborhood{dir, family(file)})
 		if err != nil {
 			return nil, err
 		}
@@ -68,26 +72,6 @@ func (p *Project) importers(file string, folders []string) ([]string, error) {
 	}
 	slices.Sort(importers)
 	return slices.Compact(importers), nil
-}
-
-func (p *Project) importersAround(n neighborhood) (importerIndex, error) {
-	p.mu.Lock()
-	index, known := p.near[n]
-	p.mu.Unlock()
-	if known {
-		return index, nil
-	}
-	files, err := p.filesAround(n)
-	if err == nil {
-		index, err = p.indexImporters(files)
-	}
-	if err != nil {
-		return nil, err
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.near[n] = index
-	return index, nil
 }
 
 // filesAround takes only the project's own files, and follows no link to a folder.

@@ -3,12 +3,12 @@
 package project
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"sync"
 
 	"cardscan/rules/card"
+	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/source"
 )
 
@@ -18,15 +18,14 @@ type Project struct {
 	// Search lists the source files that hold a word of cards. It may be replaced before the first reading.
 	Search func() ([]string, error)
 
-	ctx           context.Context
 	files         source.Source
 	isOwn         func(path string) bool
 	hasSubmodules func() bool
 	importersOf   func() (importerIndex, error) // among the files that Search lists
+	importersNear func(neighborhood) (importerIndex, error)
 
 	mu         sync.Mutex
 	imports    map[string]Imports
-	near       map[neighborhood]importerIndex
 	unreadable map[string]bool
 }
 
@@ -41,21 +40,14 @@ type Reading struct {
 	*card.File
 	Inputs Inputs
 	Reads  []string // the other files that were read, in order
-	Serves []string // the files that build the cards which this one only serves
 }
 
 // New reads nothing yet. isOwn tells the project's own files from tests, generated and vendored code.
-func New(ctx context.Context, files source.Source, isOwn func(path string) bool) *Project {
-	p := &Project{
-		ctx: ctx, files: files, isOwn: isOwn,
-		imports: map[string]Imports{}, near: map[neighborhood]importerIndex{}, unreadable: map[string]bool{},
-	}
-	p.importersOf = sync.OnceValues(func() (importerIndex, error) {
-		searched, err := p.Search()
-		if err != nil {
-			return nil, err
-		}
-		return p.indexImporters(searched)
+func New(files source.Source, isOwn func(path string) bool) *Project {
+	p := &Project{files: files, isOwn: isOwn, imports: map[string]Imports{}, unreadable: map[string]bool{}}
+	p.importersOf = sync.OnceValues(func() (importerIndex, error) { return p.indexImporters(p.Search()) })
+	p.importersNear = parallel.MemoErr(func(n neighborhood) (importerIndex, error) {
+		return p.indexImporters(p.filesAround(n))
 	})
 	p.hasSubmodules = sync.OnceValue(func() bool {
 		exists, _ := source.Exists(files, ".gitmodules") // a failure shows again when a file is read
@@ -69,15 +61,10 @@ func (p *Project) Read(files source.Source, path string, data []byte) (Reading, 
 	v := p.newView(files, path)
 	trail, _ := source.Locate(files, path)
 	v.noteTrail(trail)
-	reading := read(path, data, v)
-	reading.Inputs = v.inputs()
+	file := card.Read(path, data, v)
 	delete(v.read, path)
-	reading.Reads = slices.Sorted(maps.Keys(v.read))
-	return reading, v.failure
+	return Reading{file, v.inputs(), slices.Sorted(maps.Keys(v.read))}, v.failure
 }
-
-// ReadAlone finds the cards of a source file that has no other file beside it.
-func ReadAlone(path string, data []byte) Reading { return read(path, data, nil) }
 
 // ImportsOf works out what a source file imports. A file that is missing or cannot be read imports nothing.
 func (p *Project) ImportsOf(path string) (Imports, error) {

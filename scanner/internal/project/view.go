@@ -121,11 +121,9 @@ func (v *view) Importers(file string) ([]string, error) {
 	for dir := file; dir != "."; {
 		dir = path.Dir(dir)
 		folders = append(folders, dir)
-	}
-	v.asked[Importers.About(file)] = true
-	for _, dir := range folders {
 		v.asked[Neighbors.About(dir)] = true
 	}
+	v.asked[Importers.About(file)] = true
 	importers, err := v.project.importers(file, folders)
 	v.fail(err)
 	return importers, err
@@ -138,7 +136,7 @@ func (v *view) noteTrail(trail []string) {
 			v.asked[Content.About(step)] = true
 		}
 	}
-	if isLinked(trail) {
+	if source.IsLinked(trail) {
 		v.asked[Below.About(trail[len(trail)-1])] = true
 	}
 }
@@ -163,9 +161,6 @@ func (v *view) isUnseen(name string) bool {
 	v.fail(err)
 	return why != ""
 }
-
-// isLinked reports whether a trail has more than the name itself and where it leads.
-func isLinked(trail []string) bool { return len(trail) > 2 }
 
 func isDotEnv(file string) bool {
 	name := strings.ToLower(path.Base(file))

@@ -48,13 +48,13 @@ func newRoot(t *testing.T) source.Source {
 	return source.NewDisk(t.Context(), repo.Root, repo)
 }
 
-func viewFor(t *testing.T, files source.Source, path string) *view {
-	return New(t.Context(), files, func(string) bool { return true }).newView(files, path)
+func viewFor(files source.Source, path string) *view {
+	return New(files, func(string) bool { return true }).newView(files, path)
 }
 
 func TestWhatAReaderMaySee(t *testing.T) {
 	files := newRoot(t)
-	v := viewFor(t, files, "app/main.py")
+	v := viewFor(files, "app/main.py")
 	for want, names := range map[string][]string{
 		"read":    {"app/texts.py", "app/../app/texts.py", "linked/texts.py", "app/kept_local.py"},
 		"missing": {"app/none.py", "app/sub", "app/local.py", "scratch/main.py", "node_modules/a/index.js"},
@@ -82,13 +82,13 @@ func TestWhatAReaderMaySee(t *testing.T) {
 	if v.failure != nil {
 		t.Error(v.failure)
 	}
-	if _, err := viewFor(t, files, "scratch/main.py").ReadFile("app/local.py"); err != nil {
+	if _, err := viewFor(files, "scratch/main.py").ReadFile("app/local.py"); err != nil {
 		t.Errorf("a file that git ignores does not see another: %v", err)
 	}
 }
 
 func TestAViewRecordsHitsMissesAndLinks(t *testing.T) {
-	v := viewFor(t, newRoot(t), "app/main.py")
+	v := viewFor(newRoot(t), "app/main.py")
 	_, _ = v.ReadFile("linked/texts.py")
 	_, _ = v.ReadFile("linked/new/none.py")
 	_, _ = v.ReadFile("lib/none.py")

@@ -53,14 +53,13 @@ func reviewOtherFiles(r *history.Reach, roles map[string]string, usedPins map[st
 			files = append(files, *file)
 		}
 	}
-	hidden, err := r.UnseenSubmodules()
-	for dir, why := range hidden {
+	for dir, why := range r.UnseenSubmodules {
 		if !r.Now.Policy.Config.ExcludesAll(dir) {
 			details := []string{safetext.Printable(snapshot.UnseenSubmodule(why).Why)}
 			files = append(files, FileChange{Path: dir, Role: "unchecked", Change: wasChanged, Details: details})
 		}
 	}
-	return files, err
+	return files, nil
 }
 
 // reviewOtherFile returns nil if the file is the same on both sides, or is not the pin that it seemed to be.

@@ -146,7 +146,7 @@ func readCode(ctx context.Context, in Inputs, name, revision string, data []byte
 		return nil, err
 	}
 	defer w.Close()
-	version := snapshot.New(ctx, files, cmp.Or(w.ConfigIn(files, policy.Options{}), policy.FromConfig(config.Default())))
+	version := snapshot.New(files, cmp.Or(w.ConfigIn(files, policy.Options{}), policy.FromConfig(config.Default())))
 	reading, err := version.ReadCode(version.Target(path), data)
 	return reading.File, err
 }

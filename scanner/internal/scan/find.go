@@ -9,18 +9,16 @@ import (
 	"slices"
 
 	"cardscan/rules/card"
-	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
-	"cardscan/scanner/internal/workdir"
 )
 
 // Find lists the files that a selection looks at, in order of path.
 func Find(ctx context.Context, s *Selection) ([]snapshot.Target, error) {
 	seen := map[string]bool{}
 	var targets []snapshot.Target
-	err := offerTargets(ctx, s.Now, s.Scope, s.History, func(t snapshot.Target) {
+	err := s.offerTargets(ctx, func(t snapshot.Target) {
 		if !seen[t.Path] {
 			seen[t.Path] = true
 			targets = append(targets, t)
@@ -36,34 +34,32 @@ func Find(ctx context.Context, s *Selection) ([]snapshot.Target, error) {
 	return s.Now.WithoutLinkTargets(targets)
 }
 
-func offerTargets(
-	ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, offer func(snapshot.Target),
-) error {
+func (s *Selection) offerTargets(ctx context.Context, offer func(snapshot.Target)) error {
+	scope, h := s.Scope, s.History
 	for _, t := range scope.Named {
 		if !scope.OnlyAffected() || scope.Alone || h.Affected[t.Path] {
 			offer(t)
 		}
 	}
 	if h != nil {
-		if err := findAffected(now, scope, h, offer); err != nil || scope.OnlyAffected() {
+		if err := s.findAffected(offer); err != nil || scope.OnlyAffected() {
 			return err
 		}
 	}
 	for _, dir := range scope.Outside {
-		if err := findOutside(ctx, now, scope.Workdir, dir, offer); err != nil {
+		if err := s.findOutside(ctx, dir, offer); err != nil {
 			return err
 		}
 	}
 	if scope.Listing == nil {
 		return nil
 	}
-	return findListed(ctx, now, scope, offer)
+	return s.findListed(ctx, offer)
 }
 
 // findAffected follows a card that the change moves out of the scope, too: nothing else would look at it.
-func findAffected(
-	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, offer func(snapshot.Target),
-) error {
+func (s *Selection) findAffected(offer func(snapshot.Target)) error {
+	now, scope, h := s.Now, s.Scope, s.History
 	for _, file := range slices.Sorted(maps.Keys(h.Affected)) {
 		if !scope.Holds(file) && !h.LeftScope[file] && !slices.ContainsFunc(h.Fed[file], scope.Selects) {
 			continue
@@ -84,18 +80,15 @@ func findAffected(
 }
 
 // findListed offers the cards that are known by their name, their content or their pin.
-func findListed(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, offer func(snapshot.Target)) error {
-	files, err := scope.Listing()
-	if err != nil {
-		return err
-	}
-	unlisted, err := unlistedCodePins(ctx, now, scope)
-	if err != nil {
-		return err
-	}
+func (s *Selection) findListed(ctx context.Context, offer func(snapshot.Target)) error {
+	now, scope := s.Now, s.Scope
 	pins := map[string]bool{} // those for which no card has been found yet
-	for _, pin := range unlisted {
-		pins[pin] = true
+	files, err := scope.Listing()
+	if err == nil && now.ChecksCode() {
+		err = s.addUnlistedCodePins(ctx, pins, files)
+	}
+	if err != nil {
+		return err
 	}
 	for _, file := range files {
 		if now.Policy.Config.MayBePin(file.Path) {
@@ -132,17 +125,16 @@ func findListed(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Sco
 }
 
 // findOutside looks into a folder that is not under the root. Its cards have no pins.
-func findOutside(
-	ctx context.Context, now *snapshot.Snapshot, paths workdir.Paths, dir string, offer func(snapshot.Target),
-) error {
+func (s *Selection) findOutside(ctx context.Context, dir string, offer func(snapshot.Target)) error {
+	now, paths := s.Now, s.Scope.Workdir
 	prefix, _ := paths.FromRoot(dir)
-	folder := snapshot.New(ctx, source.NewDisk(ctx, dir, nil), now.Policy)
+	folder := snapshot.New(source.NewDisk(ctx, dir, nil), now.Policy)
 	query := source.Query{
 		Suffixes: now.DocumentSuffixes(),
 		Search:   folder.Search(func(string) bool { return true }),
 		Prune:    func(name string) bool { return now.Policy.Config.ExcludesAll(path.Join(prefix, name)) },
 	}
-	return folder.Files.List(ctx, query, func(file source.File) {
+	return source.List(folder.Files, query, func(file source.File) {
 		name, inside := paths.FromRoot(filepath.Join(dir, file.Path))
 		t := now.Target(name)
 		if !inside { // else the folder holds the root

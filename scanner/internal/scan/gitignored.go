@@ -13,15 +13,12 @@ import (
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
-	"cardscan/scanner/internal/workspace"
 )
 
 // addIgnoredPins lays the pins of changed and fed files that git ignores over the index, and over the earlier version.
 // Such a pin can never be staged, so without this the hook would take its card for one with no pin.
-func addIgnoredPins(
-	ctx context.Context, w *workspace.Workspace, index *snapshot.Snapshot, pending *history.Pending, fed feeds.Fed,
-) (*snapshot.Snapshot, error) {
-	disk := w.Disk(ctx)
+func (s *Selection) addIgnoredPins(ctx context.Context, pending *history.Pending, fed feeds.Fed) error {
+	index, disk := s.Now, s.Workspace.Disk(ctx)
 	onDisk := pins.NewStore(disk, index.Policy.Config)
 	var unstaged []string
 	changed := map[string]bool{}
@@ -31,7 +28,7 @@ func addIgnoredPins(
 	for _, file := range slices.AppendSeq(slices.Collect(maps.Keys(changed)), maps.Keys(fed)) {
 		paths, err := snapshot.PinPaths(onDisk, index.Target(file))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, path := range paths {
 			if existsOnlyIn(disk, index.Files, path) {
@@ -39,13 +36,9 @@ func addIgnoredPins(
 			}
 		}
 	}
-	if len(unstaged) == 0 {
-		return index, nil
-	}
-	slices.Sort(unstaged)
-	ignored, err := w.Repo.Ignored(ctx, slices.Compact(unstaged))
+	ignored, err := s.Workspace.Repo.Ignored(ctx, unstaged)
 	if err != nil || len(ignored) == 0 {
-		return index, err
+		return err
 	}
 	files := map[string][]byte{}
 	for _, path := range ignored {
@@ -53,10 +46,10 @@ func addIgnoredPins(
 			files[path], _ = source.Read(disk, path, pin.MaxSize) // an empty pin blocks, as a broken one should
 		}
 	}
-	pending.Before = source.Overlay(source.Memory(files), pending.Before)
-	overlaid := snapshot.New(ctx, source.Overlay(source.Memory(files), index.Files), index.Policy)
-	overlaid.IgnoredPins = slices.Compact(slices.Sorted(slices.Values(append(ignored, index.IgnoredPins...))))
-	return overlaid, nil
+	pending.Before = source.Overlay(files, pending.Before)
+	s.Now = snapshot.New(source.Overlay(files, index.Files), index.Policy)
+	s.Now.IgnoredPins = slices.Compact(slices.Sorted(slices.Values(append(ignored, index.IgnoredPins...))))
+	return nil
 }
 
 // existsOnlyIn takes an error for "no": the scan meets it again when it reads the pin.
@@ -69,51 +62,36 @@ func existsOnlyIn(disk, index source.Source, path string) bool {
 	return !inIndex && err == nil
 }
 
-// unlistedCodePins finds the pins of cards in code that git does not list: it ignores them, or their folder is a link.
-// Only its pin tells that such a card is to be checked.
-func unlistedCodePins(ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope) ([]string, error) {
-	isThere := func(dir string) bool { return source.IsFolder(now.Files, dir) }
-	if !now.ChecksCode() || !slices.ContainsFunc(now.Policy.Config.PinFolders(), isThere) {
-		return nil, nil
-	}
-	p := now.Policy
-	listed, err := scope.Listing()
-	if err != nil {
-		return nil, err
-	}
-	known := map[string]bool{}
-	for _, file := range listed {
-		known[file.Path] = true
-	}
-	var unlisted []string
+// addUnlistedCodePins adds the pins of cards in code that git does not list: it ignores them, or their folder is
+// a link. Only its pin tells that such a card is to be checked.
+func (s *Selection) addUnlistedCodePins(ctx context.Context, pins map[string]bool, listed []source.File) error {
+	p := s.Now.Policy
 	for _, dir := range p.Config.PinFolders() {
 		holdsCard := func(file source.File) bool { return snapshot.IsUnder(dir, file.Path) && p.IsCard(file.Path) }
-		if !isThere(dir) || slices.ContainsFunc(listed, holdsCard) { // that may be all the sources
+		if !source.IsFolder(s.Now.Files, dir) || slices.ContainsFunc(listed, holdsCard) { // that may be all the sources
 			continue
 		}
-		target, err := snapshot.Destination(now.Files, dir)
+		target, err := snapshot.Destination(s.Now.Files, dir)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		folder := source.NewDisk(ctx, filepath.Join(scope.Workdir.Root, filepath.FromSlash(target)), nil)
-		err = folder.List(ctx, source.Query{}, func(file source.File) {
-			if pin := dir + "/" + file.Path; !known[pin] && p.Config.MayBeCodePin(pin) {
-				unlisted = append(unlisted, pin)
+		folder := source.NewDisk(ctx, filepath.Join(s.Scope.Workdir.Root, filepath.FromSlash(target)), nil)
+		err = source.List(folder, source.Query{}, func(file source.File) {
+			if pin := dir + "/" + file.Path; p.Config.MayBeCodePin(pin) {
+				pins[pin] = true
 			}
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return unlisted, nil
+	return nil
 }
 
 // gitIgnoredPins finds the pins of the cards that git ignores, and that CI and other clones therefore never see.
-func gitIgnoredPins(
-	ctx context.Context, now *snapshot.Snapshot, scope *snapshot.Scope, repo *source.Repo, cards []analysis.Summary,
-) ([]string, error) {
-	if scope.Listing == nil || repo == nil {
-		return now.IgnoredPins, nil
+func (s *Selection) gitIgnoredPins(ctx context.Context, cards []analysis.Summary) ([]string, error) {
+	if s.Scope.Listing == nil || s.Workspace.Repo == nil {
+		return s.Now.IgnoredPins, nil
 	}
 	unlisted := map[string]bool{}
 	for _, card := range cards {
@@ -121,7 +99,7 @@ func gitIgnoredPins(
 			unlisted[card.PinPath] = true
 		}
 	}
-	listed, err := scope.Listing()
+	listed, err := s.Scope.Listing()
 	for _, file := range listed {
 		delete(unlisted, file.Path)
 	}
@@ -130,8 +108,8 @@ func gitIgnoredPins(
 	}
 	var paths []string
 	for path := range unlisted {
-		paths = append(paths, source.Unlinked(now.Files, path))
+		paths = append(paths, source.Unlinked(s.Now.Files, path))
 	}
 	slices.Sort(paths)
-	return repo.Ignored(ctx, paths)
+	return s.Workspace.Repo.Ignored(ctx, paths)
 }

@@ -10,13 +10,13 @@ import (
 
 // headStart judges the JSON cards of a whole scan while files are still being listed, since listing uses one core.
 // It returns a function that stops it, and gives the files that it has judged, by path.
-func headStart(judge Judge, scope *snapshot.Scope) (stop func() map[string]judged) {
-	if !scope.Whole || judge.History != nil || len(scope.Named) > 0 {
+func (j Judge) headStart() (stop func() map[string]judged) {
+	if !j.Scope.Whole || j.History != nil || len(j.Scope.Named) > 0 {
 		return func() map[string]judged { return nil }
 	}
 	const mostWaiting = 1 << 14
 	waiting, stopped := make(chan string, mostWaiting), make(chan struct{})
-	scope.OnListed = func(file source.File) {
+	j.Scope.OnListed = func(file source.File) {
 		if !file.Link && reader.IsJSON(file.Path) {
 			select {
 			case waiting <- file.Path:
@@ -32,8 +32,8 @@ func headStart(judge Judge, scope *snapshot.Scope) (stop func() map[string]judge
 			case <-stopped:
 				return
 			case path := <-waiting:
-				if t := judge.Now.Target(path); t.Interest == snapshot.CardFile {
-					if file, err := judge.file(t); err == nil { // an error shows again when it is the file's turn
+				if t := j.Now.Target(path); t.Interest == snapshot.CardFile {
+					if file, err := j.file(t); err == nil { // an error shows again when it is the file's turn
 						done[path] = file
 					}
 				}

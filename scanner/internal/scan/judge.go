@@ -6,13 +6,10 @@ import (
 
 	"cardscan/rules"
 	"cardscan/rules/analysis"
-	"cardscan/rules/card"
 	"cardscan/scanner/internal/config"
-	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
-	"cardscan/scanner/internal/workdir"
 )
 
 // Outcome is all that is kept of a card once it is judged, or of another file that has findings.
@@ -22,20 +19,13 @@ type Outcome struct {
 
 	// The rest is zero for a file that is not a card.
 	summary    analysis.Summary
-	generation string
-	language   string
-	line       int
-	digest     string
-	outline    *Outline
-	notChecked NotChecked
-	reads      []string
-	claims     []card.TestedClaim
+	card       CardResult // but for what the summary has
 	Unreadable bool
 	Agent      policy.Agent // only where there is a baseline
 }
 
 // IsCard tells a card from another file that has findings.
-func (o *Outcome) IsCard() bool { return o.generation != "" }
+func (o *Outcome) IsCard() bool { return o.card.Generation != "" }
 
 // judged is what one file adds to a scan.
 type judged struct {
@@ -56,9 +46,7 @@ func (all judged) cards() []analysis.Summary {
 
 // Judge runs the rules on single cards.
 type Judge struct {
-	Now     *snapshot.Snapshot
-	History *history.History // may be nil
-	Workdir workdir.Paths
+	*Selection
 	Options Options
 
 	moved  map[string]snapshot.Orphan // by card id, the pins that cards have left behind in earlier commits
@@ -91,9 +79,9 @@ func (j Judge) file(t snapshot.Target) (judged, error) {
 		}
 		in.InTree = true
 		o := j.Card(e.ID, in)
-		o.reads = c.Reads
+		o.card.Reads = c.Reads
 		if t.Live != nil {
-			o.claims = t.Live.Claims
+			o.card.Claims = t.Live.Claims
 		}
 		result.outcomes = append(result.outcomes, o)
 	}
@@ -121,13 +109,13 @@ func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in analysis.Input, er
 		return in, err
 	}
 	if in.Pin == nil && t.Live != nil && t.Live.PinnedWith != "" {
-		other, _ := j.Workdir.FromRoot(t.Live.PinnedWith)
+		other, _ := j.Scope.Workdir.FromRoot(t.Live.PinnedWith)
 		if in.Pin, err = j.pinOf(reader.ID{Path: other}); err != nil {
 			return in, err
 		}
 	}
 	if in.Pin != nil || j.History != nil {
-		in.ShownAs = j.Workdir.Local(t.Path)
+		in.ShownAs = j.Scope.Workdir.Local(t.Path)
 	}
 	if twin := config.TwinOf(t.Local); twin != "" {
 		if in.Twin, err = reader.JSON(t.Files, twin); err != nil {
@@ -184,9 +172,10 @@ func (j Judge) Card(id reader.ID, in analysis.Input) *Outcome {
 	in.Floor = filter.Floor()
 	in.Ignored = filter.Ignores
 
-	o := &Outcome{ID: id, generation: card.Generation(), language: card.Language(), line: cmp.Or(card.Line(), 1)}
-	o.notChecked = NotCheckedIn(card)
-	o.Unreadable = card.Err() != nil && !card.IsCard()
+	o := &Outcome{ID: id, Unreadable: card.Err() != nil && !card.IsCard(), card: CardResult{
+		Path: id.Path, Generation: card.Generation(), Language: card.Language(), Line: cmp.Or(card.Line(), 1),
+		NotChecked: NotCheckedIn(card),
+	}}
 	if p.UsesBaseline() {
 		o.Agent = snapshot.AgentOf(card)
 		filter.SkipsBaseline = j.Now.IsSuccessor(p.Baseline, id, o.Agent)
@@ -199,8 +188,8 @@ func (j Judge) Card(id reader.ID, in analysis.Input) *Outcome {
 		}
 	}
 	if j.Options.Digests {
-		o.digest = card.Digest()
-		o.outline = outlineOf(card)
+		o.card.Digest = card.Digest()
+		o.card.Outline = outlineOf(card)
 	}
 	return o
 }

@@ -12,10 +12,8 @@ import (
 
 // holdToOldPins judges again the cards that have moved away from their pins, and notes in the orphans where they went.
 // Without it, a scan that has no earlier version would take such a card for a new one.
-func holdToOldPins(
-	ctx context.Context, judge Judge, scope *snapshot.Scope, all judged, orphans []snapshot.Orphan,
-) (_ judged, err error) {
-	now := judge.Now
+func (j Judge) holdToOldPins(ctx context.Context, all judged, orphans []snapshot.Orphan) (_ judged, err error) {
+	now, scope := j.Now, j.Scope
 	if scope.SeesAll() && len(orphans) == 0 {
 		return all, nil
 	}
@@ -25,13 +23,13 @@ func holdToOldPins(
 			unpinned = append(unpinned, o.ID)
 		}
 	}
-	if judge.moved, err = findMoved(now, scope, unpinned, orphans); len(judge.moved) == 0 {
+	if j.moved, err = j.findMoved(unpinned, orphans); len(j.moved) == 0 {
 		return all, err
 	}
-	judge.Options.Progress = nil
+	j.Options.Progress = nil
 	movedTo, isAgain := map[string]string{}, map[string]bool{}
 	var targets []snapshot.Target
-	for id, o := range judge.moved {
+	for id, o := range j.moved {
 		movedTo[o.Path] = id
 		if file := reader.ParseID(id).Path; !isAgain[file] {
 			isAgain[file] = true
@@ -45,7 +43,7 @@ func holdToOldPins(
 	for i, o := range orphans {
 		orphans[i].MovedTo = movedTo[o.Path]
 	}
-	again, err := judgeFiles(ctx, judge, targets, nil)
+	again, err := j.files(ctx, targets, nil)
 	all.outcomes = slices.DeleteFunc(all.outcomes, func(o *Outcome) bool { return isAgain[o.ID.Path] })
 	all.unchecked = slices.DeleteFunc(all.unchecked, func(file analysis.UncheckedFile) bool { return isAgain[file.Path] })
 	all.outcomes, all.unchecked = append(all.outcomes, again.outcomes...), append(all.unchecked, again.unchecked...)
@@ -55,9 +53,8 @@ func holdToOldPins(
 
 // findMoved gives the old pin of each card that has left one behind, by the card's id.
 // orphans are those in the scope. A part of the root looks for others only if it has a card that may need one.
-func findMoved(
-	now *snapshot.Snapshot, scope *snapshot.Scope, unpinned []reader.ID, orphans []snapshot.Orphan,
-) (_ map[string]snapshot.Orphan, err error) {
+func (j Judge) findMoved(unpinned []reader.ID, orphans []snapshot.Orphan) (_ map[string]snapshot.Orphan, err error) {
+	now, scope := j.Now, j.Scope
 	if !scope.SeesAll() {
 		if len(unpinned) == 0 {
 			return nil, nil

@@ -7,15 +7,13 @@ import (
 
 	"cardscan/rules"
 	"cardscan/rules/card"
-	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/snapshot"
 )
 
 // notes names the checks that were asked for and had nothing to work on, as after a typing mistake.
-func notes(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome) []string {
-	notes := slices.Concat(
-		idleKeySets(now, scope, outcomes), namedWithoutCard(now, scope, outcomes), untestedClaims(outcomes),
-	)
+func (s *Selection) notes(outcomes []*Outcome) []string {
+	scope, h := s.Scope, s.History
+	notes := slices.Concat(s.idleKeySets(outcomes), s.namedWithoutCard(outcomes), untestedClaims(outcomes))
 	for _, why := range slices.Sorted(maps.Values(scope.Unseen)) {
 		notes = append(notes, why+CardsNotChecked)
 	}
@@ -33,7 +31,7 @@ func notes(now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, ou
 func untestedClaims(outcomes []*Outcome) []string {
 	untested, all := 0, 0
 	for _, o := range outcomes {
-		for _, claim := range o.claims {
+		for _, claim := range o.card.Claims {
 			all++
 			if claim.Outcome == card.ClaimNotChecked {
 				untested++
@@ -46,9 +44,9 @@ func untestedClaims(outcomes []*Outcome) []string {
 	return []string{fmt.Sprintf("the probe could not check %d of %d claims", untested, all)}
 }
 
-func idleKeySets(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outcome) []string {
-	c := now.Policy.Config
-	if len(c.Keys) == 0 || !scope.SeesAll() {
+func (s *Selection) idleKeySets(outcomes []*Outcome) []string {
+	c := s.Now.Policy.Config
+	if len(c.Keys) == 0 || !s.Scope.SeesAll() {
 		return nil
 	}
 	matched := map[int]bool{}
@@ -62,7 +60,7 @@ func idleKeySets(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outc
 	var notes []string
 	for i, set := range c.Keys {
 		if !matched[i] {
-			place := fmt.Sprintf("%s:%d", scope.Workdir.Show(set.File), set.Line)
+			place := fmt.Sprintf("%s:%d", s.Scope.Workdir.Show(set.File), set.Line)
 			notes = append(notes, place+": this entry of keys matches no card, so it verifies nothing")
 		}
 	}
@@ -70,22 +68,22 @@ func idleKeySets(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outc
 }
 
 // namedWithoutCard names the source files that the user gave, and in which nothing was found.
-func namedWithoutCard(now *snapshot.Snapshot, scope *snapshot.Scope, outcomes []*Outcome) []string {
-	if scope.Alone || scope.OnlyAffected() || len(scope.Named) == 0 {
+func (s *Selection) namedWithoutCard(outcomes []*Outcome) []string {
+	if s.Scope.Alone || s.Scope.OnlyAffected() || len(s.Scope.Named) == 0 {
 		return nil
 	}
 	judged := map[string]bool{}
 	for _, o := range outcomes {
 		judged[o.ID.Path] = true
-		for _, file := range o.reads {
-			end, _ := snapshot.Destination(now.Files, file) // it has just been read
+		for _, file := range o.card.Reads {
+			end, _ := snapshot.Destination(s.Now.Files, file) // it has just been read
 			judged[file], judged[end] = true, true
 		}
 	}
 	var notes []string
-	for _, t := range scope.Named {
+	for _, t := range s.Scope.Named {
 		if !judged[t.Path] {
-			notes = append(notes, "no card was found in "+scope.Workdir.Show(t.Path))
+			notes = append(notes, "no card was found in "+s.Scope.Workdir.Show(t.Path))
 		}
 	}
 	return notes

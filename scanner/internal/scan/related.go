@@ -36,7 +36,7 @@ func withRelated(ctx context.Context, now *snapshot.Snapshot, targets []snapshot
 			inputs[targets[i].Path] = false
 		}
 	}
-	fed, err := cardsThatRead(ctx, now, slices.Collect(maps.Keys(inputs)))
+	fed, err := cardsThatRead(now, slices.Collect(maps.Keys(inputs)))
 	for file, causes := range fed {
 		related[file] = true
 		for _, input := range causes {
@@ -55,12 +55,12 @@ func withRelated(ctx context.Context, now *snapshot.Snapshot, targets []snapshot
 
 func relationOf(now *snapshot.Snapshot, t snapshot.Target) (relation, error) {
 	isSource := card.IsSource(t.Path)
-	if t.InMemory || !filepath.IsLocal(t.Path) || !isSource && (!t.IsNamed() || now.Policy.IsCard(t.Path)) {
+	if t.InMemory || !filepath.IsLocal(t.Path) || !isSource && (!t.Named || now.Policy.IsCard(t.Path)) {
 		return relation{}, nil
 	}
 	c, err := now.Read(t)
 	if isSource || len(c.Checked) != 1 || err != nil {
-		return relation{c.Serves, t.IsNamed() && len(c.Checked)+len(c.Lost)+len(c.Serves) == 0}, err
+		return relation{c.Serves, t.Named && len(c.Checked)+len(c.Lost)+len(c.Serves) == 0}, err
 	}
 	content := c.Checked[0].Card
 	mayBeBrokenCard := content.Err() != nil && reader.IsJSON(t.Path)
@@ -68,11 +68,11 @@ func relationOf(now *snapshot.Snapshot, t snapshot.Target) (relation, error) {
 	return relation{mayBeInput: !content.IsCard() && !mayBeBrokenCard && pin == nil}, err
 }
 
-func cardsThatRead(ctx context.Context, now *snapshot.Snapshot, files []string) (feeds.Fed, error) {
+func cardsThatRead(now *snapshot.Snapshot, files []string) (feeds.Fed, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
-	graph, err := feeds.Build(ctx, now)
+	graph, err := feeds.Build(now)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +80,6 @@ func cardsThatRead(ctx context.Context, now *snapshot.Snapshot, files []string) 
 	for _, file := range files {
 		changes = append(changes, source.Change{Path: file})
 	}
-	fed, _, err := graph.Follow(ctx, changes, now)
+	fed, _, err := graph.Follow(changes, now)
 	return fed, err
 }

@@ -67,11 +67,7 @@ func outlineOf(card *rules.Card) *Outline {
 }
 
 // Omission counts the findings past the 100 that one rule shows for one card.
-type Omission struct {
-	Path, Rule string
-	Severity   rules.Severity
-	Count      int
-}
+type Omission = policy.Omission
 
 // Local returns a path of the result as it is reached from Options.Dir.
 func (r *Result) Local(path string) string { return snapshot.LocalPath(r.paths, path) }
@@ -81,7 +77,15 @@ func Collect(r *Result, outcomes []*Outcome) {
 	r.Cards = slices.Grow(r.Cards, len(outcomes))
 	r.Findings = slices.Grow(r.Findings, CountFindings(outcomes))
 	for _, o := range outcomes {
-		r.add(o)
+		if o.IsCard() {
+			card := o.card
+			card.ID, card.Pin, card.Signature = o.summary.ID, o.summary.Pin, o.summary.Signature
+			r.Cards = append(r.Cards, card)
+		}
+		r.Findings = append(r.Findings, o.Findings...)
+		r.Omitted = append(r.Omitted, o.Omitted...)
+		r.Ignored += o.Ignored
+		r.Baselined += o.Baselined
 	}
 	slices.SortStableFunc(r.Findings, policy.CompareFindings)
 	switch {
@@ -92,23 +96,6 @@ func Collect(r *Result, outcomes []*Outcome) {
 	default:
 		r.Verdict = Pass
 	}
-}
-
-func (r *Result) add(o *Outcome) {
-	if o.IsCard() {
-		r.Cards = append(r.Cards, CardResult{
-			Path: o.ID.Path, Generation: o.generation, Digest: o.digest,
-			Pin: o.summary.Pin, Signature: o.summary.Signature,
-			ID: o.summary.ID, Language: o.language, Line: o.line, Outline: o.outline,
-			NotChecked: o.notChecked, Reads: o.reads, Claims: o.claims,
-		})
-	}
-	r.Findings = append(r.Findings, o.Findings...)
-	for _, omission := range o.Omitted {
-		r.Omitted = append(r.Omitted, Omission(omission))
-	}
-	r.Ignored += o.Ignored
-	r.Baselined += o.Baselined
 }
 
 // Blocks reports whether a finding fails the scan.

@@ -32,32 +32,32 @@ func Run(ctx context.Context, s *Selection, options Options) (*Result, error) {
 	}
 	p := s.Now.Policy
 	result := &Result{Block: p.Block, Rules: p.Config.Rules.Rules(), paths: s.Scope.Workdir}
-	result.Notes = notes(s.Now, s.Scope, s.History, outcomes)
+	result.Notes = s.notes(outcomes)
 	Collect(result, outcomes)
 	return result, nil
 }
 
 // Outcomes judges the selected cards, alone and together. The outcomes are in order of path.
 func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, error) {
-	judge := Judge{Now: s.Now, History: s.History, Workdir: s.Scope.Workdir, Options: options}
-	stop := headStart(judge, s.Scope)
+	judge := Judge{Selection: s, Options: options}
+	stop := judge.headStart()
 	targets, err := Find(ctx, s)
 	ready := stop()
 	if err != nil {
 		return nil, err
 	}
-	all, err := judgeFiles(ctx, judge, targets, ready)
+	all, err := judge.files(ctx, targets, ready)
 	if err != nil {
 		return nil, err
 	}
-	orphans, err := orphanPins(s.Now, s.Scope, s.History, all.cards())
+	orphans, err := s.orphanPins(all.cards())
 	if err == nil && !s.Scope.Alone && options.Pinned == nil {
-		all, err = holdToOldPins(ctx, judge, s.Scope, all, orphans)
+		all, err = judge.holdToOldPins(ctx, all, orphans)
 	}
 	if err != nil {
 		return nil, err
 	}
-	tree, err := describeTree(ctx, s, all, options.Pinned != nil)
+	tree, err := s.describeTree(ctx, all, options.Pinned != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 	outcomes := JudgeTree(s.Now.Policy, tree, all.outcomes)
 	// Which ignores are idle is known only now. Reporting them may put an ignore of CARD-031 to use, so those come last.
 	for _, last := range [...]bool{false, true} {
-		idle := slices.DeleteFunc(idleIgnores(s.Now, s.Scope, s.History, outcomes), func(ignore analysis.IdleIgnore) bool {
+		idle := slices.DeleteFunc(s.idleIgnores(outcomes), func(ignore analysis.IdleIgnore) bool {
 			return (ignore.Rule == stalePolicyRule) != last
 		})
 		if len(idle) > 0 {
@@ -77,18 +77,16 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 	return outcomes, ctx.Err()
 }
 
-// judgeFiles judges the targets. It takes those that are already judged from ready.
-func judgeFiles(
-	ctx context.Context, judge Judge, targets []snapshot.Target, ready map[string]judged,
-) (all judged, err error) {
+// files judges the targets. It takes those that are already judged from ready.
+func (j Judge) files(ctx context.Context, targets []snapshot.Target, ready map[string]judged) (all judged, err error) {
 	var done atomic.Int64
 	files, err := parallel.Map(ctx, targets, func(t snapshot.Target) (_ judged, err error) {
 		file, isReady := ready[t.Path]
 		if !isReady {
-			file, err = judge.file(t)
+			file, err = j.file(t)
 		}
-		if judge.Options.Progress != nil {
-			judge.Options.Progress(int(done.Add(int64(len(file.outcomes)))))
+		if j.Options.Progress != nil {
+			j.Options.Progress(int(done.Add(int64(len(file.outcomes)))))
 		}
 		return file, err
 	})
@@ -102,7 +100,7 @@ func judgeFiles(
 
 func sortOutcomes(outcomes []*Outcome) {
 	slices.SortFunc(outcomes, func(a, b *Outcome) int {
-		return cmp.Or(cmp.Compare(a.ID.Path, b.ID.Path), cmp.Compare(a.line, b.line), cmp.Compare(a.ID.Anchor, b.ID.Anchor))
+		return cmp.Or(cmp.Compare(a.ID.Path, b.ID.Path), a.card.Line-b.card.Line, cmp.Compare(a.ID.Anchor, b.ID.Anchor))
 	})
 }
 

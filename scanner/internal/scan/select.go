@@ -24,8 +24,6 @@ type Selection struct {
 	Now       *snapshot.Snapshot // the version under review
 	Scope     *snapshot.Scope
 	History   *history.History // nil if there is no earlier version to compare with
-
-	index *source.Index // nil unless the index is under review
 }
 
 // Select opens the disk or the index, loads the policy and works out what has changed.
@@ -51,31 +49,31 @@ func SelectIn(
 	if err != nil {
 		return nil, err
 	}
-	s := &Selection{Workspace: w, Now: snapshot.New(ctx, files, p)}
-	if change != nil && change.Index != nil {
-		s.index = change.Index
-		if s.Now, err = addIgnoredPins(ctx, w, s.Now, change, nil); err != nil {
+	s := &Selection{Workspace: w, Now: snapshot.New(files, p)}
+	inIndex := change != nil && change.Index != nil
+	if inIndex {
+		if err := s.addIgnoredPins(ctx, change, nil); err != nil {
 			return nil, err
 		}
 	}
-	if s.Scope, err = snapshot.ResolveScope(ctx, r.Args, w.Paths, s.Now); err != nil {
+	if s.Scope, err = snapshot.ResolveScope(r.Args, w.Paths, s.Now); err != nil {
 		return nil, err
 	}
-	if s.index == nil { // the index has a cheap listing of its JSON files
-		snapshot.PlanListing(ctx, s.Now, s.Scope, change != nil)
+	if !inIndex { // the index has a cheap listing of its JSON files
+		snapshot.PlanListing(s.Now, s.Scope, change != nil)
 	}
 	if change == nil {
 		return s, nil
 	}
-	if s.History, err = history.Trace(ctx, w, change, s.Now, s.Scope, r.Policy); err != nil {
+	if s.History, err = history.Trace(w, change, s.Now, s.Scope, r.Policy); err != nil {
 		return nil, err
 	}
-	if s.index == nil || len(s.History.Fed) == 0 {
+	if !inIndex || len(s.History.Fed) == 0 {
 		return s, nil
 	}
 	// Only now is it known which unchanged cards the change feeds. If git ignores one's pin, the trace lacked it.
-	if s.Now, err = addIgnoredPins(ctx, w, s.Now, change, s.History.Fed); err == nil && s.Now != s.History.Now {
-		s.History, err = history.Trace(ctx, w, change, s.Now, s.Scope, r.Policy)
+	if err = s.addIgnoredPins(ctx, change, s.History.Fed); err == nil && s.Now != s.History.Now {
+		s.History, err = history.Trace(w, change, s.Now, s.Scope, r.Policy)
 	}
 	return s, err
 }

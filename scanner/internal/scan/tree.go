@@ -9,17 +9,16 @@ import (
 
 	"cardscan/rules/analysis"
 	"cardscan/scanner/internal/config"
-	"cardscan/scanner/internal/history"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 	"cardscan/scanner/internal/source"
 )
 
 // describeTree gathers what the rules about several cards read. namedPin says that the user has given the pin.
-func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) (tree analysis.Tree, err error) {
+func (s *Selection) describeTree(ctx context.Context, all judged, namedPin bool) (tree analysis.Tree, err error) {
 	now, scope, h := s.Now, s.Scope, s.History
 	tree.Cards = all.cards()
-	tree.Mistakes = configWarnings(now, scope, h, tree.Cards)
+	tree.Mistakes = s.configWarnings(tree.Cards)
 	if tree.Unchecked, err = snapshot.DropLinkTargets(now.Files, all.unchecked, tree.Cards); err != nil || scope.Alone {
 		return tree, err
 	}
@@ -27,43 +26,29 @@ func describeTree(ctx context.Context, s *Selection, all judged, namedPin bool) 
 		if tree.Sharers, err = Sharers(now, scope, tree.Cards); err != nil {
 			return tree, err
 		}
-		if tree.GitIgnoredPins, err = gitIgnoredPins(ctx, now, scope, s.Workspace.Repo, tree.Cards); err != nil {
+		if tree.GitIgnoredPins, err = s.gitIgnoredPins(ctx, tree.Cards); err != nil {
 			return tree, err
 		}
 	}
-	if tree.UnreadConfigs, err = unreadConfigs(now, scope, h, tree.Cards); err != nil || h == nil {
+	if tree.UnreadConfigs, err = s.unreadConfigs(tree.Cards); err != nil || h == nil {
 		return tree, err
 	}
-	err = describeChange(now, scope, h, &tree)
-	return tree, err
-}
-
-func describeChange(
-	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, tree *analysis.Tree,
-) (err error) {
-	hidden, err := h.UnseenSubmodules()
-	if err != nil {
-		return err
-	}
-	for _, dir := range slices.Sorted(maps.Keys(hidden)) {
+	for _, dir := range slices.Sorted(maps.Keys(h.UnseenSubmodules)) {
 		if scope.Holds(dir+"/") && !now.Policy.Config.ExcludesAll(dir) {
-			file := analysis.UncheckedFile{Path: dir, Unchecked: snapshot.UnseenSubmodule(hidden[dir])}
+			file := analysis.UncheckedFile{Path: dir, Unchecked: snapshot.UnseenSubmodule(h.UnseenSubmodules[dir])}
 			tree.Unchecked = append(tree.Unchecked, file)
 		}
 	}
 	tree.Removed, err = h.Removed(scope)
-	return err
+	return tree, err
 }
 
 // configWarnings returns the likely mistakes in the configuration, unless the scan has nothing to do with it.
-func configWarnings(
-	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary,
-) []analysis.ConfigMistake {
-	var mistakes []analysis.ConfigMistake
-	for _, warning := range now.Policy.Config.Warnings {
-		relevant := scope.SeesAll() || len(cards) > 0 || h != nil && h.ConfigChanged
-		if scope.Alone {
-			relevant = warning.File == scope.OpenFile
+func (s *Selection) configWarnings(cards []analysis.Summary) (mistakes []analysis.ConfigMistake) {
+	for _, warning := range s.Now.Policy.Config.Warnings {
+		relevant := s.Scope.SeesAll() || len(cards) > 0 || s.History != nil && s.History.ConfigChanged
+		if s.Scope.Alone {
+			relevant = warning.File == s.Scope.OpenFile
 		}
 		if relevant {
 			mistakes = append(mistakes, analysis.ConfigMistake{Path: warning.File, Line: warning.Line, Message: warning.Message})
@@ -109,11 +94,9 @@ func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []analysis.Sum
 }
 
 // orphanPins finds the pins in the scope that have no card. Of a change, it takes only those that the change affects.
-func orphanPins(
-	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary,
-) ([]snapshot.Orphan, error) {
+func (s *Selection) orphanPins(cards []analysis.Summary) (_ []snapshot.Orphan, err error) {
+	now, scope, h := s.Now, s.Scope, s.History
 	var pins []string
-	var err error
 	switch {
 	case scope.Alone:
 	case scope.OnlyAffected() && !h.ConfigChanged:
@@ -139,9 +122,8 @@ func orphanPins(
 }
 
 // unreadConfigs finds the configurations that a reader may think apply: in the scope, or above a card.
-func unreadConfigs(
-	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, cards []analysis.Summary,
-) ([]string, error) {
+func (s *Selection) unreadConfigs(cards []analysis.Summary) ([]string, error) {
+	now, scope, h := s.Now, s.Scope, s.History
 	folders := map[string]bool{}
 	addFoldersOf := func(file string) {
 		for dir := path.Dir(file); dir != "." && filepath.IsLocal(dir) && !folders[dir]; dir = path.Dir(dir) {
@@ -193,10 +175,8 @@ func unreadConfigs(
 const stalePolicyRule = "CARD-031"
 
 // idleIgnores finds the ignores that have expired, and after a scan of every card those that matched nothing.
-func idleIgnores(
-	now *snapshot.Snapshot, scope *snapshot.Scope, h *history.History, outcomes []*Outcome,
-) []analysis.IdleIgnore {
-	p := now.Policy
+func (s *Selection) idleIgnores(outcomes []*Outcome) []analysis.IdleIgnore {
+	p, scope := s.Now.Policy, s.Scope
 	if len(p.Config.Ignores) == 0 {
 		return nil
 	}
@@ -214,7 +194,7 @@ func idleIgnores(
 	var idle []analysis.IdleIgnore
 	for i, ignore := range p.Config.Ignores {
 		fact := analysis.IdleIgnore{Path: ignore.File, Line: ignore.Line, Rule: ignore.Rule, Cards: ignore.Cards}
-		couldMatch := len(ignore.Cards) > 0 && (h != nil || !needsHistory(ignore.Rule))
+		couldMatch := len(ignore.Cards) > 0 && (s.History != nil || !needsHistory(ignore.Rule))
 		switch expired := p.Expired(ignore); {
 		case expired && (scope.SeesAll() || coversCard[i] || ignore.File == scope.OpenFile):
 			fact.ExpiredOn = ignore.Until

@@ -46,7 +46,7 @@ type surveyor struct {
 
 // Survey reads every JSON file that the policy does not exclude, and every source file that may hold a card.
 func Survey(ctx context.Context, files source.Source, p *policy.Policy) (*Inventory, error) {
-	now := snapshot.New(ctx, files, p)
+	now := snapshot.New(files, p)
 	s := surveyor{Snapshot: now, Inventory: &Inventory{
 		isProject:    now.IsProject,
 		oldest:       rules.Generation10,
@@ -54,7 +54,7 @@ func Survey(ctx context.Context, files source.Source, p *policy.Policy) (*Invent
 		sharers:      map[string][]string{},
 		pinOwners:    map[string]string{},
 	}}
-	paths, err := s.list(ctx)
+	paths, err := s.list()
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func Survey(ctx context.Context, files source.Source, p *policy.Policy) (*Invent
 	return s.Inventory, nil
 }
 
-func (s surveyor) list(ctx context.Context) ([]string, error) {
+func (s surveyor) list() ([]string, error) {
 	settings := s.Policy.Config
 	query := source.Query{Suffixes: []string{".json"}, Prune: settings.ExcludesAll}
 	if settings.Code != config.CodeOff {
@@ -81,7 +81,7 @@ func (s surveyor) list(ctx context.Context) ([]string, error) {
 		}}
 	}
 	var paths []string
-	err := s.Files.List(ctx, query, func(file source.File) {
+	err := source.List(s.Files, query, func(file source.File) {
 		if !settings.Excludes(file.Path) && !s.Policy.IsPolicyFile(file.Path) {
 			paths = append(paths, file.Path)
 		}

@@ -37,7 +37,7 @@ func (s *Snapshot) Apart() *Snapshot {
 // ReadCode is the one place where a source file becomes cards. The reader sees the other files of the same version.
 func (s *Snapshot) ReadCode(t Target, data []byte) (project.Reading, error) {
 	if t.isolated || !filepath.IsLocal(t.Path) {
-		return project.ReadAlone(t.Path, data), nil
+		return project.Reading{File: card.Read(t.Path, data, nil)}, nil
 	}
 	return s.Project.Read(t.Files, t.Path, data)
 }
@@ -50,10 +50,7 @@ func (s *Snapshot) InputsOf(path string) (project.Inputs, error) {
 		return nil, err
 	}
 	file, err := s.parse(t, data)
-	if err != nil {
-		return nil, err
-	}
-	return file.Inputs, nil
+	return file.Inputs, err
 }
 
 func (s *Snapshot) parse(t Target, data []byte) (*parsedFile, error) {
@@ -87,7 +84,7 @@ func (s *Snapshot) readSource(t Target, data []byte, refusal string) (Contents, 
 
 func (s *Snapshot) sortSource(t Target, file *parsedFile) (Contents, error) {
 	c := Contents{Trouble: TroubleIn(file.File), namesStrays: !file.Generated, file: file.File}
-	c.Reads, c.Serves = file.Reads, file.Serves
+	c.Reads, c.Serves = file.Reads, file.Elsewhere
 	pinned, err := s.pinnedAnchors(t, file.Cards, c.Trouble == "")
 	if err != nil {
 		return Contents{}, err

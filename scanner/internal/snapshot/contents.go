@@ -22,8 +22,9 @@ type Contents struct {
 	namesStrays bool   // a JSON card among the strays gets a finding
 	Trouble     string // why the source file may hold more cards than were read; may be empty
 
-	Reads, Serves []string // of a source file; see project.Reading
-	file          *card.File
+	Reads  []string // see project.Reading
+	Serves []string // the files that build the cards which this one only serves
+	file   *card.File
 }
 
 // Read finds the cards in a file. A missing file has none, and so has a pin that is named like a card.
@@ -96,7 +97,7 @@ func (s *Snapshot) sortJSON(t Target, card *rules.Card, data []byte) (Contents, 
 	if t.Interest == NoInterest {
 		return Contents{Strays: found, namesStrays: s.MayBeStrayJSON(t.Path)}, nil
 	}
-	if t.named || card.IsCard() || !s.Policy.Config.MayBePin(t.Path) {
+	if t.Named || card.IsCard() || !s.Policy.Config.MayBePin(t.Path) {
 		return Contents{Checked: found}, nil
 	}
 	if rules.ParsePin(t.Path, data).Digest != "" {

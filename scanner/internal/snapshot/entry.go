@@ -59,16 +59,9 @@ func (s *Snapshot) CardInCode(id reader.ID) (card *rules.Card, trouble string, e
 
 // IsGone reports whether it is certain that there is no such card.
 func (s *Snapshot) IsGone(id reader.ID) (bool, error) {
-	exists, err := source.Exists(s.Files, id.Path)
-	if err != nil {
-		return false, err
-	}
-	if !exists {
-		why, err := source.Unseen(s.Files, id.Path)
-		return why == "", err
-	}
-	if id.Anchor == "" {
-		return false, nil
+	exists, unseen, err := source.Look(s.Files, id.Path)
+	if err != nil || !exists || id.Anchor == "" {
+		return !exists && unseen == "", err
 	}
 	card, trouble, err := s.CardInCode(id)
 	return card == nil && trouble == "", err
@@ -76,7 +69,7 @@ func (s *Snapshot) IsGone(id reader.ID) (bool, error) {
 
 // Guard returns the pin that a scan of this version holds the card to, or nil.
 func (s *Snapshot) Guard(id reader.ID) (*rules.Pin, error) {
-	if s.Target(id.Path).Interest == NoInterest {
+	if !s.Watches(id.Path) {
 		return nil, nil
 	}
 	return s.PinOf(id)

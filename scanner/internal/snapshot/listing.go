@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"context"
 	"path"
 	"slices"
 	"sync"
@@ -14,13 +13,9 @@ import (
 // Listing is a list of files that is made at most once, when it is first called.
 type Listing func() ([]source.File, error)
 
-func newListing(ctx context.Context, files source.Source, query source.Query) Listing {
-	return listOnly(ctx, files, query, func(source.File) bool { return true })
-}
-
-func listOnly(ctx context.Context, files source.Source, query source.Query, keep func(source.File) bool) Listing {
+func newListing(files source.Source, query source.Query, keep func(source.File) bool) Listing {
 	return sync.OnceValues(func() (listed []source.File, err error) {
-		err = files.List(ctx, query, func(file source.File) {
+		err = source.List(files, query, func(file source.File) {
 			if keep(file) {
 				listed = append(listed, file)
 			}
@@ -28,6 +23,9 @@ func listOnly(ctx context.Context, files source.Source, query source.Query, keep
 		return listed, err
 	})
 }
+
+// AnyFile keeps every file of a listing.
+func AnyFile(source.File) bool { return true }
 
 // Paths lists the paths of some of the files.
 func (l Listing) Paths(keep func(source.File) bool) ([]string, error) {
@@ -42,7 +40,7 @@ func (l Listing) Paths(keep func(source.File) bool) ([]string, error) {
 }
 
 // PlanListing chooses one listing that serves the whole command, if it can. Nothing is listed yet.
-func PlanListing(ctx context.Context, now *Snapshot, scope *Scope, comparesVersions bool) {
+func PlanListing(now *Snapshot, scope *Scope, comparesVersions bool) {
 	c := now.Policy.Config
 	query := source.Query{Suffixes: now.DocumentSuffixes()}
 	if query.Suffixes != nil {
@@ -56,17 +54,15 @@ func PlanListing(ctx context.Context, now *Snapshot, scope *Scope, comparesVersi
 			}
 		}
 		query.Search = now.Search(scope.Holds)
-		query.WillRead = func(path string) bool {
-			return now.Policy.IsCard(path) || c.MayBePin(path)
-		}
+		query.WillRead = func(path string) bool { return now.Policy.IsCard(path) || c.MayBePin(path) }
 	}
 	switch pinFolders := c.PinFolders(); {
 	case comparesVersions:
-		scope.Listing = listChangesToo(ctx, now.Files, query)
+		scope.Listing = listChangesToo(now.Files, query)
 		now.Documents = scope.Listing
 	case scope.Whole:
 		query.Prune = pruner(c.ExcludesAll, pinFolders)
-		scope.Listing = listOnly(ctx, now.Files, query, func(file source.File) bool {
+		scope.Listing = newListing(now.Files, query, func(file source.File) bool {
 			if scope.OnListed != nil {
 				scope.OnListed(file)
 			}
@@ -81,7 +77,7 @@ func PlanListing(ctx context.Context, now *Snapshot, scope *Scope, comparesVersi
 				query.Under = append(query.Under, source.Unlinked(now.Files, dir))
 			}
 		}
-		scope.Listing = newListing(ctx, now.Files, query)
+		scope.Listing = newListing(now.Files, query, AnyFile)
 	}
 	if scope.SeesAll() {
 		now.Project.Search = func() ([]string, error) { return scope.Listing.Paths(isMatchedSource) }
@@ -97,10 +93,10 @@ func pruner(excluded func(dir string) bool, pinFolders []string) func(dir string
 }
 
 // listChangesToo adds the links and the untracked files of any name, which git's list of changes lacks.
-func listChangesToo(ctx context.Context, files source.Source, query source.Query) Listing {
+func listChangesToo(files source.Source, query source.Query) Listing {
 	everyName := query.Suffixes == nil
 	query.Suffixes = nil
-	return listOnly(ctx, files, query, func(file source.File) bool {
+	return newListing(files, query, func(file source.File) bool {
 		return everyName || reader.IsJSON(file.Path) || IsConfigFile(file) || file.Link || file.Untracked || file.Matched
 	})
 }

@@ -25,13 +25,3 @@ func (m *memo[T]) set(key string, value T) {
 	}
 	m.values[key] = value
 }
-
-// at may call compute twice for one key, if two goroutines ask at once.
-func (m *memo[T]) at(key string, compute func() T) T {
-	value, known := m.get(key)
-	if !known {
-		value = compute()
-		m.set(key, value)
-	}
-	return value
-}

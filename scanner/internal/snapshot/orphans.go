@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"cmp"
+
 	"cardscan/rules"
 	"cardscan/rules/analysis"
 	"cardscan/rules/card"
@@ -20,12 +22,9 @@ func (s *Snapshot) Orphans(pins []string) ([]Orphan, error) {
 	if len(pins) == 0 {
 		return nil, nil
 	}
-	owners, err := s.Owners()
-	if err != nil {
-		return nil, err
-	}
+	owners, ownersErr := s.Owners()
 	inCode, err := s.CodeCardsOf(pins)
-	if err != nil {
+	if err := cmp.Or(ownersErr, err); err != nil {
 		return nil, err
 	}
 	var orphans []Orphan
@@ -54,11 +53,7 @@ func (s *Snapshot) describeOrphan(path string) (o Orphan, err error) {
 		return o, err
 	}
 	o.Card = o.Pin.CardPath
-	file := reader.ParseID(o.Card).Path
-	if o.CardExists, err = source.Exists(s.Files, file); err != nil || o.CardExists {
-		return o, err
-	}
-	o.Unseen, err = source.Unseen(s.Files, file)
+	o.CardExists, o.Unseen, err = source.Look(s.Files, reader.ParseID(o.Card).Path)
 	return o, err
 }
 
@@ -75,7 +70,7 @@ func (s *Snapshot) CodeCardsOf(pins []string) (map[string]reader.ID, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !exists || s.Target(file).Interest == NoInterest {
+		if !exists || !s.Watches(file) {
 			continue
 		}
 		anchors, err := s.Pins.Anchors(file)

@@ -58,7 +58,7 @@ func (p *Past) AgentAt(id string) policy.Agent {
 func (s *Snapshot) lastAgentAt(id reader.ID) (policy.Agent, error) {
 	versions, err := source.PastVersions(s.Files, id.Path)
 	for _, files := range versions {
-		card, err := New(source.Context(files), files, s.Policy).Card(id)
+		card, err := New(files, s.Policy).Card(id)
 		if err != nil {
 			return "", err
 		}

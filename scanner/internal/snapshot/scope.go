@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -97,7 +96,7 @@ type scopeBuilder struct {
 }
 
 // ResolveScope works out what the arguments select in a snapshot.
-func ResolveScope(ctx context.Context, options Args, paths workdir.Paths, now *Snapshot) (*Scope, error) {
+func ResolveScope(options Args, paths workdir.Paths, now *Snapshot) (*Scope, error) {
 	if err := options.checkStdin(); err != nil {
 		return nil, err
 	}
@@ -109,9 +108,9 @@ func ResolveScope(ctx context.Context, options Args, paths workdir.Paths, now *S
 	}
 	b := scopeBuilder{Scope: Scope{Args: options, Workdir: paths}, now: now, places: map[string]int{}}
 	for _, arg := range args {
-		err := b.add(ctx, arg, "")
+		err := b.add(arg, "")
 		if id := reader.ParseID(arg); errors.Is(err, fs.ErrNotExist) && id.Anchor != "" {
-			err = b.add(ctx, id.Path, id.Anchor)
+			err = b.add(id.Path, id.Anchor)
 		}
 		switch missing := errors.Is(err, fs.ErrNotExist); {
 		case missing && options.Staged:
@@ -126,7 +125,7 @@ func ResolveScope(ctx context.Context, options Args, paths workdir.Paths, now *S
 	return &b.Scope, nil
 }
 
-func (b *scopeBuilder) add(ctx context.Context, arg, anchor string) error {
+func (b *scopeBuilder) add(arg, anchor string) error {
 	switch arg {
 	case "":
 		return errors.New("a path is empty")
@@ -160,22 +159,18 @@ func (b *scopeBuilder) add(ctx context.Context, arg, anchor string) error {
 	case statErr != nil:
 		return statErr
 	default:
-		folder := source.NewDisk(ctx, workdir.NearestFolder(filepath.Dir(absolute)), nil)
+		folder := source.NewDisk(source.Context(b.now.Files), workdir.NearestFolder(filepath.Dir(absolute)), nil)
 		b.addNamed(namedTarget(name, folder, filepath.Base(absolute)), anchor)
 	}
 	return nil
 }
 
 func (b *scopeBuilder) addFile(name, anchor string) error {
-	exists, err := source.Exists(b.now.Files, name)
-	if err != nil {
-		return err
+	exists, unseen, err := source.Look(b.now.Files, name)
+	if unseen != "" {
+		return fmt.Errorf("%s: %s", b.Workdir.Show(name), unseen)
 	}
-	if !exists {
-		why, err := source.Unseen(b.now.Files, name)
-		if why != "" {
-			return fmt.Errorf("%s: %s", b.Workdir.Show(name), why)
-		}
+	if err != nil || !exists {
 		return cmp.Or(err, fs.ErrNotExist)
 	}
 	name = knownAs(b.now, name)

@@ -3,12 +3,12 @@
 package snapshot
 
 import (
-	"context"
 	"slices"
 	"sync"
 
 	"cardscan/rules/card"
 	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/pins"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/project"
@@ -29,24 +29,26 @@ type Snapshot struct {
 	Owners    func() (pins.Owners, error)
 	HasPins   func() (bool, error)
 
+	IsProject func(dir string) bool // whether the folder is the root or holds a manifest, such as go.mod
+
 	IgnoredPins []string // the pins that git ignores, laid over the index
 
-	projects *memo[bool]              // by folder
-	renames  *memo[map[string]string] // by source file; see pinsOfRenamed
-	parsed   *memo[*parsedFile]       // by source file; only the latest few
+	renames *memo[map[string]string] // by source file; see pinsOfRenamed
+	parsed  *memo[*parsedFile]       // by source file; only the latest few
 }
 
 // New reads nothing yet.
-func New(ctx context.Context, files source.Source, p *policy.Policy) *Snapshot {
+func New(files source.Source, p *policy.Policy) *Snapshot {
 	s := &Snapshot{
 		Files: files, Policy: p, Pins: pins.NewStore(files, p.Config),
-		projects: &memo[bool]{}, renames: &memo[map[string]string]{}, parsed: &memo[*parsedFile]{limit: keptFiles},
+		renames: &memo[map[string]string]{}, parsed: &memo[*parsedFile]{limit: keptFiles},
 	}
-	s.Documents = newListing(ctx, files, source.Query{Suffixes: s.DocumentSuffixes()})
+	s.IsProject = parallel.Memo(s.isProject)
+	s.Documents = newListing(files, source.Query{Suffixes: s.DocumentSuffixes()}, AnyFile)
 	sourceSuffixes, _ := card.CodeSearch()
-	s.Sources = newListing(ctx, files, source.Query{Suffixes: sourceSuffixes})
-	s.Project = project.New(ctx, files, func(path string) bool { return p.Config.IsOwn(path, s.IsProject) })
-	s.Project.Search = sync.OnceValues(func() ([]string, error) { return s.SearchCode(ctx, nil) })
+	s.Sources = newListing(files, source.Query{Suffixes: sourceSuffixes}, AnyFile)
+	s.Project = project.New(files, func(path string) bool { return p.Config.IsOwn(path, s.IsProject) })
+	s.Project.Search = sync.OnceValues(func() ([]string, error) { return s.SearchCode(nil) })
 	s.Owners = sync.OnceValues(s.findOwners)
 	s.HasPins = sync.OnceValues(s.hasPins)
 	return s
@@ -82,13 +84,13 @@ func (s *Snapshot) Target(path string) Target {
 	return t
 }
 
-// IsProject reports whether a folder is the root or holds a manifest, such as go.mod.
-func (s *Snapshot) IsProject(dir string) bool {
-	return dir == "" || s.projects.at(dir, func() bool {
-		return slices.ContainsFunc(config.Manifests[:], func(name string) bool {
-			exists, err := source.Exists(s.Files, dir+"/"+name)
-			return exists && err == nil // in doubt, the folder is searched
-		})
+// Watches reports whether a scan would check any card in the file, at least if that card had a pin.
+func (s *Snapshot) Watches(path string) bool { return s.Target(path).Interest != NoInterest }
+
+func (s *Snapshot) isProject(dir string) bool {
+	return dir == "" || slices.ContainsFunc(config.Manifests[:], func(name string) bool {
+		exists, err := source.Exists(s.Files, dir+"/"+name)
+		return exists && err == nil // in doubt, the folder is searched
 	})
 }
 
@@ -126,7 +128,7 @@ func (s *Snapshot) Search(within func(path string) bool) *source.Search {
 }
 
 // SearchCode lists the source files of the whole root that may hold a card. unseen is Query.Unseen.
-func (s *Snapshot) SearchCode(ctx context.Context, unseen func(dir, why string)) ([]string, error) {
+func (s *Snapshot) SearchCode(unseen func(dir, why string)) ([]string, error) {
 	if !s.ChecksCode() {
 		return nil, nil
 	}
@@ -136,14 +138,14 @@ func (s *Snapshot) SearchCode(ctx context.Context, unseen func(dir, why string))
 		_, err := source.Children(s.Files, dir) // outside git, the root may hold other people's folders
 		return err != nil || s.Policy.Config.ExcludesAll(dir)
 	}
-	return newListing(ctx, s.Files, query).Paths(isMatchedSource)
+	return newListing(s.Files, query, AnyFile).Paths(isMatchedSource)
 }
 
 func isMatchedSource(file source.File) bool { return file.Matched && card.IsSource(file.Path) }
 
 // MayBeJSONCard reports whether scans take the file for one card by its name, or would if it held one.
 func (s *Snapshot) MayBeJSONCard(file source.File) bool {
-	return s.Policy.IsCard(file.Path) || reader.IsJSON(file.Path) && s.Target(file.Path).Interest != NoInterest
+	return s.Policy.IsCard(file.Path) || reader.IsJSON(file.Path) && s.Watches(file.Path)
 }
 
 func (s *Snapshot) findOwners() (pins.Owners, error) {
@@ -191,7 +193,5 @@ func (s *Snapshot) PinnedSources(pins []string) ([]string, error) {
 			codePins = append(codePins, pin)
 		}
 	}
-	return s.Pins.SourceFiles(codePins, func() ([]string, error) {
-		return s.Sources.Paths(func(source.File) bool { return true })
-	})
+	return s.Pins.SourceFiles(codePins, func() ([]string, error) { return s.Sources.Paths(AnyFile) })
 }

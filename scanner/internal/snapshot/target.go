@@ -21,7 +21,7 @@ type Target struct {
 	Files source.Source // that holds it; for a file outside the root, its own folder
 	Local string        // its path there
 
-	named    bool   // the user named it, so it is a card even where a pin would be
+	Named    bool   // the user named it, so it is a card even where a pin would be
 	InMemory bool   // its bytes are not those of any file
 	isolated bool   // no other file lies beside it
 	Refusal  string // why its bytes cannot be had, if that is known before it is read
@@ -67,14 +67,11 @@ func (s *Snapshot) hasOwnPin(file string) (bool, error) {
 	return pin != nil && (pin.CardPath == file || pin.Digest != "" && pin.CardPath == "" && unique), err
 }
 
-// IsNamed reports whether the user named the file.
-func (t Target) IsNamed() bool { return t.named }
-
 // isAsListed reports whether the target is the snapshot's own file of that path.
 func (t Target) isAsListed() bool { return !t.InMemory && t.Refusal == "" && t.Local == t.Path }
 
 func namedTarget(path string, files source.Source, local string) Target {
-	return Target{Path: path, Interest: CardFile, named: true, Files: files, Local: local}
+	return Target{Path: path, Interest: CardFile, Named: true, Files: files, Local: local}
 }
 
 // InMemory is a card that has no other file beside it.
@@ -96,7 +93,7 @@ func UnsavedTarget(paths workdir.Paths, now *Snapshot, arg string, data []byte) 
 	}
 	name = knownAs(now, name)
 	local := source.Unlinked(now.Files, name)
-	t := namedTarget(name, source.Overlay(source.Memory(map[string][]byte{local: data}), now.Files), local)
+	t := namedTarget(name, source.Overlay(map[string][]byte{local: data}, now.Files), local)
 	t.InMemory = true
 	return t, nil
 }
@@ -116,7 +113,7 @@ func knownAs(now *Snapshot, name string) string {
 
 // IsForAnotherTool reports whether a file that the user did not name is an agent.json that is no A2A card.
 func IsForAnotherTool(t Target, card *rules.Card) bool {
-	return !card.IsCard() && card.Err() == nil && !t.named && path.Base(t.Path) == "agent.json"
+	return !card.IsCard() && card.Err() == nil && !t.Named && path.Base(t.Path) == "agent.json"
 }
 
 // WithoutLinkTargets drops each unpinned JSON file of another name that a card among the targets is a link to.

@@ -19,14 +19,10 @@ const maxBatches = 5
 
 // batchSlot is room for one running git cat-file --batch. It serves the repository that used it last.
 type batchSlot struct {
-	mu      sync.Mutex
-	running *batch
-}
-
-type batch struct {
-	repo *Repo
+	mu   sync.Mutex
+	repo *Repo // nil unless git is running
 	cmd  *git.Command
-	in   io.WriteCloser
+	in   io.Writer
 	out  *bufio.Reader
 }
 
@@ -36,9 +32,9 @@ func (s *batchSlot) read(ctx context.Context, repo *Repo, hash string, limit int
 	if err := s.start(repo); err != nil {
 		return nil, err
 	}
-	b := s.running
-	stopWatching := context.AfterFunc(ctx, b.kill) // in a partial clone, git may be waiting for the network
-	data, err := b.request(hash, limit)
+	process := s.cmd.Process
+	stopWatching := context.AfterFunc(ctx, func() { _ = process.Kill() }) // git may be waiting for the network
+	data, err := s.request(hash, limit)
 	if !stopWatching() {
 		s.stop()
 		return nil, ctx.Err()
@@ -50,11 +46,11 @@ func (s *batchSlot) read(ctx context.Context, repo *Repo, hash string, limit int
 	if isRefusal(err) {
 		return nil, err
 	}
-	return nil, b.cmd.Failure(err)
+	return nil, s.cmd.Failure(err)
 }
 
 func (s *batchSlot) start(repo *Repo) error {
-	if s.running != nil && s.running.repo == repo {
+	if s.repo == repo {
 		return nil
 	}
 	s.stop()
@@ -64,17 +60,15 @@ func (s *batchSlot) start(repo *Repo) error {
 	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
 		return cmd.Failure(err)
 	}
-	s.running = &batch{repo: repo, cmd: cmd, in: in, out: bufio.NewReaderSize(out, 64<<10)}
+	s.repo, s.cmd, s.in, s.out = repo, cmd, in, bufio.NewReaderSize(out, 64<<10)
 	return nil
 }
 
-func (b *batch) kill() { _ = b.cmd.Process.Kill() } // it may have ended already
-
-func (b *batch) request(hash string, limit int) ([]byte, error) {
-	if _, err := io.WriteString(b.in, hash+"\n"); err != nil {
+func (s *batchSlot) request(hash string, limit int) ([]byte, error) {
+	if _, err := io.WriteString(s.in, hash+"\n"); err != nil {
 		return nil, err
 	}
-	header, err := b.out.ReadString('\n') // "<hash> <type> <size>", or "<hash> missing"
+	header, err := s.out.ReadString('\n') // "<hash> <type> <size>", or "<hash> missing"
 	if err != nil {
 		return nil, err
 	}
@@ -86,15 +80,15 @@ func (b *batch) request(hash string, limit int) ([]byte, error) {
 		return nil, tooLarge(int64(size), limit)
 	}
 	data := make([]byte, size+1) // and a line end
-	_, err = io.ReadFull(b.out, data)
+	_, err = io.ReadFull(s.out, data)
 	return data[:size], err
 }
 
 func (s *batchSlot) stop() {
-	if s.running != nil {
-		s.running.kill()
-		_ = s.running.cmd.Wait() // only to reap it
-		s.running = nil
+	if s.repo != nil {
+		_ = s.cmd.Process.Kill() // it may have ended already
+		_ = s.cmd.Wait()         // only to reap it
+		s.repo = nil
 	}
 }
 

@@ -32,7 +32,7 @@ func readEveryCard(b *testing.B, root string, want int, open func(fixture) Sourc
 	s := open(fixture{b, repo})
 	query := Query{Suffixes: []string{".json"}, WillRead: func(string) bool { return true }}
 	read := 0
-	must(b, s.List(b.Context(), query, func(file File) {
+	must(b, List(s, query, func(file File) {
 		if _, err := Read(s, file.Path, 1<<20); err == nil {
 			read++
 		}

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -60,13 +58,6 @@ func (m modes) apply(changes []rawChange) {
 	for _, change := range changes {
 		m.set(change.path, change.after.mode)
 	}
-}
-
-func (m modes) stored(query Query) (stored storedFiles) {
-	for _, name := range slices.Sorted(maps.Keys(m)) {
-		stored.add(query, "", []byte(m[name]), []byte(name))
-	}
-	return stored
 }
 
 // modesAt starts from the commit that it was last asked for, so the work is as large as the difference between the two.

@@ -22,7 +22,7 @@ type Change struct {
 
 // ChangesBetween compares two commits, and lists the changes in order of path. "" is a commit with no files.
 func (r *Repo) ChangesBetween(ctx context.Context, from, to string) ([]Change, error) {
-	c := newComparison(ctx, r.Revision(ctx, from), r.Revision(ctx, to))
+	c := newComparison(r.Revision(ctx, from), r.Revision(ctx, to))
 	err := c.addCommits(r, "", from, to)
 	return c.sorted(), err
 }
@@ -62,8 +62,8 @@ type comparison struct {
 	unseenBefore  map[string]bool // submodules whose earlier files are not known
 }
 
-func newComparison(ctx context.Context, before, after *Revision) *comparison {
-	return &comparison{ctx, before, after, map[string]Change{}, map[string]bool{}}
+func newComparison(before, after *Revision) *comparison {
+	return &comparison{before.ctx, before, after, map[string]Change{}, map[string]bool{}}
 }
 
 // add merges the changes of one path. A folder that becomes a submodule, say, deletes a file and adds it again.
@@ -123,22 +123,20 @@ func (c *comparison) addStored(dir string, changes []rawChange) error {
 		path := join(dir, change.path)
 		c.add(path, change)
 		wasSubmodule := change.before.mode == modeSubmodule
-		isSubmodule := change.after.mode == modeSubmodule
-		if change.after.mode == modeConflict || !wasSubmodule && !isSubmodule {
-			continue
+		var err error
+		if change.after.mode == modeSubmodule {
+			err = c.addSubmodule(path, wasSubmodule)
+		} else if wasSubmodule && change.after.mode != modeConflict {
+			_, err = c.startingCommit(path, nil)
 		}
-		if err := c.addSubmodule(path, wasSubmodule, isSubmodule); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *comparison) addSubmodule(path string, wasSubmodule, isSubmodule bool) error {
-	if !isSubmodule {
-		_, err := c.startingCommit(path, nil)
-		return err
-	}
+func (c *comparison) addSubmodule(path string, wasSubmodule bool) error {
 	after, err := c.after.submodule(path)
 	if err != nil {
 		return err
@@ -149,8 +147,7 @@ func (c *comparison) addSubmodule(path string, wasSubmodule, isSubmodule bool) e
 	}
 	from := ""
 	if wasSubmodule {
-		from, err = c.startingCommit(path, after.repo)
-		if err != nil {
+		if from, err = c.startingCommit(path, after.repo); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // Changes compares the working tree's tracked files with a commit ("" for none), and lists them in order of path.
 // It includes the files that git has been told not to look at, with skip-worktree or assume-unchanged.
 func (r *Repo) Changes(ctx context.Context, commit string) ([]Change, error) {
-	c := newComparison(ctx, r.Revision(ctx, commit), nil)
+	c := newComparison(r.Revision(ctx, commit), nil)
 	err := c.addWorktree(r, "", commit)
 	return c.sorted(), err
 }
@@ -61,7 +61,7 @@ func (c *comparison) addWorktree(repo *Repo, dir, commit string) error {
 	}
 	for _, change := range changed {
 		if change.before.mode == modeSubmodule && change.after.mode != modeSubmodule {
-			if err := c.addSubmodule(join(dir, change.path), true, false); err != nil {
+			if _, err := c.startingCommit(join(dir, change.path), nil); err != nil {
 				return err
 			}
 		}

@@ -15,7 +15,7 @@ type checkout struct {
 	sparse        bool
 
 	listed      atomic.Pointer[indexFacts] // set by a listing, which reads the index anyway
-	readIndex   func() (*indexFacts, error)
+	index       func() (*indexFacts, error)
 	linksAsText func() (bool, error)
 }
 
@@ -26,11 +26,11 @@ type indexFacts struct {
 	hidden     fileTree // the files that a sparse checkout keeps off the disk
 }
 
-func newIndexFacts() *indexFacts {
-	return &indexFacts{submodules: map[string]bool{}, links: map[string]bool{}, hidden: newFileTree()}
-}
-
+// newCheckout returns nil for no repository.
 func (d *Disk) newCheckout(repo *Repo, dir string) *checkout {
+	if repo == nil {
+		return nil
+	}
 	c := &checkout{
 		disk:          d,
 		repo:          repo,
@@ -38,9 +38,11 @@ func (d *Disk) newCheckout(repo *Repo, dir string) *checkout {
 		hasSubmodules: existsOnDisk(filepath.Join(repo.Root, gitmodules)),
 		sparse:        repo.isSparse(),
 	}
-	c.readIndex = sync.OnceValues(func() (*indexFacts, error) {
-		facts := newIndexFacts()
-		return facts, repo.listIndex(d.ctx, func(e indexEntry) { c.note(facts, e) })
+	c.index = sync.OnceValues(func() (*indexFacts, error) {
+		if facts := c.listed.Load(); facts != nil {
+			return facts, nil
+		}
+		return c.readIndex(func(indexEntry) {})
 	})
 	c.linksAsText = sync.OnceValues(func() (bool, error) {
 		value, err := repo.git(d.ctx, "config", "--type=bool", "--default=true", "core.symlinks")
@@ -49,61 +51,43 @@ func (d *Disk) newCheckout(repo *Repo, dir string) *checkout {
 	return c
 }
 
-// checkoutAt returns the checkout whose top is the folder dir, or nil. owner is the checkout around it.
-func (d *Disk) checkoutAt(owner *checkout, dir string) *checkout {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	c, known := d.checkouts[dir]
-	if known {
-		return c
-	}
-	if repo := owner.repo.checkedOut(relative(owner.dir, dir)); repo != nil {
-		c = d.newCheckout(repo, dir)
-	}
-	d.checkouts[dir] = c
-	return c
-}
-
 // checkoutOf returns the checkout that holds name: the innermost submodule around it, or else the root's.
 func (d *Disk) checkoutOf(name string) *checkout { return d.checkoutInside(parent(name)) }
 
 // checkoutInside returns the checkout that holds the files of a folder.
 func (d *Disk) checkoutInside(dir string) *checkout {
-	if dir == "" || !d.top.hasSubmodules {
-		return d.top
+	for ; dir != "" && d.top.hasSubmodules; dir = parent(dir) {
+		if inner := d.checkoutAt(dir); inner != nil {
+			return inner
+		}
 	}
-	owner := d.checkoutOf(dir)
-	if inner := d.checkoutAt(owner, dir); inner != nil {
-		return inner
-	}
-	return owner
+	return d.top
 }
 
-func (c *checkout) note(facts *indexFacts, e indexEntry) {
-	switch string(e.mode) {
-	case modeSubmodule:
-		facts.submodules[join(c.dir, string(e.path))] = true
-	case modeLink:
-		facts.links[join(c.dir, string(e.path))] = true
-	}
-	if c.sparse && e.skipWorktree {
-		path, stored := string(e.path), treeEntry{string(e.mode), string(e.hash)}
-		facts.hidden.add(join(c.dir, path), c.disk.filters.entry(version{repo: c.repo}, path, stored))
-	}
+// readIndex also shows every entry to each.
+func (c *checkout) readIndex(each func(indexEntry)) (*indexFacts, error) {
+	facts := &indexFacts{submodules: map[string]bool{}, links: map[string]bool{}, hidden: newFileTree()}
+	return facts, c.repo.listIndex(c.disk.ctx, func(e indexEntry) {
+		switch string(e.mode) {
+		case modeSubmodule:
+			facts.submodules[join(c.dir, string(e.path))] = true
+		case modeLink:
+			facts.links[join(c.dir, string(e.path))] = true
+		}
+		if c.sparse && e.skipWorktree {
+			path, stored := string(e.path), treeEntry{string(e.mode), string(e.hash)}
+			facts.hidden.add(join(c.dir, path), c.disk.filters.entry(version{repo: c.repo}, path, stored))
+		}
+		each(e)
+	})
 }
 
-func (c *checkout) index() (*indexFacts, error) {
-	if facts := c.listed.Load(); facts != nil {
-		return facts, nil
-	}
-	return c.readIndex()
-}
-
-func (c *checkout) outsideSparse() (fileTree, error) {
-	if !c.sparse {
+// outsideSparse gives the files that are kept off the disk by the checkout of a folder.
+func (d *Disk) outsideSparse(dir string) (fileTree, error) {
+	if d.top == nil || !d.checkoutInside(dir).sparse {
 		return fileTree{}, nil
 	}
-	facts, err := c.index()
+	facts, err := d.checkoutInside(dir).index()
 	return facts.hidden, err
 }
 

@@ -12,13 +12,13 @@ const errOutsideSparse = Refusal("it is outside the sparse checkout")
 // Destination is where on the machine a file of that name would be written.
 // It follows a link that stays under the root, and refuses one that does not.
 func (d *Disk) Destination(name string) (string, error) {
-	target, err := d.destination(newResolver(d), name)
+	target, err := d.destination(&resolver{source: d}, name)
 	return d.native(target), err
 }
 
 // destination resolves the links in name, of which only a part may exist.
 func (d *Disk) destination(r *resolver, name string) (string, error) {
-	found, err := newResolver(d).resolve(name)
+	found, err := resolve(d, name)
 	switch {
 	case err == nil && found.blob.repo != nil:
 		return "", errOutsideSparse
@@ -57,7 +57,7 @@ func (d *Disk) refuseUnseen(name string) error {
 
 // Location is where on the machine a file is. For a link, that is the link itself.
 func (d *Disk) Location(name string) (string, error) {
-	dir, err := newResolver(d).resolve(parent(name))
+	dir, err := resolve(d, parent(name))
 	if err != nil {
 		return "", err
 	}

@@ -13,44 +13,41 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
 	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/parallel"
 )
 
 // Disk is the files under a folder. With a repository, git says which of them count.
 type Disk struct {
-	ctx     context.Context
-	dir     string
+	setting
 	top     *checkout // nil outside git
 	filters *filters
-	ignores ignoreRules
 
-	mu        sync.Mutex
-	folders   map[string]bool      // the paths known to be real folders; a sync.Map this large slows the collector
-	checkouts map[string]*checkout // by folder; nil where a folder is known to be none
+	checkoutAt func(dir string) *checkout           // whose top is that folder, or nil
+	patternsIn func(dir string) []gitignore.Pattern // those in force in that folder
+	gitIgnores func(name string) (bool, error)
+
+	mu      sync.Mutex
+	folders map[string]bool // the paths known to be real folders; a sync.Map this large slows the collector
 }
 
 // NewDisk reads the folder dir, whose path has no links in it. repo may be nil.
 func NewDisk(ctx context.Context, dir string, repo *Repo) *Disk {
-	d := &Disk{ctx: ctx, dir: dir, folders: map[string]bool{}, checkouts: map[string]*checkout{}}
-	d.filters = newFilters(ctx)
-	if repo != nil {
-		d.top = d.newCheckout(repo, "")
-	}
+	d := &Disk{setting: setting{ctx, dir, repo}, filters: newFilters(ctx), folders: map[string]bool{}}
+	d.top = d.newCheckout(repo, "")
+	d.checkoutAt = parallel.Memo(func(dir string) *checkout { return d.newCheckout(repo.checkedOut(dir), dir) })
+	d.patternsIn = parallel.Memo(d.readPatterns)
+	d.gitIgnores = parallel.MemoErr(func(name string) (bool, error) {
+		ignored, err := repo.Ignored(ctx, []string{name})
+		return len(ignored) > 0, err
+	})
 	return d
 }
 
-func (d *Disk) root() string             { return d.dir }
-func (d *Disk) context() context.Context { return d.ctx }
-
-func (d *Disk) repository() *Repo {
-	if d.top == nil {
-		return nil
-	}
-	return d.top.repo
-}
-
 func (d *Disk) native(name string) string {
-	return d.dir + string(filepath.Separator) + filepath.FromSlash(name)
+	return d.root + string(filepath.Separator) + filepath.FromSlash(name)
 }
 
 func (d *Disk) noteFolder(name string) {
@@ -73,7 +70,11 @@ func (d *Disk) stat(name string) (entry, error) {
 	info, err := os.Lstat(file)
 	switch {
 	case isMissing(err):
-		return d.statSparse(name)
+		hidden, err := d.outsideSparse(parent(name))
+		if err != nil {
+			return entry{}, err
+		}
+		return hidden.stat(name)
 	case err != nil:
 		return entry{}, refuse(err)
 	case info.IsDir():
@@ -114,18 +115,6 @@ func MayBeLinkAsText(data []byte) bool {
 	return len(data) > 0 && len(data) <= longestPath && !bytes.ContainsAny(data, "\n\"\x00")
 }
 
-// statSparse finds a file that a sparse checkout keeps off the disk.
-func (d *Disk) statSparse(name string) (entry, error) {
-	if d.top == nil {
-		return entry{}, fs.ErrNotExist
-	}
-	hidden, err := d.checkoutOf(name).outsideSparse()
-	if err != nil {
-		return entry{}, err
-	}
-	return hidden.stat(name)
-}
-
 func (d *Disk) children(dir string) ([]string, error) {
 	files, err := d.readDir(dir)
 	if err != nil {
@@ -135,10 +124,7 @@ func (d *Disk) children(dir string) ([]string, error) {
 	for _, file := range files {
 		names = append(names, file.Name())
 	}
-	if d.top == nil {
-		return names, nil
-	}
-	hidden, err := d.checkoutInside(dir).outsideSparse()
+	hidden, err := d.outsideSparse(dir)
 	return append(names, hidden.names[dir]...), err
 }
 
@@ -164,7 +150,7 @@ func (d *Disk) unseen(dir string) (string, error) {
 		return "", nil
 	}
 	index, err := owner.index()
-	if err != nil || !index.submodules[dir] || d.checkoutAt(owner, dir) != nil {
+	if err != nil || !index.submodules[dir] || d.checkoutAt(dir) != nil {
 		return "", err
 	}
 	return notCheckedOut(dir), nil

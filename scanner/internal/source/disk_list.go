@@ -3,25 +3,14 @@ package source
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"io/fs"
 	"os"
 	"strings"
 	"sync"
 )
 
-// List implements Source. In git it lists tracked files, untracked ones that are not ignored,
-// and those of checked-out submodules and nested repositories.
-func (d *Disk) List(ctx context.Context, query Query, found func(File)) error {
-	if d.top != nil && d.top.sparse {
-		return listAndFetch(ctx, d, query, found, d.list)
-	}
-	return d.list(ctx, query, found)
-}
-
 // diskListing is one call of List.
 type diskListing struct {
-	ctx    context.Context
 	disk   *Disk
 	query  Query
 	search *diskSearch // nil without Query.Search
@@ -30,10 +19,12 @@ type diskListing struct {
 	found func(File)
 }
 
-func (d *Disk) list(ctx context.Context, query Query, found func(File)) error {
-	l := &diskListing{ctx: ctx, disk: d, query: query, found: found}
+// list takes, in git, tracked files, untracked ones that are not ignored,
+// and those of checked-out submodules and nested repositories.
+func (d *Disk) list(query Query, found func(File)) error {
+	l := &diskListing{disk: d, query: query, found: found}
 	if query.Search != nil {
-		l.search = startSearch(ctx, d, query.Search, l.report)
+		l.search = startSearch(d, query.Search, l.report)
 	}
 	var err error
 	if d.top != nil {
@@ -44,7 +35,7 @@ func (d *Disk) list(ctx context.Context, query Query, found func(File)) error {
 	if l.search != nil {
 		err = cmp.Or(err, l.search.finish())
 	}
-	return cmp.Or(err, ctx.Err())
+	return cmp.Or(err, d.ctx.Err())
 }
 
 // offer takes a file that passed Query.mayList. offDisk says that a sparse checkout may keep it off the disk.
@@ -53,16 +44,14 @@ func (l *diskListing) offer(file File, offDisk bool) {
 	case !l.query.covers(file.Path):
 	case !l.query.maySearch(file.Path):
 		l.report(file)
-	case offDisk:
-		l.search.addOffDisk(file)
 	default:
-		l.search.add(file)
+		l.search.add(file, offDisk)
 	}
 }
 
 // report takes a file that needs no search, or has had it.
 func (l *diskListing) report(file File) {
-	if file.Matched || l.query.selectsName(file.Path) {
+	if l.query.selects(file) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.found(file)
@@ -72,7 +61,7 @@ func (l *diskListing) report(file File) {
 // walk lists a folder outside git.
 func (l *diskListing) walk(dir string) error {
 	children, err := l.disk.readDir(dir)
-	if err := cmp.Or(err, l.ctx.Err()); err != nil {
+	if err := cmp.Or(err, l.disk.ctx.Err()); err != nil {
 		return err
 	}
 	for _, child := range children {
@@ -98,9 +87,7 @@ func (l *diskListing) listCheckout(c *checkout, nested bool) error {
 	var looking sync.WaitGroup
 	looking.Go(func() { untracked, untrackedErr = l.untracked(c) })
 
-	facts := newIndexFacts()
-	err := c.repo.listIndex(l.ctx, func(e indexEntry) {
-		c.note(facts, e)
+	facts, err := c.readIndex(func(e indexEntry) {
 		if string(e.mode) != modeSubmodule && l.query.mayList(e.path) {
 			file := File{Path: join(c.dir, string(e.path)), Link: string(e.mode) == modeLink, Untracked: nested}
 			l.offer(file, c.sparse && e.skipWorktree)
@@ -117,24 +104,23 @@ func (l *diskListing) listCheckout(c *checkout, nested bool) error {
 	for _, name := range untracked {
 		if dir, isRepo := strings.CutSuffix(name, "/"); !isRepo {
 			l.offer(File{Path: name, Link: isSymlink(l.disk.native(name)), Untracked: true}, false)
-		} else if err := l.listInner(c, dir, true); err != nil {
+		} else if err := l.listInner(dir, true); err != nil {
 			return err
 		}
 	}
 	for dir := range facts.submodules {
-		if err := l.listInner(c, dir, nested); err != nil {
+		if err := l.listInner(dir, nested); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *diskListing) listInner(owner *checkout, dir string, nested bool) error {
+func (l *diskListing) listInner(dir string, nested bool) error {
 	if !l.query.enters(dir) {
 		return nil
 	}
-	inner := l.disk.checkoutAt(owner, dir)
-	if inner != nil {
+	if inner := l.disk.checkoutAt(dir); inner != nil {
 		return l.listCheckout(inner, nested)
 	}
 	if l.query.Unseen != nil && !nested {
@@ -153,7 +139,7 @@ func (l *diskListing) untracked(c *checkout) (names []string, err error) {
 			args = append(args, ":(literal)"+dir)
 		}
 	}
-	err = c.repo.indexCommand(l.ctx, args...).Records(func(path []byte) {
+	err = c.repo.indexCommand(l.disk.ctx, args...).Records(func(path []byte) {
 		if l.query.mayList(path) || bytes.HasSuffix(path, []byte{'/'}) {
 			names = append(names, join(c.dir, string(path)))
 		}

@@ -2,10 +2,10 @@ package source
 
 import (
 	"cmp"
-	"context"
 	"runtime"
-	"sync"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -16,37 +16,35 @@ const (
 
 // diskSearch searches files on every core while they are still being listed.
 type diskSearch struct {
-	ctx    context.Context
 	disk   *Disk
 	search *Search
 	report func(File) // gets every file, matched or not
 
 	batch   []File
-	offDisk []File
+	offDisk []File // kept for the end, so that a partial clone can fetch them together
 	batches chan []File
-	workers sync.WaitGroup
-	errs    []error // one for each worker
+	workers errgroup.Group
 }
 
-func startSearch(ctx context.Context, disk *Disk, search *Search, report func(File)) *diskSearch {
-	s := &diskSearch{ctx: ctx, disk: disk, search: search, report: report, batches: make(chan []File, 1<<10)}
-	s.errs = make([]error, runtime.GOMAXPROCS(0))
-	for i := range s.errs {
-		s.workers.Go(func() { s.errs[i] = s.work() })
+func startSearch(disk *Disk, search *Search, report func(File)) *diskSearch {
+	s := &diskSearch{disk: disk, search: search, report: report, batches: make(chan []File, 1<<10)}
+	for range runtime.GOMAXPROCS(0) {
+		s.workers.Go(s.work)
 	}
 	return s
 }
 
-func (s *diskSearch) add(file File) {
+func (s *diskSearch) add(file File, offDisk bool) {
+	if offDisk {
+		s.offDisk = append(s.offDisk, file)
+		return
+	}
 	s.batch = append(s.batch, file)
 	if len(s.batch) == searchBatch {
 		s.batches <- s.batch
 		s.batch = make([]File, 0, searchBatch)
 	}
 }
-
-// addOffDisk keeps a file for the end, so that a partial clone can fetch all such files together.
-func (s *diskSearch) addOffDisk(file File) { s.offDisk = append(s.offDisk, file) }
 
 func (s *diskSearch) finish() error {
 	var paths []string
@@ -55,14 +53,13 @@ func (s *diskSearch) finish() error {
 			paths = append(paths, file.Path)
 		}
 	}
-	err := Prefetch(s.ctx, s.disk, paths)
+	err := Prefetch(s.disk, paths)
 	if err == nil {
 		s.batch = append(s.batch, s.offDisk...)
 	}
 	s.batches <- s.batch
 	close(s.batches)
-	s.workers.Wait()
-	return cmp.Or(err, cmp.Or(s.errs...))
+	return cmp.Or(err, s.workers.Wait())
 }
 
 // work empties the queue even after a failure, so that the listing never waits for it.
@@ -70,7 +67,7 @@ func (s *diskSearch) work() (err error) {
 	buffer := make([]byte, searchBuffer)
 	for batch := range s.batches {
 		for _, file := range batch {
-			if err != nil || s.ctx.Err() != nil {
+			if err != nil || s.disk.ctx.Err() != nil {
 				break
 			}
 			if !s.search.skips(file.Path) {
@@ -99,7 +96,7 @@ func (s *diskSearch) matchesPlainFile(name string, buffer []byte) (matched, sear
 		return false, false
 	}
 	defer func() { _ = syscall.Close(file) }()
-	for size := 0; s.ctx.Err() == nil; {
+	for size := 0; s.disk.ctx.Err() == nil; {
 		n, err := syscall.Read(file, buffer[size:])
 		if err != nil {
 			break

@@ -13,10 +13,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"cardscan/rules/safetext"
 	"cardscan/scanner/git"
+	"cardscan/scanner/internal/parallel"
 )
 
 // filters reads the blobs that git stores through a clean filter, as with Git LFS or git-crypt.
@@ -25,11 +25,10 @@ import (
 // the repository, or may connect to a server that the repository names. Instead it reads a copy that is already on
 // this machine: the one in the work tree, if git says that it is unchanged, or the one that Git LFS keeps.
 type filters struct {
-	ctx context.Context
-
-	mu       sync.Mutex
-	repos    map[*Repo]*repoFilters
-	versions map[version]func() (filteredFiles, error)
+	ctx        context.Context
+	configured func(*Repo) (map[string]bool, error)   // the filters that have a program; git ignores any other
+	unchanged  func(*Repo) (map[string]string, error) // by hash, a path in the work tree that git stores as that blob
+	filesOf    func(version) (filteredFiles, error)
 }
 
 // version is a commit of a repository, or its index if the commit is "".
@@ -46,14 +45,12 @@ type filter struct {
 	onlyToday bool // the work tree's attributes name it, and the commit's own do not
 }
 
-// repoFilters is what holds for every version of one repository.
-type repoFilters struct {
-	configured func() (map[string]bool, error)   // the filters that have a program; git ignores any other
-	unchanged  func() (map[string]string, error) // by hash, a path in the work tree that git would store as that blob
-}
-
 func newFilters(ctx context.Context) *filters {
-	return &filters{ctx: ctx, repos: map[*Repo]*repoFilters{}, versions: map[version]func() (filteredFiles, error){}}
+	f := &filters{ctx: ctx}
+	f.configured = parallel.MemoErr(f.listConfigured)
+	f.unchanged = parallel.MemoErr(f.listUnchanged)
+	f.filesOf = parallel.MemoErr(f.checkAttributes)
+	return f
 }
 
 // entry describes a path from the top of a version.
@@ -65,7 +62,7 @@ func (f *filters) entry(v version, path string, stored treeEntry) entry {
 			return data, err
 		}
 		// Git LFS is set up on most machines. Its pointers are plain to see, so no other blob need wait for git's answer.
-		configured, err := f.repoFilters(v.repo).configured()
+		configured, err := f.configured(v.repo)
 		if err != nil || len(configured) == 1 && configured["lfs"] && lfsID(data) == "" {
 			return data, err
 		}
@@ -78,39 +75,16 @@ func (f *filters) entry(v version, path string, stored treeEntry) entry {
 	return e
 }
 
-func (f *filters) repoFilters(repo *Repo) *repoFilters {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.repos[repo] == nil {
-		f.repos[repo] = &repoFilters{
-			configured: sync.OnceValues(func() (map[string]bool, error) { return repo.configuredFilters(f.ctx) }),
-			unchanged:  sync.OnceValues(func() (map[string]string, error) { return repo.unchangedFiles(f.ctx) }),
-		}
-	}
-	return f.repos[repo]
-}
-
-func (f *filters) filesOf(v version) (filteredFiles, error) {
-	configured, err := f.repoFilters(v.repo).configured()
+// checkAttributes asks git check-attr. Before git 2.40 that cannot read a commit, so a commit gets an index of its own.
+func (f *filters) checkAttributes(v version) (filteredFiles, error) {
+	configured, err := f.configured(v.repo)
 	if err != nil || len(configured) == 0 {
 		return nil, err
 	}
-	f.mu.Lock()
-	ask := f.versions[v]
-	if ask == nil {
-		ask = sync.OnceValues(func() (filteredFiles, error) { return v.checkAttributes(f.ctx, configured) })
-		f.versions[v] = ask
-	}
-	f.mu.Unlock()
-	return ask()
-}
-
-// checkAttributes asks git check-attr. Before git 2.40 that cannot read a commit, so a commit gets an index of its own.
-func (v version) checkAttributes(ctx context.Context, configured map[string]bool) (filteredFiles, error) {
 	env := v.repo.env
 	run := func(args ...string) *git.Command {
 		// Writing an index would run a hook and leave files behind, and a sparse checkout would hide attributes.
-		c := v.repo.command(ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=",
+		c := v.repo.command(f.ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=",
 			"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}, args...)...)
 		c.Env = env
 		return c
@@ -153,7 +127,7 @@ func (f *filters) undo(used filter, b blob, stored []byte, limit int) ([]byte, e
 	if data, err := b.repo.readFromLFS(stored, limit); err == nil || isRefusal(err) {
 		return data, err
 	}
-	unchanged, err := f.repoFilters(b.repo).unchanged()
+	unchanged, err := f.unchanged(b.repo)
 	if err != nil {
 		return nil, err
 	}
@@ -180,9 +154,9 @@ func haveSameMembers(a, b []byte) bool {
 	return maps.EqualFunc(first, second, func(_, _ json.RawMessage) bool { return true })
 }
 
-func (r *Repo) configuredFilters(ctx context.Context) (map[string]bool, error) {
+func (f *filters) listConfigured(r *Repo) (map[string]bool, error) {
 	configured := map[string]bool{}
-	list := r.command(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(clean|smudge|process)$`)
+	list := r.command(f.ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(clean|smudge|process)$`)
 	err := list.Records(func(key []byte) {
 		configured[string(key[len("filter."):bytes.LastIndexByte(key, '.')])] = true
 	})
@@ -192,14 +166,14 @@ func (r *Repo) configuredFilters(ctx context.Context) (map[string]bool, error) {
 	return configured, err
 }
 
-// unchangedFiles lists, by hash, the filtered files whose copy on disk is what the index holds.
-func (r *Repo) unchangedFiles(ctx context.Context) (map[string]string, error) {
+// listUnchanged lists, by hash, the filtered files whose copy on disk is what the index holds.
+func (f *filters) listUnchanged(r *Repo) (map[string]string, error) {
 	unchanged := map[string]string{}
 	if !r.hasWorkTree() {
 		return unchanged, nil
 	}
 	hashes := map[string]string{} // by path
-	list := r.command(ctx, "ls-files", "-z", "-v", "--stage", "--modified", "--", ":(exclude,attr:!filter)")
+	list := r.command(f.ctx, "ls-files", "-z", "-v", "--stage", "--modified", "--", ":(exclude,attr:!filter)")
 	err := list.Records(func(line []byte) {
 		if e, ok := parseIndexEntry(line); ok && line[0] == 'H' && kindOf(string(e.mode)) == regular {
 			hashes[string(e.path)] = string(e.hash)

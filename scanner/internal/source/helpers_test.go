@@ -145,7 +145,7 @@ func mark(set bool, sign string) string {
 func listing(tb testing.TB, s Source, query Query) string {
 	tb.Helper()
 	var words []string
-	must(tb, s.List(tb.Context(), query, func(file File) {
+	must(tb, List(s, query, func(file File) {
 		words = append(words, file.Path+mark(file.Link, "@")+mark(file.Untracked, "+")+mark(file.Matched, "*"))
 	}))
 	slices.Sort(words)

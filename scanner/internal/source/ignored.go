@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
@@ -19,7 +18,7 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 	targets := map[string]string{} // git refuses a path that leads through a link
 	asked := map[*checkout][]string{}
 	for _, path := range paths {
-		target, err := disk.destination(newResolver(disk), path)
+		target, err := disk.destination(&resolver{source: disk}, path)
 		if err := sourceFailure(err); err != nil {
 			return nil, err
 		}
@@ -53,52 +52,26 @@ func (c *checkout) findIgnored(ctx context.Context, names []string, ignored map[
 	return c.repo.listIndex(ctx, func(e indexEntry) { delete(ignored, join(c.dir, string(e.path))) })
 }
 
-// ignoreRules is what a Disk has learnt of the files that git ignores.
-type ignoreRules struct {
-	mu       sync.Mutex
-	patterns map[string][]gitignore.Pattern // those in force in each folder
-	answers  map[string]bool                // git's, by file
-}
-
 // IsIgnored reports whether a file is on disk only, because git ignores it. That is never so in another source.
 // To spare a process for each file, git is asked only about those that the repository's own patterns match.
 func IsIgnored(s Source, name string) (bool, error) {
 	if o, isOverlay := s.(*overlay); isOverlay {
-		return IsIgnored(o.under, name)
+		return IsIgnored(o.Source, name)
 	}
 	d, onDisk := s.(*Disk)
-	if !onDisk || d.top == nil {
+	if !onDisk || d.top == nil ||
+		!gitignore.NewMatcher(d.patternsIn(parent(name))).Match(strings.Split(name, "/"), false) {
 		return false, nil
 	}
-	known := &d.ignores
-	known.mu.Lock()
-	defer known.mu.Unlock()
-	if known.answers == nil {
-		known.patterns, known.answers = map[string][]gitignore.Pattern{}, map[string]bool{}
-	}
-	if answer, asked := known.answers[name]; asked {
-		return answer, nil
-	}
-	if !gitignore.NewMatcher(d.patternsIn(parent(name))).Match(strings.Split(name, "/"), false) {
-		return false, nil
-	}
-	ignored, err := d.top.repo.Ignored(d.ctx, []string{name})
-	if err == nil {
-		known.answers[name] = len(ignored) > 0
-	}
-	return len(ignored) > 0, err
+	return d.gitIgnores(name)
 }
 
-// patternsIn leaves out the patterns that take a file back in, since git has the last word.
-func (d *Disk) patternsIn(dir string) []gitignore.Pattern {
-	patterns, known := d.ignores.patterns[dir]
-	if known {
-		return patterns
-	}
+// readPatterns leaves out the patterns that take a file back in, since git has the last word.
+func (d *Disk) readPatterns(dir string) (patterns []gitignore.Pattern) {
 	files := []string{d.native(join(dir, ".gitignore"))}
 	var domain []string
 	if dir == "" {
-		files = append(files, filepath.Join(d.top.repo.commonDir, "info", "exclude"))
+		files = append(files, filepath.Join(d.repo.commonDir, "info", "exclude"))
 	} else {
 		patterns, domain = slices.Clip(d.patternsIn(parent(dir))), strings.Split(dir, "/")
 	}
@@ -111,6 +84,5 @@ func (d *Disk) patternsIn(dir string) []gitignore.Pattern {
 			}
 		}
 	}
-	d.ignores.patterns[dir] = patterns
 	return patterns
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,10 +23,10 @@ type Index struct {
 // Index reads the index that git has chosen for this process, and compares it with a commit ("" for none).
 func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 	ix := &Index{Revision: r.Revision(ctx, commit), Base: r.Revision(ctx, commit)}
-	ix.Base.filters = ix.filters
+	ix.top.commit, ix.Base.filters = "", ix.filters
 
 	// A failure of these shows again when a file is read.
-	go func() { _, _ = ix.filters.repoFilters(r).configured() }()
+	go func() { _, _ = ix.filters.configured(r) }()
 	var warming sync.WaitGroup
 	warming.Go(func() { _, _ = ix.Base.folder("") })
 	atBase := sync.OnceValues(func() (modes, error) { return r.modesAt(ctx, commit) })
@@ -34,6 +35,9 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 	}
 	raw, err := r.stagedSince(ctx, commit)
 	warming.Wait()
+	if err != nil {
+		return nil, err
+	}
 	ix.documents = sync.OnceValues(func() (modes, error) {
 		found, err := atBase()
 		if err == nil {
@@ -41,16 +45,11 @@ func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 		}
 		return found, err
 	})
-	if err == nil {
-		ix.stage(raw)
-		c := newComparison(ctx, ix.Base, ix.Revision)
-		err = c.addStored("", raw)
-		ix.Changes = c.sorted()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return ix, nil
+	ix.stage(raw)
+	c := newComparison(ix.Base, ix.Revision)
+	err = c.addStored("", raw)
+	ix.Changes = c.sorted()
+	return ix, err
 }
 
 // stage notes what to change in each folder of the earlier commit when that is read.
@@ -90,41 +89,30 @@ func applyStaged(children, staged map[string]treeEntry) {
 	}
 }
 
-// List implements Source. A path that is only intended to be added may be listed, but is missing when read.
-func (ix *Index) List(ctx context.Context, query Query, found func(File)) error {
-	return listAndFetch(ctx, ix, query, found, ix.list)
-}
-
-func (ix *Index) list(ctx context.Context, query Query, found func(File)) error {
-	stored, err := ix.storedFor(ctx, query)
-	if err != nil {
+func (ix *Index) list(query Query, found func(File)) error {
+	stored := &storedFiles{top: ix.top, query: query, submodules: slices.Clone(ix.stagedSubmodules)}
+	if err := ix.addEntries(stored); err != nil {
 		return err
 	}
-	submodules := slices.Concat(stored.submodules, ix.stagedSubmodules)
-	slices.Sort(submodules)
-	stored.submodules = slices.Compact(submodules)
-	return ix.listStored(ctx, &repoTop{repo: ix.repo}, stored, query, found)
+	return ix.listStored(stored, found)
 }
 
-func (ix *Index) storedFor(ctx context.Context, query Query) (storedFiles, error) {
+func (ix *Index) addEntries(stored *storedFiles) error {
+	query := stored.query
 	if query.Search == nil && slices.Equal(query.Suffixes, []string{cachedSuffix}) {
-		found, err := ix.documents()
-		return found.stored(query), err
+		documents, err := ix.documents()
+		for _, name := range slices.Sorted(maps.Keys(documents)) {
+			stored.add([]byte(documents[name]), []byte(name))
+		}
+		return err
 	}
 	hasSubmodules, err := Exists(ix, gitmodules)
 	if err != nil {
-		return storedFiles{}, err
+		return err
 	}
-	return ix.listIndex(ctx, query, hasSubmodules)
-}
-
-// listIndex lets git drop most names if it can, which is much quicker. But no pathspec keeps the submodules.
-func (ix *Index) listIndex(ctx context.Context, query Query, hasSubmodules bool) (storedFiles, error) {
-	var pathspec []string
+	var pathspec []string // with one, git drops most names, which is much quicker; but none keeps the submodules
 	if !hasSubmodules && query.Search == nil {
 		pathspec = suffixPathspec(query.Suffixes)
 	}
-	var stored storedFiles
-	err := ix.repo.listIndex(ctx, func(e indexEntry) { stored.add(query, "", e.mode, e.path) }, pathspec...)
-	return stored, err
+	return ix.repo.listIndex(ix.ctx, func(e indexEntry) { stored.add(e.mode, e.path) }, pathspec...)
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -37,19 +36,19 @@ func (t fileTree) stat(name string) (entry, error) {
 	return entry{}, fs.ErrNotExist
 }
 
-type memory struct{ fileTree }
+type memory struct {
+	setting
+	fileTree
+}
 
 // Memory is a source of the given files, by path.
 func Memory(files map[string][]byte) Source {
-	m := memory{newFileTree()}
+	m := &memory{setting{ctx: context.Background()}, newFileTree()}
 	for name, data := range files {
 		m.add(name, inMemory(regular, data))
 	}
 	return m
 }
-
-// Empty is a source with no files.
-func Empty() Source { return Memory(nil) }
 
 func inMemory(k kind, data []byte) entry {
 	return entry{kind: k, read: func(limit int) ([]byte, error) {
@@ -60,11 +59,8 @@ func inMemory(k kind, data []byte) entry {
 	}}
 }
 
-func (m memory) List(ctx context.Context, query Query, found func(File)) error {
+func (m *memory) list(query Query, found func(File)) error {
 	for _, name := range slices.Sorted(maps.Keys(m.entries)) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		if m.entries[name].kind == folder || !query.covers(name) {
 			continue
 		}
@@ -72,61 +68,46 @@ func (m memory) List(ctx context.Context, query Query, found func(File)) error {
 		if query.maySearch(name) && !query.Search.skips(name) {
 			file.Matched, _ = query.Search.matches(m, name) // memory cannot fail
 		}
-		if file.Matched || query.selectsName(name) {
+		if query.selects(file) {
 			found(file)
 		}
 	}
 	return nil
 }
 
-func (m memory) children(dir string) ([]string, error) { return slices.Clone(m.names[dir]), nil }
+func (m *memory) children(dir string) ([]string, error) { return slices.Clone(m.names[dir]), nil }
+func (m *memory) unseen(string) (string, error)         { return "", nil }
 
-func (memory) unseen(string) (string, error) { return "", nil }
-func (memory) root() string                  { return "" }
-func (memory) context() context.Context      { return context.Background() }
-func (memory) repository() *Repo             { return nil }
+type overlay struct {
+	Source // underneath
+	top    Source
+}
 
-type overlay struct{ top, under Source }
+// Overlay is the files of under, with the given ones added or put in their place.
+func Overlay(files map[string][]byte, under Source) Source { return &overlay{under, Memory(files)} }
 
-// Overlay is the files of under, with those of top added or put in their place.
-func Overlay(top, under Source) Source { return &overlay{top, under} }
-
-func (o *overlay) List(ctx context.Context, query Query, found func(File)) error {
-	onTop := map[string]bool{}
-	if err := o.top.List(ctx, Query{}, func(file File) { onTop[file.Path] = true }); err != nil {
-		return err
-	}
-	if err := o.top.List(ctx, query, found); err != nil {
-		return err
-	}
-	return o.under.List(ctx, query, func(file File) {
-		if !onTop[file.Path] {
+func (o *overlay) list(query Query, found func(File)) error {
+	return cmp.Or(o.top.list(query, found), o.Source.list(query, func(file File) {
+		if e, _ := o.top.stat(file.Path); e.kind != regular {
 			found(file)
 		}
-	})
+	}))
 }
 
 func (o *overlay) stat(name string) (entry, error) {
-	top, err := o.top.stat(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return o.under.stat(name)
+	top, _ := o.top.stat(name)
+	if top.kind == regular {
+		return top, nil
 	}
-	if err == nil && top.kind == folder {
-		// A folder on top only holds files. It must not hide where a link underneath leads.
-		if under, err := o.under.stat(name); err == nil && under.kind == link {
-			return under, nil
-		}
+	under, err := o.Source.stat(name)
+	if top.kind == folder && (err != nil || under.kind != link) { // it must not hide where a link underneath leads
+		return top, nil
 	}
-	return top, err
+	return under, err
 }
 
 func (o *overlay) children(dir string) ([]string, error) {
-	top, topErr := o.top.children(dir)
-	under, underErr := o.under.children(dir)
-	return append(top, under...), cmp.Or(topErr, underErr)
+	top, _ := o.top.children(dir) // memory cannot fail
+	under, err := o.Source.children(dir)
+	return append(top, under...), err
 }
-
-func (o *overlay) unseen(dir string) (string, error) { return o.under.unseen(dir) }
-func (o *overlay) root() string                      { return o.under.root() }
-func (o *overlay) context() context.Context          { return o.under.context() }
-func (o *overlay) repository() *Repo                 { return o.under.repository() }

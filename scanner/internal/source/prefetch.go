@@ -9,10 +9,16 @@ import (
 // isPartial reports whether the repository is a partial clone, in which git fetches each blob as it is read.
 func (r *Repo) isPartial() bool { return r != nil && len(r.objects.packFiles(".promisor")) > 0 }
 
+// fetchesLazily reports whether reading a file of the root's own repository may make git fetch it.
+func fetchesLazily(s Source) bool {
+	d, onDisk := s.(*Disk)
+	return s.about().repo.isPartial() && (!onDisk || d.top.sparse)
+}
+
 // Prefetch has a partial clone fetch the files together, where reading them would fetch them one by one.
 // It does nothing in any other source. The paths need not exist.
-func Prefetch(ctx context.Context, s Source, paths []string) error {
-	if len(paths) == 0 || !s.repository().isPartial() {
+func Prefetch(s Source, paths []string) error {
+	if len(paths) == 0 || !s.about().repo.isPartial() {
 		return nil
 	}
 	// First the links, which are read on the way to a file.
@@ -26,16 +32,16 @@ func Prefetch(ctx context.Context, s Source, paths []string) error {
 			}
 		}
 	}
-	if err := onTheWay.fetch(ctx); err != nil {
+	if err := onTheWay.fetch(Context(s)); err != nil {
 		return err
 	}
 	files := blobSet{}
 	for _, path := range paths {
-		if found, err := newResolver(s).resolve(path); err == nil { // a failure shows when the file is read
+		if found, err := resolve(s, path); err == nil { // a failure shows when the file is read
 			files.add(found.entry)
 		}
 	}
-	return files.fetch(ctx)
+	return files.fetch(Context(s))
 }
 
 // blobSet holds hashes, by repository.
@@ -63,33 +69,6 @@ func (set blobSet) fetch(ctx context.Context) error {
 		if err := pack.Failure(pack.Run()); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-type listFunc func(ctx context.Context, query Query, found func(File)) error
-
-// listAndFetch runs a listing, and serves Query.WillRead.
-func listAndFetch(ctx context.Context, s Source, query Query, found func(File), list listFunc) error {
-	if query.WillRead == nil || !s.repository().isPartial() {
-		return list(ctx, query, found)
-	}
-	var files []File
-	var wanted []string
-	err := list(ctx, query, func(file File) {
-		files = append(files, file)
-		if query.WillRead(file.Path) {
-			wanted = append(wanted, file.Path)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	if err := Prefetch(ctx, s, wanted); err != nil {
-		return err
-	}
-	for _, file := range files {
-		found(file)
 	}
 	return nil
 }

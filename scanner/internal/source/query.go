@@ -40,14 +40,41 @@ type File struct {
 	Matched   bool // Query.Search selected it
 }
 
+// List calls found once for each file that the query selects, from one goroutine at a time.
+// A listed file may turn out to be missing: git lists a tracked file that was deleted from the disk,
+// and one that is only intended to be added.
+func List(s Source, query Query, found func(File)) error {
+	if query.WillRead == nil || !fetchesLazily(s) {
+		return s.list(query, found)
+	}
+	var files []File
+	var wanted []string
+	err := s.list(query, func(file File) {
+		files = append(files, file)
+		if query.WillRead(file.Path) {
+			wanted = append(wanted, file.Path)
+		}
+	})
+	if err == nil {
+		err = Prefetch(s, wanted)
+	}
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		found(file)
+	}
+	return nil
+}
+
 // mayList is the test that most paths of a large repository fail, so it makes no string.
 func (q Query) mayList(path []byte) bool {
 	return len(q.Suffixes) == 0 || hasSuffix(path, q.Suffixes) || q.Search != nil && hasSuffix(path, q.Search.Suffixes)
 }
 
-// selectsName reports whether the file is listed whatever it holds.
-func (q Query) selectsName(path string) bool {
-	return len(q.Suffixes) == 0 || hasSuffix(path, q.Suffixes)
+// selects takes a file that has had its search, if it needs one.
+func (q Query) selects(file File) bool {
+	return file.Matched || len(q.Suffixes) == 0 || hasSuffix(file.Path, q.Suffixes)
 }
 
 // maySearch reports whether the file has one of the search's suffixes.
@@ -91,7 +118,7 @@ func (s *Search) holdsWord(data []byte) bool {
 // matches searches one file as Read gives it: through links, filters and a sparse checkout.
 func (s *Search) matches(files Source, path string) (bool, error) {
 	const limit = 16 << 20
-	found, err := newResolver(files).resolve(path)
+	found, err := resolve(files, path)
 	if err != nil || found.kind != regular {
 		return false, sourceFailure(err)
 	}

@@ -31,12 +31,12 @@ type resolved struct {
 	path string
 }
 
-func newResolver(s Source) *resolver { return &resolver{source: s} }
+func resolve(s Source, name string) (resolved, error) { return (&resolver{source: s}).resolve(name) }
 
 func (r *resolver) resolve(name string) (resolved, error) {
 	if o, isOverlay := r.source.(*overlay); isOverlay {
 		// A file on top is read under its own name, even if one of its folders is a link underneath.
-		if found, err := newResolver(o.top).resolve(name); err == nil && found.kind == regular {
+		if found, err := resolve(o.top, name); err == nil && found.kind == regular {
 			r.last = found.path
 			return found, nil
 		}
@@ -100,7 +100,7 @@ func (r *resolver) target(symlink resolved) (from, target string, err error) {
 	if !path.IsAbs(target) && !filepath.IsAbs(target) {
 		return parent(symlink.path), target, nil
 	}
-	target, inside := strings.CutPrefix(target, filepath.ToSlash(r.source.root())+"/")
+	target, inside := strings.CutPrefix(target, filepath.ToSlash(r.source.about().root)+"/")
 	if !inside {
 		return "", "", errLeavesRoot
 	}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -10,20 +11,22 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"sync"
+
+	"cardscan/scanner/internal/parallel"
 )
 
 // Revision is the files of a commit, with those of each submodule whose commit is on this machine.
 // It reads a tree when it is first looked into, so reading a file costs nothing like the size of the repository.
 type Revision struct {
-	ctx     context.Context
-	repo    *Repo
+	setting
 	commit  string
+	top     *repoTop
 	staged  map[string]map[string]treeEntry // for an Index: what to change in each folder, by name
 	filters *filters
 
-	mu      sync.Mutex
-	folders map[string]*treeFolder
+	folder         func(name string) (treeFolder, error) // follows no link; fs.ErrNotExist if name is not a folder
+	submoduleNames func(owner *repoTop) (map[string]string, error)
+	checkouts      func(owner *Repo) ([]*Repo, error)
 }
 
 // treeFolder is a folder of a Revision that has been read.
@@ -34,24 +37,24 @@ type treeFolder struct {
 
 // repoTop is the top folder of the root's repository, or of a submodule.
 type repoTop struct {
-	path   string
-	commit string
-	repo   *Repo  // nil if the commit cannot be seen
-	unseen string // then, why
-
-	submodules *submoduleFinder // made when first needed
+	path    string
+	version        // its repo is nil if the commit cannot be seen
+	unseen  string // then, why
 }
 
 type treeEntry struct{ mode, hash string }
 
 // Revision returns the files of a commit, and none for "".
 func (r *Repo) Revision(ctx context.Context, commit string) *Revision {
-	return &Revision{ctx: ctx, repo: r, commit: commit, filters: newFilters(ctx), folders: map[string]*treeFolder{}}
+	files := &Revision{
+		setting: setting{ctx, r.Root, r}, commit: commit, top: &repoTop{version: version{r, commit}},
+		filters: newFilters(ctx),
+	}
+	files.folder = parallel.MemoErr(files.readFolder)
+	files.submoduleNames = parallel.MemoErr(files.readSubmoduleNames)
+	files.checkouts = parallel.MemoErr(files.listCheckouts)
+	return files
 }
-
-func (r *Revision) root() string             { return r.repo.Root }
-func (r *Revision) context() context.Context { return r.ctx }
-func (r *Revision) repository() *Repo        { return r.repo }
 
 func (r *Revision) stat(name string) (entry, error) {
 	dir, err := r.folder(parent(name))
@@ -62,19 +65,12 @@ func (r *Revision) stat(name string) (entry, error) {
 	if !found {
 		return entry{}, fs.ErrNotExist
 	}
-	v := version{dir.top.repo, dir.top.commit}
-	if r.staged != nil && dir.top.path == "" {
-		v.commit = ""
-	}
-	return r.filters.entry(v, relative(dir.top.path, name), child), nil
+	return r.filters.entry(dir.top.version, relative(dir.top.path, name), child), nil
 }
 
 func (r *Revision) children(name string) ([]string, error) {
 	dir, err := r.folder(name)
-	if err != nil {
-		return nil, sourceFailure(err)
-	}
-	return slices.Collect(maps.Keys(dir.children)), nil
+	return slices.Collect(maps.Keys(dir.children)), sourceFailure(err)
 }
 
 func (r *Revision) unseen(name string) (string, error) {
@@ -91,106 +87,53 @@ func (r *Revision) submodule(name string) (*repoTop, error) {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && dir.top.path != name {
 		return &repoTop{path: name, unseen: notCheckedOut(name)}, nil // its commit is in conflict, or not yet staged
 	}
-	if err != nil {
-		return nil, err
-	}
-	return dir.top, nil
+	return dir.top, err
 }
 
-// folder returns fs.ErrNotExist if name is not a folder. It follows no link.
-func (r *Revision) folder(name string) (*treeFolder, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.cachedFolder(name)
-}
-
-func (r *Revision) cachedFolder(name string) (*treeFolder, error) {
-	if dir := r.folders[name]; dir != nil {
-		return dir, nil
+func (r *Revision) readFolder(name string) (dir treeFolder, err error) {
+	var tree string
+	if dir.top, tree, err = r.findTree(name); err == nil {
+		dir.children, err = dir.top.repo.readTree(r.ctx, tree)
 	}
-	dir, err := r.readFolder(name)
 	if isRefusal(err) {
 		err = errors.New("reading a git tree: " + err.Error()) // it is not the fault of one file
 	}
-	if err != nil {
-		return nil, err
-	}
-	if dir.top.path == "" {
+	if err == nil && dir.top == r.top {
 		applyStaged(dir.children, r.staged[name])
 	}
-	r.folders[name] = dir
-	return dir, nil
+	return dir, err
 }
 
-func (r *Revision) readFolder(name string) (*treeFolder, error) {
-	if name == "" {
-		return r.readTop(&repoTop{repo: r.repo, commit: r.commit})
-	}
-	holder, err := r.cachedFolder(parent(name))
-	if err != nil {
-		return nil, err
-	}
-	child := holder.children[path.Base(name)]
-	switch child.mode {
-	case modeFolder:
-		return r.readTree(holder.top, child.hash)
-	case modeSubmodule:
-		top, err := r.findSubmodule(holder.top, name, child.hash)
-		if err != nil {
-			return nil, err
+// findTree gives the hash of a folder's tree, which is "" for a folder that has none, and the top that it lies under.
+func (r *Revision) findTree(name string) (top *repoTop, tree string, err error) {
+	top, commit := r.top, r.commit
+	if name != "" {
+		holder, err := r.folder(parent(name))
+		child := holder.children[path.Base(name)]
+		if err != nil || kindOf(child.mode) != folder {
+			return nil, "", cmp.Or(err, fs.ErrNotExist)
 		}
-		return r.readTop(top)
-	}
-	return nil, fs.ErrNotExist
-}
-
-func (r *Revision) findSubmodule(owner *repoTop, name, commit string) (*repoTop, error) {
-	if owner.submodules == nil {
-		names, err := r.readSubmoduleNames(owner)
-		if err != nil {
-			return nil, err
+		if child.mode == modeFolder {
+			return holder.top, child.hash, nil
 		}
-		owner.submodules = &submoduleFinder{owner: owner.repo, names: names}
+		if top, err = r.findSubmodule(holder.top, name, child.hash); err != nil {
+			return nil, "", err
+		}
+		commit = child.hash
 	}
-	inOwner := relative(owner.path, name)
-	repo, err := owner.submodules.find(r.ctx, inOwner, commit)
-	top := &repoTop{path: name, commit: commit, repo: repo}
-	if repo == nil && owner.repo.checkedOut(inOwner) == nil {
-		top.unseen = notCheckedOut(name)
-	} else if repo == nil {
-		top.unseen = notFetched(name, commit)
+	if top.repo != nil && commit != "" {
+		tree, err = top.repo.treeOf(r.ctx, commit)
 	}
-	return top, err
+	return top, tree, err
 }
 
-func (r *Revision) readSubmoduleNames(owner *repoTop) (map[string]string, error) {
-	const limit = 16 << 20
-	file, found := r.folders[owner.path].children[gitmodules]
-	if !found || kindOf(file.mode) != regular {
-		return nil, nil
-	}
-	text, err := owner.repo.objects.read(r.ctx, file.hash, limit)
-	return submoduleNames(text), sourceFailure(err)
-}
-
-func (r *Revision) readTop(top *repoTop) (*treeFolder, error) {
-	if top.repo == nil || top.commit == "" {
-		return r.readTree(top, "")
-	}
-	tree, err := top.repo.treeOf(r.ctx, top.commit)
-	if err != nil {
-		return nil, err
-	}
-	return r.readTree(top, tree)
-}
-
-// readTree gives an empty folder for the hash "".
-func (r *Revision) readTree(top *repoTop, hash string) (*treeFolder, error) {
-	dir := &treeFolder{top: top, children: map[string]treeEntry{}}
+// readTree gives no entries for the hash "", for which the receiver may be nil.
+func (r *Repo) readTree(ctx context.Context, hash string) (map[string]treeEntry, error) {
+	entries := map[string]treeEntry{}
 	if hash == "" {
-		return dir, nil
+		return entries, nil
 	}
-	data, err := top.repo.objects.read(r.ctx, hash, maxTreeSize)
+	data, err := r.objects.read(ctx, hash, maxTreeSize)
 	if err != nil {
 		return nil, err
 	}
@@ -202,8 +145,8 @@ func (r *Revision) readTree(top *repoTop, hash string) (*treeFolder, error) {
 		if len(rest) < hashSize {
 			return nil, fmt.Errorf("git tree %s is damaged", hash)
 		}
-		dir.children[string(name)] = treeEntry{string(bytes.TrimLeft(mode, "0")), hex.EncodeToString(rest[:hashSize])}
+		entries[string(name)] = treeEntry{string(bytes.TrimLeft(mode, "0")), hex.EncodeToString(rest[:hashSize])}
 		data = rest[hashSize:]
 	}
-	return dir, nil
+	return entries, nil
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,38 +14,35 @@ import (
 // storedFiles is what one repository holds at a commit or in its index, as far as a query needs it.
 // Its paths are the source's.
 type storedFiles struct {
+	top        *repoTop
+	query      Query
 	files      []File
-	submodules []string
+	submodules []string // maybe twice
 }
 
-// add takes an entry of the repository whose top is at dir.
-func (s *storedFiles) add(query Query, dir string, mode, name []byte) {
+func (s *storedFiles) add(mode, name []byte) {
 	if string(mode) == modeSubmodule {
-		s.submodules = append(s.submodules, join(dir, string(name)))
-		return
-	}
-	if query.mayList(name) {
-		s.files = append(s.files, File{Path: join(dir, string(name)), Link: string(mode) == modeLink})
+		s.submodules = append(s.submodules, join(s.top.path, string(name)))
+	} else if s.query.mayList(name) {
+		if path := join(s.top.path, string(name)); s.query.covers(path) {
+			s.files = append(s.files, File{Path: path, Link: string(mode) == modeLink})
+		}
 	}
 }
 
-// List implements Source.
-func (r *Revision) List(ctx context.Context, query Query, found func(File)) error {
-	return listAndFetch(ctx, r, query, found, func(ctx context.Context, query Query, found func(File)) error {
-		return r.listCommit(ctx, &repoTop{repo: r.repo, commit: r.commit}, query, found)
-	})
+func (r *Revision) list(query Query, found func(File)) error {
+	return r.listCommit(r.top, query, found)
 }
 
-func (r *Revision) listCommit(ctx context.Context, top *repoTop, query Query, found func(File)) error {
+func (r *Revision) listCommit(top *repoTop, query Query, found func(File)) error {
 	if top.repo == nil || top.commit == "" {
 		return nil
 	}
-	var stored storedFiles
-	err := top.repo.listTree(ctx, top.commit, func(mode, name []byte) { stored.add(query, top.path, mode, name) })
-	if err != nil {
+	stored := &storedFiles{top: top, query: query}
+	if err := top.repo.listTree(r.ctx, top.commit, stored.add); err != nil {
 		return err
 	}
-	return r.listStored(ctx, top, stored, query, found)
+	return r.listStored(stored, found)
 }
 
 func (r *Repo) listTree(ctx context.Context, commit string, each func(mode, name []byte)) error {
@@ -56,21 +54,18 @@ func (r *Repo) listTree(ctx context.Context, commit string, each func(mode, name
 }
 
 // listStored finishes the listing of one repository, and goes on into its submodules.
-// A top with no commit stands for the index.
-func (r *Revision) listStored(
-	ctx context.Context, top *repoTop, stored storedFiles, query Query, found func(File),
-) error {
-	matched, err := r.search(ctx, top, stored, query)
-	if err != nil {
+func (r *Revision) listStored(stored *storedFiles, found func(File)) error {
+	query := stored.query
+	if err := r.search(stored); err != nil {
 		return err
 	}
 	for _, file := range stored.files {
-		file.Matched = matched[file.Path]
-		if file.Matched || query.selectsName(file.Path) && query.covers(file.Path) {
+		if query.selects(file) {
 			found(file)
 		}
 	}
-	for _, dir := range stored.submodules {
+	slices.Sort(stored.submodules)
+	for _, dir := range slices.Compact(stored.submodules) {
 		if !query.enters(dir) {
 			continue
 		}
@@ -81,57 +76,48 @@ func (r *Revision) listStored(
 		if inner.unseen != "" && query.Unseen != nil {
 			query.Unseen(dir, inner.unseen)
 		}
-		if err := r.listCommit(ctx, inner, query, found); err != nil {
+		if err := r.listCommit(inner, query, found); err != nil {
 			return err
 		}
 	}
-	return ctx.Err()
+	return r.ctx.Err()
 }
 
-// search returns the files of one repository that the query's search selects.
-func (r *Revision) search(ctx context.Context, top *repoTop, stored storedFiles, query Query) (map[string]bool, error) {
-	var candidates []File
+// search marks the files of one repository that the query's search selects.
+func (r *Revision) search(stored *storedFiles) (err error) {
+	top, search := stored.top, stored.query.Search
+	var candidates []*File
 	var paths []string
-	for _, file := range stored.files {
-		if query.maySearch(file.Path) && query.covers(file.Path) && !query.Search.skips(file.Path) {
-			candidates = append(candidates, file)
+	for i, file := range stored.files {
+		if stored.query.maySearch(file.Path) && !search.skips(file.Path) {
+			candidates = append(candidates, &stored.files[i])
 			paths = append(paths, file.Path)
 		}
 	}
-	if len(candidates) == 0 || len(query.Search.Words) == 0 {
-		return nil, nil
+	if len(candidates) == 0 {
+		return nil
 	}
 	// git grep would also fetch the files that the search skips, one by one.
 	partial := top.repo.isPartial()
 	var hits map[string]bool
-	var err error
 	if partial {
-		err = Prefetch(ctx, r, paths)
+		err = Prefetch(r, paths)
 	} else {
-		hits, err = grep(ctx, top, query.Search)
+		hits, err = grep(r.ctx, top, search)
 	}
-	if err != nil {
-		return nil, err
+	filtered, filterErr := r.filters.filesOf(top.version)
+	if err := cmp.Or(err, filterErr); err != nil {
+		return err
 	}
-	filtered, err := r.filters.filesOf(version{top.repo, top.commit})
-	if err != nil {
-		return nil, err
-	}
-	matched := map[string]bool{}
 	for _, file := range candidates {
-		isHit := hits[file.Path]
 		_, isFiltered := filtered[relative(top.path, file.Path)]
-		if partial || file.Link || isFiltered { // git grep follows no link and undoes no filter
-			isHit, err = query.Search.matches(r, file.Path)
-			if err != nil {
-				return nil, err
-			}
-		}
-		if isHit {
-			matched[file.Path] = true
+		if !partial && !file.Link && !isFiltered { // git grep follows no link and undoes no filter
+			file.Matched = hits[file.Path]
+		} else if file.Matched, err = search.matches(r, file.Path); err != nil {
+			return err
 		}
 	}
-	return matched, nil
+	return nil
 }
 
 func grep(ctx context.Context, top *repoTop, search *Search) (map[string]bool, error) {

@@ -15,19 +15,26 @@ import (
 	"strings"
 )
 
-// Source is a tree of files. Its methods are safe for concurrent use.
+// Source is a tree of files. It is safe for concurrent use.
 type Source interface {
-	// List calls found once for each file that the query selects, from one goroutine at a time.
-	// A listed file may turn out to be missing: git lists a tracked file that was deleted from the disk.
-	List(ctx context.Context, query Query, found func(File)) error
-
+	list(query Query, found func(File)) error
 	stat(name string) (entry, error)       // follows no link; fs.ErrNotExist if the name is missing
 	children(dir string) ([]string, error) // in any order, and maybe twice
 	unseen(dir string) (string, error)     // why the source cannot look into this very folder, or ""
-	root() string                          // where the root is on disk; "" if it is nowhere
-	context() context.Context
-	repository() *Repo // may be nil
+	about() *setting
 }
+
+// setting is what every source has beside its files.
+type setting struct {
+	ctx  context.Context
+	root string // where the root is on disk; "" if it is nowhere
+	repo *Repo  // may be nil
+}
+
+func (s *setting) about() *setting { return s }
+
+// Context is that of the scan which a source serves.
+func Context(s Source) context.Context { return s.about().ctx }
 
 // Refusal is why a file that exists is not read.
 // Any other error but fs.ErrNotExist means that the source itself failed.
@@ -88,7 +95,7 @@ type blob struct {
 // Read returns a file of at most limit bytes, following links that stay under the root.
 // The caller must not change the bytes.
 func Read(s Source, name string, limit int) ([]byte, error) {
-	found, err := newResolver(s).resolve(name)
+	found, err := resolve(s, name)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +104,7 @@ func Read(s Source, name string, limit int) ([]byte, error) {
 
 // Locate is Trail and Read in one walk. read takes a folder for a missing file.
 func Locate(s Source, name string) (trail []string, read func(limit int) ([]byte, error)) {
-	r := newResolver(s)
+	r := resolver{source: s}
 	found, err := r.resolve(name)
 	if err == nil && found.kind == folder {
 		err = fs.ErrNotExist
@@ -125,7 +132,7 @@ func (found resolved) content(limit int) ([]byte, error) {
 
 // Exists reports whether there is anything of that name, readable or not.
 func Exists(s Source, name string) (bool, error) {
-	_, err := newResolver(s).resolve(name)
+	_, err := resolve(s, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
@@ -134,13 +141,13 @@ func Exists(s Source, name string) (bool, error) {
 
 // IsFolder reports whether name leads to a folder.
 func IsFolder(s Source, name string) bool {
-	found, err := newResolver(s).resolve(name)
+	found, err := resolve(s, name)
 	return err == nil && found.kind == folder
 }
 
 // Unlinked is name with the links among its folders resolved, or name itself if they lead nowhere.
 func Unlinked(s Source, name string) string {
-	dir, err := newResolver(s).resolve(parent(name))
+	dir, err := resolve(s, parent(name))
 	if err != nil || dir.kind != folder {
 		return name
 	}
@@ -149,14 +156,17 @@ func Unlinked(s Source, name string) string {
 
 // Trail lists the paths that decide what reading name gives: each link on the way, name itself, and where it leads.
 func Trail(s Source, name string) ([]string, error) {
-	r := newResolver(s)
+	r := resolver{source: s}
 	_, err := r.resolve(name)
 	return append(r.links, name, r.last), sourceFailure(err)
 }
 
+// IsLinked reports whether a trail has more than the name itself and where it leads.
+func IsLinked(trail []string) bool { return len(trail) > 2 }
+
 // Children lists the names in one folder, in order. It returns none if there is no such folder.
 func Children(s Source, dir string) ([]string, error) {
-	found, err := newResolver(s).resolve(dir)
+	found, err := resolve(s, dir)
 	if err != nil || found.kind != folder {
 		return nil, sourceFailure(err)
 	}
@@ -168,13 +178,10 @@ func Children(s Source, dir string) ([]string, error) {
 // Unseen says why the source cannot tell what is at name, as in a submodule that is not checked out.
 // Reading there gives fs.ErrNotExist, but the file may well exist. Unseen returns "" for any other place.
 func Unseen(s Source, name string) (why string, err error) {
-	r := newResolver(s)
+	r := resolver{source: s}
 	found, err := r.resolve(name)
-	if err == nil && found.kind != folder {
-		return "", nil
-	}
-	if err := sourceFailure(err); err != nil {
-		return "", err
+	if failure := sourceFailure(err); failure != nil || err == nil && found.kind != folder {
+		return "", failure
 	}
 	for dir := r.last; dir != ""; dir = parent(dir) {
 		if why, err := s.unseen(dir); why != "" || err != nil {
@@ -182,6 +189,14 @@ func Unseen(s Source, name string) (why string, err error) {
 		}
 	}
 	return "", nil
+}
+
+// Look is Exists, with the answer of Unseen for a name that is missing.
+func Look(s Source, name string) (exists bool, unseen string, err error) {
+	if exists, err = Exists(s, name); !exists {
+		unseen, err = Unseen(s, name)
+	}
+	return exists, unseen, err
 }
 
 // sourceFailure drops an error that is about one file only.

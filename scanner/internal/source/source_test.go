@@ -29,7 +29,7 @@ func TestEverySourceListsAndReadsAlike(t *testing.T) {
 	f := newFixture(t, sampleTree)
 	sources := f.sources()
 	sources["folder outside git"] = NewDisk(t.Context(), f.Root, nil)
-	sources["overlay"] = Overlay(Empty(), f.disk())
+	sources["overlay"] = Overlay(nil, f.disk())
 	for name, s := range sources {
 		t.Run(name, func(t *testing.T) {
 			expect(t, "by suffix", listing(t, s, jsonFiles), "a/card.json a/deep/CARD.JSON b/card.json b/link.json@")
@@ -59,12 +59,12 @@ func TestEverySourceListsAndReadsAlike(t *testing.T) {
 
 func TestOverlayPutsBytesInAFilesPlace(t *testing.T) {
 	f := newFixture(t, sampleTree)
-	s := Overlay(Memory(map[string][]byte{
+	s := Overlay(map[string][]byte{
 		"a/card.json":       []byte("edited"),
 		"a/server.py":       []byte("no card here"),
 		"new/app.py":        []byte("AgentCard"),
 		"shortcut/new.json": []byte("unsaved"),
-	}), f.disk())
+	}, f.disk())
 	expect(t, "the file", content(t, s, "a/card.json"), "edited")
 	expect(t, "a link to it", content(t, s, "b/link.json"), "edited")
 	expect(t, "its neighbour", content(t, s, "a/util.py"), "nothing")
@@ -120,7 +120,7 @@ func TestAMissingObjectIsNotAMissingFile(t *testing.T) {
 	expect(t, "reading", errors.Is(err, errMissingObject), true)
 	query := Query{Search: &Search{Suffixes: []string{".py"}, Words: []string{"AgentCard"}}}
 	for _, s := range []Source{f.at("HEAD"), f.index()} {
-		expect(t, "searching fails", s.List(t.Context(), query, func(File) {}) != nil, true)
+		expect(t, "searching fails", List(s, query, func(File) {}) != nil, true)
 	}
 }
 
@@ -141,13 +141,13 @@ func TestACancelledContextEndsGit(t *testing.T) {
 	t.Setenv("PATH", stuck+string(os.PathListSeparator)+os.Getenv("PATH"))
 	ignore := func(File) {}
 	for name, work := range map[string]func(ctx context.Context) error{
-		"listing the disk": func(ctx context.Context) error { return f.disk().List(ctx, Query{}, ignore) },
+		"listing the disk": func(ctx context.Context) error { return List(NewDisk(ctx, f.Root, f.Repo), Query{}, ignore) },
 		"listing a revision": func(ctx context.Context) error {
-			return f.Revision(ctx, head).List(ctx, Query{}, ignore)
+			return List(f.Revision(ctx, head), Query{}, ignore)
 		},
 		"walking a folder": func(ctx context.Context) error {
 			<-ctx.Done()
-			return NewDisk(ctx, f.Root, nil).List(ctx, Query{}, ignore)
+			return List(NewDisk(ctx, f.Root, nil), Query{}, ignore)
 		},
 		"reading": func(ctx context.Context) error {
 			_, err := Read(f.Revision(ctx, head), "a.json", 100)
@@ -266,7 +266,7 @@ func TestAPartialCloneFetchesFilesTogether(t *testing.T) {
 			before := packs()
 			s := f.sources()[name]
 			var read []string
-			must(t, s.List(t.Context(), query, func(file File) { read = append(read, content(t, s, file.Path)) }))
+			must(t, List(s, query, func(file File) { read = append(read, content(t, s, file.Path)) }))
 			expect(t, "files read", len(read), 18)
 			// The search and the reading each fetch links first, and then files.
 			if fetches := packs() - before; fetches > 4 {
@@ -275,8 +275,8 @@ func TestAPartialCloneFetchesFilesTogether(t *testing.T) {
 			expect(t, "blobs left unfetched", f.run("git rev-list --objects --missing=print HEAD | grep -c '^?'"), "6")
 
 			f.run("rm -rf ../origin")
-			must(t, Prefetch(t.Context(), s, []string{"s1/card.json", "nowhere"}))
-			expect(t, "an unreachable remote fails", Prefetch(t.Context(), s, []string{"s1/large.bin"}) != nil, true)
+			must(t, Prefetch(s, []string{"s1/card.json", "nowhere"}))
+			expect(t, "an unreachable remote fails", Prefetch(s, []string{"s1/large.bin"}) != nil, true)
 		})
 	}
 }

@@ -2,7 +2,7 @@ package source
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,10 +16,6 @@ const gitmodules = ".gitmodules"
 
 func notCheckedOut(path string) string {
 	return "the submodule " + safetext.Printable(path) + " is not checked out"
-}
-
-func notFetched(path, commit string) string {
-	return "the submodule " + safetext.Printable(path) + " has not fetched its commit " + commit[:12]
 }
 
 // checkedOut returns the repository whose work tree is at a path in this one, or nil. It starts no process.
@@ -93,8 +89,15 @@ func readPointer(name string) string {
 	return strings.TrimRight(string(text), "\r\n")
 }
 
-// submoduleNames reads a .gitmodules: each submodule's name, by path. A broken file names none.
-func submoduleNames(text []byte) map[string]string {
+// readSubmoduleNames reads a .gitmodules: each submodule's name, by path. A broken file names none.
+func (r *Revision) readSubmoduleNames(owner *repoTop) (map[string]string, error) {
+	const limit = 16 << 20
+	dir, err := r.folder(owner.path)
+	file, found := dir.children[gitmodules]
+	if !found || kindOf(file.mode) != regular {
+		return nil, err
+	}
+	text, err := owner.repo.objects.read(r.ctx, file.hash, limit)
 	names := map[string]string{}
 	parsed := config.New()
 	if config.NewDecoder(bytes.NewReader(text)).Decode(parsed) == nil {
@@ -102,51 +105,44 @@ func submoduleNames(text []byte) map[string]string {
 			names[submodule.Option("path")] = submodule.Name
 		}
 	}
-	return names
+	return names, sourceFailure(err)
 }
 
-// submoduleFinder finds the repositories that hold the commits of one tree's submodules.
+// findSubmodule looks on this machine for the commit of the submodule at a path.
 // A hash says what a commit holds, so any repository that has the commit will do.
-type submoduleFinder struct {
-	owner     *Repo
-	names     map[string]string // by path
-	checkouts []*Repo           // of all the owner's submodules; listed when first needed
-	listed    bool
-}
-
-// find returns nil if no repository on this machine has the commit.
-func (f *submoduleFinder) find(ctx context.Context, path, commit string) (*Repo, error) {
-	for _, repo := range [...]*Repo{f.owner.checkedOut(path), f.owner.kept(f.names[path]), f.owner.kept(path)} {
-		if repo != nil && repo.hasCommit(ctx, commit) {
-			return repo, nil
-		}
-	}
-	if isEmptyFolder(f.owner.native(path)) || !f.owner.hasWorkTree() {
-		return nil, ctx.Err() // it is still in its place, and was never cloned
-	}
-	// It may have moved, with its git folder inside it or under a new name.
-	if err := f.listCheckouts(ctx); err != nil {
+func (r *Revision) findSubmodule(owner *repoTop, path, commit string) (*repoTop, error) {
+	names, err := r.submoduleNames(owner)
+	if err != nil {
 		return nil, err
 	}
-	for _, repo := range f.checkouts {
-		if repo.hasCommit(ctx, commit) {
-			return repo, nil
-		}
+	inOwner := relative(owner.path, path)
+	checkout := owner.repo.checkedOut(inOwner)
+	hasCommit := func(repo *Repo) bool { return repo != nil && repo.hasCommit(r.ctx, commit) }
+	repos := []*Repo{checkout, owner.repo.kept(names[inOwner]), owner.repo.kept(inOwner)}
+	i := slices.IndexFunc(repos, hasCommit)
+	// It may have moved, with its git folder inside it or under a new name. An empty folder was never cloned.
+	if i < 0 && !isEmptyFolder(owner.repo.native(inOwner)) && owner.repo.hasWorkTree() {
+		repos, err = r.checkouts(owner.repo)
+		i = slices.IndexFunc(repos, hasCommit)
 	}
-	return nil, ctx.Err()
+	top := &repoTop{path: path, version: version{commit: commit}}
+	switch {
+	case i >= 0:
+		top.repo = repos[i]
+	case checkout == nil:
+		top.unseen = notCheckedOut(path)
+	default:
+		top.unseen = "the submodule " + safetext.Printable(path) + " has not fetched its commit " + commit[:12]
+	}
+	return top, cmp.Or(err, r.ctx.Err())
 }
 
-func (f *submoduleFinder) listCheckouts(ctx context.Context) error {
-	if f.listed {
-		return nil
-	}
-	f.listed = true
-	return f.owner.listIndex(ctx, func(e indexEntry) {
-		if string(e.mode) != modeSubmodule {
-			return
-		}
-		if repo := f.owner.checkedOut(string(e.path)); repo != nil {
-			f.checkouts = append(f.checkouts, repo)
+// listCheckouts gives the repository of each of the owner's submodules, or nil if that is not checked out.
+func (r *Revision) listCheckouts(owner *Repo) (checkouts []*Repo, err error) {
+	err = owner.listIndex(r.ctx, func(e indexEntry) {
+		if string(e.mode) == modeSubmodule {
+			checkouts = append(checkouts, owner.checkedOut(string(e.path)))
 		}
 	})
+	return checkouts, err
 }

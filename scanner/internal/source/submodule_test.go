@@ -151,7 +151,7 @@ func TestSubmodulesShareAFewProcesses(t *testing.T) {
 		repo r --object-format=sha256; for n in $(seq 12); do git clone -q ../sub m$n; done; commit`)
 	head := f.at("HEAD")
 	read := 0
-	must(t, head.List(t.Context(), jsonFiles, func(file File) { read += len(content(t, head, file.Path)) }))
+	must(t, List(head, jsonFiles, func(file File) { read += len(content(t, head, file.Path)) }))
 	expect(t, "cards read", read, 12)
 	slots := map[*batchSlot]bool{}
 	for _, inner := range f.family.inner {
@@ -160,6 +160,6 @@ func TestSubmodulesShareAFewProcesses(t *testing.T) {
 	expect(t, "processes", len(slots), maxBatches-1)
 	f.Close()
 	for slot := range slots {
-		expect(t, "a process after Close", slot.running, nil)
+		expect(t, "a process after Close", slot.repo, nil)
 	}
 }
