@@ -65,9 +65,7 @@ func Sign(ctx context.Context, s *scan.Selection, options SignOptions) (*SignRes
 		}
 		result := SignedCard{Card: e.ID.String(), InCode: e.ID.Anchor != ""}
 		// A user who names the file may be its publisher, with "remote" only to watch the server.
-		result.Remote = isRemote(t) && !slices.ContainsFunc(s.Scope.Named, func(named snapshot.Target) bool {
-			return named.Path == t.Path
-		})
+		result.Remote = isRemote(t) && !t.Named
 		if !result.InCode && !result.Remote {
 			result.Err = run.sign(ctx, t, e, &result)
 		}

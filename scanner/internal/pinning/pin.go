@@ -212,11 +212,7 @@ func (p *pinner) sharerOf(w *pinWork, pin string) (string, error) {
 			}
 		}
 	}
-	owners, err := p.onDisk.Owners()
-	if err != nil {
-		return "", err
-	}
-	others, err := owners.Others(pin, w.id)
+	others, err := p.onDisk.Owners(pin, w.id)
 	if len(others) == 0 {
 		return "", err
 	}

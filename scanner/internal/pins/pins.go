@@ -4,11 +4,11 @@ package pins
 import (
 	"path"
 	"strings"
-	"sync"
 
 	"cardscan/rules"
 	"cardscan/rules/pin"
 	"cardscan/scanner/internal/config"
+	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/source"
 )
@@ -18,14 +18,18 @@ type Store struct {
 	files  source.Source
 	config *config.Config
 
-	mu      sync.Mutex
-	folders map[string][]string // the names in the folders that Anchors has looked into
-	absent  map[string]bool     // whether each top folder of a pin is known to be missing
+	namesIn  func(dir string) ([]string, error)
+	isAbsent func(dir string) bool // it spares a repository without pins a search for the pin of each card
 }
 
 // NewStore returns the pins in files, at the places that the configuration gives.
 func NewStore(files source.Source, c *config.Config) *Store {
-	return &Store{files: files, config: c, folders: map[string][]string{}, absent: map[string]bool{}}
+	namesIn := func(dir string) ([]string, error) { return source.Children(files, dir) }
+	isAbsent := func(dir string) bool {
+		exists, unseen, err := source.Look(files, dir)
+		return !exists && unseen == "" && err == nil
+	}
+	return &Store{files, c, parallel.MemoErr(namesIn), parallel.Memo(isAbsent)}
 }
 
 // Path is where the card's pin is or would be. It is "" if the card can have none.
@@ -39,7 +43,7 @@ func (s *Store) Of(card reader.ID) (*rules.Pin, error) { return s.Read(s.Path(ca
 
 // Read returns the pin at a path, or nil if there is none. A pin that cannot be read or looked for has an Err.
 func (s *Store) Read(path string) (*rules.Pin, error) {
-	if path == "" || s.isInAbsentFolder(path) {
+	if top, _, hasFolder := strings.Cut(path, "/"); path == "" || hasFolder && s.isAbsent(top) {
 		return nil, nil
 	}
 	data, readErr := source.Read(s.files, path, pin.MaxSize)
@@ -58,23 +62,6 @@ func (s *Store) Read(path string) (*rules.Pin, error) {
 		return nil, err
 	}
 	return &rules.Pin{Path: path, Err: UnseenError(why)}, nil
-}
-
-// isInAbsentFolder spares a repository without pins a search for the pin of each card.
-func (s *Store) isInAbsentFolder(pin string) bool {
-	top, _, hasFolder := strings.Cut(pin, "/")
-	if !hasFolder {
-		return false
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if isAbsent, known := s.absent[top]; known {
-		return isAbsent
-	}
-	exists, existsErr := source.Exists(s.files, top)
-	why, unseenErr := source.Unseen(s.files, top)
-	s.absent[top] = !exists && why == "" && existsErr == nil && unseenErr == nil
-	return s.absent[top]
 }
 
 // UnseenError says why it cannot be told whether there is a pin.
@@ -99,19 +86,6 @@ func (s *Store) Anchors(file string) ([]string, error) {
 		}
 	}
 	return anchors, err
-}
-
-func (s *Store) namesIn(dir string) ([]string, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if names, known := s.folders[dir]; known {
-		return names, nil
-	}
-	names, err := source.Children(s.files, dir)
-	if err == nil {
-		s.folders[dir] = names
-	}
-	return names, err
 }
 
 // SourceFiles lists the source files whose cards have these pins, which are named like pins of cards in code.

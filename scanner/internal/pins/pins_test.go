@@ -42,9 +42,9 @@ func TestSourceFilesAreFoundByRecordOrElseByName(t *testing.T) {
 func TestOwnersLeaveOutCardsThatAreGone(t *testing.T) {
 	eu, us, gone := "agents/eu/pay/agent-card.json", "agents/us/pay/agent-card.json", "agents/uk/pay/agent-card.json"
 	store := NewStore(source.Memory(map[string][]byte{eu: nil, us: nil}), config.Default())
-	owners := store.Owners([]reader.ID{{Path: us}, {Path: gone}, {Path: eu}, {Path: us}},
+	owners := store.Owners(func() ([]string, error) { return []string{us, gone, eu, us}, nil },
 		func(id reader.ID) (bool, error) { return id.Path != gone, nil })
-	others, err := owners.Others("pins/pay.json", reader.ID{Path: eu})
+	others, err := owners("pins/pay.json", reader.ID{Path: eu})
 	if err != nil || !slices.Equal(others, []string{us}) {
 		t.Errorf("got %v, %v", others, err)
 	}

@@ -38,8 +38,7 @@ func policyRoles(versions ...*snapshot.Snapshot) map[string]string {
 // reviewOtherFiles describes the policy's files, the pins that no reviewed card uses, and the submodules out of sight.
 func reviewOtherFiles(r *history.Reach, roles map[string]string, usedPins map[string]bool) ([]FileChange, error) {
 	for path := range r.Touched {
-		mayBePin := r.Now.Policy.Config.MayBePin(path) || r.Before.Policy.Config.MayBePin(path)
-		if mayBePin && !usedPins[path] && roles[path] == "" {
+		if !usedPins[path] && roles[path] == "" && r.MayBePin(path) {
 			roles[path] = "pin"
 		}
 	}

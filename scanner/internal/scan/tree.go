@@ -78,11 +78,8 @@ func Sharers(now *snapshot.Snapshot, scope *snapshot.Scope, cards []analysis.Sum
 		id := reader.IDIn(card.Path, card.ID)
 		_, unique := now.Policy.Config.PinOf(id.Path, id.Anchor)
 		if len(others) == 0 && !scope.SeesAll() && (!unique || scope.Whole) {
-			owners, err := now.Owners()
-			if err != nil {
-				return nil, err
-			}
-			if others, err = owners.Others(pin, id); err != nil {
+			var err error
+			if others, err = now.Owners(pin, id); err != nil {
 				return nil, err
 			}
 		}

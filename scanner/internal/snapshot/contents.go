@@ -104,11 +104,7 @@ func (s *Snapshot) sortJSON(t Target, card *rules.Card, data []byte) (Contents, 
 		return Contents{}, nil
 	}
 	// If it is a broken pin, that is its card's finding.
-	owners, err := s.Owners()
-	if err != nil {
-		return Contents{}, err
-	}
-	cards, err := owners.Others(t.Path, found[0].ID)
+	cards, err := s.Owners(t.Path, found[0].ID)
 	if err != nil || len(cards) > 0 {
 		return Contents{}, err
 	}

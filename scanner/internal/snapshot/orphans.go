@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
-
 	"cardscan/rules"
 	"cardscan/rules/analysis"
 	"cardscan/rules/card"
@@ -22,14 +20,13 @@ func (s *Snapshot) Orphans(pins []string) ([]Orphan, error) {
 	if len(pins) == 0 {
 		return nil, nil
 	}
-	owners, ownersErr := s.Owners()
 	inCode, err := s.CodeCardsOf(pins)
-	if err := cmp.Or(ownersErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var orphans []Orphan
 	for _, path := range pins {
-		cards, err := owners.Others(path, reader.ID{})
+		cards, err := s.Owners(path, reader.ID{})
 		if err != nil {
 			return nil, err
 		}

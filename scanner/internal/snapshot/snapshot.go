@@ -26,7 +26,7 @@ type Snapshot struct {
 	// Listings of the whole root. Each is made only if it is needed, since it costs as much as the root is large.
 	Documents Listing // at least the files that may be JSON cards or pins
 	Sources   Listing // the source files
-	Owners    func() (pins.Owners, error)
+	Owners    pins.Owners
 	HasPins   func() (bool, error)
 
 	IsProject func(dir string) bool // whether the folder is the root or holds a manifest, such as go.mod
@@ -49,7 +49,7 @@ func New(files source.Source, p *policy.Policy) *Snapshot {
 	s.Sources = newListing(files, source.Query{Suffixes: sourceSuffixes}, AnyFile)
 	s.Project = project.New(files, func(path string) bool { return p.Config.IsOwn(path, s.IsProject) })
 	s.Project.Search = sync.OnceValues(func() ([]string, error) { return s.SearchCode(nil) })
-	s.Owners = sync.OnceValues(s.findOwners)
+	s.Owners = s.Pins.Owners(func() ([]string, error) { return s.Documents.Paths(s.MayBeJSONCard) }, s.IsJSONCard)
 	s.HasPins = sync.OnceValues(s.hasPins)
 	return s
 }
@@ -146,15 +146,6 @@ func isMatchedSource(file source.File) bool { return file.Matched && card.IsSour
 // MayBeJSONCard reports whether scans take the file for one card by its name, or would if it held one.
 func (s *Snapshot) MayBeJSONCard(file source.File) bool {
 	return s.Policy.IsCard(file.Path) || reader.IsJSON(file.Path) && s.Watches(file.Path)
-}
-
-func (s *Snapshot) findOwners() (pins.Owners, error) {
-	files, err := s.Documents.Paths(s.MayBeJSONCard)
-	cards := make([]reader.ID, len(files))
-	for i, file := range files {
-		cards[i].Path = file
-	}
-	return s.Pins.Owners(cards, s.IsJSONCard), err
 }
 
 // IsJSONCard reports whether scans judge the file as one card. git also lists files that are gone from the disk.
