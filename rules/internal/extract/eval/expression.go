@@ -56,7 +56,7 @@ func (m *Machine) evalForm(n *ir.Node) *term.Term {
 	case ir.Undefined, ir.Unset:
 		return term.Absent(n.Span)
 	case ir.Name:
-		return evalName(m, n)
+		return whenRead(m, evalName(m, n))
 	case ir.This, ir.Super:
 		if m.frame.this != nil {
 			return m.Resolve(m.frame.this)
@@ -67,7 +67,7 @@ func (m *Machine) evalForm(n *ir.Node) *term.Term {
 	case ir.Primitive:
 		return m.Pure(opPrimitive, n.Name, n.Span)
 	case ir.Attr:
-		return m.Attr(m.Eval(n.Kids[0]), n.Name, n)
+		return whenRead(m, m.Attr(m.Eval(n.Kids[0]), n.Name, n))
 	case ir.Index:
 		return evalIndex(m, n)
 	case ir.Call, ir.New:

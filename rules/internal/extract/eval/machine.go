@@ -66,6 +66,10 @@ type Machine struct {
 	defaults   map[*ir.Node]*term.Term
 	symbols    map[string]*term.Term
 	risks      *risks
+
+	flags          map[string]bool // the keys of the settings that wait for the flags to be parsed
+	areFlagsParsed bool
+
 	loader
 	schedule
 }
@@ -96,7 +100,7 @@ type frame struct {
 // New returns a machine that has run nothing. Its Host must be set.
 func New(project Project, primitives map[string]Primitive) *Machine {
 	return &Machine{
-		State: term.NewState(), Project: project, primitives: primitives,
+		State: term.NewState(), Project: project, primitives: primitives, flags: map[string]bool{},
 		spent: map[*ir.Node]int{}, symbols: map[string]*term.Term{}, defaults: map[*ir.Node]*term.Term{},
 		loader: loader{modules: map[string]*Module{}, resolved: map[importKey]*Module{}, dotted: map[string]*Module{}},
 	}

@@ -69,7 +69,20 @@ func evalSetting(m *Machine, n *ir.Node) *term.Term {
 	if fallback == nil {
 		return setting
 	}
+	if n.Role == ir.Parsed {
+		m.flags[setting.Literal] = true
+	}
 	return m.Fallback(m.Exists(setting), setting, fallback)
+}
+
+// whenRead returns the value of a variable or a member. A flag that is not parsed yet is not what it will be.
+// A function that runs briefly runs out of its order, so it counts for neither.
+func whenRead(m *Machine, value *term.Term) *term.Term {
+	if len(m.flags) == 0 || m.areFlagsParsed || m.frame.isBrief ||
+		!value.MayBe(func(t *term.Term) bool { return t.Op == term.OpSetting && m.flags[t.Literal] }) {
+		return value
+	}
+	return m.Weaken(value, m.Pure("not parsed", "", ir.Span{}))
 }
 
 // InRepository returns the paths from the root that a program may mean by one, the most likely first.

@@ -117,6 +117,7 @@ const (
 	Embedded         // a PerInstance field whose members are those of the instance
 	TypeOnly         // an Import that runs nothing
 	Holder           // a Field whose key names its value, in a language that has no variables
+	Parsed           // a Setting that has only its default until the flags are parsed, or the Call that parses them
 )
 
 // Node is an expression or a statement. It does not change once its file is bound.

@@ -110,22 +110,31 @@ func (l lowering) call(x *ast.CallExpr, span ir.Span) *ir.Node {
 		}
 		return ir.Make(ir.Address, span, args[0])
 	case callee.Op == ir.Attr && ir.ContainsAny(strings.ToLower(ir.Short(callee.Kids[0])), "flag", "fs"):
-		if lowered := flagSetting(callee.Name, args, span); lowered != nil {
+		if lowered := flagCall(callee, args, span); lowered != nil {
 			return lowered
 		}
 	}
 	return ir.Invoke(span, callee, args...)
 }
 
-// flagSetting lowers flag.String("host", "0.0.0.0", usage) and flag.StringVar(&host, ...), and those of pflag.
-func flagSetting(function string, args []*ir.Node, span ir.Span) *ir.Node {
-	kind := strings.TrimSuffix(strings.TrimSuffix(function, "P"), "Var")
+// flagCall lowers flag.String("host", "0.0.0.0", usage), flag.StringVar(&host, ...), flag.Parse(), and those of pflag.
+func flagCall(callee *ir.Node, args []*ir.Node, span ir.Span) *ir.Node {
+	if callee.Name == "Parse" {
+		call := ir.Invoke(span, callee, args...)
+		call.Role = ir.Parsed
+		return call
+	}
+	kind := strings.TrimSuffix(strings.TrimSuffix(callee.Name, "P"), "Var")
 	if len(args) < 3 || kind != "String" && kind != "Bool" && !ir.HasAnyPrefix(kind, "Int", "Uint") {
 		return nil
 	}
-	fallback := args[len(args)-2]
-	if !strings.Contains(function, "Var") {
-		return ir.Named(ir.Setting, "--"+args[0].Text(), span, fallback)
+	setting := ir.Named(ir.Setting, "--"+args[0].Text(), span, args[len(args)-2])
+	if ir.Listed(ir.Short(callee.Kids[0]), "flag pflag flag.CommandLine fs") { // cobra parses its flags itself
+		setting.Role = ir.Parsed
 	}
-	return ir.Make(ir.Assign, span, args[0].Uncast(), ir.Named(ir.Setting, "--"+args[1].Text(), span, fallback))
+	if !strings.Contains(callee.Name, "Var") {
+		return setting
+	}
+	setting.Name = "--" + args[1].Text()
+	return ir.Make(ir.Assign, span, args[0].Uncast(), setting)
 }

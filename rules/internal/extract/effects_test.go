@@ -1,0 +1,61 @@
+package extract
+
+import (
+	"strings"
+	"testing"
+)
+
+// effects are programs whose card depends on something that a line does on the side, or on when it does that.
+// An edit is the text to find in any file, and what replaces it.
+var effects = []struct {
+	name, files    string
+	changes, keeps [][2]string
+}{
+	{
+		name: "flags of Go",
+		files: `-- main.go --
+package main
+import ("flag"; "github.com/a2aproject/a2a-go/v2/a2a")
+var team string
+func main() {
+	about := flag.String("about", "Lists sailings.", "")
+	flag.StringVar(&team, "team", "Ferry", "")
+	workers := flag.Int("workers", 4, "")
+	flag.Parse()
+	name := team
+	text := *about
+	start(*workers)
+	serve(&a2a.AgentCard{Name: name, Description: text})
+}
+`,
+		changes: [][2]string{
+			{"flag.Parse()", ""},
+			{"flag.Parse()\n\tname := team", "name := team\n\tflag.Parse()"},
+			{"flag.Parse()\n\tname := team\n\ttext := *about", "text := *about\n\tflag.Parse()\n\tname := team"},
+		},
+		keeps: [][2]string{{"flag.Parse()", "print(*workers)\n\tflag.Parse()"}},
+	},
+}
+
+func TestAPinCoversSideEffects(t *testing.T) {
+	for _, p := range effects {
+		t.Run(p.name, func(t *testing.T) {
+			pinOf := func(files string) string {
+				for _, card := range allCards(t, textsOf(files)) {
+					return record(card)
+				}
+				t.Fatalf("there is no card in\n%s", files)
+				return ""
+			}
+			for i, edit := range append(p.changes, p.keeps...) {
+				if !strings.Contains(p.files, edit[0]) {
+					t.Fatalf("no file has %q", edit[0])
+				}
+				edited := strings.ReplaceAll(p.files, edit[0], edit[1])
+				if isSame := pinOf(edited) == pinOf(p.files); isSame != (i >= len(p.changes)) {
+					t.Errorf("after the edit %q, is the pin the same? %v", edit, isSame)
+				}
+			}
+		})
+	}
+}
