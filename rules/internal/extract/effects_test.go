@@ -35,6 +35,35 @@ func main() {
 		},
 		keeps: [][2]string{{"flag.Parse()", "print(*workers)\n\tflag.Parse()"}},
 	},
+	{
+		name: "this at the top of a file of CommonJS",
+		files: `-- texts.js --
+exports.about = 'Lists sailings.';
+this.workers = 4;
+-- card.js --
+const texts = require('./texts');
+exports.card = { name: 'Ferry', description: texts.about, url: 'https://a.test', skills: [], capabilities: {} };
+`,
+		changes: [][2]string{
+			{"this.workers = 4", "this.about = 'Sells.'"},
+			{"this.workers = 4", "Object.assign(this, {about: 'Sells.'})"},
+		},
+		keeps: [][2]string{
+			{"= 4", "= 8"},
+			{"exports.about", "this.about"},
+		},
+	},
+	{
+		name: "this at the top of a module",
+		files: `-- texts.js --
+const helper = this && this.helper;
+export const about = 'Lists sailings.';
+-- card.js --
+import { about } from './texts.js';
+export const card = { name: 'Ferry', description: about, url: 'https://a.test', skills: [], capabilities: {} };
+`,
+		changes: [][2]string{{"Lists", "Sells"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

@@ -61,6 +61,9 @@ func (m *Machine) evalForm(n *ir.Node) *term.Term {
 		if m.frame.this != nil {
 			return m.Resolve(m.frame.this)
 		}
+		if isExports(m.frame.file, n) {
+			return surroundings(m, "exports", n)
+		}
 		return m.Operation("syntax", n.Name, n.Span)
 	case ir.Import:
 		return Import(m, n.Name, n.Member, n)

@@ -39,6 +39,16 @@ func surroundings(m *Machine, what string, n *ir.Node) *term.Term {
 	return module.self.Term()
 }
 
+// isExports reports whether a `this` is that of a file of CommonJS, which no function or class has replaced.
+func isExports(file *ir.File, this *ir.Node) bool {
+	for n := this; n != nil; n = n.Parent {
+		if n.Op == ir.Class || n.Op == ir.Func && n.Role != ir.Function {
+			return false
+		}
+	}
+	return file.Language.HasPrototypes && !file.HasExports
+}
+
 func docOf(m *Machine, doc, n *ir.Node) *term.Term {
 	if doc == nil || doc.Op != ir.String {
 		return &term.Term{Kind: term.Null, Span: n.Span}

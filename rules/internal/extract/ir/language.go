@@ -55,12 +55,13 @@ func Folders(file string) iter.Seq[string] {
 
 // File is a lowered file.
 type File struct {
-	Source   *Source
-	Language *Language
-	Body     *Node
-	Doc      *Node   // its docstring
-	Stars    []*Node // Imports of which every name is visible
-	Broken   []Span  // the lines that did not parse
+	Source     *Source
+	Language   *Language
+	Body       *Node
+	Doc        *Node   // its docstring
+	Stars      []*Node // Imports of which every name is visible
+	Broken     []Span  // the lines that did not parse
+	HasExports bool    // it is a module of ECMAScript that exports a name
 
 	Globals map[string]*Variable // set by Bind
 }

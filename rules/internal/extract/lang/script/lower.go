@@ -41,6 +41,7 @@ func (l lowering) statements(s *syntax.Node) []*ir.Node {
 	case "import_statement":
 		return l.imports(s)
 	case "export_statement":
+		l.file.HasExports = true
 		return l.exports(s)
 	case "lexical_declaration", "variable_declaration":
 		declarations := syntax.Each(s.Named(), l.declarator)
