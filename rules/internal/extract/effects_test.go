@@ -64,6 +64,27 @@ export const card = { name: 'Ferry', description: about, url: 'https://a.test', 
 `,
 		changes: [][2]string{{"Lists", "Sells"}},
 	},
+	{
+		name: "the __init__.py of a package",
+		files: `-- app/__init__.py --
+import os
+from . import texts
+os.environ["ABOUT"] = "Lists sailings."
+os.environ["WORKERS"] = "4"
+texts.STAGE = " Beta."
+-- app/texts.py --
+STAGE = ""
+-- app/card.py --
+import os
+from .texts import STAGE
+about = os.getenv("ABOUT", "") + STAGE
+` + pythonCard,
+		changes: [][2]string{
+			{"Lists", "Sells"},
+			{"Beta", "Final"},
+		},
+		keeps: [][2]string{{"\"4\"", "\"8\""}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

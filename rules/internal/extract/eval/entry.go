@@ -23,7 +23,6 @@ type schedule struct {
 	reached     map[*ir.Node]bool       // the calls that have run
 	waiting     []*Closure
 	runs        map[*ir.Node]int
-	after       []func()
 	later       []func()
 	injecting   int
 	configuring int
@@ -52,17 +51,17 @@ func (m *Machine) Run(files ...*ir.File) {
 		load(m, slices.Compact(paths), logic.True)
 	}
 	for progress := true; progress && !m.Exhausted(); {
-		progress = runNext(&m.after) || runWaiting(m) || runNext(&m.later)
+		progress = runWaiting(m) || runLater(m)
 	}
 	m.frame = &frame{Scope: m.NewScope(), file: m.focus, module: &Module{machine: m, isAsked: map[string]bool{}}}
 }
 
-func runNext(queue *[]func()) bool {
-	if len(*queue) == 0 {
+func runLater(m *Machine) bool {
+	if len(m.later) == 0 {
 		return false
 	}
-	next := (*queue)[0]
-	*queue = (*queue)[1:]
+	next := m.later[0]
+	m.later = m.later[1:]
 	next()
 	return true
 }

@@ -45,6 +45,9 @@ type loader struct {
 }
 
 func load(m *Machine, paths []string, when logic.Cond) *Module {
+	if m.modules[paths[0]] == nil {
+		loadPackage(m, paths[0]) // which may import the module
+	}
 	if module := m.modules[paths[0]]; module != nil {
 		return module
 	}
@@ -55,7 +58,6 @@ func load(m *Machine, paths []string, when logic.Cond) *Module {
 			module.value = ParseData(m, format, ReadFile(m, Root+"/"+paths[0], ir.Span{}), &ir.Node{})
 			return
 		}
-		loadPackage(m, paths[0])
 		for _, name := range paths {
 			module.add(name)
 		}
@@ -73,8 +75,8 @@ func loadPackage(m *Machine, file string) {
 	if path.Ext(file) != ".py" || dir == "." || len(m.Files) >= maxEagerFiles {
 		return
 	}
-	if found := ir.FirstFile(m.Project, path.Join(dir, "__init__.py")); found != nil && m.modules[found[0]] == nil {
-		m.after = append(m.after, func() { load(m, found, logic.True) })
+	if found := ir.FirstFile(m.Project, path.Join(dir, "__init__.py")); found != nil {
+		load(m, found, logic.True)
 	}
 }
 
