@@ -85,6 +85,27 @@ about = os.getenv("ABOUT", "") + STAGE
 		},
 		keeps: [][2]string{{"\"4\"", "\"8\""}},
 	},
+	{
+		name: "the default_map of click",
+		files: `-- texts.py --
+DEFAULTS = {"about": "Sells sailings."}
+-- card.py --
+import click
+from a2a.types import AgentCard
+from texts import DEFAULTS
+@click.command(context_settings={"default_map": DEFAULTS})
+@click.option("--about", default="Lists sailings.")
+def main(about):
+    serve(AgentCard(name="Ferry", description=about, url="https://a.test", skills=[]))
+main()
+`,
+		changes: [][2]string{
+			{"Sells", "Books"},
+			{"context_settings={\"default_map\": DEFAULTS}", ""},
+			{"main()\n", "main(default_map={'about': 'Books.'})\n"},
+		},
+		keeps: [][2]string{{"main()\n", "main()  # starts\n"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

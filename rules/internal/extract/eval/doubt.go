@@ -23,6 +23,29 @@ func (m *Machine) Doubt(what *term.Term) {
 	}
 }
 
+// doubtOverrides takes whole a file that may replace the defaults of flags, with its values and its data files.
+func doubtOverrides(m *Machine, f *frame) {
+	names := f.file.Language.Overriders
+	if !ir.ContainsAny(f.file.Source.Text, names...) {
+		return
+	}
+	var use *ir.Node
+	var texts []*term.Term
+	f.file.Body.Walk(func(n *ir.Node) bool {
+		if n.Op == ir.String {
+			texts = append(texts, term.FromPieces(n.Pieces, n.Span))
+		}
+		if slices.Contains(names, n.Text()) || n.Op == ir.Attr && slices.Contains(names, n.Name) {
+			use = n
+		}
+		return true
+	})
+	if use != nil {
+		m.Doubts = append(m.Doubts, Whole(f.file, use.Span), f.module.term(use))
+		m.in(f, func() { m.Doubts = append(m.Doubts, withNamedFiles(m, texts)[len(texts):]...) })
+	}
+}
+
 // Whole returns all the code of a file, with its names, and without its layout and comments.
 func Whole(file *ir.File, at ir.Span) *term.Term { return &term.Term{Code: wholeFile{file, at}} }
 

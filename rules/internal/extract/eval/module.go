@@ -94,7 +94,9 @@ func (module *Module) add(name string) {
 		m.Unread = append(m.Unread, module.value)
 	default:
 		m.Files = append(m.Files, file)
-		module.frames = append(module.frames, &frame{Scope: m.NewScope(), file: file, module: module})
+		f := &frame{Scope: m.NewScope(), file: file, module: module}
+		module.frames = append(module.frames, f)
+		doubtOverrides(m, f)
 	}
 }
 

@@ -80,6 +80,8 @@ type Language struct {
 	// Configured returns what the project's own files give a setting: first its default, or nil, then other values.
 	Configured func(from *Source, key string, files Files) []*Node
 	Library    func() *Library
+	// Overriders holds the names through which a library lets a program replace the default of any flag.
+	Overriders []string
 
 	ScopesByFunction   bool // a block has no variables of its own, and nothing is hoisted
 	FieldsAreVariables bool // a method sees the members of its class by their bare names

@@ -14,6 +14,7 @@ func Language() *ir.Language {
 	return &ir.Language{
 		Name: "python", Suffixes: []string{".py"},
 		Lower: lower, Resolve: resolve, Imports: imports, Library: ir.NewLibrary(library),
+		Overriders:       []string{"default_map", "auto_envvar_prefix"},
 		ScopesByFunction: true, ReceiverIsParam: true, CallsTypes: true, EmptyIsFalse: true,
 		ImportsRun: true, ImportsCopy: true,
 	}
