@@ -106,6 +106,21 @@ main()
 		},
 		keeps: [][2]string{{"main()\n", "main()  # starts\n"}},
 	},
+	{
+		name: "the set_defaults of argparse",
+		files: `-- card.py --
+import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("--about", default="Lists sailings.")
+parser.set_defaults(workers=4)
+about = parser.parse_args().about
+` + pythonCard,
+		changes: [][2]string{
+			{"workers=4", "about='Sells.'"},
+			{"workers=4", "**load()"},
+		},
+		keeps: [][2]string{{"=4", "=8"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

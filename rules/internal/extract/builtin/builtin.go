@@ -6,6 +6,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -128,7 +129,7 @@ func settings() table {
 			}
 			return c.m.Fallback(c.m.Exists(c.Arg(0)), c.Arg(0), fallback)
 		}),
-		"option": option,
+		"option": option, "defaults": setDefaults,
 		"field": func(c call) *term.Term {
 			declared := *c.Call
 			declared.Args = nil
@@ -173,6 +174,23 @@ func option(c call) *term.Term {
 		return orDefault(c, setting, fallback)
 	}
 	return setting
+}
+
+// setDefaults is that of argparse, whose parser holds its flags as members. The call itself stays unknown.
+func setDefaults(c call) *term.Term {
+	parser := c.Arg(0).Object
+	if parser == nil {
+		return nil
+	}
+	for _, given := range slices.Concat(c.Keywords, c.Rest) {
+		for _, flag := range parser.Entries {
+			if given.IsSpread || given.Key == flag.Key {
+				flag.Value = c.m.Weaken(flag.Value, given.Value)
+				c.m.Set(parser, flag)
+			}
+		}
+	}
+	return nil
 }
 
 // byName knows the functions of other libraries whose names say what they do. The receiver is the function.
