@@ -121,6 +121,21 @@ about = parser.parse_args().about
 		},
 		keeps: [][2]string{{"=4", "=8"}},
 	},
+	{
+		name: "__post_init__ after replace",
+		files: `-- card.py --
+import copy, dataclasses
+@dataclasses.dataclass
+class Texts:
+    about: str
+    workers: int = 1
+    def __post_init__(self): self.about += "!"
+texts = Texts("Lists sailings")
+about = dataclasses.replace(texts, workers=4).about
+` + pythonCard,
+		changes: [][2]string{{"dataclasses.replace(texts, workers=4)", "copy.copy(texts)"}},
+		keeps:   [][2]string{{"=4", "=8"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

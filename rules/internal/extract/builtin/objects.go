@@ -26,7 +26,16 @@ func objects() table {
 		"cast": needs(2, func(c call) *term.Term {
 			return c.m.Host.Typed(c.Arg(1), c.Args[0].Expr.Span.Text(), c.Node)
 		}),
-		"copy":    needs(1, copyWith),
+		"copy": needs(1, copyWith),
+		"rebuild": func(c call) *term.Term { // a copy that is made by its constructor
+			copied := c.m.CallPrimitive("copy", c.Call)
+			c.m.Each(copied, func(copied *term.Term) {
+				if class := eval.ClassOf(copied.Object); class != nil {
+					class.Validate(copied.Object, c.Call)
+				}
+			})
+			return copied
+		},
 		"clone":   needs(1, func(c call) *term.Term { return deepCopy(c, c.Arg(0)) }),
 		"dump":    needs(1, dump),
 		"encode":  needs(1, func(c call) *term.Term { return c.operation(OpEncode, c.inputs()...) }),

@@ -133,7 +133,7 @@ func (c *Class) fill(o *term.Object, call *Call) {
 			m.Widen(o, more.Value, more.Expr)
 		}
 	}
-	c.validate(o, call)
+	c.Validate(o, call)
 }
 
 func (c *Class) fillDefault(o *term.Object, name string, call *Call) {
@@ -214,8 +214,8 @@ func (c *Class) settingsOption(name string) *term.Term {
 	return term.Text("", ir.Span{})
 }
 
-// validate runs the methods that pydantic and dataclasses call on a new instance.
-func (c *Class) validate(o *term.Object, call *Call) {
+// Validate runs the methods that pydantic and dataclasses call on a new instance.
+func (c *Class) Validate(o *term.Object, call *Call) {
 	m := c.machine
 	for _, class := range slices.Backward(c.lineage) {
 		for _, name := range class.names {
