@@ -136,6 +136,23 @@ about = dataclasses.replace(texts, workers=4).about
 		changes: [][2]string{{"dataclasses.replace(texts, workers=4)", "copy.copy(texts)"}},
 		keeps:   [][2]string{{"=4", "=8"}},
 	},
+	{
+		name: "a read that adds a key",
+		files: `-- card.py --
+from collections import defaultdict
+class Table(dict):
+    def __missing__(self, key): return self.setdefault(key, [])
+ports, routes, unused = defaultdict(list), Table(), defaultdict(list)
+print(ports["north"], routes["east"], unused["south"])
+about = " ".join(ports) + " ".join(routes)
+` + pythonCard,
+		changes: [][2]string{
+			{"north", "west"},
+			{"east", "west"},
+			{"ports[\"north\"], ", ""},
+		},
+		keeps: [][2]string{{"south", "west"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

@@ -141,11 +141,31 @@ func evalIndex(m *Machine, n *ir.Node) *term.Term {
 	if _, isGeneric := of.Code.(*Closure); isGeneric {
 		return of
 	}
-	value := m.At(of, m.Eval(n.Kids[1]), n)
+	key := m.Eval(n.Kids[1])
+	value := m.At(of, key, n)
+	if of.MayBe(addsKeys) {
+		m.Each(of, func(of *term.Term) {
+			switch what := m.Operation("adds key", "", n.Span, key); {
+			case !addsKeys(of):
+			case of.Object != nil:
+				m.Widen(of.Object, what, n)
+			default:
+				m.Note(m.Stored(of), term.Change{What: what, Expr: n})
+			}
+		})
+	}
 	if m.risks != nil && m.frame.file.Language.EmptyIsFalse { // there, a key that is missing is an error
 		m.Branch(m.Not(m.Present(value)), func() { m.Risk(m.Operation("no key", "", n.Span), term.Yes) }, nil)
 	}
 	return value
+}
+
+// addsKeys reports whether a value is a map of Python that makes an entry when one is read.
+func addsKeys(t *term.Term) bool {
+	if class := ClassOf(t.Object); class != nil {
+		return class.derivesFrom("defaultdict") || class.Declaration("__missing__") != nil
+	}
+	return t.Op == term.OpCall && strings.HasSuffix(t.Args[0].Symbol(), "defaultdict")
 }
 
 // At returns an item of a list, or a member by a key that is computed.
