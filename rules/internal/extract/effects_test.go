@@ -153,6 +153,30 @@ about = " ".join(ports) + " ".join(routes)
 		},
 		keeps: [][2]string{{"south", "west"}},
 	},
+	{
+		name: "a write before a line that fails",
+		files: `-- card.py --
+import lib
+stage, texts, words, workers = "", {"lead": ""}, [], 1
+try:
+    lib.connect()
+    stage = "Beta"
+    texts["lead"] = "Lists"
+    lib.check()
+    words.append("sailings")
+    workers = 4
+    lib.load()
+except OSError:
+    pass
+about = stage + texts["lead"] + " ".join(words)
+` + pythonCard,
+		changes: [][2]string{
+			{"lib.connect()\n    stage = \"Beta\"", "stage = \"Beta\"\n    lib.connect()"},
+			{"words.append(\"sailings\")\n    workers = 4\n    lib.load()", "lib.load()\n    words.append(\"sailings\")"},
+			{"texts[\"lead\"] = \"Lists\"\n    lib.check()", "lib.check()\n    texts[\"lead\"] = \"Lists\""},
+		},
+		keeps: [][2]string{{"workers = 4\n    lib.load()", "lib.load()\n    workers = 4"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strconv"
+
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
@@ -11,6 +13,7 @@ type risks struct {
 	start  logic.Cond
 	causes []*term.Term
 	usual  term.Answer
+	writes []int // for each cause, the length of the journal when it was met
 }
 
 // Risk notes something that may fail, and whether it does if nothing is set from outside.
@@ -22,6 +25,7 @@ func (m *Machine) Risk(cause *term.Term, fails term.Answer) {
 	reached := m.Given(m.Path, r.start)
 	isReached := m.UsuallyAtAll(reached)
 	r.causes = append(r.causes, m.Choose(reached, cause, term.Absent(cause.Span)))
+	r.writes = append(r.writes, len(m.Journal))
 	switch {
 	case r.usual == term.Yes || fails == term.No || isReached == term.No:
 	case fails == term.Yes && isReached == term.Yes:
@@ -31,37 +35,57 @@ func (m *Machine) Risk(cause *term.Term, fails term.Answer) {
 	}
 }
 
-// attempt runs code, and makes failure stand for all that may go wrong in it. It reports whether anything may.
-func attempt(m *Machine, failure *term.Term, code func()) (usual term.Answer, mayFail bool) {
-	outer := m.risks
-	m.risks = &risks{start: m.Path, usual: term.No}
+// attempt runs code, and makes failure stand for all that may go wrong in it.
+func attempt(m *Machine, failure *term.Term, code func()) *risks {
+	outer, inner := m.risks, &risks{start: m.Path, usual: term.No}
+	m.risks = inner
 	code()
-	failure.Args, usual = m.risks.causes, m.risks.usual
-	m.risks = outer
-	return usual, len(failure.Args) > 0
+	failure.Args, m.risks = inner.causes, outer
+	return inner
 }
 
-// execTry takes the body to run whole where nothing fails, and not at all elsewhere.
+// execTry takes the body to run whole where nothing fails. Elsewhere it usually has not run at all.
 func execTry(m *Machine, n *ir.Node) {
 	if len(n.Kids) == 1 {
 		m.exec(n.Kids[0])
 		return
 	}
+	if m.Journal == nil {
+		m.Journal = []func(){}
+		defer func() { m.Journal = nil }()
+	}
 	failure := m.Operation("fails", "", ir.Span{})
 	fails := m.Fact(failure, term.Unsettled)
-	mayFail := true
+	earlier := len(m.Journal)
+	var met *risks
 	m.Branch(m.Not(fails), func() {
-		var usual term.Answer
-		if usual, mayFail = attempt(m, failure, func() { m.exec(n.Kids[0]) }); usual != term.Unsettled {
-			m.Expect(fails, usual == term.Yes)
+		if met = attempt(m, failure, func() { m.exec(n.Kids[0]) }); met.usual != term.Unsettled {
+			m.Expect(fails, met.usual == term.Yes)
 		}
 	}, func() {
-		if !mayFail {
+		if met != nil && len(met.causes) == 0 {
 			m.Fail()
 			return
 		}
+		if met != nil {
+			repeatWrites(m, failure, earlier, met.writes)
+		}
 		handle(m, failure, n.Kids[1:])
 	})
+}
+
+// repeatWrites lets the writes of a body that fails stand, where it has come as far as the next thing that may fail.
+func repeatWrites(m *Machine, failure *term.Term, from int, ends []int) {
+	for i, end := range ends {
+		if writes := m.Journal[from:end]; len(writes) > 0 {
+			m.Branch(m.Fact(m.Operation("reaches", strconv.Itoa(i), ir.Span{}, failure), term.No), func() {
+				for j := 0; j < len(writes) && !m.Exhausted(); j++ {
+					writes[j]()
+				}
+			}, nil)
+		}
+		from = end
+	}
 }
 
 // execFinally also runs the last block where the body returns or jumps. If that block does so too, it wins.
@@ -113,7 +137,7 @@ func (m *Machine) Throw(n *ir.Node) {
 func evalResults(m *Machine, call *ir.Node, count int) []*term.Term {
 	failure := m.Operation("fails", "", call.Span)
 	var value *term.Term
-	usual, mayFail := attempt(m, failure, func() { value = m.Eval(call) })
+	met := attempt(m, failure, func() { value = m.Eval(call) })
 	none := &term.Term{Kind: term.Null, Span: call.Span}
 	results := make([]*term.Term, count)
 	for i := range results {
@@ -129,8 +153,8 @@ func evalResults(m *Machine, call *ir.Node, count int) []*term.Term {
 			return none
 		})
 	}
-	if last := &results[count-1]; mayFail {
-		failed := m.Fact(failure, usual)
+	if last := &results[count-1]; len(met.causes) > 0 {
+		failed := m.Fact(failure, met.usual)
 		*last = m.Apply(*last, func(err *term.Term) *term.Term {
 			if err.Kind == term.Null {
 				return m.Choose(failed, m.Symbol("error", call), err)

@@ -184,6 +184,9 @@ func (m *Machine) write(v *ir.Variable, from *frame, value *term.Term) {
 	if home.values == nil {
 		home.values = map[*ir.Variable]*term.Term{}
 	}
+	if home.values[v] != nil && m.IsJournaled(home.Scope) {
+		m.Journal = append(m.Journal, func() { m.write(v, home, value) })
+	}
 	home.values[v] = m.Overwrite(home.Scope, home.values[v], value)
 }
 

@@ -188,6 +188,10 @@ func (o *Object) Get(key string) *Term {
 
 // Set gives a map a member.
 func (s *State) Set(o *Object, member Entry) {
+	if s.IsJournaled(o.born) {
+		written := member
+		s.Journal = append(s.Journal, func() { s.Set(o, written) })
+	}
 	s.Steps += len(o.Entries) / 8
 	at := o.Find(member.Key)
 	old := Absent(member.Value.Span)
@@ -217,6 +221,10 @@ func (s *State) Append(o *Object, items ...Entry) {
 		s.Replace(o, []Entry{{Value: both, IsSpread: true}})
 		return
 	}
+	if s.IsJournaled(o.born) {
+		written := slices.Clone(items)
+		s.Journal = append(s.Journal, func() { s.Append(o, written...) })
+	}
 	guard := s.guard(o.born)
 	contents := s.edit(o)
 	for _, item := range items {
@@ -231,6 +239,10 @@ func (s *State) Append(o *Object, items ...Entry) {
 
 // Replace gives a list other items.
 func (s *State) Replace(o *Object, items []Entry) {
+	if s.IsJournaled(o.born) {
+		written := items
+		s.Journal = append(s.Journal, func() { s.Replace(o, written) })
+	}
 	guard := s.guard(o.born)
 	changed := s.NewList(o.Site, items).Term()
 	items = merge(s, []Case{{guard, changed}, {s.Not(guard), o.Term()}}, now)

@@ -22,6 +22,8 @@ type State struct {
 	*logic.Table
 	Path logic.Cond // under which the present code runs
 	Maps []*Object  // all that were made, in order
+	// Journal, unless it is nil, gets a function for each write, which repeats it on another path.
+	Journal []func()
 
 	facts     []fact
 	factOf    map[string]logic.Cond
@@ -138,6 +140,11 @@ func (s *State) guard(born Scope) logic.Cond {
 		return logic.True
 	}
 	return path
+}
+
+// IsJournaled reports whether a write belongs in the Journal: what it changes exists beyond the present path.
+func (s *State) IsJournaled(born Scope) bool {
+	return s.Journal != nil && !s.Implies(born.path, s.Path)
 }
 
 // Overwrite returns the value of a variable after an assignment. One that had no value is nil.
