@@ -177,6 +177,18 @@ about = stage + texts["lead"] + " ".join(words)
 		},
 		keeps: [][2]string{{"workers = 4\n    lib.load()", "lib.load()\n    workers = 4"}},
 	},
+	{
+		name: "a number that does not parse",
+		files: `-- card.py --
+import os
+try:
+    port = int(os.getenv("PORT", "80"))
+except ValueError:
+    port = 8080
+about = f"Listens on {port}."
+` + pythonCard,
+		changes: [][2]string{{"8080", "9090"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

@@ -26,7 +26,7 @@ func operators() table {
 		"+": add, "+=": addInPlace, "|": union, "|=": unionInPlace, "%": remainder, "/": divide,
 		"length": needs(1, length),
 		"integer": needs(1, func(c call) *term.Term {
-			return c.lift("integer", term.Values(c.Args[:1]), func(args []*term.Term) *term.Term {
+			number := c.lift("integer", term.Values(c.Args[:1]), func(args []*term.Term) *term.Term {
 				if text, isKnown := args[0].KnownKey(); isKnown && !strings.Contains(text, ".") {
 					return term.ParseNumber(strings.TrimSpace(text), args[0].Span)
 				}
@@ -35,6 +35,10 @@ func operators() table {
 				}
 				return nil
 			})
+			if !c.language().HasPrototypes { // there, it gives NaN
+				c.m.Hazard(number)
+			}
+			return number
 		}),
 	}
 	for _, name := range []string{"-", "*", "<", "<=", ">", ">="} {

@@ -14,6 +14,9 @@ type risks struct {
 	causes []*term.Term
 	usual  term.Answer
 	writes []int // for each cause, the length of the journal when it was met
+
+	hazard       *term.Term // the last one
+	hazardWrites int
 }
 
 // Risk notes something that may fail, and whether it does if nothing is set from outside.
@@ -34,6 +37,15 @@ func (m *Machine) Risk(cause *term.Term, fails term.Answer) {
 		r.usual = term.Unsettled
 	}
 }
+
+// Hazard notes a conversion or a lookup that fails for some values. It counts in a try that has no other Risk.
+func (m *Machine) Hazard(value *term.Term) {
+	if r := m.risks; r != nil && value.MayBe(isConversion) {
+		r.hazard, r.hazardWrites = value, len(m.Journal)
+	}
+}
+
+func isConversion(t *term.Term) bool { return t.Op == "integer" || t.Op == term.OpIndex }
 
 // attempt runs code, and makes failure stand for all that may go wrong in it.
 func attempt(m *Machine, failure *term.Term, code func()) *risks {
@@ -63,12 +75,16 @@ func execTry(m *Machine, n *ir.Node) {
 			m.Expect(fails, met.usual == term.Yes)
 		}
 	}, func() {
-		if met != nil && len(met.causes) == 0 {
+		switch {
+		case met == nil:
+		case len(met.causes) > 0:
+			repeatWrites(m, failure, earlier, met.writes)
+		case met.hazard != nil:
+			failure.Args = []*term.Term{met.hazard}
+			repeatWrites(m, failure, earlier, []int{met.hazardWrites})
+		default:
 			m.Fail()
 			return
-		}
-		if met != nil {
-			repeatWrites(m, failure, earlier, met.writes)
 		}
 		handle(m, failure, n.Kids[1:])
 	})

@@ -155,6 +155,7 @@ func evalIndex(m *Machine, n *ir.Node) *term.Term {
 		})
 	}
 	if m.risks != nil && m.frame.file.Language.EmptyIsFalse { // there, a key that is missing is an error
+		m.Hazard(value)
 		m.Branch(m.Not(m.Present(value)), func() { m.Risk(m.Operation("no key", "", n.Span), term.Yes) }, nil)
 	}
 	return value
