@@ -189,6 +189,20 @@ about = f"Listens on {port}."
 ` + pythonCard,
 		changes: [][2]string{{"8080", "9090"}},
 	},
+	{
+		name: "a search that stops early",
+		files: `-- card.js --
+const seen = [];
+['bus', 'ferry', 'tram'].find((kind) => { seen.push(kind); return kind === 'bus'; });
+['bus', 'ferry', 'tram'].some((kind) => { seen.push(kind); return kind !== 'bus'; });
+export const card = { name: 'Ferry', description: seen.join(), url: 'https://a.test', skills: [], capabilities: {} };
+`,
+		changes: [][2]string{
+			{"=== 'bus'", "=== 'tram'"},
+			{"!== 'bus'", "!== 'tram'"},
+		},
+		keeps: [][2]string{{"'tram'", "'taxi'"}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

@@ -102,7 +102,11 @@ func keep(c call) *term.Term {
 	})
 }
 
-func find(c call) *term.Term { return next(c.With(keep(c))) }
+func find(c call) *term.Term {
+	made := c.m.NewList(c.Node, nil)
+	search(c, true, func(item *term.Term) { c.m.Append(made, c.entry(c.m.Resolve(item))) })
+	return next(c.With(made.Term()))
+}
 
 // advance is next for an iterator, which loses that item.
 func advance(c call) *term.Term {
@@ -130,18 +134,26 @@ func next(c call) *term.Term {
 	return c.m.Resolve(c.m.Choice(append(cases, term.Case{When: left, Value: otherwise}), c.Node.Span))
 }
 
-// some is the condition that the function is true, or false, of some item.
-func some(c call, wanted bool) logic.Cond {
-	found, start := logic.False, c.m.Path
-	c.m.ForEach(c.Arg(0), c.Node, func(item, position *term.Term) {
-		holds := c.m.IsTrue(callback(c, item, position))
-		if !wanted {
-			holds = c.m.Not(holds)
-		}
-		found = c.m.Or(found, c.m.And(c.m.Path, holds))
+// search is the condition that the function is true, or false, of some item. It stops at that one, and takes it.
+func search(c call, wanted bool, take func(item *term.Term)) logic.Cond {
+	m := c.m
+	found, start := logic.False, m.Path
+	m.ForEach(c.Arg(0), c.Node, func(item, position *term.Term) {
+		m.Branch(m.Not(found), func() {
+			holds := m.IsTrue(callback(c, item, position))
+			if !wanted {
+				holds = m.Not(holds)
+			}
+			m.Branch(holds, func() {
+				found = m.Or(found, m.Path)
+				take(item)
+			}, nil)
+		}, nil)
 	})
-	return c.m.Given(found, start)
+	return m.Given(found, start)
 }
+
+func some(c call, wanted bool) logic.Cond { return search(c, wanted, func(*term.Term) {}) }
 
 func flat(c call) *term.Term {
 	return gather(c, c.Arg(0), func(made *term.Object, item, _ *term.Term) {
