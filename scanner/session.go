@@ -71,12 +71,7 @@ func (s *Session) request(paths []string, p policy.Options) scan.Request {
 		Paths: paths, Stdin: o.Stdin, StdinPath: o.StdinPath, Live: o.Live,
 		Staged: o.Staged, Changed: o.Changed, AllowEmpty: o.AllowEmpty,
 	}
-	return scan.Request{Args: args, Base: o.Base, Policy: p}
-}
-
-func (s *Session) gate(paths []string) gate.Options {
-	o := s.options
-	return gate.Options{Request: s.request(paths, s.policy()), Pinned: o.Pinned, Digests: o.Digests, Progress: o.Progress}
+	return scan.Request{Args: args, Base: o.Base, Policy: p, Pinned: o.Pinned, Digests: o.Digests, Progress: o.Progress}
 }
 
 // Close ends the git processes that the session keeps.
@@ -99,13 +94,13 @@ func (s *Session) Rules(ctx context.Context) (*analysis.Set, error) {
 
 // Scan checks the cards under the paths. An error means that there is no verdict.
 func (s *Session) Scan(ctx context.Context, paths ...string) (*Result, error) {
-	return gate.Scan(ctx, s.root, s.gate(paths))
+	return gate.Scan(ctx, s.root, s.request(paths, s.policy()))
 }
 
 // Lint checks bytes in memory as the card or the source file at path, by that path's pin, keys and settings.
 // It does not notice when another card has the same pin.
 func (s *Session) Lint(ctx context.Context, path string, data []byte) (*Result, error) {
-	return gate.Lint(ctx, s.root, map[string][]byte{path: data}, s.gate(nil))
+	return gate.Lint(ctx, s.root, map[string][]byte{path: data}, s.request(nil, s.policy()))
 }
 
 // LintLive is Lint for the cards of running servers, by the paths of their copies. It gives one result.
@@ -114,7 +109,7 @@ func (s *Session) LintLive(ctx context.Context, cards map[string]LiveCard) (*Res
 	for path, card := range cards {
 		contents[path] = card.Data
 	}
-	options := s.gate(nil)
+	options := s.request(nil, s.policy())
 	options.Live = cards
 	return gate.Lint(ctx, s.root, contents, options)
 }
@@ -125,7 +120,7 @@ func (s *Session) LintLive(ctx context.Context, cards map[string]LiveCard) (*Res
 // Unlike Lint, it gives no finding for a file that a scan would pass over. It takes the configuration too: a mistake
 // in that is a *PolicyError.
 func (s *Session) LintBuffer(ctx context.Context, path string, buffers map[string][]byte) (*Result, error) {
-	return gate.LintUnsaved(ctx, s.root, &s.recent, path, buffers, s.gate(nil))
+	return gate.LintUnsaved(ctx, s.root, &s.recent, path, buffers, s.request(nil, s.policy()))
 }
 
 // Entry is a card that a scan would check.

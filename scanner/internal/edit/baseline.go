@@ -43,7 +43,7 @@ func Baseline(ctx context.Context, s *scan.Selection, accept bool) (*BaselineRes
 		return nil, fmt.Errorf("there is no %s to prune", s.Scope.Workdir.Show(policy.BaselineName))
 	}
 	s.Now.Policy = p.WithoutBaseline()
-	outcomes, err := scan.Outcomes(ctx, s, scan.Options{})
+	outcomes, err := scan.Outcomes(ctx, s)
 	if err != nil {
 		return nil, err
 	}

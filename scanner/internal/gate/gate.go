@@ -5,11 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
-	"cardscan/rules"
-	"cardscan/rules/pin"
 	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/scan"
 	"cardscan/scanner/internal/snapshot"
@@ -17,31 +14,23 @@ import (
 	"cardscan/scanner/internal/workspace"
 )
 
-// Options says what to scan, and how.
-type Options struct {
-	scan.Request
-	Pinned   string // a file that stands for the pin of the one card; may be empty
-	Digests  bool
-	Progress func(done int)
-}
-
 // Scan checks the selected cards. An error means that there is no verdict.
-func Scan(ctx context.Context, w *workspace.Workspace, options Options) (*scan.Result, error) {
-	s, err := scan.Select(ctx, w, options.Request)
+func Scan(ctx context.Context, w *workspace.Workspace, request scan.Request) (*scan.Result, error) {
+	s, err := scan.Select(ctx, w, request)
 	if err != nil {
 		return nil, err
 	}
-	result, err := run(ctx, s, options)
+	result, err := scan.Run(ctx, s)
 	if err == nil && len(result.Cards)+len(result.Findings) == 0 && hasNothingToCompare(ctx, s) {
-		return scanEverything(ctx, w, options)
+		return scanEverything(ctx, w, request)
 	}
 	if err == nil {
-		err = checkCount(result, w.Paths, options)
+		err = checkCount(s, result)
 	}
-	if options.Policy.From != "" {
-		err = weighProposal(ctx, s, options, result, err)
-	} else if err == nil && options.Staged && result.Verdict == scan.Fail {
-		result.Notes = append(result.Notes, adviseStaging(ctx, s, options, result)...)
+	if request.Policy.From != "" {
+		err = weighProposal(ctx, s, result, err)
+	} else if err == nil && request.Staged && result.Verdict == scan.Fail {
+		result.Notes = append(result.Notes, adviseStaging(ctx, s, result)...)
 	}
 	if err != nil {
 		return nil, err
@@ -61,39 +50,26 @@ func hasNothingToCompare(ctx context.Context, s *scan.Selection) bool {
 	return head == "" || head == s.History.Commit
 }
 
-func scanEverything(ctx context.Context, w *workspace.Workspace, options Options) (*scan.Result, error) {
-	options.Changed, options.AllowEmpty, options.Base = false, true, cmp.Or(options.Base, "HEAD")
-	if len(options.Paths) == 0 {
-		options.Paths = []string{w.Paths.Root}
+func scanEverything(ctx context.Context, w *workspace.Workspace, request scan.Request) (*scan.Result, error) {
+	request.Changed, request.AllowEmpty, request.Base = false, true, cmp.Or(request.Base, "HEAD")
+	if len(request.Paths) == 0 {
+		request.Paths = []string{w.Paths.Root}
 	}
-	result, err := Scan(ctx, w, options)
+	result, err := Scan(ctx, w, request)
 	if err == nil {
-		result.Notes = append(result.Notes, "there is no change to compare with "+safetext.Printable(options.Base)+
+		result.Notes = append(result.Notes, "there is no change to compare with "+safetext.Printable(request.Base)+
 			", so every card was checked")
 	}
 	return result, err
 }
 
-func run(ctx context.Context, s *scan.Selection, options Options) (*scan.Result, error) {
-	judging := scan.Options{Digests: options.Digests, Progress: options.Progress}
-	if options.Pinned != "" {
-		data, err := s.Scope.Workdir.Read(s.Now.Files, options.Pinned, pin.MaxSize)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", safetext.Printable(options.Pinned), err)
-		}
-		path, _ := s.Scope.Workdir.FromRoot(options.Pinned)
-		judging.Pinned = rules.ParsePin(path, data)
-	}
-	return scan.Run(ctx, s, judging)
-}
-
 // checkCount refuses a scan that would pass because it looked at nothing, or at more than was meant.
-func checkCount(result *scan.Result, paths workdir.Paths, options Options) error {
-	mayBeEmpty := options.AllowEmpty || options.OnlyAffected() || result.Verdict == scan.Fail
+func checkCount(s *scan.Selection, result *scan.Result) error {
+	mayBeEmpty := s.Request.AllowEmpty || s.Request.OnlyAffected() || result.Verdict == scan.Fail
 	switch {
 	case len(result.Cards) == 0 && !mayBeEmpty:
-		return snapshot.NoCardsError(uncheckedOf(result, paths))
-	case len(result.Cards) != 1 && options.Pinned != "":
+		return snapshot.NoCardsError(uncheckedOf(result, s.Workspace.Paths))
+	case len(result.Cards) != 1 && s.Request.Pinned != "":
 		return errors.New("a named pin is compared with one card; name the card")
 	}
 	return nil

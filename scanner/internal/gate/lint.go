@@ -19,13 +19,13 @@ import (
 )
 
 // Lint checks cards in memory, by their paths as the user types them.
-func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, options Options) (*scan.Result, error) {
+func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, r scan.Request) (*scan.Result, error) {
 	disk := w.Disk(ctx)
-	p, err := w.Policy(ctx, disk, options.Policy)
+	p, err := w.Policy(ctx, disk, r.Policy)
 	if err != nil {
 		return nil, err
 	}
-	s := selectNothing(w, disk, p)
+	s := selectNothing(w, r, disk, p)
 	fromRoot := map[string][]byte{}
 	for path, data := range cards {
 		if name, inside := w.Paths.FromRoot(path); inside && !source.IsFolder(s.Now.Files, name) {
@@ -39,26 +39,26 @@ func Lint(ctx context.Context, w *workspace.Workspace, cards map[string][]byte, 
 		if err != nil {
 			return nil, err
 		}
-		if live, found := options.Live[path]; found {
+		if live, found := r.Live[path]; found {
 			t.Live = &live
 		}
 		s.Scope.Named = append(s.Scope.Named, t)
 	}
-	return run(ctx, s, options)
+	return scan.Run(ctx, s)
 }
 
 // LintUnsaved says what a scan would report for a file if an editor's buffers were saved. That is for the file's own
 // cards, and for those that it feeds. All paths are as the user types them.
 func LintUnsaved(
 	ctx context.Context, w *workspace.Workspace, recent *feeds.Recent, path string, buffers map[string][]byte,
-	options Options,
+	r scan.Request,
 ) (*scan.Result, error) {
 	name, inside := w.Paths.FromRoot(path)
 	if !inside {
 		return nil, fmt.Errorf("%s is outside the root", safetext.Printable(path))
 	}
 	disk := w.Disk(ctx)
-	p, err := w.Policy(ctx, source.Overlay(map[string][]byte{name: buffers[path]}, disk), options.Policy)
+	p, err := w.Policy(ctx, source.Overlay(map[string][]byte{name: buffers[path]}, disk), r.Policy)
 	if err != nil {
 		return nil, err
 	}
@@ -72,13 +72,13 @@ func LintUnsaved(
 			changes = append(changes, source.Change{Path: file, Added: !exists})
 		}
 	}
-	s := selectNothing(w, source.Overlay(unsaved, disk), p)
+	s := selectNothing(w, r, source.Overlay(unsaved, disk), p)
 	if t := s.Now.Target(name); t.Interest != snapshot.NoInterest || s.Now.MayBeStrayJSON(name) {
 		s.Scope.Named = []snapshot.Target{t}
 	}
 	s.Scope.OpenFile = name
 	if !s.Now.ChecksCode() || s.Now.Policy.IsPolicyFile(name) {
-		return run(ctx, s, options)
+		return scan.Run(ctx, s)
 	}
 	saved, err := recent.Of(ctx, func(ctx context.Context) *snapshot.Snapshot {
 		return snapshot.New(w.Disk(ctx), s.Now.Policy)
@@ -100,13 +100,13 @@ func LintUnsaved(
 			s.Scope.Named = append(s.Scope.Named, s.Now.Target(file))
 		}
 	}
-	return run(ctx, s, options)
+	return scan.Run(ctx, s)
 }
 
 // selectNothing starts a scan that selects no files. The caller names the ones to look at.
-func selectNothing(w *workspace.Workspace, files source.Source, p *policy.Policy) *scan.Selection {
+func selectNothing(w *workspace.Workspace, r scan.Request, files source.Source, p *policy.Policy) *scan.Selection {
 	scope := &snapshot.Scope{Workdir: w.Paths, Alone: true}
-	return &scan.Selection{Workspace: w, Now: snapshot.New(files, p), Scope: scope}
+	return &scan.Selection{Request: r, Workspace: w, Now: snapshot.New(files, p), Scope: scope}
 }
 
 // LintAlone checks one card by the text of a configuration, and touches no file.
@@ -118,9 +118,9 @@ func LintAlone(ctx context.Context, path string, card, cardlint []byte) (*scan.R
 	if len(c.Keys) > 0 {
 		return nil, errors.New("keys name files, which Lint does not read; use Scan, or rules.Lint with rules.ParseKeys")
 	}
-	s := &scan.Selection{
-		Now:   snapshot.New(source.Memory(nil), policy.FromConfig(c)),
-		Scope: &snapshot.Scope{Named: []snapshot.Target{snapshot.InMemory(path, card)}, Alone: true},
-	}
-	return scan.Run(ctx, s, scan.Options{Digests: true})
+	return scan.Run(ctx, &scan.Selection{
+		Request: scan.Request{Digests: true},
+		Now:     snapshot.New(source.Memory(nil), policy.FromConfig(c)),
+		Scope:   &snapshot.Scope{Named: []snapshot.Target{snapshot.InMemory(path, card)}, Alone: true},
+	})
 }

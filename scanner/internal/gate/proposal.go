@@ -21,21 +21,21 @@ import (
 //
 // That policy cannot excuse anything in its own pull request. But it will be in force once the change is merged,
 // so what would block then blocks now.
-func weighProposal(ctx context.Context, s *scan.Selection, options Options, result *scan.Result, scanErr error) error {
+func weighProposal(ctx context.Context, s *scan.Selection, result *scan.Result, scanErr error) error {
 	inForce := s.Now.Policy
 	if inForce.IsCurrent(s.Now.Files, s.Workspace.Paths) {
 		return scanErr
 	}
 	if errors.Is(scanErr, snapshot.ErrNoCards) {
 		return &policy.Error{
-			Path: inForce.ConfigPath, Message: scanErr.Error(), Revision: options.Policy.From, Err: scanErr,
+			Path: inForce.ConfigPath, Message: scanErr.Error(), Revision: s.Request.Policy.From, Err: scanErr,
 		}
 	}
 	if scanErr != nil {
 		return scanErr
 	}
 	if result.Verdict == scan.Fail {
-		result.Notes = append(result.Notes, sayWherePolicyCameFrom(inForce, options.Policy.From))
+		result.Notes = append(result.Notes, sayWherePolicyCameFrom(inForce, s.Request.Policy.From))
 	}
 	if s.History == nil {
 		return nil
@@ -44,7 +44,7 @@ func weighProposal(ctx context.Context, s *scan.Selection, options Options, resu
 	if err != nil || !proposes {
 		return err
 	}
-	err = addFindingsOnceMerged(ctx, s, options, result)
+	err = addFindingsOnceMerged(ctx, s, result)
 	scan.Collect(result, nil)
 	return err
 }
@@ -59,21 +59,20 @@ func sayWherePolicyCameFrom(inForce *policy.Policy, revision string) string {
 }
 
 // addFindingsOnceMerged scans the tree again by its own policy, as CI will after the merge.
-func addFindingsOnceMerged(ctx context.Context, s *scan.Selection, options Options, result *scan.Result) error {
-	if slices.Contains(options.Paths, snapshot.StdinArg) {
+func addFindingsOnceMerged(ctx context.Context, s *scan.Selection, result *scan.Result) error {
+	request := s.Request
+	if slices.Contains(request.Paths, snapshot.StdinArg) {
 		return nil
 	}
-	args := snapshot.Args{Paths: options.Paths, Live: options.Live, Staged: options.Staged, AllowEmpty: options.AllowEmpty}
-	request := scan.Request{Args: args, Policy: options.Policy}
-	request.Policy.From = ""
-	if options.Staged {
-		request.Base = options.Base
+	request.Policy.From, request.Changed, request.Digests, request.Progress = "", false, false, nil
+	if !request.Staged {
+		request.Base = ""
 	}
-	merged, scanErr := Scan(ctx, s.Workspace, Options{Request: request, Pinned: options.Pinned})
+	merged, scanErr := Scan(ctx, s.Workspace, request)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	unguarded, err := unguardedOnceMerged(s.Now, s.History.Before, s.Workspace.ConfigIn(s.Now.Files, options.Policy))
+	unguarded, err := unguardedOnceMerged(s)
 	if err != nil {
 		return err
 	}
@@ -99,17 +98,12 @@ func addFindingsOnceMerged(ctx context.Context, s *scan.Selection, options Optio
 	result.Findings = slices.DeleteFunc(result.Findings, func(f rules.Finding) bool {
 		return blocksNow[f.Fingerprint] && !result.Blocks(f) && result.Block <= rules.High // it is said twice
 	})
-	result.Rules = withRules(result.Rules, merged.Rules)
-	return nil
-}
-
-func withRules(known, more []rules.Rule) []rules.Rule {
-	for _, rule := range more {
-		if !slices.ContainsFunc(known, func(other rules.Rule) bool { return other.ID == rule.ID }) {
-			known = append(known, rule)
+	for _, rule := range merged.Rules {
+		if !slices.ContainsFunc(result.Rules, func(other rules.Rule) bool { return other.ID == rule.ID }) {
+			result.Rules = append(result.Rules, rule)
 		}
 	}
-	return known
+	return nil
 }
 
 // noScanOnceMerged blocks whatever the policy says about its rule: after the merge, every scan would fail.
@@ -130,8 +124,8 @@ func noScanOnceMerged(inForce *policy.Policy, cause error) (finding rules.Findin
 }
 
 // unguardedOnceMerged names the pinned cards that the tree's own configuration would part from their pins.
-// own is nil if that is broken.
-func unguardedOnceMerged(now, before *snapshot.Snapshot, own *policy.Policy) ([]analysis.ConfigMistake, error) {
+func unguardedOnceMerged(s *scan.Selection) ([]analysis.ConfigMistake, error) {
+	now, before, own := s.Now, s.History.Before, s.Workspace.ConfigIn(s.Now.Files, s.Request.Policy)
 	if own == nil || own.SameConfig(now.Policy) || own.SameConfig(before.Policy) {
 		return nil, nil
 	}

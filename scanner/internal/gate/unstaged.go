@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ import (
 )
 
 // adviseStaging says which files to stage, if the copies on disk would block less.
-func adviseStaging(ctx context.Context, s *scan.Selection, options Options, staged *scan.Result) []string {
+func adviseStaging(ctx context.Context, s *scan.Selection, staged *scan.Result) []string {
 	const mostFiles = 200 // advice is not worth a second scan of a large commit
 	w, index, disk := s.Workspace, s.Now, s.Workspace.Disk(ctx)
 	involved := index.Policy.Files()
@@ -42,7 +43,7 @@ func adviseStaging(ctx context.Context, s *scan.Selection, options Options, stag
 	unstaged := slices.DeleteFunc(slices.Compact(involved), func(path string) bool {
 		return !workspace.DiffersOnDisk(index.Files, disk, path)
 	})
-	if len(unstaged) == 0 || len(rescan) == 0 || !diskBlocksLess(ctx, w, options, rescan, blocking) {
+	if len(unstaged) == 0 || len(rescan) == 0 || !diskBlocksLess(ctx, s, rescan, blocking) {
 		return nil
 	}
 	for i, path := range unstaged {
@@ -54,14 +55,10 @@ func adviseStaging(ctx context.Context, s *scan.Selection, options Options, stag
 }
 
 // diskBlocksLess reports whether any of the files has fewer blocking findings on disk than it has in the index.
-func diskBlocksLess(
-	ctx context.Context, w *workspace.Workspace, staged Options, files []string, blocking map[string]int,
-) bool {
-	request := scan.Request{Args: snapshot.Args{Paths: files}, Base: staged.Base, Policy: staged.Policy}
-	if request.Base == "" {
-		request.Base, _ = w.Repo.HeadCommit(ctx) // before the first commit there is nothing to compare with
-	}
-	onDisk, err := Scan(ctx, w, Options{Request: request, Pinned: staged.Pinned})
+func diskBlocksLess(ctx context.Context, s *scan.Selection, files []string, blocking map[string]int) bool {
+	request := scan.Request{Args: snapshot.Args{Paths: files}, Policy: s.Request.Policy, Pinned: s.Request.Pinned}
+	request.Base = cmp.Or(s.Request.Base, s.History.Commit) // before the first commit there is nothing to compare with
+	onDisk, err := Scan(ctx, s.Workspace, request)
 	if err != nil {
 		return false
 	}

@@ -17,12 +17,12 @@ import (
 
 // Pending is what git says about a change, before any file is read.
 type Pending struct {
-	Before source.Source
-	Paths  []source.Change
-	Index  *source.Index // nil unless the change is the staged one
-	Base   string        // the revision that the user named; may be empty
-	Commit string        // the id of the commit that Before is; empty before the first
-	OnRead FileVisitor   // may be nil
+	Earlier source.Source
+	Paths   []source.Change
+	Index   *source.Index // nil unless the change is the staged one
+	Base    string        // the revision that the user named; may be empty
+	Commit  string        // the id of the commit that Earlier is; empty before the first
+	OnRead  FileVisitor   // may be nil
 }
 
 // Open compares the index or the disk with HEAD, or with the merge base of HEAD and base.
@@ -40,23 +40,20 @@ func Open(ctx context.Context, repo *source.Repo, base string, staged bool) (_ *
 		return nil, err
 	}
 	if !staged {
-		p.Before = repo.Revision(ctx, p.Commit)
+		p.Earlier = repo.Revision(ctx, p.Commit)
 		p.Paths, err = repo.Changes(ctx, p.Commit)
 	} else if p.Index, err = repo.Index(ctx, p.Commit); err == nil {
-		p.Before, p.Paths = p.Index.Base, p.Index.Changes
+		p.Earlier, p.Paths = p.Index.Base, p.Index.Changes
 	}
 	return p, err
 }
 
 // Diff is what changed between two versions of the root.
 type Diff struct {
-	Before, Now *snapshot.Snapshot
-	Changed     map[string]source.Change // by path, as git lists them
-	Base        string                   // see Pending.Base
-	Commit      string                   // see Pending.Commit
-	inIndex     bool                     // the change is the staged one
-
-	UnseenSubmodules map[string]string // the changed ones whose new files cannot be read, and why
+	*Pending
+	Before, Now      *snapshot.Snapshot
+	Changed          map[string]source.Change // by path, as git lists them
+	UnseenSubmodules map[string]string        // the changed ones whose new files cannot be read, and why
 
 	ConfigChanged bool        // the change brings the configuration that is in force
 	OldPlaces     *pins.Store // today's files, read by the earlier pin patterns; nil unless those still count
@@ -69,7 +66,7 @@ type configReader func(source.Source) *policy.Policy
 // A file that left the index and not the disk is there on both sides.
 func diffOf(p *Pending, now *snapshot.Snapshot, disk snapshot.Listing) (*Diff, error) {
 	d := &Diff{
-		Before: snapshot.New(p.Before, now.Policy), Now: now, Base: p.Base, Commit: p.Commit, inIndex: p.Index != nil,
+		Pending: p, Before: snapshot.New(p.Earlier, now.Policy), Now: now,
 		Changed: map[string]source.Change{}, UnseenSubmodules: map[string]string{},
 	}
 	for _, change := range p.Paths {
@@ -126,12 +123,9 @@ func (d *Diff) Touches(path string) (bool, error) {
 
 // TouchesAny is Touches for several paths.
 func (d *Diff) TouchesAny(paths []string) (bool, error) {
-	for _, path := range paths {
-		if touched, err := d.Touches(path); touched || err != nil {
-			return touched, err
-		}
-	}
-	return false, nil
+	touched := map[string]bool{}
+	err := d.markTouched(touched, paths)
+	return len(touched) > 0, err
 }
 
 // markTouched adds to a set those of the paths that the change touches.

@@ -20,7 +20,7 @@ type versions struct {
 }
 
 // findFates reads the cards of the affected files on both sides of the change, and says what became of them.
-func (r *Reach) findFates(onRead FileVisitor) ([]changes.Change, error) {
+func (r *Reach) findFates() ([]changes.Change, error) {
 	var files []string
 	for _, file := range slices.Sorted(maps.Keys(r.Affected)) {
 		interest := r.Now.Target(file).Interest
@@ -33,7 +33,7 @@ func (r *Reach) findFates(onRead FileVisitor) ([]changes.Change, error) {
 		if checked, err := r.CheckedOnEitherSide(file); !checked || err != nil {
 			return versions{passedOver: []string{file}}, err
 		}
-		return r.readFile(file, onRead)
+		return r.readFile(file)
 	})
 	if err := cmp.Or(err, r.recoverEarlier(v)); err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (r *Reach) findFates(onRead FileVisitor) ([]changes.Change, error) {
 	if slices.ContainsFunc(fates, func(c changes.Change) bool { return c.Kind == changes.Removed }) {
 		// The card may have moved to where no scan looks.
 		others := slices.DeleteFunc(v.passedOver, func(file string) bool { return r.Changed[file].Deleted })
-		err := r.readVersions(v, others, others, func(file string) (versions, error) { return r.readFile(file, onRead) })
+		err := r.readVersions(v, others, others, r.readFile)
 		added := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !r.Changed[file].Added })
 		if err := cmp.Or(err, r.findDisguised(v, fates, added)); err != nil {
 			return nil, err
@@ -87,7 +87,7 @@ func (d *Diff) readVersions(v *versions, files, likely []string, read func(strin
 }
 
 // readFile gives the cards of one file that are checked on either side, and the new ones that are not.
-func (r *Reach) readFile(file string, onRead FileVisitor) (versions, error) {
+func (r *Reach) readFile(file string) (versions, error) {
 	change := r.Changed[file]
 	var was, is snapshot.Contents
 	var err error
@@ -100,8 +100,8 @@ func (r *Reach) readFile(file string, onRead FileVisitor) (versions, error) {
 	if change.Deleted { // whatever can still be read there, as through a linked folder, is not listed
 		t.Interest = snapshot.NoInterest
 	}
-	if is, err = r.Now.Read(t); err == nil && onRead != nil {
-		err = onRead(r, file, was, is)
+	if is, err = r.Now.Read(t); err == nil && r.OnRead != nil {
+		err = r.OnRead(r, file, was, is)
 	}
 	if err != nil {
 		return versions{}, err

@@ -52,10 +52,10 @@ func Trace(
 	if h.Reach, err = reachOf(d, w.Repo, scope.Named); err != nil {
 		return nil, err
 	}
-	if h.Fates, err = h.findFates(change.OnRead); err != nil {
+	if h.Fates, err = h.findFates(); err != nil {
 		return nil, err
 	}
-	mayBeMerge := len(h.Affected) > 0 && d.inIndex && d.Base == ""
+	mayBeMerge := len(h.Affected) > 0 && d.Index != nil && d.Base == ""
 	if mayBeMerge && (len(h.Fates) > 0 || h.ConfigChanged || h.touchesPins()) {
 		if h.merged, err = mergedBranches(source.Context(now.Files), w.Repo, configIn); err != nil {
 			return nil, err

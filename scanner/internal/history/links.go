@@ -77,7 +77,7 @@ func (r *Reach) followPinFolders(version *snapshot.Snapshot) error {
 // sourcesWhoseLinksMatter lists the source files, which the index's documents lack, if a linked one could have
 // a finding that its target does not have.
 func (r *Reach) sourcesWhoseLinksMatter() (_ []source.File, err error) {
-	if !r.inIndex || !r.Now.ChecksCode() {
+	if r.Index == nil || !r.Now.ChecksCode() {
 		return nil, nil
 	}
 	c := r.Now.Policy.Config

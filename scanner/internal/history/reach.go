@@ -41,7 +41,7 @@ func reachOf(d *Diff, repo *source.Repo, named []snapshot.Target) (_ *Reach, err
 	for path := range d.Changed {
 		r.Touched[path] = true
 	}
-	reaches := !d.inIndex || len(named) > 0
+	reaches := d.Index == nil || len(named) > 0
 	if !reaches {
 		reaches, err = d.mayReachOtherFiles()
 	}
@@ -82,7 +82,7 @@ func (d *Diff) findFed(repo *source.Repo) (feeds.Fed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.inIndex && d.Now.Policy == d.Before.Policy && !feeds.Reshapes(changes, d.Now) {
+	if d.Index != nil && d.Now.Policy == d.Before.Policy && !feeds.Reshapes(changes, d.Now) {
 		now.Prime(d.Now)
 	}
 	maps.Copy(fed, uncovered)

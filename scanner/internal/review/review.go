@@ -90,7 +90,7 @@ func Between(ctx context.Context, w *workspace.Workspace, options policy.Options
 	if err != nil {
 		return nil, err
 	}
-	change := &history.Pending{Before: w.Repo.Revision(ctx, earlier), Base: from, Commit: earlier}
+	change := &history.Pending{Earlier: w.Repo.Revision(ctx, earlier), Base: from, Commit: earlier}
 	if change.Paths, err = w.Repo.ChangesBetween(ctx, earlier, later); err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func (s *Selection) addIgnoredPins(ctx context.Context, pending *history.Pending
 			files[path], _ = source.Read(disk, path, pin.MaxSize) // an empty pin blocks, as a broken one should
 		}
 	}
-	pending.Before = source.Overlay(files, pending.Before)
+	pending.Earlier = source.Overlay(files, pending.Earlier)
 	s.Now = snapshot.New(source.Overlay(files, index.Files), index.Policy)
 	s.Now.IgnoredPins = slices.Compact(slices.Sorted(slices.Values(append(ignored, index.IgnoredPins...))))
 	return nil

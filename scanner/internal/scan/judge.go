@@ -47,8 +47,8 @@ func (all judged) cards() []analysis.Summary {
 // Judge runs the rules on single cards.
 type Judge struct {
 	*Selection
-	Options Options
 
+	pinned *rules.Pin                 // see Request.Pinned; may be nil
 	moved  map[string]snapshot.Orphan // by card id, the pins that cards have left behind in earlier commits
 	before *snapshot.Snapshot         // for the cards that have come from other files
 }
@@ -102,7 +102,7 @@ func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in analysis.Input, er
 		t.Live.AddTo(&in)
 	}
 	if t.Path == snapshot.StdinName || snapshot.IsURL(t.Path) {
-		in.Pin = j.Options.Pinned
+		in.Pin = j.pinned
 		return in, nil
 	}
 	if in.Pin, err = j.pinOf(e.ID); err != nil {
@@ -136,10 +136,10 @@ func (j Judge) Input(t snapshot.Target, e snapshot.Entry) (in analysis.Input, er
 	if in.Pin == nil && e.Card.IsCard() && j.Now.Pins.Path(e.ID) != "" {
 		in.Levels, err = levelsOfUnpinned(j.Now, in.Levels)
 	}
-	if j.Options.Pinned != nil {
+	if j.pinned != nil {
 		in.EarlierPin = nil
 	}
-	in.ReportAdditions = j.History != nil && j.History.Base != "" && j.Options.Pinned == nil
+	in.ReportAdditions = j.History != nil && j.History.Base != "" && j.pinned == nil
 	return in, err
 }
 
@@ -155,8 +155,8 @@ func levelsOfUnpinned(now *snapshot.Snapshot, set map[string]rules.Severity) (ma
 }
 
 func (j Judge) pinOf(card reader.ID) (*rules.Pin, error) {
-	if j.Options.Pinned != nil {
-		return j.Options.Pinned, nil
+	if j.pinned != nil {
+		return j.pinned, nil
 	}
 	pin, err := j.Now.PinOf(card)
 	if pin == nil && err == nil && j.History != nil && j.History.OldPlaces != nil {
@@ -187,7 +187,7 @@ func (j Judge) Card(id reader.ID, in analysis.Input) *Outcome {
 			o.Findings[i].Excerpt = f.ExcerptFrom(card)
 		}
 	}
-	if j.Options.Digests {
+	if j.Request.Digests {
 		o.card.Digest = card.Digest()
 		o.card.Outline = outlineOf(card)
 	}

@@ -26,7 +26,6 @@ func (j Judge) holdToOldPins(ctx context.Context, all judged, orphans []snapshot
 	if j.moved, err = j.findMoved(unpinned, orphans); len(j.moved) == 0 {
 		return all, err
 	}
-	j.Options.Progress = nil
 	movedTo, isAgain := map[string]string{}, map[string]bool{}
 	var targets []snapshot.Target
 	for id, o := range j.moved {

@@ -3,27 +3,23 @@ package scan
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
 	"cardscan/rules"
 	"cardscan/rules/analysis"
+	"cardscan/rules/pin"
+	"cardscan/rules/safetext"
 	"cardscan/scanner/internal/parallel"
 	"cardscan/scanner/internal/policy"
 	"cardscan/scanner/internal/reader"
 	"cardscan/scanner/internal/snapshot"
 )
 
-// Options says how cards are judged, and what is kept of them.
-type Options struct {
-	Pinned   *rules.Pin     // stands for every card's own pin; may be nil
-	Digests  bool           // fill in CardResult.Digest and CardResult.Outline
-	Progress func(done int) // called after each file, from several goroutines; may be nil
-}
-
 // Run takes the selected cards through every stage: the rules of one card, those of several, and the baseline's moves.
-func Run(ctx context.Context, s *Selection, options Options) (*Result, error) {
-	outcomes, err := Outcomes(ctx, s, options)
+func Run(ctx context.Context, s *Selection) (*Result, error) {
+	outcomes, err := Outcomes(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +34,16 @@ func Run(ctx context.Context, s *Selection, options Options) (*Result, error) {
 }
 
 // Outcomes judges the selected cards, alone and together. The outcomes are in order of path.
-func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, error) {
-	judge := Judge{Selection: s, Options: options}
+func Outcomes(ctx context.Context, s *Selection) ([]*Outcome, error) {
+	judge := Judge{Selection: s}
+	if name := s.Request.Pinned; name != "" {
+		data, err := s.Scope.Workdir.Read(s.Now.Files, name, pin.MaxSize)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", safetext.Printable(name), err)
+		}
+		path, _ := s.Scope.Workdir.FromRoot(name)
+		judge.pinned = rules.ParsePin(path, data)
+	}
 	stop := judge.headStart()
 	targets, err := Find(ctx, s)
 	ready := stop()
@@ -51,13 +55,13 @@ func Outcomes(ctx context.Context, s *Selection, options Options) ([]*Outcome, e
 		return nil, err
 	}
 	orphans, err := s.orphanPins(all.cards())
-	if err == nil && !s.Scope.Alone && options.Pinned == nil {
+	if err == nil && !s.Scope.Alone && judge.pinned == nil {
 		all, err = judge.holdToOldPins(ctx, all, orphans)
 	}
 	if err != nil {
 		return nil, err
 	}
-	tree, err := s.describeTree(ctx, all, options.Pinned != nil)
+	tree, err := s.describeTree(ctx, all)
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +89,8 @@ func (j Judge) files(ctx context.Context, targets []snapshot.Target, ready map[s
 		if !isReady {
 			file, err = j.file(t)
 		}
-		if j.Options.Progress != nil {
-			j.Options.Progress(int(done.Add(int64(len(file.outcomes)))))
+		if j.Request.Progress != nil && j.moved == nil { // a second look is no progress
+			j.Request.Progress(int(done.Add(int64(len(file.outcomes)))))
 		}
 		return file, err
 	})

@@ -11,15 +11,20 @@ import (
 	"cardscan/scanner/internal/workspace"
 )
 
-// Request says which cards a command works on, and by which policy.
+// Request says which cards a command works on, by which policy, and what a scan keeps of them.
 type Request struct {
 	snapshot.Args
 	Base   string // a revision to compare with; may be empty
 	Policy policy.Options
+
+	Pinned   string         // a file that stands for every card's own pin; may be empty
+	Digests  bool           // fill in CardResult.Digest and CardResult.Outline
+	Progress func(done int) // called after each file, from several goroutines; may be nil
 }
 
 // Selection is what a request selects. The modes of a scan differ only in the sources that it holds.
 type Selection struct {
+	Request   Request
 	Workspace *workspace.Workspace
 	Now       *snapshot.Snapshot // the version under review
 	Scope     *snapshot.Scope
@@ -49,7 +54,7 @@ func SelectIn(
 	if err != nil {
 		return nil, err
 	}
-	s := &Selection{Workspace: w, Now: snapshot.New(files, p)}
+	s := &Selection{Request: r, Workspace: w, Now: snapshot.New(files, p)}
 	inIndex := change != nil && change.Index != nil
 	if inIndex {
 		if err := s.addIgnoredPins(ctx, change, nil); err != nil {

@@ -14,15 +14,15 @@ import (
 	"cardscan/scanner/internal/source"
 )
 
-// describeTree gathers what the rules about several cards read. namedPin says that the user has given the pin.
-func (s *Selection) describeTree(ctx context.Context, all judged, namedPin bool) (tree analysis.Tree, err error) {
+// describeTree gathers what the rules about several cards read.
+func (s *Selection) describeTree(ctx context.Context, all judged) (tree analysis.Tree, err error) {
 	now, scope, h := s.Now, s.Scope, s.History
 	tree.Cards = all.cards()
 	tree.Mistakes = s.configWarnings(tree.Cards)
 	if tree.Unchecked, err = snapshot.DropLinkTargets(now.Files, all.unchecked, tree.Cards); err != nil || scope.Alone {
 		return tree, err
 	}
-	if !namedPin {
+	if s.Request.Pinned == "" {
 		if tree.Sharers, err = Sharers(now, scope, tree.Cards); err != nil {
 			return tree, err
 		}

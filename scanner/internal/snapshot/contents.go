@@ -125,10 +125,17 @@ func (c Contents) only(t Target) (Contents, error) {
 	if len(t.anchors) == 0 {
 		return c, nil
 	}
-	all := slices.Concat(c.Checked, c.Lost)
+	var known []string
+	for _, e := range slices.Concat(c.Checked, c.Lost) {
+		known = append(known, e.ID.Anchor)
+	}
 	for _, anchor := range t.anchors {
-		if !slices.ContainsFunc(all, func(e Entry) bool { return e.ID.Anchor == anchor }) {
-			return Contents{}, unknownAnchor(reader.ID{Path: t.Path, Anchor: anchor}, all)
+		switch id := safetext.Printable(reader.ID{Path: t.Path, Anchor: anchor}.String()); {
+		case len(known) == 0:
+			return Contents{}, fmt.Errorf("%s: the file has no card", id)
+		case !slices.Contains(known, anchor):
+			suggestion := safetext.Printable(safetext.Suggest(anchor, known))
+			return Contents{}, fmt.Errorf("%s: the file has no card of that name; %s", id, suggestion)
 		}
 	}
 	unwanted := func(e Entry) bool { return !slices.Contains(t.anchors, e.ID.Anchor) }
@@ -139,18 +146,6 @@ func (c Contents) only(t Target) (Contents, error) {
 		Reads:   c.Reads,
 		file:    c.file,
 	}, nil
-}
-
-func unknownAnchor(id reader.ID, cards []Entry) error {
-	if len(cards) == 0 {
-		return fmt.Errorf("%s: the file has no card", safetext.Printable(id.String()))
-	}
-	var anchors []string
-	for _, e := range cards {
-		anchors = append(anchors, e.ID.Anchor)
-	}
-	suggestion := safetext.Printable(safetext.Suggest(id.Anchor, anchors))
-	return fmt.Errorf("%s: the file has no card of that name; %s", safetext.Printable(id.String()), suggestion)
 }
 
 // Find returns the card with this id, or one that says why the file does not give it.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,23 +20,16 @@ func (r *Repo) Changes(ctx context.Context, commit string) ([]Change, error) {
 	return c.sorted(), err
 }
 
-// trackedFile is an entry of the index.
-type trackedFile struct {
-	treeEntry
-	path         string
-	skipWorktree bool
-}
-
 // addWorktree compares the work tree of the repository whose top is at dir.
 func (c *comparison) addWorktree(repo *Repo, dir, commit string) error {
 	commit, err := repo.orEmptyTree(c.ctx, commit)
 	if err != nil {
 		return err
 	}
-	var submodules, unwatched []trackedFile
+	var submodules, hidden []rawChange
 	var listErr error
 	var listing sync.WaitGroup
-	listing.Go(func() { submodules, unwatched, listErr = repo.listUnwatched(c.ctx) })
+	listing.Go(func() { submodules, hidden, listErr = repo.diffUnwatched(c.ctx) })
 	raw, err := repo.diff(c.ctx, "--ignore-submodules=dirty", commit)
 	listing.Wait()
 	if err := cmp.Or(err, listErr); err != nil {
@@ -43,14 +37,7 @@ func (c *comparison) addWorktree(repo *Repo, dir, commit string) error {
 	}
 
 	changed := map[string]rawChange{}
-	for _, change := range raw {
-		changed[change.path] = change
-	}
-	hidden, err := repo.diffUnwatched(c.ctx, unwatched)
-	if err != nil {
-		return err
-	}
-	for _, change := range hidden {
+	for _, change := range slices.Concat(raw, hidden) {
 		if staged, found := changed[change.path]; found {
 			change.before = staged.before
 		}
@@ -75,7 +62,7 @@ func (c *comparison) addWorktree(repo *Repo, dir, commit string) error {
 }
 
 // addCheckout compares a submodule that the index has. change is zero if git saw no change of its commit.
-func (c *comparison) addCheckout(owner *Repo, dir string, submodule trackedFile, change rawChange) error {
+func (c *comparison) addCheckout(owner *Repo, dir string, submodule, change rawChange) error {
 	path := join(dir, submodule.path)
 	sameCommit := change == rawChange{}
 	repo := owner.checkedOut(submodule.path)
@@ -92,7 +79,7 @@ func (c *comparison) addCheckout(owner *Repo, dir string, submodule trackedFile,
 	if err != nil {
 		return err
 	}
-	if from != "" && from != submodule.hash {
+	if from != "" && from != submodule.before.hash {
 		head, err := repo.HeadCommit(c.ctx)
 		if err != nil {
 			return err
@@ -104,65 +91,53 @@ func (c *comparison) addCheckout(owner *Repo, dir string, submodule trackedFile,
 	return c.addWorktree(repo, path, from)
 }
 
-// listUnwatched lists what git diff does not look into on disk: submodules, and files that have either bit.
-func (r *Repo) listUnwatched(ctx context.Context) (submodules, files []trackedFile, err error) {
+// diffUnwatched takes the entries of the index that git diff does not look into on disk, each as a change from that
+// entry. It gives every submodule, and the files that have either bit and differ on disk.
+func (r *Repo) diffUnwatched(ctx context.Context) (submodules, changes []rawChange, err error) {
+	var regularFiles []rawChange
+	sparse := r.isSparse()
 	err = r.listIndex(ctx, func(e indexEntry) {
-		isSubmodule := string(e.mode) == modeSubmodule
-		if !isSubmodule && !e.skipWorktree && !e.assumeUnchanged {
+		if string(e.mode) != modeSubmodule && !e.skipWorktree && !e.assumeUnchanged {
 			return
 		}
-		file := trackedFile{treeEntry{string(e.mode), string(e.hash)}, string(e.path), e.skipWorktree}
-		if isSubmodule {
-			submodules = append(submodules, file)
-		} else {
-			files = append(files, file)
-		}
-	})
-	return submodules, files, err
-}
-
-// diffUnwatched compares files on disk with their entries in the index.
-func (r *Repo) diffUnwatched(ctx context.Context, files []trackedFile) ([]rawChange, error) {
-	var changes []rawChange
-	var regularFiles []trackedFile
-	sparse := r.isSparse()
-	for _, file := range files {
-		change := rawChange{path: file.path, before: file.treeEntry}
-		info, err := os.Lstat(r.native(file.path))
-		switch {
-		case isMissing(err) && sparse && file.skipWorktree:
-			continue
+		change := rawChange{path: string(e.path), before: treeEntry{string(e.mode), string(e.hash)}}
+		switch info, err := os.Lstat(r.native(change.path)); {
+		case change.before.mode == modeSubmodule:
+			submodules = append(submodules, change)
+			return
+		case isMissing(err) && sparse && e.skipWorktree:
+			return
 		case isMissing(err) || err == nil && info.IsDir():
 			change.after.mode = modeNone
 		case err == nil && info.Mode()&fs.ModeSymlink != 0:
-			if r.isSameLink(ctx, file) {
-				continue
+			if r.isSameLink(ctx, change.path, change.before) {
+				return
 			}
 			change.after.mode = modeLink
 		case err == nil && info.Mode().IsRegular():
-			regularFiles = append(regularFiles, file)
-			continue
+			regularFiles = append(regularFiles, change)
+			return
 		}
 		changes = append(changes, change)
-	}
+	})
 	hashes := r.hashFiles(ctx, regularFiles)
 	for i, file := range regularFiles {
-		if i >= len(hashes) || hashes[i] != file.hash {
-			changes = append(changes, rawChange{path: file.path, before: file.treeEntry})
+		if i >= len(hashes) || hashes[i] != file.before.hash {
+			changes = append(changes, file)
 		}
 	}
-	return changes, ctx.Err()
+	return submodules, changes, cmp.Or(err, ctx.Err())
 }
 
-func (r *Repo) isSameLink(ctx context.Context, file trackedFile) bool {
-	onDisk, diskErr := os.Readlink(r.native(file.path))
+func (r *Repo) isSameLink(ctx context.Context, path string, file treeEntry) bool {
+	onDisk, diskErr := os.Readlink(r.native(path))
 	stored, storedErr := r.objects.read(ctx, file.hash, maxLinkTarget)
 	return file.mode == modeLink && diskErr == nil && storedErr == nil && onDisk == string(stored)
 }
 
 // hashFiles gives the hashes that "git add" would store. It stops at a file that git cannot read,
 // so that file and those after it count as changed.
-func (r *Repo) hashFiles(ctx context.Context, files []trackedFile) []string {
+func (r *Repo) hashFiles(ctx context.Context, files []rawChange) []string {
 	if len(files) == 0 {
 		return nil
 	}

@@ -32,10 +32,10 @@ type objects struct {
 	slot     *batchSlot
 	keepOpen bool // pack files stay open between reads; not for submodules, of which there may be thousands
 
-	mu         sync.Mutex
-	storage    *filesystem.Storage
-	recent     cache.Object
-	smallPacks bool
+	mu            sync.Mutex
+	storage       *filesystem.Storage
+	recent        cache.Object
+	packIndexSize int64
 }
 
 // read returns an object's content. A missing object is a failure of the source, never fs.ErrNotExist.
@@ -79,10 +79,10 @@ func (o *objects) find(hash string, limit int) (plumbing.EncodedObject, error) {
 	if object, cached := o.recent.Get(id); cached { // go-git would open its file before it looked there
 		return object, nil
 	}
-	if o.isLoose(hash) {
+	if existsOnDisk(filepath.Join(o.repo.commonDir, "objects", hash[:2], hash[2:])) { // it is loose
 		return o.storage.EncodedObject(plumbing.AnyObject, id)
 	}
-	if !o.smallPacks {
+	if o.packIndexSize >= maxPackIndexSize {
 		return nil, plumbing.ErrObjectNotFound
 	}
 	size, err := o.storage.EncodedObjectSize(id)
@@ -106,26 +106,17 @@ func (o *objects) open() {
 	}
 	o.recent = cache.NewObjectLRU(8 * cache.MiByte)
 	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.repo.commonDir), o.recent, options)
-	o.smallPacks = o.packIndexSize() < maxPackIndexSize
-}
-
-func (o *objects) isLoose(hash string) bool {
-	return existsOnDisk(filepath.Join(o.repo.commonDir, "objects", hash[:2], hash[2:]))
+	for _, file := range o.packFiles(".idx") {
+		if info, err := file.Info(); err == nil {
+			o.packIndexSize += info.Size()
+		}
+	}
 }
 
 // packFiles lists the files of the packs that have the given extension.
 func (o *objects) packFiles(extension string) []os.DirEntry {
 	files, _ := os.ReadDir(filepath.Join(o.repo.commonDir, "objects", "pack")) // no folder means no packs
 	return slices.DeleteFunc(files, func(file os.DirEntry) bool { return !strings.HasSuffix(file.Name(), extension) })
-}
-
-func (o *objects) packIndexSize() (total int64) {
-	for _, file := range o.packFiles(".idx") {
-		if info, err := file.Info(); err == nil {
-			total += info.Size()
-		}
-	}
-	return total
 }
 
 func (o *objects) close() {

@@ -1,10 +1,6 @@
 package source
 
-import (
-	"context"
-	"maps"
-	"slices"
-)
+import "context"
 
 // isPartial reports whether the repository is a partial clone, in which git fetches each blob as it is read.
 func (r *Repo) isPartial() bool { return r != nil && len(r.objects.packFiles(".promisor")) > 0 }
@@ -44,17 +40,13 @@ func Prefetch(s Source, paths []string) error {
 	return files.fetch(Context(s))
 }
 
-// blobSet holds hashes, by repository.
-type blobSet map[*Repo]map[string]bool
+// blobSet holds hashes, by repository. git takes one that is there twice for one.
+type blobSet map[*Repo][]string
 
 func (set blobSet) add(e entry) {
-	if e.blob.repo == nil || e.kind != regular && e.kind != link {
-		return
+	if e.blob.repo != nil && (e.kind == regular || e.kind == link) {
+		set[e.blob.repo] = append(set[e.blob.repo], e.blob.hash)
 	}
-	if set[e.blob.repo] == nil {
-		set[e.blob.repo] = map[string]bool{}
-	}
-	set[e.blob.repo][e.blob.hash] = true
 }
 
 // fetch asks git to pack the blobs, and drops the pack. To do that, git fetches all that it lacks in one go.
@@ -65,8 +57,7 @@ func (set blobSet) fetch(ctx context.Context) error {
 			continue
 		}
 		pack := repo.command(ctx, "pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0")
-		pack.Reading(slices.Collect(maps.Keys(hashes)), "\n")
-		if err := pack.Failure(pack.Run()); err != nil {
+		if err := pack.Failure(pack.Reading(hashes, "\n").Run()); err != nil {
 			return err
 		}
 	}
