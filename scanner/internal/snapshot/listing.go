@@ -24,8 +24,8 @@ func newListing(files source.Source, query source.Query, keep func(source.File) 
 	})
 }
 
-// AnyFile keeps every file of a listing.
-func AnyFile(source.File) bool { return true }
+// anyFile keeps every file of a listing.
+func anyFile(source.File) bool { return true }
 
 // Paths lists the paths of some of the files.
 func (l Listing) Paths(keep func(source.File) bool) ([]string, error) {
@@ -77,7 +77,7 @@ func PlanListing(now *Snapshot, scope *Scope, comparesVersions bool) {
 				query.Under = append(query.Under, source.Unlinked(now.Files, dir))
 			}
 		}
-		scope.Listing = newListing(now.Files, query, AnyFile)
+		scope.Listing = newListing(now.Files, query, anyFile)
 	}
 	if scope.SeesAll() {
 		now.Project.Search = func() ([]string, error) { return scope.Listing.Paths(isMatchedSource) }

@@ -44,9 +44,9 @@ func New(files source.Source, p *policy.Policy) *Snapshot {
 		renames: &memo[map[string]string]{}, parsed: &memo[*parsedFile]{limit: keptFiles},
 	}
 	s.IsProject = parallel.Memo(s.isProject)
-	s.Documents = newListing(files, source.Query{Suffixes: s.DocumentSuffixes()}, AnyFile)
+	s.Documents = newListing(files, source.Query{Suffixes: s.DocumentSuffixes()}, anyFile)
 	sourceSuffixes, _ := card.CodeSearch()
-	s.Sources = newListing(files, source.Query{Suffixes: sourceSuffixes}, AnyFile)
+	s.Sources = newListing(files, source.Query{Suffixes: sourceSuffixes}, anyFile)
 	s.Project = project.New(files, func(path string) bool { return p.Config.IsOwn(path, s.IsProject) })
 	s.Project.Search = sync.OnceValues(func() ([]string, error) { return s.SearchCode(nil) })
 	s.Owners = s.Pins.Owners(func() ([]string, error) { return s.Documents.Paths(s.MayBeJSONCard) }, s.IsJSONCard)
@@ -138,7 +138,7 @@ func (s *Snapshot) SearchCode(unseen func(dir, why string)) ([]string, error) {
 		_, err := source.Children(s.Files, dir) // outside git, the root may hold other people's folders
 		return err != nil || s.Policy.Config.ExcludesAll(dir)
 	}
-	return newListing(s.Files, query, AnyFile).Paths(isMatchedSource)
+	return newListing(s.Files, query, anyFile).Paths(isMatchedSource)
 }
 
 func isMatchedSource(file source.File) bool { return file.Matched && card.IsSource(file.Path) }
@@ -184,5 +184,5 @@ func (s *Snapshot) PinnedSources(pins []string) ([]string, error) {
 			codePins = append(codePins, pin)
 		}
 	}
-	return s.Pins.SourceFiles(codePins, func() ([]string, error) { return s.Sources.Paths(AnyFile) })
+	return s.Pins.SourceFiles(codePins, func() ([]string, error) { return s.Sources.Paths(anyFile) })
 }

@@ -1,39 +1,17 @@
-// Package workdir finds the root of a scan, and translates between the paths that a user types and paths from the root.
+// Package workdir translates between the paths that a user types and paths from the root.
 package workdir
 
 import (
-	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 
 	"cardscan/rules/safetext"
-	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/source"
 )
 
 // Paths knows the root and the current folder. Both are absolute, with no links in them.
 type Paths struct {
 	Root, Dir string
-}
-
-// Find returns the root that holds the path argument first, as typed in dir. Outside git, the repository is nil.
-func Find(ctx context.Context, dir, first string) (Paths, *source.Repo, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return Paths{}, nil, err
-	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return Paths{}, nil, err
-	}
-	paths := Paths{Dir: dir}
-	repo, err := source.Open(ctx, NearestFolder(paths.Absolute(first)))
-	if repo != nil {
-		paths.Root = repo.Root
-	} else {
-		paths.Root = cmp.Or(nearestConfig(dir), dir)
-	}
-	return paths, repo, err
 }
 
 // NearestFolder returns the folder at or above an absolute path that exists, with its links resolved.
@@ -47,17 +25,6 @@ func NearestFolder(name string) string {
 		return resolved
 	}
 	return name
-}
-
-func nearestConfig(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, config.Name)); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
 }
 
 // Absolute makes a path argument absolute, without any "/..." at its end.

@@ -2,13 +2,16 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 
 	"cardscan/rules/safetext"
+	"cardscan/scanner/internal/config"
 	"cardscan/scanner/internal/safefile"
 	"cardscan/scanner/internal/source"
 	"cardscan/scanner/internal/workdir"
@@ -27,11 +30,34 @@ type Workspace struct {
 
 // Open finds the root that holds the path argument first, as typed in dir. It reads nothing there yet.
 func Open(ctx context.Context, dir, first string) (*Workspace, error) {
-	paths, repo, err := workdir.Find(ctx, dir, first)
+	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{Paths: paths, Repo: repo}, nil
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, err
+	}
+	w := &Workspace{Paths: workdir.Paths{Dir: dir}}
+	if w.Repo, err = source.Open(ctx, workdir.NearestFolder(w.Paths.Absolute(first))); err != nil {
+		return nil, err
+	}
+	if w.Repo != nil {
+		w.Paths.Root = w.Repo.Root
+	} else {
+		w.Paths.Root = cmp.Or(nearestConfig(dir), dir)
+	}
+	return w, nil
+}
+
+func nearestConfig(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, config.Name)); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
 }
 
 // Close ends the git processes that the workspace keeps.
