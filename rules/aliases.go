@@ -64,7 +64,7 @@ func Parse(data []byte) *Card { return card.Parse(data) }
 // Diff lists what changed between two cards, the most severe class first.
 func Diff(old, current *Card) []Change { return compare.Diff(old, current) }
 
-// EncodePin writes the pin of a card, which must have no Err. A card that holds a credential gets no snapshot.
+// EncodePin writes the pin of a card, which must have no Err. A card that may hold a credential gets no snapshot.
 func EncodePin(c *Card, id, reason string) (data []byte, hasSnapshot bool) {
 	return pin.Encode(c, id, reason)
 }

@@ -79,6 +79,22 @@ func outerNames(member *jsontree.Node) []string {
 	return nil
 }
 
+// mayBePassword reports whether a value is a string that is not to be shown, though it is too plain to report.
+// It is hidden only in its own place: to mask its words everywhere would let a card hide any text from its reviewer.
+func mayBePassword(n *jsontree.Node) bool {
+	if n.Kind != jsontree.String || n.Parent == nil || n.Parent.Key == "scopes" {
+		return false
+	}
+	name := n.Key
+	switch {
+	case n.Parent.Key == "passwords":
+		name = "password"
+	case name == "default" || name == "const" || strings.EqualFold(name, "value"):
+		name = cmp.Or(nameOfPair(n.Parent), n.Parent.Key)
+	}
+	return name != "" && !isOrdinary(name) && secret.MayBePassword(name, n.Text)
+}
+
 // nameOfPair returns the name of a header or a variable that is written as {"name": …, "value": …}.
 func nameOfPair(pair *jsontree.Node) string {
 	return cmp.Or(pair.Get("name"), pair.Get("Name"), pair.Get("key"), pair.Get("Key"), pair.Get("header")).Str()

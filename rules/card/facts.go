@@ -186,9 +186,12 @@ func (c *Card) Show() string {
 }
 
 // Shown returns a value as it is if nothing is set from outside. A list or an object that may then hold more ends in
-// the expression that adds it.
+// the expression that adds it. What may be a password is masked.
 func Shown(n *jsontree.Node) *jsontree.Node {
-	if n == nil || n.Origin == nil || n.Kind != jsontree.Array && n.Kind != jsontree.Object {
+	if n != nil && mayBePassword(n) {
+		return jsontree.NewString("********").As(n.Key)
+	}
+	if n == nil || n.Kind != jsontree.Array && n.Kind != jsontree.Object {
 		return n
 	}
 	value := &jsontree.Node{Kind: n.Kind, Key: n.Key}

@@ -22,9 +22,10 @@ type Leak struct {
 // redactor knows a card's credentials. All card text that is shown passes through it, even if CARD-010 is off.
 type redactor struct {
 	leaks   []Leak
+	hides   bool                              // there is a leak, or a value that may be a password
 	values  *strings.Replacer                 // nil when there are no leaks
-	written map[*jsontree.File][]secret.Match // where the leaks are in each file
-	masked  map[*jsontree.File]string         // the files' texts with the leaks masked, as far as they were needed
+	written map[*jsontree.File][]secret.Match // where those are in each file
+	masked  map[*jsontree.File]string         // the files' texts with those masked, as far as they were needed
 	guess   func(string) string               // masks what is no leak for sure, but could be one
 }
 
@@ -38,12 +39,19 @@ func newRedactor(c *Card) *redactor {
 	for p := range c.Passages {
 		p.hole = credentialHole
 		matches := credentialsIn(p)
-		if len(matches) == 0 {
+		isDoubtful := !p.Key && !p.flows && mayBePassword(p.Node)
+		if len(matches) == 0 && !isDoubtful {
 			continue
 		}
+		r.hides = true
 		locator := c.Locator(p)
 		for _, match := range matches {
 			r.leaks = append(r.leaks, Leak{p, match, locator.Span(match.Start, match.End)})
+		}
+		if len(matches) == 0 {
+			matches = []secret.Match{{End: len(p.Text())}}
+		}
+		for _, match := range matches {
 			for _, span := range locator.Spans(match.Start, match.End) {
 				file := c.tree.FileOf(span)
 				at := secret.Match{Start: span.Start - file.Base, End: span.End - file.Base}
@@ -67,7 +75,7 @@ func newRedactor(c *Card) *redactor {
 func (r *redactor) between(file *jsontree.File, from, to int) string {
 	const reach = 4096
 	text := file.Text
-	if len(r.leaks) > 0 {
+	if r.hides {
 		if r.masked[file] == "" {
 			r.masked[file] = r.maskValues(redact.Star(text, r.written[file]))
 		}
@@ -108,6 +116,9 @@ func (r *redactor) maskValues(text string) string {
 
 // Leaks lists the card's credentials.
 func (c *Card) Leaks() []Leak { return c.redacted().leaks }
+
+// MayHoldCredential reports whether the card has a leak, or a value that may be a password.
+func (c *Card) MayHoldCredential() bool { return c.redacted().hides }
 
 // MaskValues hides the card's own credentials wherever they are in text. The length in bytes stays.
 func (c *Card) MaskValues(text string) string { return c.redacted().maskValues(text) }

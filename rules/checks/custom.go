@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cardscan/rules/analysis"
+	"cardscan/rules/card"
 	"cardscan/rules/internal/custom"
 	"cardscan/rules/internal/jsontree"
 	"cardscan/rules/safetext"
@@ -96,7 +97,7 @@ func describeValue(p *analysis.Pass, value *jsontree.Node) []string {
 	case value.Parent == nil:
 		return nil
 	case value.Is(jsontree.String):
-		return []string{p.Label(value) + " is " + p.Quote(value.Text)}
+		return []string{p.Label(value) + " is " + p.Quote(card.Shown(value).Text)}
 	}
 	return []string{"at " + p.Label(value)}
 }

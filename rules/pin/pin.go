@@ -116,7 +116,7 @@ func (p *Pin) Content(candidate *card.Card) *card.Card {
 }
 
 // Encode writes the pin of a card, which must have no Err. cardPath is the card's id.
-// A card that holds a credential gets no snapshot, and neither does one whose pin would pass a limit.
+// A card that may hold a credential gets no snapshot, and neither does one whose pin would pass a limit.
 func Encode(c *card.Card, cardPath, reason string) (data []byte, hasSnapshot bool) {
 	pin := jsontree.NewObject(
 		jsontree.NewLiteral(jsontree.Number, "1").As("version"),
@@ -133,7 +133,7 @@ func Encode(c *card.Card, cardPath, reason string) (data []byte, hasSnapshot boo
 	// Invisible characters are spelt out, since the snapshot is there to be reviewed.
 	encode := func() []byte { return []byte(safetext.JSON(jsontree.Indented.Render(pin)) + "\n") }
 	bare := encode()
-	if c.Tree().Root == nil || len(c.Leaks()) > 0 {
+	if c.Tree().Root == nil || c.MayHoldCredential() {
 		return bare, false
 	}
 	snapshot := c.Snapshot()

@@ -6,11 +6,12 @@ import (
 	"unicode"
 )
 
+const longestChosen = 256 // bytes; a recovery phrase of 24 words fits
+
 // isChosen reports whether a value is a password or a passphrase that a person made up. Plain words count only under
 // the name of a password, since under "secret" they are likelier to name one, as in billing-prod-2026.
 func isChosen(value string, isPassword bool) bool {
-	const longest = 256 // bytes; a recovery phrase of 24 words fits
-	if len(value) > longest || isReference(value) || publishable(value) || notTyped().MatchString(value) {
+	if len(value) > longestChosen || isReference(value) || publishable(value) || notTyped().MatchString(value) {
 		return false
 	}
 	words := strings.Fields(value)

@@ -21,9 +21,13 @@ const (
 	aPassword         // chosen by a person, maybe from words
 )
 
+var passwordNames = []string{
+	"password", "passwd", "passphrase", "passcode", "pwd", "mnemonic", "seedphrase", "recoveryphrase",
+}
+
 func heldUnder(name string) holding {
 	switch {
-	case endsIn(name, "password", "passwd", "passphrase", "passcode", "pwd", "mnemonic", "seedphrase", "recoveryphrase"):
+	case endsIn(name, passwordNames...):
 		return aPassword
 	case endsIn(name, "secret", "apikey", "secretkey", "privatekey", "accesskey",
 		"accesstoken", "authtoken", "apitoken", "refreshtoken", "bearertoken"):
@@ -86,13 +90,31 @@ func Under(name, value string, inScheme bool) (Match, bool) {
 }
 
 // IsPlainlyNone reports whether a value under a telling name is no credential beyond doubt, and so may be shown.
-// It is far stricter than Under, which must be sure that a value is one.
+// It is far stricter than Under, which must be sure that a value is one. The digests of cards in code depend on it.
 func IsPlainlyNone(value string) bool {
-	value = strings.TrimSpace(hole().ReplaceAllString(value, " "))
-	hasDigit := strings.ContainsFunc(value, unicode.IsDigit)
-	return len(value) < 4 || variableName(value) || placeholder(value) && !hasDigit || isReference(value) ||
-		isTalk(value) && !strings.Contains(value, " ")
+	value = withoutHoles(value)
+	return len(value) < 4 || standsForOne(value) || isTalk(value) && !strings.Contains(value, " ")
 }
+
+// MayBePassword reports whether a value could be the password or the secret that its key, as written, names.
+// That is too little to block a card, since "Swordfish" looks like any label, but enough not to show the value.
+func MayBePassword(key, value string) bool {
+	endsKey := func(name string) bool { return strings.EqualFold(key[max(0, len(key)-len(name)):], name) }
+	isNamed := slices.ContainsFunc(passwordNames, endsKey) ||
+		slices.ContainsFunc([]string{"secret", "secretkey", "secret_key"}, endsKey)
+	if !isNamed || len(value) > longestChosen {
+		return false
+	}
+	value = withoutHoles(value)
+	return !standsForOne(value) && (!isTalk(value) || strings.Contains(value, " ") || !isASCII(value))
+}
+
+// standsForOne reports whether a value is a variable, a placeholder or a reference.
+func standsForOne(value string) bool {
+	return variableName(value) || placeholder(value) && !strings.ContainsFunc(value, unicode.IsDigit) || isReference(value)
+}
+
+func withoutHoles(value string) string { return strings.TrimSpace(hole().ReplaceAllString(value, " ")) }
 
 // hole is a part of a string that is filled in later: ${name}, {{ name }}, {name} or %s.
 var hole = lazy(`\$?\{+[^{}]*\}+|%[sv]\b`)
