@@ -174,10 +174,11 @@ func (l *loader) parseReach(words string) int {
 
 // parseBody reads "pattern; condition; ...".
 func (l *loader) parseBody(rule *Rule, body string) {
-	parts := strings.Split(body, ";")
-	rule.pattern = l.parsePattern(parts[0])
-	rule.conditions = make([]condition, len(parts)-1)
-	for i, text := range parts[1:] {
+	rule.conditions = make([]condition, strings.Count(body, ";"))
+	text, body, _ := strings.Cut(body, ";")
+	rule.pattern = l.parsePattern(text)
+	for i := range rule.conditions {
+		text, body, _ = strings.Cut(body, ";")
 		rule.conditions[i] = l.parseCondition(strings.TrimSpace(text))
 	}
 }
