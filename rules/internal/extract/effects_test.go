@@ -190,6 +190,90 @@ about = f"Listens on {port}."
 		changes: [][2]string{{"8080", "9090"}},
 	},
 	{
+		name: "which handler catches",
+		files: `-- card.py --
+import lib
+try:
+    about = lib.load()
+except KeyError:
+    about = "Lists sailings."
+except (OSError, ValueError) as error:
+    about = "Closed."
+` + pythonCard,
+		changes: [][2]string{{"KeyError", "FileNotFoundError"}},
+		keeps:   [][2]string{{"as error", "as problem"}, {"OSError, ValueError", "ValueError, OSError"}},
+	},
+	{
+		name: "a failure that the inner handler lets pass",
+		files: `-- card.py --
+import lib
+def load():
+    try:
+        return lib.load()
+    except KeyError:
+        return "Lists sailings."
+try:
+    about = load()
+except Exception:
+    about = "Closed."
+` + pythonCard,
+		changes: [][2]string{{"Closed", "Open"}, {"KeyError", "OSError"}, {"KeyError", "Exception"}},
+	},
+	{
+		name: "the clauses of a loop and of a try in Java",
+		files: `-- Card.java --
+import io.a2a.spec.AgentCard;
+class Card {
+  AgentCard card() {
+    String about = "";
+    int i, j;
+    for (i = 0, j = 5; i < 2; i++, j += 3) about += j;
+    try { about += Lib.load(); }
+    catch (IOException e) { about += "a"; }
+    catch (RuntimeException e) { about += "b"; }
+    return new AgentCard.Builder().name("Ferry").description(about).url("https://a.test").build();
+  }
+}
+`,
+		changes: [][2]string{{"j = 5", "j = 6"}, {"j += 3", "j += 4"}, {"IOException", "IllegalStateException"}},
+		keeps:   [][2]string{{"Exception e", "Exception problem"}},
+	},
+	{
+		name: "the JSON names of a class in Java",
+		files: `-- Card.java --
+record AgentCard(String name, @JsonProperty("description") String about, @JsonProperty(value = "url") String address,
+    @JsonIgnore String notes, List<String> skills) {}
+class Card {
+  AgentCard card() { return new AgentCard("Ferry", "Lists sailings.", "https://a.test", "Beta", List.of()); }
+}
+`,
+		changes: [][2]string{{`"description"`, `"summary"`}, {`"url"`, `"iconUrl"`}, {"@JsonIgnore ", ""}},
+		keeps:   [][2]string{{"String about", "String text"}, {"Beta", "Final"}},
+	},
+	{
+		name: "the import and export assignments of TypeScript",
+		files: `-- texts.ts --
+const texts = { about: 'Lists sailings.', workers: 4 };
+export = texts;
+-- card.ts --
+import texts = require('./texts');
+export const card = { name: 'Ferry', description: texts.about, url: 'https://a.test', skills: [], capabilities: {} };
+`,
+		changes: [][2]string{{"Lists", "Sells"}},
+		keeps:   [][2]string{{"4", "8"}},
+	},
+	{
+		name: "the arguments that argparse is given",
+		files: `-- card.py --
+import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("--about", default="Lists sailings.")
+known, rest = parser.parse_known_args(["--about", "Sells sailings."])
+about = known.about
+` + pythonCard,
+		changes: [][2]string{{"Sells", "Books"}},
+	},
+	{
 		name: "a search that stops early",
 		files: `-- card.js --
 const seen = [];

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strconv"
 
 	"cardscan/rules/internal/extract/ir"
@@ -86,6 +87,11 @@ func execTry(m *Machine, n *ir.Node) {
 			m.Fail()
 			return
 		}
+		if !slices.ContainsFunc(n.Kids[1:], func(handler *ir.Node) bool { return handler.Name == "" }) {
+			for _, handler := range n.Kids[1:] { // a try further out may get the failure
+				m.Risk(m.Operation("passes", handler.Name, ir.Span{}, failure), term.No)
+			}
+		}
 		handle(m, failure, n.Kids[1:])
 	})
 }
@@ -131,9 +137,8 @@ func handle(m *Machine, failure *term.Term, handlers []*ir.Node) {
 		m.exec(handlers[0])
 		return
 	}
-	isCaught := m.Fact(m.Operation("caught", "", ir.Span{}, failure, term.Integer(len(handlers), ir.Span{})),
-		term.Unsettled)
-	m.Branch(isCaught, func() { m.exec(handlers[0]) }, func() { handle(m, failure, handlers[1:]) })
+	caught := m.Operation("caught", handlers[0].Name, ir.Span{}, failure, term.Integer(len(handlers), ir.Span{}))
+	m.Branch(m.Fact(caught, term.Unsettled), func() { m.exec(handlers[0]) }, func() { handle(m, failure, handlers[1:]) })
 }
 
 // Throw ends the present path. A function that can only throw stands for one that another overrides.

@@ -1,6 +1,9 @@
 package ir
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Make returns a node with no name.
 func Make(op Op, span Span, kids ...*Node) *Node { return &Node{Op: op, Span: span, Kids: kids} }
@@ -172,4 +175,13 @@ func Count(operator string, span Span, target *Node) *Node {
 		return update
 	}
 	return Binary("-", span, update, Named(Number, strings.TrimPrefix(operator, "+")+"1", span))
+}
+
+// Handler marks a block with the types that it catches, given as they are written.
+func Handler(types string, block *Node) *Node {
+	names := slices.Sorted(slices.Values(Words(types)))
+	if !slices.ContainsFunc(names, func(name string) bool { return Listed(name, "Exception BaseException Throwable") }) {
+		block.Name = strings.Join(names, " ")
+	}
+	return block
 }

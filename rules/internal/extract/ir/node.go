@@ -93,7 +93,7 @@ const (
 	While               // condition, step, body; Name is its label
 	Switch              // Cases, each of which falls through to the next
 	Case                // condition, or Undefined for the default; body
-	Try                 // body, handlers...
+	Try                 // body, handlers...; the Name of a handler lists what it catches, or is "" for all
 	Finally             // body, and what runs however that is left
 	Return              // Kids[0]
 	Yield               // Kids[0], which may be a Spread
@@ -128,7 +128,7 @@ type Node struct {
 	LeavesBlock bool // the variables that it makes belong to the function
 	Yields      bool // a Func is a generator; set by Bind
 	Name        string
-	Member      string // of an Import; of an Assign in a struct, its tag; of a Setting, the rest of its declaration
+	Member      string // of an Import; of a field, its tags as in Go; of a Setting, the rest of its declaration
 	TypeName    string // as written
 	Span        Span
 	Kids        []*Node

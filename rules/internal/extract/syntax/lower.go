@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"cmp"
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
@@ -67,14 +66,20 @@ func while(s *Node, expr, block func(*Node) *ir.Node) *ir.Node {
 	if written := s.Child("condition"); written != nil && written.Kind != "empty_statement" {
 		condition = expr(written)
 	}
-	step := expr(cmp.Or(s.Child("increment"), s.Child("update")))
+	step := expr(s.Child("increment"))
+	if updates := s.Children("update"); len(updates) > 0 {
+		step = ir.Make(ir.Block, s.Span, Each(updates, expr)...)
+	}
 	if s.Kind == "do_statement" {
 		step = ir.Make(ir.If, s.Span, condition, ir.Make(ir.Block, s.Span), ir.Make(ir.Break, s.Span))
 		condition = ir.Named(ir.Bool, "true", s.Span)
 	}
 	loop := ir.Make(ir.While, s.Span, condition, step, block(s.Child("body")))
-	start := block(cmp.Or(s.Child("initializer"), s.Child("init")))
-	return ir.Make(ir.Block, s.Span, append(start.Kids, loop)...)
+	start := Block(s.Span, append(s.Children("initializer"), s.Children("init")...), func(s *Node) []*ir.Node {
+		return block(s).Kids // what it declares stays visible in the loop
+	})
+	start.Kids = append(start.Kids, loop)
+	return start
 }
 
 // Expression lowers a name, a constant or an operator. The operands are the node's named children.

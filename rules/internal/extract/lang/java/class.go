@@ -1,7 +1,9 @@
 package java
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
@@ -118,9 +120,23 @@ func (l lowering) variable(s, declarator *syntax.Node, prefix string) *ir.Node {
 	declaration := ir.Declare(s.Span, name.AsName(), value)
 	declaration.TypeName = s.Child("type").Text()
 	if isField {
-		declaration.Role = ir.PerInstance
+		declaration.Role, declaration.Member = ir.PerInstance, l.jsonTag(modifiers)
 	}
 	return declaration
+}
+
+// jsonTag says, as a tag of Go would, under which name Jackson, Gson or JSON-B writes a field.
+func (l lowering) jsonTag(modifiers *syntax.Node) (tag string) {
+	for _, annotation := range modifiers.Named() {
+		args := ir.Make(ir.Object, annotation.Span, l.arguments(annotation)...)
+		switch name := ir.LastSegment(annotation.Child("name").Text()); {
+		case len(args.Kids) == 0 && ir.Listed(name, "JsonIgnore JsonbTransient"):
+			return `json:"-"`
+		case len(args.Kids) > 0 && ir.Listed(name, "JsonProperty SerializedName JsonbProperty"):
+			tag = "json:" + strconv.Quote(cmp.Or(args.Keyword("value"), args.Kids[0]).Text())
+		}
+	}
+	return tag
 }
 
 // injected returns the setting that Spring's @Value or MicroProfile's @ConfigProperty gives, or nil.

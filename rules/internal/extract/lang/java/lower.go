@@ -79,7 +79,8 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 	body.Kids = append(body.Kids, l.block(s.Child("body")))
 	try := ir.Make(ir.Try, s.Span, body)
 	for _, clause := range s.All("catch_clause") {
-		try.Kids = append(try.Kids, l.block(clause.Child("body")))
+		types := clause.Find("catch_formal_parameter").Find("catch_type")
+		try.Kids = append(try.Kids, ir.Handler(types.Text(), l.block(clause.Child("body"))))
 	}
 	return ir.Make(ir.Finally, s.Span, try, l.block(s.Find("finally_clause").FirstNamed()))
 }

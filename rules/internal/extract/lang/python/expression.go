@@ -140,7 +140,7 @@ func (l lowering) call(s *syntax.Node) *ir.Node {
 		return ir.Make(ir.Assign, s.Span, ir.Named(ir.Attr, name, s.Span, callee.Kids[0]), setting)
 	case callee.Name == "parse_args" && len(args) == 0:
 		return callee.Kids[0]
-	case callee.Name == "parse_known_args":
+	case callee.Name == "parse_known_args" && len(args) == 0:
 		return ir.Make(ir.List, s.Span, callee.Kids[0])
 	}
 	return call

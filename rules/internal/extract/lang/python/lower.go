@@ -118,8 +118,8 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 			return l.expr(item.FirstNamed())
 		})
 		body := l.block(s.Child("body"))
-		if strings.Contains(s.Find("with_clause").Text(), "suppress(") {
-			body = ir.Make(ir.Try, s.Span, body, ir.Make(ir.Block, s.Span))
+		if _, types, found := strings.Cut(s.Find("with_clause").Text(), "suppress("); found {
+			body = ir.Make(ir.Try, s.Span, body, ir.Handler(types, ir.Make(ir.Block, s.Span)))
 		}
 		return ir.Make(ir.Block, s.Span, append(items, body)...)
 	case "match_statement":
@@ -176,14 +176,12 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 		body := clause.Find("block")
 		switch {
 		case strings.HasPrefix(clause.Kind, "except"):
-			handler := l.block(body)
-			caught := ir.Named(ir.Other, "caught", clause.Span)
-			for _, part := range clause.Named() {
-				if alias := part.Child("alias"); alias != nil {
-					handler.Kids = slices.Insert(handler.Kids, 0, ir.Declare(alias.Span, alias.AsName(), caught))
-				}
+			handler, types := l.block(body), clause.Child("value")
+			if alias := types.Child("alias"); alias != nil {
+				caught := ir.Declare(alias.Span, alias.AsName(), ir.Named(ir.Other, "caught", clause.Span))
+				handler.Kids, types = slices.Insert(handler.Kids, 0, caught), types.FirstNamed()
 			}
-			try.Kids = append(try.Kids, handler)
+			try.Kids = append(try.Kids, ir.Handler(types.Text(), handler))
 		case clause.Kind == "else_clause":
 			try.Kids[0].Kids = append(try.Kids[0].Kids, l.block(body))
 		case clause.Kind == "finally_clause":

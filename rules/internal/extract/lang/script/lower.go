@@ -89,6 +89,9 @@ func (l lowering) module(source *syntax.Node) string {
 }
 
 func (l lowering) imports(s *syntax.Node) []*ir.Node {
+	if c := s.Find("import_require_clause"); c != nil { // import name = require(…)
+		return []*ir.Node{ir.Declare(c.Span, c.FirstNamed().AsName(), ir.Imported(l.module(c.Child("source")), "", c.Span))}
+	}
 	module := l.module(s.Child("source"))
 	clauses := s.Find("import_clause").Named()
 	if len(clauses) == 0 {
@@ -128,6 +131,10 @@ func (l lowering) exports(s *syntax.Node) []*ir.Node {
 			declared = append(declared, export("default", declaration.Child("name").AsName()))
 		}
 		return declared
+	}
+	if s.Find("=") != nil { // export = value
+		exports := ir.Named(ir.Attr, "exports", s.Span, ir.Named(ir.Name, "module", s.Span))
+		return []*ir.Node{ir.Make(ir.Assign, s.Span, exports, l.expr(s.FirstNamed()))}
 	}
 	if value := s.Child("value"); value != nil {
 		return []*ir.Node{ir.DeclareName("default", s.Span, l.expr(value))}
