@@ -164,3 +164,11 @@ func TestStandardInputThatIsNotThereIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestSignReadsItsKeyBeforeItSelectsCards(t *testing.T) {
+	session := open(t, scanner.Options{Dir: t.TempDir()})
+	_, err := session.Sign(t.Context(), scanner.SignOptions{Key: "missing.pem", KeyID: "a"}, "nowhere")
+	if err == nil || !strings.HasPrefix(err.Error(), "the key missing.pem") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -57,7 +57,11 @@ func (s *Session) Fix(ctx context.Context, options FixOptions, paths ...string) 
 // Sign adds a signature over the whole card to each JSON card under the paths, in place of any by the same key id.
 // A card that fails does not stop the others.
 func (s *Session) Sign(ctx context.Context, options SignOptions, paths ...string) (*SignResult, error) {
-	sign := func(cards *scan.Selection) (*SignResult, error) { return edit.Sign(ctx, cards, options) }
+	signer, err := edit.ReadSigner(s.root, options) // first, so that a wrong key does not wait for the lock
+	if err != nil {
+		return nil, err
+	}
+	sign := func(cards *scan.Selection) (*SignResult, error) { return edit.Sign(ctx, cards, signer, options) }
 	return locked(ctx, s, s.request(paths, s.policy().ConfigOnly()), sign, options.JWKSOut)
 }
 

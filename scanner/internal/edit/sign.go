@@ -52,14 +52,10 @@ type SignedCard struct {
 
 // Sign adds a signature over the whole card to each selected JSON card, in place of any by the same key id.
 // A card that fails does not stop the others.
-func Sign(ctx context.Context, s *scan.Selection, options SignOptions) (*SignResult, error) {
-	signer, err := readSigner(s.Workspace, options)
-	if err != nil {
-		return nil, err
-	}
+func Sign(ctx context.Context, s *scan.Selection, signer *signature.Signer, options SignOptions) (*SignResult, error) {
 	run := signing{Selection: s, options: options, signer: signer}
 	isRemote := remoteCopies(s.Now)
-	err = scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {
+	err := scan.EachCard(ctx, s, func(t snapshot.Target, e snapshot.Entry) error {
 		if snapshot.IsForAnotherTool(t, e.Card) {
 			return nil
 		}
@@ -78,8 +74,8 @@ func Sign(ctx context.Context, s *scan.Selection, options SignOptions) (*SignRes
 	return &run.result, nil
 }
 
-// readSigner returns nil if the options only drop a signature.
-func readSigner(w *workspace.Workspace, options SignOptions) (*signature.Signer, error) {
+// ReadSigner returns nil if the options only drop a signature.
+func ReadSigner(w *workspace.Workspace, options SignOptions) (*signature.Signer, error) {
 	switch {
 	case options.Key == "" && options.KeyID == "" && options.JWKSOut == "" && options.Drop != "":
 		return nil, nil
