@@ -2,7 +2,7 @@ package parallel
 
 import "sync"
 
-// Memo is sync.OnceValue for each key. compute may ask for other keys.
+// Memo is sync.OnceValue for each key. compute may ask for other keys, but a cycle of keys waits forever.
 func Memo[K comparable, V any](compute func(K) V) func(K) V {
 	var mu sync.Mutex
 	answers := map[K]func() V{}

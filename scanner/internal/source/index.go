@@ -23,7 +23,8 @@ type Index struct {
 // Index reads the index that git has chosen for this process, and compares it with a commit ("" for none).
 func (r *Repo) Index(ctx context.Context, commit string) (*Index, error) {
 	ix := &Index{Revision: r.Revision(ctx, commit), Base: r.Revision(ctx, commit)}
-	ix.top.commit, ix.Base.filters = "", ix.filters
+	ix.top.commit = "" // so that git searches the index, and takes its attributes from there
+	ix.Base.filters = ix.filters
 
 	// A failure of these shows again when a file is read.
 	go func() { _, _ = ix.filters.configured(r) }()
