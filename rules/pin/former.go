@@ -60,10 +60,8 @@ func (f formerFile) agree(pinned, current *jsontree.Node) bool {
 	case current == nil || current.Kind == jsontree.Null:
 		return isZero(pinned)
 	case current.Kind == jsontree.Opaque:
-		// This reader may also work out less, as of a function that returns an object or nil. Then each item is in it.
-		differs := func(item *jsontree.Node) bool { return !f.agree(item, current) }
-		return f.hasTexts(pinned) && (pinned.Uncertain() || isZero(pinned) || len(card.TextsOf(current)) > 0 ||
-			len(pinned.Items) > 0 && !slices.ContainsFunc(pinned.Items, differs))
+		return f.hasTexts(pinned) &&
+			(pinned.Uncertain() || isZero(pinned) || len(card.TextsOf(current)) > 0 || f.isBehind(pinned, current))
 	case pinned.Kind != current.Kind:
 		return false
 	case pinned.Kind == jsontree.Array:
@@ -72,6 +70,18 @@ func (f formerFile) agree(pinned, current *jsontree.Node) bool {
 		return f.membersAgree(pinned, current)
 	}
 	return pinned.Text == current.Text || pinned.Uncertain() && current.Certainty == jsontree.Partial
+}
+
+// isBehind reports whether the code of an unknown value still builds a pinned object. This reader works out less of a
+// function that returns an object or nil. Only an expression can tie the two together, so the object must have one.
+func (f formerFile) isBehind(pinned, current *jsontree.Node) bool {
+	code := wordsOf(strings.Join(current.Origin.Code, "\n"))
+	isInCode := func(member *jsontree.Node) bool {
+		isMissing := func(word string) bool { return !slices.Contains(code, word) }
+		return member.Uncertain() && !slices.ContainsFunc(wordsOf(member.Origin.Expression), isMissing)
+	}
+	differs := func(member *jsontree.Node) bool { return !f.agree(member, current) }
+	return slices.ContainsFunc(pinned.Members(), isInCode) && !slices.ContainsFunc(pinned.Members(), differs)
 }
 
 func isZero(n *jsontree.Node) bool {
