@@ -82,7 +82,7 @@ func outerNames(member *jsontree.Node) []string {
 // mayBePassword reports whether a value is a string that is not to be shown, though it is too plain to report.
 // It is hidden only in its own place: to mask its words everywhere would let a card hide any text from its reviewer.
 func mayBePassword(n *jsontree.Node) bool {
-	if n.Kind != jsontree.String || n.Parent == nil || n.Parent.Key == "scopes" {
+	if n.Kind != jsontree.String || n.SchemaKey || n.Parent == nil || n.Parent.Key == "scopes" {
 		return false
 	}
 	name := n.Key

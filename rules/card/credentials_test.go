@@ -41,6 +41,10 @@ func TestWhatIsNoPasswordIsShown(t *testing.T) {
 			t.Errorf("%s is hidden", login)
 		}
 	}
+	scheme := `/securitySchemes={"passwords":{"type":"http","scheme":"basic","description":"Mail them first"}}`
+	if shown := card.Parse(cardtest.Card("@0.3", scheme)).Show(); strings.Contains(shown, "***") {
+		t.Errorf("a scheme's name hides the spec's own fields:\n%s", shown)
+	}
 	c := card.Parse(cardtest.Card("/password=Wires the money", "/description=Wires the money"))
 	if strings.Count(c.Show(), "Wires the money") != 1 {
 		t.Errorf("a password's words must be hidden in their own place only:\n%s", c.Show())
