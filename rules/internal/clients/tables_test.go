@@ -43,6 +43,7 @@ func TestClientsThatTheInteropTestsCannotRun(t *testing.T) {
 		{"python-1.0", "no-transport", "@0.3 /preferredTransport=null"},
 		{"python-1.0", "no-transport", "IF/protocolVersion=0.3.0-draft"},
 		{"python-1.0", "no-transport", "IF/protocolVersion=0.3.0rc1"},
+		{"python-1.0", "no-transport", "IF/protocolVersion=1.∞"},
 		{"python-1.0", "0.3!", "IF/protocolVersion=1.0.0-rc1"},
 		{"python-1.0", "1.0 second", "IF/protocolVersion=1.0.0 " + second("JSONRPC", "1.1")},
 		{"python-1.0", "0.3 second", "-IF/protocolVersion " + second("JSONRPC", "0.3")},

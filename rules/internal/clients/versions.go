@@ -37,7 +37,7 @@ func ratePython(version setting) rating {
 	}
 	text := strings.ToLower(strings.TrimSpace(version.text))
 	_, err := pep440.PyPI.Parse(text)
-	isLax := slices.ContainsFunc([]string{"*", "..", ".-", "._", ".+"}, func(marks string) bool {
+	isLax := slices.ContainsFunc([]string{"*", "∞", "..", ".-", "._", ".+"}, func(marks string) bool {
 		return strings.Contains(text, marks) // this library takes them, and Python does not
 	})
 	switch order := pep440.PyPI.Compare(text, "1.0"); {
