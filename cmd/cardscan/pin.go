@@ -109,7 +109,7 @@ func sayWritten(p *printer, card scanner.PinnedCard) {
 	}
 	sayChanges(p, card)
 	if card.NoSnapshot {
-		p.say("  the pin has no snapshot, as the card holds a credential or is too large")
+		p.say("  the pin has no snapshot, as the card may hold a credential or is too large")
 	}
 	if card.NotScanned {
 		p.say("  warning: scans do not find this card, so nothing checks the pin; see include and code in the config")
