@@ -28,6 +28,10 @@ func TestWhatIsACard(t *testing.T) {
 		{"an address in a global", "a.py", "def f():\n    global c\n    " + peer, "c"},
 		{"an address with two names", "a.py", "def f():\n    all.c = " + peer, "c"},
 		{"an address that is returned", "a.py", "def f():\n    " + peer + "\n    return lambda: c", "c"},
+		{"an address that is used further up", "a.ts", "function f() { (async () => { await up; publish(c) })();\n" +
+			"const c: AgentCard = {name: 'P', url: 'u'}; post(c.url) }", "c"},
+		{"an address in an annotation", "a.py", "def f():\n    " + peer +
+			"\n    def me(x: Annotated[T, Depends(lambda: c)]): return x\n    route(me)", "c"},
 		{"an address and a name", "a.py", "def f():\n    " + peer + "\n    post(c.name)", "c"},
 		{"an address and reflection", "a.py", "def f():\n    " + peer + "\n    post(locals())", "c"},
 		{"an address of another library", "a.py", "from lib import AgentCard\ndef f():\n    " + peer, "c"},

@@ -136,8 +136,9 @@ func isOnlyAnAddress(o *term.Object) bool {
 	isRead, mayLeave := false, len(o.Changes) > 0
 	target.Variable.Owner.Walk(func(n *ir.Node) bool {
 		switch {
-		case n.Variable != target.Variable || n == target:
-			mayLeave = mayLeave || ir.Listed(n.ImportedName(), "locals vars eval exec f_locals")
+		case n.Op != ir.Name || n.Name != target.Name || n == target: // a use above the declaration has no Variable
+			mayLeave = mayLeave || ir.Listed(n.ImportedName(), "locals vars eval exec f_locals") ||
+				slices.Contains(ir.Words(n.TypeName), target.Name) // as in Annotated[T, Depends(lambda: card)]
 		case n.Parent.Op == ir.Attr && ir.Fold(n.Parent.Name) == "url" && !isCalled(n.Parent): // a builder returns itself
 			isRead = true
 		default:
