@@ -30,10 +30,14 @@ func main() {
 `,
 		changes: [][2]string{
 			{"flag.Parse()", ""},
+			{"flag.Parse()", "if isLocal() { flag.Parse() }"},
 			{"flag.Parse()\n\tname := team", "name := team\n\tflag.Parse()"},
 			{"flag.Parse()\n\tname := team\n\ttext := *about", "text := *about\n\tflag.Parse()\n\tname := team"},
 		},
-		keeps: [][2]string{{"flag.Parse()", "print(*workers)\n\tflag.Parse()"}},
+		keeps: [][2]string{
+			{"flag.Parse()", "print(*workers)\n\tflag.Parse()"},
+			{"flag.Parse()", "if isBroken() { return }\n\tflag.Parse()"},
+		},
 	},
 	{
 		name: "this at the top of a file of CommonJS",

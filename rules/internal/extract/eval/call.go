@@ -107,7 +107,9 @@ func spreadKeywords(m *Machine, c *Call, from *term.Term, arg *ir.Node) {
 
 func evalCall(m *Machine, n *ir.Node) *term.Term {
 	m.reached[n] = true
-	m.areFlagsParsed = m.areFlagsParsed || n.Role == ir.Parsed && !m.frame.isBrief
+	if n.Role == ir.Parsed && !m.frame.isBrief {
+		m.unparsed = m.And(m.unparsed, m.Not(m.Path))
+	}
 	callee := n.Kids[0]
 	if n.Op == ir.New && m.frame.file.Language.StructsAreValues {
 		return evalComposite(m, n)

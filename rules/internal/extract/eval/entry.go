@@ -239,6 +239,7 @@ func (f *Closure) enterOn(receiver *term.Term, when logic.Cond) {
 	}
 	m.Enter(when, func() {
 		m.Host.Entered(f, func() *term.Term { return (&Closure{f.function, receiver}).run(fromOutside(m, f.Node)) })
+		m.unparsed = m.Given(m.unparsed, when) // later functions take this one to have run
 	})
 }
 

@@ -67,8 +67,8 @@ type Machine struct {
 	symbols    map[string]*term.Term
 	risks      *risks
 
-	flags          map[string]bool // the keys of the settings that wait for the flags to be parsed
-	areFlagsParsed bool
+	flags    map[string]bool // the keys of the settings that wait for the flags to be parsed
+	unparsed logic.Cond      // where that has not happened yet
 
 	loader
 	schedule

@@ -78,11 +78,11 @@ func evalSetting(m *Machine, n *ir.Node) *term.Term {
 // whenRead returns the value of a variable or a member. A flag that is not parsed yet is not what it will be.
 // A function that runs briefly runs out of its order, so it counts for neither.
 func whenRead(m *Machine, value *term.Term) *term.Term {
-	if len(m.flags) == 0 || m.areFlagsParsed || m.frame.isBrief ||
+	if len(m.flags) == 0 || m.frame.isBrief ||
 		!value.MayBe(func(t *term.Term) bool { return t.Op == term.OpSetting && m.flags[t.Literal] }) {
 		return value
 	}
-	return m.Weaken(value, m.Pure("not parsed", "", ir.Span{}))
+	return m.Choose(m.Given(m.unparsed, m.Path), m.Weaken(value, m.Pure("not parsed", "", ir.Span{})), value)
 }
 
 // InRepository returns the paths from the root that a program may mean by one, the most likely first.
