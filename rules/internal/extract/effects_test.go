@@ -194,6 +194,20 @@ about = f"Listens on {port}."
 		changes: [][2]string{{"8080", "9090"}},
 	},
 	{
+		name: "many levels of try",
+		files: "-- card.py --\nimport lib\nlog = []\ndef work(): pass\n" + strings.Repeat(`
+def logged(inner):
+    def call():
+        try:
+            log.append(lib.now()); lib.check(); inner(); lib.check()
+        except KeyError:
+            pass
+    return call
+work = logged(work)
+`, 20) + "work()\nabout = 'Lists sailings.'\n" + pythonCard,
+		changes: [][2]string{{"Lists", "Sells"}},
+	},
+	{
 		name: "which handler catches",
 		files: `-- card.py --
 import lib

@@ -98,8 +98,11 @@ func execTry(m *Machine, n *ir.Node) {
 
 // repeatWrites lets the writes of a body that fails stand, where it has come as far as the next thing that may fail.
 func repeatWrites(m *Machine, failure *term.Term, from int, ends []int) {
+	journal := m.Journal
+	m.Journal = nil // it has these writes already, and would double with each try further out
+	defer func() { m.Journal = journal }()
 	for i, end := range ends {
-		if writes := m.Journal[from:end]; len(writes) > 0 {
+		if writes := journal[from:end]; len(writes) > 0 {
 			m.Branch(m.Fact(m.Operation("reaches", strconv.Itoa(i), ir.Span{}, failure), term.No), func() {
 				for j := 0; j < len(writes) && !m.Exhausted(); j++ {
 					writes[j]()
