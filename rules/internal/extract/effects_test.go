@@ -208,6 +208,23 @@ work = logged(work)
 		changes: [][2]string{{"Lists", "Sells"}},
 	},
 	{
+		name: "what stands beside the types of a handler",
+		files: `-- card.py --
+import contextlib, lib
+about = "Lists sailings."
+try:
+    with contextlib.suppress(KeyError), lib.open() as stream:
+        about = stream.read()
+except (OSError,  # no Exception
+        TypeError):
+    about = "Closed."
+except ValueError:
+    about = "Broken."
+` + pythonCard,
+		changes: [][2]string{{"KeyError", "IndexError"}, {"TypeError", "NameError"}},
+		keeps:   [][2]string{{"stream", "file"}, {"no Exception", "rare"}},
+	},
+	{
 		name: "which handler catches",
 		files: `-- card.py --
 import lib

@@ -177,9 +177,16 @@ func Count(operator string, span Span, target *Node) *Node {
 	return Binary("-", span, update, Named(Number, strings.TrimPrefix(operator, "+")+"1", span))
 }
 
-// Handler marks a block with the types that it catches, given as they are written.
-func Handler(types string, block *Node) *Node {
-	names := slices.Sorted(slices.Values(Words(types)))
+// Handler marks a block with the names of the types that it catches.
+func Handler(block *Node, types ...*Node) *Node {
+	var names []string
+	Make(List, block.Span, types...).Walk(func(n *Node) bool {
+		if n.Op == Name || n.Op == Attr {
+			names = append(names, n.Name)
+		}
+		return true
+	})
+	slices.Sort(names)
 	if !slices.ContainsFunc(names, func(name string) bool { return Listed(name, "Exception BaseException Throwable") }) {
 		block.Name = strings.Join(names, " ")
 	}

@@ -80,7 +80,7 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 	try := ir.Make(ir.Try, s.Span, body)
 	for _, clause := range s.All("catch_clause") {
 		types := clause.Find("catch_formal_parameter").Find("catch_type")
-		try.Kids = append(try.Kids, ir.Handler(types.Text(), l.block(clause.Child("body"))))
+		try.Kids = append(try.Kids, ir.Handler(l.block(clause.Child("body")), l.expr(types)))
 	}
 	return ir.Make(ir.Finally, s.Span, try, l.block(s.Find("finally_clause").FirstNamed()))
 }

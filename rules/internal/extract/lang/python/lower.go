@@ -118,9 +118,12 @@ func (l lowering) statement(s *syntax.Node) *ir.Node {
 			return l.expr(item.FirstNamed())
 		})
 		body := l.block(s.Child("body"))
-		if _, types, found := strings.Cut(s.Find("with_clause").Text(), "suppress("); found {
-			body = ir.Make(ir.Try, s.Span, body, ir.Handler(types, ir.Make(ir.Block, s.Span)))
-		}
+		ir.Make(ir.List, s.Span, items...).Walk(func(n *ir.Node) bool {
+			if n.Op == ir.Call && strings.HasSuffix(n.Kids[0].LastName(), "suppress") {
+				body = ir.Make(ir.Try, s.Span, body, ir.Handler(ir.Make(ir.Block, s.Span), n.Kids[1:]...))
+			}
+			return true
+		})
 		return ir.Make(ir.Block, s.Span, append(items, body)...)
 	case "match_statement":
 		return l.match(s)
@@ -176,12 +179,12 @@ func (l lowering) try(s *syntax.Node) *ir.Node {
 		body := clause.Find("block")
 		switch {
 		case strings.HasPrefix(clause.Kind, "except"):
-			handler, types := l.block(body), clause.Child("value")
-			if alias := types.Child("alias"); alias != nil {
+			handler, types := l.block(body), clause.Children("value")
+			if alias := clause.Child("value").Child("alias"); alias != nil {
 				caught := ir.Declare(alias.Span, alias.AsName(), ir.Named(ir.Other, "caught", clause.Span))
-				handler.Kids, types = slices.Insert(handler.Kids, 0, caught), types.FirstNamed()
+				handler.Kids, types[0] = slices.Insert(handler.Kids, 0, caught), types[0].FirstNamed()
 			}
-			try.Kids = append(try.Kids, ir.Handler(types.Text(), handler))
+			try.Kids = append(try.Kids, ir.Handler(handler, syntax.Each(types, l.expr)...))
 		case clause.Kind == "else_clause":
 			try.Kids[0].Kids = append(try.Kids[0].Kids, l.block(body))
 		case clause.Kind == "finally_clause":
