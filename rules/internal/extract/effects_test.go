@@ -225,6 +225,18 @@ except ValueError:
 		keeps:   [][2]string{{"stream", "file"}, {"no Exception", "rare"}},
 	},
 	{
+		name: "fields of Java that only look hidden",
+		files: `-- Card.java --
+record AgentCard(String name, @JsonIgnore String about, @JsonProperty("_meta") String notes, List<String> skills) {
+  @JsonProperty public String getAbout() { return about; }
+}
+class Card {
+  AgentCard card() { return new AgentCard("Ferry", "Lists sailings.", "Beta", List.of()); }
+}
+`,
+		changes: [][2]string{{"Lists", "Sells"}, {"Beta", "Final"}},
+	},
+	{
 		name: "which handler catches",
 		files: `-- card.py --
 import lib

@@ -112,7 +112,7 @@ func (f *Format) Member(o *term.Object, member term.Entry, at tree.Place) (tree.
 	}
 	inner.Key = key
 	isZero := value.IsEmpty() || value.Literal == "false"
-	isHidden := key == "-" || o.Class != nil && strings.HasPrefix(key, "_") ||
+	isHidden := key == "-" || o.Class != nil && strings.HasPrefix(key, "_") && key == member.Key ||
 		o == f.Settings && FieldName(key) == "" && (tree.IsPrivate(key) || ir.Fold(key) == "system")
 	isLeftOut := omitsEmpty && isZero || value.Kind == term.Null && (inner.InModel || o.IsStruct && IsSDK(o))
 	return inner, !isHidden && !isLeftOut

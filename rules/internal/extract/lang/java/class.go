@@ -50,6 +50,14 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 			block.Kids = append(block.Kids, l.statements(member)...)
 		}
 	}
+	hasGetter := slices.ContainsFunc(body.All("method_declaration"), func(method *syntax.Node) bool {
+		return ir.ContainsAny(method.Find("modifiers").Text(), "JsonProperty", "JsonGetter")
+	})
+	for _, field := range block.Kids {
+		if hasGetter && field.Member == ignored { // Jackson writes what that getter returns
+			field.Member = ""
+		}
+	}
 	class.Kids = append(class.Kids, block)
 	return class
 }
@@ -125,13 +133,15 @@ func (l lowering) variable(s, declarator *syntax.Node, prefix string) *ir.Node {
 	return declaration
 }
 
+const ignored = `json:"-"`
+
 // jsonTag says, as a tag of Go would, under which name Jackson, Gson or JSON-B writes a field.
 func (l lowering) jsonTag(modifiers *syntax.Node) (tag string) {
 	for _, annotation := range modifiers.Named() {
 		args := ir.Make(ir.Object, annotation.Span, l.arguments(annotation)...)
 		switch name := ir.LastSegment(annotation.Child("name").Text()); {
 		case len(args.Kids) == 0 && ir.Listed(name, "JsonIgnore JsonbTransient"):
-			return `json:"-"`
+			return ignored
 		case len(args.Kids) > 0 && ir.Listed(name, "JsonProperty SerializedName JsonbProperty"):
 			tag = "json:" + strconv.Quote(cmp.Or(args.Keyword("value"), args.Kids[0]).Text())
 		}
