@@ -194,6 +194,17 @@ about = f"Listens on {port}."
 		changes: [][2]string{{"8080", "9090"}},
 	},
 	{
+		name: "a script in a package",
+		files: `-- app/__init__.py --
+import os
+os.environ["ABOUT"] = "Lists sailings."
+-- app/card.py --
+import os
+about = os.getenv("ABOUT", "Closed.")
+` + pythonCard,
+		changes: [][2]string{{"Lists", "Sells"}, {"Closed", "Open"}},
+	},
+	{
 		name: "many levels of try",
 		files: "-- card.py --\nimport lib\nlog = []\ndef work(): pass\n" + strings.Repeat(`
 def logged(inner):

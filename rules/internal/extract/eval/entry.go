@@ -42,6 +42,10 @@ func (m *Machine) Run(files ...*ir.File) {
 		m.Entries[file.Source.Path] = true
 	}
 	survey(m, files)
+	if main := files[0]; mayBeScript(main) { // Python then skips the package, so what that overrides counts too
+		isModule := m.Fact(m.Operation("runs as a module", "", ir.Span{}), term.Yes)
+		m.Import(isModule, func() { loadPackage(m, main.Source.Path) })
+	}
 	for _, file := range files {
 		paths := []string{file.Source.Path}
 		if file.Language.FolderIsModule {

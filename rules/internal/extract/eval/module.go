@@ -80,6 +80,18 @@ func loadPackage(m *Machine, file string) {
 	}
 }
 
+// mayBeScript reports whether a file of Python can run without its package: it need not import from it.
+func mayBeScript(file *ir.File) bool {
+	folders := strings.Split("/"+path.Dir(file.Source.Path), "/") // a relative import starts with ""
+	mayBe := file.Language.ImportsCopy && path.Base(file.Source.Path) != "__init__.py"
+	file.Body.Walk(func(n *ir.Node) bool {
+		top, _, _ := strings.Cut(n.Name, ".")
+		mayBe = mayBe && (n.Op != ir.Import || !slices.Contains(folders, top))
+		return mayBe && (n.Op == ir.Block || n.Op == ir.Assign)
+	})
+	return mayBe
+}
+
 func (module *Module) add(name string) {
 	m := module.machine
 	file, err := m.Project.Lowered(name)
