@@ -160,3 +160,11 @@ func TestABusyHandlerLeavesTheCardReadable(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestManyLinesThatMayFailLeaveTheCardReadable(t *testing.T) {
+	attempt := "try:\n" + strings.Repeat("  last = lib.step()\n", 30) + "except Exception: pass\nif last: lib.log()\n"
+	source := "import lib\nlast, about = 0, 'Lists sailings.'\n" + strings.Repeat(attempt, 700) + pythonCard
+	if got := sketch(onlyCard(t, "a.py", source).Get("description")); got != "'Lists sailings.'" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -34,7 +34,7 @@ func (s *Snapshot) Apart() *Snapshot {
 	return &apart
 }
 
-// ReadCode is the one place where a source file becomes cards. The reader sees the other files of the same version.
+// ReadCode is where a scan turns a source file into cards. The reader sees the other files of the same version.
 func (s *Snapshot) ReadCode(t Target, data []byte) (project.Reading, error) {
 	if t.isolated || !filepath.IsLocal(t.Path) {
 		return project.Reading{File: card.Read(t.Path, data, nil)}, nil
