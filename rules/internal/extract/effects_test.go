@@ -345,6 +345,210 @@ export const card = { name: 'Ferry', description: seen.join(), url: 'https://a.t
 		},
 		keeps: [][2]string{{"'tram'", "'taxi'"}},
 	},
+	{
+		name: "a module that raises in a try",
+		files: `-- tickets.py --
+import os
+WORKERS = 4
+if os.getenv("TILL") != "open":
+    raise RuntimeError("closed")
+-- audit.py --
+pass
+-- card.py --
+import audit
+try:
+    import tickets
+    about = "Sells sailings."
+except RuntimeError:
+    about = "Lists sailings."
+` + pythonCard,
+		changes: [][2]string{{"TILL", "SHOP"}, {"!=", "=="}, {"Lists", "Shows"}},
+		keeps:   [][2]string{{"= 4", "= 8"}},
+	},
+	{
+		name: "a module that raises for its second importer",
+		files: `-- tickets.py --
+import os
+if os.getenv("TILL") != "open":
+    raise RuntimeError("closed")
+-- audit.py --
+try:
+    import tickets
+except RuntimeError:
+    pass
+-- card.py --
+import audit
+try:
+    import tickets
+    about = "Sells sailings."
+except RuntimeError:
+    about = "Lists sailings."
+` + pythonCard,
+		changes: [][2]string{{"TILL", "SHOP"}, {"Lists", "Shows"}},
+	},
+	{
+		name: "a module that raises where it is not imported",
+		files: `-- tickets.py --
+import os
+if os.getenv("ABOUT") is None:
+    raise RuntimeError("closed")
+-- card.py --
+import os
+if os.getenv("TILL"):
+    import tickets
+about = os.getenv("ABOUT", "Lists sailings.")
+` + pythonCard,
+		changes: [][2]string{{"Lists", "Shows"}},
+	},
+	{
+		name: "a cached property",
+		files: `-- card.py --
+import functools, os
+class Texts:
+    verb = "Lists"
+    @functools.cached_property
+    def about(self): return self.verb + " sailings."
+texts, other = Texts(), Texts()
+print(other.about)
+texts.verb = "Sells"
+about = texts.about
+` + pythonCard,
+		changes: [][2]string{
+			{"other.about", "texts.about"},
+			{"print(other.about)", "if os.getenv('DEBUG'): print(texts.about)"},
+		},
+		keeps: [][2]string{{"print(other.about)", ""}, {"print(other.about)", "print(texts.about)\ndel texts.about"}},
+	},
+	{
+		name: "a cached property that is dropped",
+		files: `-- card.py --
+from functools import cached_property
+class Texts:
+    verb = "Lists"
+    @cached_property
+    def about(self): return self.verb + " sailings."
+texts = Texts()
+print(texts.about)
+texts.__dict__.pop("about", None)
+texts.verb = "Sells"
+about = texts.about
+` + pythonCard,
+		changes: [][2]string{{"Sells", "Books"}},
+	},
+	{
+		name: "the docstring of an instance's type",
+		files: `-- card.py --
+class Ferry:
+    "Lists sailings."
+    def workers(self): return 4
+about = type(Ferry()).__doc__
+` + pythonCard,
+		changes: [][2]string{{"Lists", "Sells"}},
+		keeps:   [][2]string{{"4", "8"}},
+	},
+	{
+		name: "a producer of Go",
+		files: `-- main.go --
+package main
+import ("net/http"; "github.com/a2aproject/a2a-go/v2/a2a"; "github.com/a2aproject/a2a-go/v2/a2asrv")
+type ferry struct { about string; workers int; card *a2a.AgentCard }
+func (f *ferry) Card(any) (*a2a.AgentCard, error) {
+	if f.card == nil { f.card = &a2a.AgentCard{Name: "Ferry", Description: f.about} }
+	return f.card, nil
+}
+func main() {
+	f := &ferry{}
+	handler := a2asrv.NewAgentCardHandler(f)
+	f.about, f.workers = "Lists sailings.", 4
+	http.ListenAndServe(":80", handler)
+	f.about = "Closed."
+}
+`,
+		changes: [][2]string{{"Lists", "Sells"}},
+		keeps:   [][2]string{{", 4", ", 8"}},
+	},
+	{
+		name: "a modifier of Python",
+		files: `-- card.py --
+import uvicorn
+from a2a.server.apps import A2AStarletteApplication
+from a2a.types import AgentCard, AgentSkill
+state, skills = {"workers": 4}, []
+def finish(card): return card.model_copy(update={"description": state["about"], "skills": skills})
+def modify(card): return finish(card)
+def start(): skills.append(AgentSkill(id="times", name="Times"))
+card = AgentCard(name="Ferry", url="https://a.test", skills=[])
+app = A2AStarletteApplication(card, None, card_modifier=modify).build(on_start=start)
+state["about"] = "Lists sailings."
+card.version = "1.0"
+uvicorn.run(app)
+state.clear()
+`,
+		changes: [][2]string{{"Lists", "Sells"}, {"1.0", "2.0"}, {"Times", "Fares"}},
+		keeps:   [][2]string{{"finish", "complete"}},
+	},
+	{
+		name: "a provider of JavaScript",
+		files: `-- card.js --
+import { agentCardHandler } from '@a2a-js/sdk/server/express';
+let about = '', workers = 1;
+const agentCardProvider = async () => ({ name: 'Ferry', description: about, url: 'https://a.test', skills: [] });
+app.use(agentCardHandler({ agentCardProvider }));
+about = 'Lists sailings.';
+workers = 4;
+`,
+		changes: [][2]string{{"Lists", "Sells"}},
+		keeps:   [][2]string{{"= 4", "= 8"}},
+	},
+	{
+		name: "a route that reads what is set after it",
+		files: `-- card.js --
+let about = '';
+app.get('/.well-known/agent-card.json', (_, reply) => reply.json({ name: 'Ferry', description: about, skills: [] }));
+about = 'Lists sailings.';
+`,
+		changes: [][2]string{{"Lists", "Sells"}},
+	},
+	{
+		name: "dotenv in Python",
+		files: `-- card.py --
+import os
+from dotenv import load_dotenv
+load_dotenv()
+about = os.getenv("ABOUT", "Lists sailings.")
+` + pythonCard,
+		changes: [][2]string{
+			{"load_dotenv()", ""},
+			{"load_dotenv()", "load_dotenv(override=True)"},
+			{"load_dotenv()", "if os.getenv('LOCAL'): load_dotenv()"},
+		},
+		keeps: [][2]string{{"load_dotenv()", "load_dotenv()\nload_dotenv()"}, {".\")\n", ".\")\nload_dotenv('b.env')\n"}},
+	},
+	{
+		name: "dotenv in JavaScript",
+		files: `-- card.js --
+import 'dotenv/config';
+import dotenv from 'dotenv';
+dotenv.config({ path: 'a.env' });
+export const card = { name: 'Ferry', description: process.env.ABOUT, url: 'https://a.test', skills: [] };
+`,
+		changes: [][2]string{{"import 'dotenv/config';", ""}, {"a.env", "b.env"}},
+	},
+	{
+		name: "dotenv in Go",
+		files: `-- main.go --
+package main
+import ("flag"; "os"; "github.com/joho/godotenv"; "github.com/a2aproject/a2a-go/v2/a2a")
+import _ "github.com/joho/godotenv/autoload"
+func main() {
+	godotenv.Load("a.env")
+	about := flag.String("about", "Lists sailings.", "")
+	flag.Parse()
+	serve(&a2a.AgentCard{Name: os.Getenv("NAME"), Description: *about})
+}
+`,
+		changes: [][2]string{{"Load", "Overload"}, {`import _ "github.com/joho/godotenv/autoload"`, ""}},
+	},
 }
 
 func TestAPinCoversSideEffects(t *testing.T) {

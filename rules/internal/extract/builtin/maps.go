@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"cardscan/rules/internal/extract/eval"
 	"cardscan/rules/internal/extract/ir"
@@ -95,7 +96,7 @@ func pop(c call) *term.Term {
 			return pop(c.With(append([]*term.Term{of}, term.Values(c.Args[1:])...)...))
 		})
 	}
-	if isMap(c) && len(c.Args) > 1 {
+	if len(c.Args) > 1 && (isMap(c) || of.Kind == term.Map && strings.Contains(c.Node.Span.Text(), ".__dict__.pop(")) {
 		value := orDefault(c, c.at(of, c.Arg(1)), c.Arg(2))
 		c.m.StoreAt(of, c.Arg(1), c.entry(c.nothing()))
 		return value

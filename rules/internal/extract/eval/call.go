@@ -206,8 +206,11 @@ func callSymbol(m *Machine, target *term.Term, c *Call) *term.Term {
 	if value := m.Host.Call(name, c); value != nil {
 		return value
 	}
+	noteEnvFile(m, name, c)
 	language := m.frame.file.Language
 	switch primitive := language.Library().Function(name); {
+	case name == "type" && len(c.Args) == 1 && ClassOf(c.Arg(0).Object) != nil:
+		return m.Attr(c.Arg(0), "__class__", c.Node)
 	case primitive == "reads":
 		return m.reading(target, "", c)
 	case m.primitives[primitive] != nil:

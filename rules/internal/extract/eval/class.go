@@ -196,8 +196,12 @@ func (c *Class) attr(of *term.Term, name string, n *ir.Node) *term.Term {
 		case isClosure && closure.receiver != nil:
 		case isClosure && closure.Node.Role == ir.ClassMethod:
 			return closure.Bind(&term.Term{Span: n.Span, Code: c})
-		case isClosure && !isClass && closure.Node.Role == ir.Property:
-			return m.CallValue(closure.Bind(of), &Call{Node: n})
+		case isClosure && !isClass && (closure.Node.Role == ir.Property || closure.Node.Role == ir.Cached):
+			result := m.CallValue(closure.Bind(of), &Call{Node: n})
+			if closure.Node.Role == ir.Cached && of.Kind == term.Map {
+				m.Set(of.Object, term.Entry{Key: name, KeySpan: n.NameSpan(), Value: result, Expr: n})
+			}
+			return result
 		case isClosure && !isClass && (closure.Node.Role != ir.Function || len(closure.overloads) > 1):
 			return closure.Bind(of)
 		case isClosure && !isClass && closure.frame.owner != c.Node && closure.Node.Parent.Op != ir.Decorate &&

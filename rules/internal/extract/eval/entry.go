@@ -24,6 +24,7 @@ type schedule struct {
 	waiting     []*Closure
 	runs        map[*ir.Node]int
 	later       []func()
+	hasRequests bool
 	injecting   int
 	configuring int
 
@@ -76,6 +77,20 @@ func (m *Machine) Later(code func()) {
 	m.later = append(m.later, func() {
 		m.in(f, func() { m.Enter(moment(), func() { m.in(m.inner(&ir.Node{}, f), code) }) })
 	})
+}
+
+// OnRequest is Later for code that calls functions that matter. Those do not run on their own before it.
+func (m *Machine) OnRequest(code func()) {
+	m.hasRequests = true
+	m.Later(code)
+}
+
+// Block notes a call that returns when its server stops. What follows it is usually not seen by a request.
+func (m *Machine) Block() {
+	if len(m.later) > 0 {
+		m.frame.goesOn = m.Or(m.Not(m.Path), m.Fact(m.Pure("has stopped", "", ir.Span{}), term.No))
+		m.Path = m.And(m.Path, m.frame.goesOn)
+	}
 }
 
 // survey finds the functions that matter: those of the focus that the host wants, and all that name one of them.
@@ -136,11 +151,16 @@ func (m *Machine) note(f *Closure) {
 	}
 }
 
+const afterRequests = 6
+
 // turn orders the functions. Those that may set what a card reads run before the cards, and callers before callees.
 func (f *Closure) turn() int {
 	m := f.machine
 	isMethod := f.Node.Role != ir.Function && f.receiverClass() != nil
 	switch {
+	case m.hasRequests && len(m.later) > 0 && m.matter[f.Node] &&
+		(f.IsCalled || m.hasCaller[f.Node] && len(f.handed)+len(f.Decorators) == 0):
+		return afterRequests
 	case m.matter[f.Node] && m.hasCaller[f.Node]:
 		return 5
 	case isMethod && f.Node.Role == ir.Constructor:
@@ -165,6 +185,9 @@ func runWaiting(m *Machine) bool {
 		turns[i] = f.turn()
 	}
 	first := slices.Min(turns)
+	if first == afterRequests {
+		return false
+	}
 	var dueElsewhere, dueInFocus, rest []*Closure
 	for i, f := range m.waiting {
 		switch {

@@ -76,6 +76,7 @@ func Import(m *Machine, name, member string, n *ir.Node) *term.Term {
 		m.Risk(missing, term.Yes)
 		return missing
 	}
+	noteEnvFile(m, name, &Call{Node: n})
 	return m.Symbol(ir.Below(name, member), n)
 }
 

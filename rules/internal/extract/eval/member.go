@@ -36,7 +36,9 @@ func plainMember(m *Machine, of *term.Term, name string, n *ir.Node) *term.Term 
 		m.Steps += len(of.Object.Entries) / 16
 		stored = of.Object.Get(name)
 	}
-	if stored == nil || strings.HasSuffix(name, "()") {
+	class := ClassOf(of.Object)
+	if stored == nil || strings.HasSuffix(name, "()") ||
+		stored.Undefined && class != nil && codeOf[*Closure](class.Get(name)) != nil { // a cached property was deleted
 		return declaredMember(of, name, n)
 	}
 	return m.Apply(stored, func(value *term.Term) *term.Term {

@@ -31,6 +31,7 @@ type Module struct {
 	self    *term.Object // CommonJS's module
 	added   extras
 	isAsked map[string]bool
+	failure *term.Term // what may fail at its top level, if a try was around its first import
 }
 
 type loader struct {
@@ -42,6 +43,7 @@ type loader struct {
 	resolved    map[importKey]*Module
 	dotted      map[string]*Module // by the name under which they were imported
 	environment *term.Object
+	envFiles    []*term.Term // the calls that have loaded a .env file
 }
 
 func load(m *Machine, paths []string, when logic.Cond) *Module {
@@ -49,10 +51,20 @@ func load(m *Machine, paths []string, when logic.Cond) *Module {
 		loadPackage(m, paths[0]) // which may import the module
 	}
 	if module := m.modules[paths[0]]; module != nil {
+		if module.failure != nil {
+			m.Risk(module.failure, term.No)
+		}
 		return module
 	}
 	module := &Module{machine: m, isAsked: map[string]bool{}}
 	m.modules[paths[0]] = module
+	if r := m.risks; r != nil {
+		defer func(earlier int) {
+			if len(r.causes) > earlier {
+				module.failure = m.Operation("fails", "", ir.Span{}, r.causes[earlier:]...)
+			}
+		}(len(r.causes))
+	}
 	m.Import(when, func() {
 		if format := data.FormatOf(paths[0]); format != "" && m.frame != nil {
 			module.value = ParseData(m, format, ReadFile(m, Root+"/"+paths[0], ir.Span{}), &ir.Node{})
@@ -124,7 +136,7 @@ func (module *Module) run() {
 			m.in(f, func() {
 				for _, statement := range f.file.Body.Kids {
 					if isLate == (f.file.Language.FolderIsModule && statement.Op != ir.Assign) {
-						m.Resume(start)
+						m.Resume(m.And(start, f.goesOn))
 						m.exec(statement)
 					}
 				}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/lang/data"
+	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/syntax"
 	"cardscan/rules/internal/extract/term"
 )
@@ -33,9 +35,23 @@ func Environment(m *Machine) *term.Object {
 
 // Setting returns a value from outside the program, which is usually not set.
 func Setting(m *Machine, key string, span ir.Span, parts ...*term.Term) *term.Term {
+	if isFlag := strings.HasPrefix(key, "-") && len(parts) == 0 && !strings.Contains(key, "envvar"); !isFlag {
+		parts = append(parts, m.envFiles...)
+	}
 	setting := m.Pure(term.OpSetting, key, span, parts...)
 	setting.Default = term.Absent(span)
 	return setting
+}
+
+// noteEnvFile makes later settings depend on a call or an import that loads a .env file. The file stays unread.
+func noteEnvFile(m *Machine, name string, c *Call) {
+	if m.frame.isBrief || m.frame.file.Language.Library().Function(name) != "env file" {
+		return
+	}
+	load := m.Pure("env file", name, c.Node.Span, m.Inputs(c)...)
+	if !slices.ContainsFunc(m.envFiles, func(t *term.Term) bool { return m.Equal(t, load, load.Span) == logic.True }) {
+		m.envFiles = append(m.envFiles, m.Overwrite(term.Scope{}, term.Absent(load.Span), load))
+	}
 }
 
 func variableOfEnvironment(m *Machine, key string, span ir.Span) *term.Term {

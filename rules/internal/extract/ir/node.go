@@ -112,6 +112,7 @@ const (
 	Method           // it has a receiver
 	ClassMethod      // its receiver is the class
 	Property         // a method that runs when its name is read
+	Cached           // a Property whose first result the instance keeps
 	Constructor      // a method that runs when an instance is made
 	PerInstance      // an Assign in a class that runs for each instance
 	Embedded         // a PerInstance field whose members are those of the instance

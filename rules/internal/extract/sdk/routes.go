@@ -31,8 +31,11 @@ func isRouteMethod(function *ir.Node) bool {
 }
 
 // Escaped looks for the handler of a route, and for what such a handler sends.
-func (h *Host) Escaped(_ string, c *eval.Call) {
+func (h *Host) Escaped(name string, c *eval.Call) {
 	m := h.Machine
+	if strings.HasPrefix(name, "ListenAndServe") || strings.HasPrefix(c.Node.Span.Text(), "uvicorn.run(") {
+		m.Block()
+	}
 	args := term.Values(slices.Concat(c.Args, c.Keywords))
 	if h.replies != nil {
 		*h.replies = append(*h.replies, args...)

@@ -105,6 +105,42 @@ func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
 		}
 	}
 	result := m.Operation("server", name, c.Node.Span)
+	var card *term.Term
+	h.whenAsked(c, func() { card = h.servePublic(&server, result, c) }, server.card, server.modifier)
+	h.whenAsked(c, func() {
+		extended := h.provided(server.extended.of(c), c)
+		modifier := server.extendedModifier.of(c)
+		if base := cmp.Or(extended, card); base != nil && modifier != nil && modifier.Kind != term.Null {
+			extended = h.modified(base, modifier, c)
+		}
+		if extended != nil {
+			h.Serve(extended, Extended, name, c)
+		}
+	}, server.extended, server.extendedModifier)
+	return result
+}
+
+// whenAsked runs code now or, if one of some arguments makes its card for each request, once all else has run.
+func (h *Host) whenAsked(c *eval.Call, code func(), arguments ...argument) {
+	isProducer := func(t *term.Term) bool {
+		if method := producerOf(t); method != "" {
+			t = h.Machine.Attr(t, method, c.Node)
+		}
+		if closure, isClosure := t.Code.(*eval.Closure); isClosure {
+			closure.IsCalled = true
+		}
+		return t.Code != nil || t.Op == "server" && h.holders[t] == nil // a holder that waits for its own producer
+	}
+	if slices.ContainsFunc(arguments, func(a argument) bool { return a.of(c) != nil && a.of(c).MayBe(isProducer) }) {
+		h.Machine.OnRequest(code)
+	} else {
+		code()
+	}
+}
+
+// servePublic records the public card that the call of a server is given, and returns it unmodified, or nil.
+func (h *Host) servePublic(server *server, result *term.Term, c *eval.Call) *term.Term {
+	m, name := h.Machine, result.Literal
 	card := h.provided(server.card.of(c), c)
 	if card != nil && server.addsCompat(c) {
 		for _, option := range card.Options() {
@@ -121,15 +157,7 @@ func (h *Host) callServer(symbol string, c *eval.Call) *term.Term {
 			}
 		}
 	}
-	extended := h.provided(server.extended.of(c), c)
-	modifier := server.extendedModifier.of(c)
-	if base := cmp.Or(extended, card); base != nil && modifier != nil && modifier.Kind != term.Null {
-		extended = h.modified(base, modifier, c)
-	}
-	if extended != nil {
-		h.Serve(extended, Extended, name, c)
-	}
-	return result
+	return card
 }
 
 // provided returns the card that a value is or gives, or nil.
@@ -140,23 +168,29 @@ func (h *Host) provided(provider *term.Term, c *eval.Call) *term.Term {
 	}
 	return m.Apply(provider, func(provider *term.Term) *term.Term {
 		request := c.With(m.Operation(term.OpParameter, "request", c.Node.Span))
-		class := eval.ClassOf(provider.Object)
-		switch {
+		switch method := producerOf(provider); {
 		case h.holders[provider] != nil:
 			return h.holders[provider]
 		case provider.Code != nil:
 			return m.CallValue(provider, request)
-		case provider.Kind == term.Map && provider.Object.Get("getAgentCard") != nil:
-			return m.CallMethod(provider, "getAgentCard", request)
-		case class != nil && ModelOf(provider.Object) == "":
-			for _, method := range []string{"getAgentCard", "Card"} {
-				if class.Get(method) != nil {
-					return m.CallMethod(provider, method, request)
-				}
-			}
+		case method != "":
+			return m.CallMethod(provider, method, request)
 		}
 		return provider
 	})
+}
+
+// producerOf returns the name of the method by which an object gives a card, or "".
+func producerOf(t *term.Term) string {
+	class := eval.ClassOf(t.Object)
+	declares := func(method string) bool { return class != nil && ModelOf(t.Object) == "" && class.Get(method) != nil }
+	switch {
+	case t.Kind == term.Map && t.Object.Get("getAgentCard") != nil || declares("getAgentCard"):
+		return "getAgentCard"
+	case declares("Card"):
+		return "Card"
+	}
+	return ""
 }
 
 // modified returns what a function that a server calls for each request makes of a copy of its card.

@@ -119,13 +119,16 @@ func (s *State) Enter(condition logic.Cond, code func()) {
 }
 
 // Import runs the top level of a module. Its own values are the same whoever imports it first, but what it does to
-// those of other modules depends on the condition of the import.
+// those of other modules depends on the condition of the import. It ends the program only on the importer's path.
 func (s *State) Import(condition logic.Cond, code func()) {
 	path, outer, module, importedIf := s.Path, s.run, s.module, s.importedIf
 	s.modules++
 	s.importedIf = s.And(importedIf, s.Given(condition, outer.alive))
-	s.Path, s.run, s.module = s.start.alive, s.start, s.modules
-	code()
+	alive := s.start.alive
+	s.Path, s.run, s.module = alive, s.start, s.modules
+	if code(); s.start.alive != alive {
+		s.start.alive = s.Or(s.start.alive, s.And(alive, s.Not(path)))
+	}
 	s.run, s.module, s.importedIf = outer, module, importedIf
 	s.Resume(path)
 }

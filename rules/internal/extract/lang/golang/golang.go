@@ -79,7 +79,8 @@ func imports(source *ir.Source) []string {
 func library() map[string]string {
 	return map[string]string{
 		"getenv or empty": "os.Getenv os.LookupEnv", "setenv": "os.Setenv os.Unsetenv", "first set": "cmp.Or",
-		"exit": "panic os.Exit log.Fatal log.Fatalf log.Fatalln log.Panic log.Panicf",
+		"exit":     "panic os.Exit log.Fatal log.Fatalf log.Fatalln log.Panic log.Panicf",
+		"env file": "godotenv.Load godotenv.Overload github.com/joho/godotenv/autoload",
 
 		"same": "any strconv.ParseBool proto.Bool proto.String ptr.To lo.ToPtr aws.String aws.Bool slices.Collect " +
 			"bytes.NewReader strings.NewReader json.NewDecoder yaml.NewDecoder",

@@ -47,8 +47,10 @@ func absorb(decorator, name, function *ir.Node) bool {
 		function.Role = ir.Function
 	case "classmethod":
 		function.Role = ir.ClassMethod
-	case "property", "cached_property":
+	case "property":
 		function.Role = ir.Property
+	case "cached_property":
+		function.Role = ir.Cached
 	case "setter", "deleter":
 		name.Name += "." + decorator.LastName()
 	default:

@@ -130,8 +130,8 @@ func library() map[string]string {
 	return map[string]string{
 		"environment": "os.environ", "getenv": "os.getenv decouple.config", "setenv": "os.putenv",
 		"option": "typer.Option typer.Argument", "field": "pydantic.Field dataclasses.field attrs.field",
-		"defaults": ".set_defaults",
-		"exit":     "exit sys.exit os._exit", "import": "importlib.import_module __import__", "partial": "functools.partial",
+		"defaults": ".set_defaults", "env file": "dotenv.load_dotenv",
+		"exit": "exit sys.exit os._exit", "import": "importlib.import_module __import__", "partial": "functools.partial",
 		"this file": "__file__", "module name": "__name__", "module doc": "__doc__",
 
 		"same": "asyncio.run os.fspath types.MappingProxyType .resolve .absolute .as_posix .decode .encode",

@@ -120,7 +120,7 @@ func library() map[string]string {
 	return map[string]string{
 		"environment": "process.env meta.env Bun.env Deno.env", "exit": "process.exit", "import": "require",
 		"this file": "__filename meta.url meta.filename", "this folder": "__dirname meta.dirname",
-		"exports": "exports", "module": "module",
+		"exports": "exports", "module": "module", "env file": "dotenv.config dotenv/config process.loadEnvFile",
 
 		"same": "Object.freeze Promise.resolve url.fileURLToPath .toString",
 		"then": ".then", "text": "String", "integer": "Number parseInt Number.parseInt", "truth": "Boolean",
