@@ -5,12 +5,15 @@ import (
 	"testing"
 )
 
-// effects are programs whose card depends on something that a line does on the side, or on when it does that.
+// edited is a program with edits that change its pin, and others that keep it.
 // An edit is the text to find in any file, and what replaces it.
-var effects = []struct {
+type edited struct {
 	name, files    string
 	changes, keeps [][2]string
-}{
+}
+
+// effects are programs whose card depends on something that a line does on the side, or on when it does that.
+var effects = []edited{
 	{
 		name: "flags of Go",
 		files: `-- main.go --
@@ -551,8 +554,10 @@ func main() {
 	},
 }
 
-func TestAPinCoversSideEffects(t *testing.T) {
-	for _, p := range effects {
+func TestAPinCoversSideEffects(t *testing.T) { checkEdits(t, effects) }
+
+func checkEdits(t *testing.T, programs []edited) {
+	for _, p := range programs {
 		t.Run(p.name, func(t *testing.T) {
 			pinOf := func(files string) string {
 				for _, card := range allCards(t, textsOf(files)) {

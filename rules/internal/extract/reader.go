@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cardscan/rules/internal/extract/eval"
 	"cardscan/rules/internal/extract/framework"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
@@ -173,8 +174,9 @@ func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bo
 			continue
 		}
 		above, _ := r.importersOf(owner.Path)
+		isSeenThere := above[r.focus.Path] != nil || changed < 0 && eval.IsProvided(c.origin)
 		switch {
-		case p.Entries[owner.Path] || above[r.focus.Path] != nil && isFoundBySearch(owner.Text):
+		case p.Entries[owner.Path] || isSeenThere && isFoundBySearch(owner.Text):
 			if !slices.Contains(r.file.Elsewhere, owner.Path) {
 				r.file.Elsewhere = append(r.file.Elsewhere, owner.Path)
 			}

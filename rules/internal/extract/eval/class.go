@@ -223,8 +223,11 @@ func (c *Class) unset(o *term.Object, name string, declaration *ir.Node) *term.T
 	m := c.machine
 	var value *term.Term
 	m.in(m.inner(nil, c.frame), func() {
-		if o.Open || slices.ContainsFunc(c.Node.Annotations, isComponent) {
-			if value = injected(m, declaration.TypeName, declaration); value == nil {
+		if o.Open || isComponent(c.Node) {
+			if m.beans[declaration] == nil {
+				m.Within(c.frame.Scope, func() { m.beans[declaration] = injected(m, declaration) })
+			}
+			if value = m.Resolve(m.beans[declaration]); value == nil {
 				value = missingKey(m, o, name, declaration)
 			}
 			return
@@ -239,8 +242,10 @@ func (c *Class) unset(o *term.Object, name string, declaration *ir.Node) *term.T
 	return value
 }
 
-func isComponent(annotation ir.Span) bool {
-	return ir.ContainsAny(annotation.Text(), "Component", "Service", "Controller", "Configuration", "Scoped", "Singleton")
+func isComponent(class *ir.Node) bool {
+	return slices.ContainsFunc(class.Annotations, func(annotation *ir.Node) bool {
+		return ir.ContainsAny(annotation.Name, "Component", "Service", "Controller", "Configuration", "Scoped", "Singleton")
+	})
 }
 
 func (c *Class) embedded(of *term.Term, name string, n *ir.Node) *term.Term {
@@ -309,6 +314,7 @@ func (c *Class) Parts() (shape string, span ir.Span, uses []*term.Term) {
 	for _, name := range c.names {
 		declaration := c.members[name]
 		text.WriteString(" " + name + " " + declaration.Member)
+		uses = append(uses, annotations(c.machine, c.frame, declaration)...)
 		if value := c.own(name); value != nil {
 			uses = append(uses, value)
 		} else {
@@ -334,6 +340,21 @@ func (c *Class) Parts() (shape string, span ir.Span, uses []*term.Term) {
 		text.WriteString(c.Node.Doc.Text())
 	}
 	return text.String(), c.Node.Span, uses
+}
+
+// Alias returns the name that one of some annotations gives a field, or "".
+func (c *Class) Alias(field, annotationNames string) string {
+	owner, declaration := c.find(field)
+	annotation := declaration.Annotation(annotationNames)
+	if annotation == nil || annotation.Argument("value") == nil {
+		return ""
+	}
+	value := evalIn(c.machine, owner.frame, annotation.Argument("value"))
+	alias, isKnown := value.KnownText()
+	if !isKnown {
+		c.machine.Doubts = append(c.machine.Doubts, value)
+	}
+	return alias
 }
 
 // FieldFor returns the first field of a struct that a test accepts by its name and its tags, or "".

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
-	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
 )
 
@@ -59,7 +58,7 @@ func (w wholeFile) Parts() (shape string, span ir.Span, uses []*term.Term) {
 	w.file.Body.Walk(func(n *ir.Node) bool {
 		text.WriteString(strconv.Itoa(int(n.Op)) + strconv.Quote(n.Name+n.Member+n.Text()) + strconv.Itoa(len(n.Kids)))
 		for _, annotation := range n.Annotations {
-			text.WriteString(strings.Join(ir.Words(annotation.Text()), " "))
+			text.WriteString(strings.Join(ir.Words(annotation.Span.Text()), " "))
 		}
 		if n.Doc != nil {
 			text.WriteString(strconv.Quote(n.Doc.Text()))
@@ -138,41 +137,6 @@ func sourcesIn(m *Machine, folder string, language *ir.Language) (files []string
 		}
 	}
 	return files[:min(len(files), maxCandidates)]
-}
-
-// subtypes returns the files beside a class that extend or implement it. A framework may inject any of those.
-func subtypes(m *Machine, class *Class) (files []*ir.File) {
-	own := class.frame.file
-	isBase := func(base *ir.Node) bool { return base.LastName() == class.Node.Name }
-	declaresSubtype := func(n *ir.Node) bool {
-		return n.Op == ir.Assign && n.Last().Op == ir.Class && slices.ContainsFunc(n.Last().AllButLast(), isBase)
-	}
-	for _, name := range sourcesIn(m, path.Dir(own.Source.Path), own.Language) {
-		source, err := m.Project.Source(name)
-		if err != nil || name == own.Source.Path || !strings.Contains(source.Text, class.Node.Name) {
-			continue
-		}
-		if file, err := m.Project.Lowered(name); err == nil && slices.ContainsFunc(file.Body.Kids, declaresSubtype) {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// anyOf returns an instance of the class of any one of some files.
-func anyOf(m *Machine, files []*ir.File, n *ir.Node) (chosen *term.Term) {
-	for _, file := range files {
-		name := strings.TrimSuffix(path.Base(file.Source.Path), path.Ext(file.Source.Path))
-		instance := Whole(file, n.Span)
-		if class := codeOf[*Class](load(m, []string{file.Source.Path}, logic.True).Get(name, n)); class != nil {
-			instance = class.anyInstance()
-		}
-		if chosen != nil {
-			instance = m.Choose(m.Fact(m.Operation("injects", name, n.Span), term.Unsettled), instance, chosen)
-		}
-		chosen = instance
-	}
-	return chosen
 }
 
 // hooks are the methods by which a class takes over how its members are read or written.

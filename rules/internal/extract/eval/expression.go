@@ -83,6 +83,8 @@ func (m *Machine) evalForm(n *ir.Node) *term.Term {
 		return m.Concat(n.Span, evalParts(m, n.Kids))
 	case ir.Setting:
 		return evalSetting(m, n)
+	case ir.Annotation:
+		return evalAnnotation(m, n)
 	case ir.Cast:
 		return m.Host.Typed(m.Eval(n.Kids[0]), n.TypeName, n)
 	case ir.Operator:

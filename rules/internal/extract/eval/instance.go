@@ -299,43 +299,15 @@ func callSuper(m *Machine, name string, call *Call) *term.Term {
 	return m.Unknown(m.Symbol("super", call.Node), name, call)
 }
 
-// anyInstance makes an instance as code that is not seen may.
+// anyInstance makes an instance as code that is not seen may. Of a class with annotations, a framework makes only one.
 func (c *Class) anyInstance() *term.Term {
-	return c.instantiate(fromOutside(c.machine, &ir.Node{Op: ir.Func, Span: c.Node.Span}))
-}
-
-// injected returns what a framework gives for a type of the repository, or for a collection of one; or nil.
-func injected(m *Machine, typeName string, n *ir.Node) *term.Term {
-	if typeName == "" || m.injecting > 3 || m.Host.Matters(&ir.Node{Op: ir.Param, TypeName: typeName}) {
-		return nil
+	create := func() *term.Term {
+		return c.instantiate(fromOutside(c.machine, &ir.Node{Op: ir.Func, Span: c.Node.Span}))
 	}
-	hasBeans := m.frame.file.Language.FieldsAreVariables
-	_, item, isCollection := strings.Cut(strings.TrimSuffix(typeName, ">"), "<")
-	if isCollection {
-		typeName = strings.TrimSpace(item[strings.LastIndexAny(item, ", ")+1:])
+	if c.Node.Annotations != nil {
+		return c.bean(c.Node, create)
 	}
-	class := classNamed(m, typeName, n)
-	if class == nil || !class.derivesFrom("Settings") && !hasBeans {
-		return nil
-	}
-	m.injecting++
-	defer func() { m.injecting-- }()
-	if !hasBeans {
-		return class.anyInstance()
-	}
-	const mostFollowed = 8
-	others := subtypes(m, class)
-	switch {
-	case isCollection || len(others) > mostFollowed:
-		uses := []*term.Term{{Code: class}}
-		for _, file := range others {
-			uses = append(uses, Whole(file, n.Span))
-		}
-		return m.Operation("injected", "", n.Span, uses...)
-	case len(others) > 0:
-		return anyOf(m, others, n)
-	}
-	return class.anyInstance()
+	return create()
 }
 
 func classNamed(m *Machine, typeName string, n *ir.Node) *Class {

@@ -45,6 +45,7 @@ type Project interface {
 	// Source returns a decoded file, and Lowered a bound one.
 	Source(path string) (*ir.Source, error)
 	Lowered(path string) (*ir.File, error)
+	Importers(path string) ([]string, error)
 }
 
 // Primitive is one of the evaluator's own functions. It returns nil to leave the call unknown.

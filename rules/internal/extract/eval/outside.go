@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -75,6 +76,14 @@ func evalSetting(m *Machine, n *ir.Node) *term.Term {
 				others = append(others, m.Eval(written))
 			} else if written != nil {
 				fallback = m.Eval(written)
+			}
+		}
+		if len(others) > 0 {
+			others = append(others, profiles(m))
+		}
+		for _, word := range ir.Words(cmp.Or(n.Parent, n).TypeName) {
+			if class := classNamed(m, word, n); class != nil { // it has defaults of its own
+				others = append(others, &term.Term{Code: class})
 			}
 		}
 	}

@@ -118,7 +118,7 @@ func unknownArgument(m *Machine, param *ir.Node, position int, c *Call) *term.Te
 	if c.Node.Op != ir.Func {
 		return m.Operation("argument", param.Kids[0].Name, param.Span, term.Values(c.Rest)...)
 	}
-	if instance := injected(m, param.TypeName, param); instance != nil && len(param.Kids) == 1 {
+	if instance := injected(m, param); instance != nil && len(param.Kids) == 1 {
 		return instance
 	}
 	return m.Operation(term.OpParameter, strconv.Itoa(position), param.Span)

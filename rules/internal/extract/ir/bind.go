@@ -85,6 +85,7 @@ func (b *binder) bind(n *Node, s *scope) {
 	for _, kid := range n.Kids {
 		kid.Parent = n
 	}
+	b.all(n.Annotations, s)
 	switch n.Op {
 	case Name:
 		if n.Variable = b.resolve(n.Name, s); n.Variable != nil {
@@ -148,6 +149,7 @@ func (b *binder) function(function *Node, outer *scope) {
 		for _, kid := range param.Kids {
 			kid.Parent = param
 		}
+		b.all(param.Annotations, outer)
 		b.all(param.Kids[1:], s)
 		b.target(param.Kids[0], param, s)
 	}

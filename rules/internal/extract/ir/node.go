@@ -101,6 +101,8 @@ const (
 	Break               // Name is a label, or ""
 	Continue            // Name is a label, or ""
 	Global              // Name belongs to an outer scope
+
+	Annotation // @Name(Kids...); an argument may be a Field
 )
 
 // Role says how a function is called, or what kind of member or import a node is.
@@ -134,8 +136,8 @@ type Node struct {
 	Span        Span
 	Kids        []*Node
 	Pieces      []Piece
-	Doc         *Node  // the docstring of a Func or a Class
-	Annotations []Span // of a Func or a Class, where they are not calls
+	Doc         *Node   // the docstring of a Func or a Class
+	Annotations []*Node // of a declaration, where they are not calls
 
 	// These are set by Bind.
 	Parent   *Node
@@ -195,6 +197,27 @@ func (n *Node) Keyword(name string) *Node {
 		}
 	}
 	return nil
+}
+
+// Annotation returns the first annotation with one of some names, or nil.
+func (n *Node) Annotation(names string) *Node {
+	for _, annotation := range n.Annotations {
+		if Listed(annotation.Name, names) {
+			return annotation
+		}
+	}
+	return nil
+}
+
+// Argument returns the argument of an annotation that has a name or has none, or nil. It may be called on nil.
+func (n *Node) Argument(name string) *Node {
+	if n == nil || len(n.Kids) == 0 {
+		return nil
+	}
+	if n.Kids[0].Op != Field {
+		return n.Kids[0]
+	}
+	return n.Keyword(name)
 }
 
 // Walk visits a node and, where visit returns true, what is below it.

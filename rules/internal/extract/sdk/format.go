@@ -121,7 +121,8 @@ func (f *Format) Member(o *term.Object, member term.Entry, at tree.Place) (tree.
 // compiledKey returns the JSON name of a field in a language whose fields are checked by a compiler.
 func (f *Format) compiledKey(o *term.Object, field string, at tree.Place) (key string, omitsEmpty bool) {
 	if class := eval.ClassOf(o); class != nil && class.Declaration(field) != nil {
-		if key, omitsEmpty = jsonTag(class.Declaration(field).Member); key != "" {
+		key, omitsEmpty = jsonTag(class.Declaration(field).Member)
+		if key = cmp.Or(key, class.Alias(field, "JsonProperty SerializedName JsonbProperty")); key != "" {
 			return key, omitsEmpty
 		}
 	}

@@ -21,13 +21,15 @@ func isCardPath(text string) bool {
 
 // IsAnnotated reports whether the text of one of a function's annotations holds one of some parts.
 func IsAnnotated(function *ir.Node, parts ...string) bool {
-	return slices.ContainsFunc(function.Annotations, func(at ir.Span) bool { return ir.ContainsAny(at.Text(), parts...) })
+	return slices.ContainsFunc(function.Annotations, func(n *ir.Node) bool {
+		return ir.ContainsAny(n.Span.Text(), parts...)
+	})
 }
 
 // isRouteMethod reports whether an annotation, or the path of its file, makes a function the route for a card.
 func isRouteMethod(function *ir.Node) bool {
 	return function.Name == "GET" && isCardPath(function.Span.File.Path) ||
-		slices.ContainsFunc(function.Annotations, func(at ir.Span) bool { return isCardPath(at.Text()) })
+		slices.ContainsFunc(function.Annotations, func(n *ir.Node) bool { return isCardPath(n.Span.Text()) })
 }
 
 // Escaped looks for the handler of a route, and for what such a handler sends.

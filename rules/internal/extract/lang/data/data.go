@@ -3,6 +3,7 @@ package data
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
@@ -102,6 +103,7 @@ func Placeholders(literal *ir.Node) *ir.Node {
 }
 
 // Setting returns the values that a properties or YAML file gives a key such as "agent.base-url", however it is spelt.
+// One that is only for a profile, or for a part of the key, is a Field that says so.
 func Setting(source *ir.Source, key string) []*ir.Node {
 	if path.Ext(source.Path) == ".properties" {
 		return properties(source, ir.Fold(key))
@@ -111,31 +113,55 @@ func Setting(source *ir.Source, key string) []*ir.Node {
 		return nil
 	}
 	var values []*ir.Node
-	for _, document := range file.Body.Kids {
-		values = append(values, below(document, ir.Fold(key))...)
+	for i, document := range file.Body.Kids {
+		when := below(document, "", "spring.config.activate")
+		for _, value := range below(document, "", ir.Fold(key)) {
+			if i > 0 || len(when) > 0 {
+				parts := slices.Concat(when, below(document, "", "spring.profiles"), []*ir.Node{value})
+				value = ir.Keyed("---", value.Span, ir.Make(ir.Other, value.Span, parts...))
+			}
+			values = append(values, value)
+		}
 	}
 	return values
 }
 
-func below(mapping *ir.Node, key string) []*ir.Node {
-	var values []*ir.Node
+func below(mapping *ir.Node, above, key string) (values []*ir.Node) {
 	for _, field := range mapping.Kids {
 		if field.Op != ir.Field {
 			continue
 		}
-		name := ir.Fold(field.Kids[0].Text())
-		if rest, isBelow := strings.CutPrefix(key, name+"."); isBelow {
-			values = append(values, below(field.Kids[1], rest)...)
-		} else if name == key {
-			values = append(values, field.Kids[1])
+		switch name := above + ir.Fold(field.Kids[0].Text()); {
+		case isWithin(name, key):
+			values = append(values, labelled(name, key, field.Kids[1]))
+		case isWithin(key, withoutProfile(name)) || withoutProfile(name) == "":
+			values = append(values, below(field.Kids[1], name+".", key)...)
 		}
 	}
 	return values
 }
 
-// properties returns the last value of a key, and then those that Quarkus's profiles give it, as in %prod.key.
-func properties(source *ir.Source, key string) []*ir.Node {
-	var plain, others []*ir.Node
+// withoutProfile returns key for Quarkus's %prod.key.
+func withoutProfile(name string) string {
+	if strings.HasPrefix(name, "%") {
+		_, name, _ = strings.Cut(name, ".")
+	}
+	return name
+}
+
+func isWithin(name, key string) bool {
+	return ir.HasAnyPrefix(withoutProfile(name)+".", key+".", key+"[")
+}
+
+func labelled(name, key string, value *ir.Node) *ir.Node {
+	if name == key {
+		return value
+	}
+	return ir.Keyed(name, value.Span, value)
+}
+
+// properties returns the values of a key, the last first.
+func properties(source *ir.Source, key string) (values []*ir.Node) {
 	for start := 0; start < len(source.Text); {
 		line := source.Whole().Part(start, start).Lines()
 		for strings.HasSuffix(strings.TrimSuffix(line.Text(), "\r"), `\`) && line.End < len(source.Text) {
@@ -144,8 +170,7 @@ func properties(source *ir.Source, key string) []*ir.Node {
 		start = line.End + 1
 		at := strings.IndexAny(line.Text(), "=:")
 		name := ir.Fold(strings.TrimSpace(line.Text()[:max(at, 0)]))
-		_, inProfile, _ := strings.Cut(name, ".")
-		if name != key && (!strings.HasPrefix(name, "%") || inProfile != key) {
+		if !isWithin(name, key) {
 			continue
 		}
 		var text strings.Builder
@@ -154,11 +179,8 @@ func properties(source *ir.Source, key string) []*ir.Node {
 		}
 		span := line.Part(line.Start+at+1, line.End)
 		value := Placeholders(&ir.Node{Op: ir.String, Span: span, Pieces: ir.Locate(text.String(), span)})
-		if name == key {
-			plain = []*ir.Node{value}
-		} else {
-			others = append(others, value)
-		}
+		values = append(values, labelled(name, key, value))
 	}
-	return append(plain, others...)
+	slices.Reverse(values)
+	return values
 }

@@ -3,7 +3,6 @@ package java
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
@@ -14,7 +13,7 @@ import (
 // class lowers a class. A method is declared as "name()", to tell it from a field, with all its overloads.
 func (l lowering) class(s, body *syntax.Node) *ir.Node {
 	class := ir.Named(ir.Class, s.Child("name").Text(), s.Span)
-	class.Annotations = annotations(s)
+	class.Annotations = l.annotations(s)
 	if base := s.Child("superclass").FirstNamed(); base != nil {
 		class.Kids = append(class.Kids, l.expr(base))
 	}
@@ -64,7 +63,7 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 
 func (l lowering) method(s, class *syntax.Node) (string, *ir.Node) {
 	method := l.function(s, s.Child("parameters"))
-	method.Annotations = annotations(s)
+	method.Annotations = l.annotations(s)
 	method.Role = ir.Method
 	method.TypeName = s.Child("type").Text()
 	switch {
@@ -75,6 +74,11 @@ func (l lowering) method(s, class *syntax.Node) (string, *ir.Node) {
 		}
 		fallthrough
 	case s.Kind == "constructor_declaration":
+		for _, param := range method.AllButLast() {
+			if prefix := l.propertiesPrefix(class); prefix != nil && len(param.Kids) == 1 {
+				param.Kids = append(param.Kids, property(prefix, param))
+			}
+		}
 		method.Role = ir.Constructor
 		return "constructor", method
 	case s.Find("modifiers").Find("static") != nil:
@@ -83,41 +87,59 @@ func (l lowering) method(s, class *syntax.Node) (string, *ir.Node) {
 	return method.Name + "()", method
 }
 
-func annotations(s *syntax.Node) []ir.Span {
-	var spans []ir.Span
+// annotations leaves out those that only a compiler reads.
+func (l lowering) annotations(s *syntax.Node) (lowered []*ir.Node) {
 	for _, annotation := range s.Find("modifiers").Named() {
-		spans = append(spans, annotation.Span)
-	}
-	return spans
-}
-
-// propertiesPrefix returns the start of the keys from which Spring fills the fields of a class, or "".
-func (l lowering) propertiesPrefix(class *syntax.Node) string {
-	for _, annotation := range class.Find("modifiers").Named() {
-		if args := l.arguments(annotation); annotation.Child("name").Text() == "ConfigurationProperties" && len(args) > 0 {
-			if args[0].Op == ir.Field {
-				return args[0].Kids[1].Text() + "."
-			}
-			return args[0].Text() + "."
+		name := ir.LastSegment(annotation.Child("name").Text())
+		if !ir.Listed(name, "Override SuppressWarnings Deprecated") {
+			lowered = append(lowered, ir.Named(ir.Annotation, name, annotation.Span, l.arguments(annotation)...))
 		}
 	}
-	return ""
+	return lowered
 }
 
-func (l lowering) variables(s *syntax.Node, prefix string) []*ir.Node {
+// propertiesPrefix returns the annotation by which Spring fills a class from the settings, or nil.
+func (l lowering) propertiesPrefix(class *syntax.Node) *ir.Node {
+	return (&ir.Node{Annotations: l.annotations(class)}).Annotation("ConfigurationProperties")
+}
+
+// property returns the setting for a field or a parameter of such a class.
+func property(prefix, declaration *ir.Node, written ...*ir.Node) *ir.Node {
+	if fallback := declaration.Annotation("DefaultValue").Argument("value"); fallback != nil {
+		written = []*ir.Node{fallback}
+	}
+	key := cmp.Or(prefix.Argument("prefix"), prefix.Argument("value"), ir.Literal("", prefix.Span))
+	return setting(prefix, key, declaration.Kids[0].Name, declaration.Span, written)
+}
+
+// setting looks up a key that is written out. Any other is left to its annotation.
+func setting(annotation, key *ir.Node, field string, span ir.Span, fallback []*ir.Node) *ir.Node {
+	if key.Op == ir.String {
+		return ir.Named(ir.Setting, strings.Trim(key.Text()+"."+field, "."), span, fallback...)
+	}
+	value := ir.Named(ir.Attr, field, span, annotation)
+	if len(fallback) == 0 {
+		return value
+	}
+	return ir.Make(ir.Else, span, value, fallback[0])
+}
+
+func (l lowering) variables(s *syntax.Node, prefix *ir.Node) []*ir.Node {
 	return syntax.Each(s.Children("declarator"), func(d *syntax.Node) *ir.Node { return l.variable(s, d, prefix) })
 }
 
-func (l lowering) variable(s, declarator *syntax.Node, prefix string) *ir.Node {
+func (l lowering) variable(s, declarator *syntax.Node, prefix *ir.Node) *ir.Node {
 	modifiers := s.Find("modifiers")
 	name := declarator.Child("name")
 	isField := ir.Listed(s.Kind, "field_declaration formal_parameter") && modifiers.Find("static") == nil
 	written := syntax.Each(declarator.Children("value"), l.expr)
-	value := l.injected(modifiers)
+	declaration := ir.Declare(s.Span, name.AsName(), nil)
+	declaration.TypeName, declaration.Annotations = s.Child("type").Text(), l.annotations(s)
+	value := injected(declaration)
 	switch {
 	case value != nil:
-	case isField && prefix != "":
-		value = ir.Named(ir.Setting, prefix+name.Text(), declarator.Span, written...)
+	case isField && prefix != nil:
+		value = property(prefix, declaration, written...)
 	case len(written) == 0:
 		value = ir.Make(ir.Unset, declarator.Span)
 	case isField && modifiers.Find("final") == nil && (written[0].Op == ir.String || written[0].Op == ir.Number):
@@ -125,52 +147,34 @@ func (l lowering) variable(s, declarator *syntax.Node, prefix string) *ir.Node {
 	default:
 		value = written[0]
 	}
-	declaration := ir.Declare(s.Span, name.AsName(), value)
-	declaration.TypeName = s.Child("type").Text()
-	if isField {
-		declaration.Role, declaration.Member = ir.PerInstance, l.jsonTag(modifiers)
+	if declaration.Kids[1] = value; isField {
+		declaration.Role = ir.PerInstance
+		if marker := declaration.Annotation("JsonIgnore JsonbTransient"); marker != nil && len(marker.Kids) == 0 {
+			declaration.Member = ignored
+		}
 	}
 	return declaration
 }
 
 const ignored = `json:"-"`
 
-// jsonTag says, as a tag of Go would, under which name Jackson, Gson or JSON-B writes a field.
-func (l lowering) jsonTag(modifiers *syntax.Node) (tag string) {
-	for _, annotation := range modifiers.Named() {
-		args := ir.Make(ir.Object, annotation.Span, l.arguments(annotation)...)
-		switch name := ir.LastSegment(annotation.Child("name").Text()); {
-		case len(args.Kids) == 0 && ir.Listed(name, "JsonIgnore JsonbTransient"):
-			return ignored
-		case len(args.Kids) > 0 && ir.Listed(name, "JsonProperty SerializedName JsonbProperty"):
-			tag = "json:" + strconv.Quote(cmp.Or(args.Keyword("value"), args.Kids[0]).Text())
-		}
-	}
-	return tag
-}
-
 // injected returns the setting that Spring's @Value or MicroProfile's @ConfigProperty gives, or nil.
-func (l lowering) injected(modifiers *syntax.Node) *ir.Node {
-	for _, annotation := range modifiers.Named() {
-		args := ir.Make(ir.Object, annotation.Span, l.arguments(annotation)...)
-		switch name := ir.LastSegment(annotation.Child("name").Text()); {
-		case name == "Value" && len(args.Kids) == 1 && args.Kids[0].Op == ir.String:
-			if strings.Contains(args.Kids[0].Text(), "#{") {
-				return ir.Named(ir.Other, "Value", annotation.Span, args.Kids[0])
-			}
-			return data.Placeholders(args.Kids[0])
-		case name == "ConfigProperty":
-			setting := ir.Named(ir.Setting, name, annotation.Span)
-			if key := args.Keyword("name"); key != nil {
-				setting.Name = strings.Trim(key.Span.Text(), `"`)
-			}
-			if fallback := args.Keyword("defaultValue"); fallback != nil {
-				setting.Kids = []*ir.Node{fallback}
-			}
-			return setting
+func injected(declaration *ir.Node) *ir.Node {
+	annotation := declaration.Annotation("Value ConfigProperty")
+	switch text := annotation.Argument("value"); {
+	case annotation == nil:
+		return nil
+	case annotation.Name == "ConfigProperty":
+		var fallback []*ir.Node
+		if written := annotation.Keyword("defaultValue"); written != nil {
+			fallback = append(fallback, written)
 		}
+		key := cmp.Or(annotation.Keyword("name"), ir.Literal(annotation.Name, annotation.Span))
+		return setting(annotation, key, "", annotation.Span, fallback)
+	case text != nil && text.Op == ir.String && !strings.Contains(text.Text(), "#{"):
+		return data.Placeholders(text)
 	}
-	return nil
+	return annotation
 }
 
 func (l lowering) function(s, parameters *syntax.Node) *ir.Node {
@@ -189,10 +193,10 @@ func (l lowering) function(s, parameters *syntax.Node) *ir.Node {
 			param.Kids = []*ir.Node{written.Find("variable_declarator").Child("name").AsName()}
 		default:
 			param.TypeName = written.Child("type").Text()
-			param.Annotations = annotations(written)
+			param.Annotations = l.annotations(written)
 			param.Kids = []*ir.Node{written.Child("name").AsName()}
 		}
-		if setting := l.injected(written.Find("modifiers")); setting != nil {
+		if setting := injected(param); setting != nil {
 			param.Kids = append(param.Kids, setting)
 		}
 		function.Kids = append(function.Kids, param)

@@ -2,6 +2,7 @@
 package java
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -26,11 +27,11 @@ var (
 
 // sourceRoot returns the folder in which a file's package starts, or "" if the folders do not follow the package.
 func sourceRoot(source *ir.Source) string {
-	name := ""
+	folder := ""
 	if match := packagePattern().FindStringSubmatch(source.Text); match != nil {
-		name = match[1]
+		folder = "/" + strings.ReplaceAll(match[1], ".", "/")
 	}
-	if root, follows := strings.CutSuffix("/"+path.Dir(source.Path), "/"+strings.ReplaceAll(name, ".", "/")); follows {
+	if root, follows := strings.CutSuffix("/"+path.Dir(source.Path), folder); follows {
 		return path.Join(".", root)
 	}
 	return ""
@@ -38,7 +39,10 @@ func sourceRoot(source *ir.Source) string {
 
 // resolve returns the file of a class of the same source root. One of the file's own package starts with a dot.
 func resolve(from *ir.Source, class string, files ir.Files) []string {
-	if !isNamedLikeType(ir.LastSegment(class)) || ir.HasAnyPrefix(class, "java.", "javax.", "jakarta.") {
+	if class == ir.Application {
+		return []string{path.Join(cmp.Or(sourceRoot(from), path.Dir(from.Path)), class)}
+	}
+	if !ir.IsCapitalized(ir.LastSegment(class)) || ir.HasAnyPrefix(class, "java.", "javax.", "jakarta.") {
 		return nil
 	}
 	root := path.Dir(from.Path)
@@ -51,7 +55,7 @@ func resolve(from *ir.Source, class string, files ir.Files) []string {
 }
 
 func imports(source *ir.Source) []string {
-	var classes []string
+	classes := []string{ir.Application}
 	packages := []string{"."}
 	named := map[string]bool{}
 	for _, match := range importPattern().FindAllStringSubmatch(source.Text, -1) {
@@ -101,11 +105,13 @@ func configured(from *ir.Source, key string, files ir.Files) []*ir.Node {
 		if err != nil {
 			continue
 		}
-		found := data.Setting(&ir.Source{Path: path.Join(dir, name), Text: string(text)}, key)
-		if stem == "application" && values[0] == nil && len(found) > 0 {
-			values[0], found = found[0], found[1:]
+		for _, value := range data.Setting(&ir.Source{Path: path.Join(dir, name), Text: string(text)}, key) {
+			if stem == "application" && values[0] == nil && value.Op != ir.Field {
+				values[0] = value
+			} else {
+				values = append(values, ir.Keyed(stem, value.Span, value))
+			}
 		}
-		values = append(values, found...)
 	}
 	return values
 }

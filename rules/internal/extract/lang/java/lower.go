@@ -31,7 +31,7 @@ func (l lowering) statements(s *syntax.Node) []*ir.Node {
 	case "class_declaration", "interface_declaration", "record_declaration", "enum_declaration":
 		return []*ir.Node{ir.Declare(s.Span, s.Child("name").AsName(), l.class(s, s.Child("body")))}
 	case "local_variable_declaration":
-		return l.variables(s, "")
+		return l.variables(s, nil)
 	}
 	return []*ir.Node{l.statement(s)}
 }

@@ -44,13 +44,13 @@ func (l lowering) function(s *syntax.Node, role ir.Role) *ir.Node {
 
 func (l lowering) class(s *syntax.Node) *ir.Node {
 	body := ir.Make(ir.Block, s.Span)
-	var decorators []ir.Span
+	var decorators []*ir.Node
 	for _, member := range s.Child("body").Named() {
 		// A member is no variable, so it must not hide one.
 		name := ir.Named(ir.Name, "."+member.Child("name").Text(), member.Child("name").Place())
 		switch {
 		case member.Kind == "decorator":
-			decorators = append(decorators, member.Span)
+			decorators = append(decorators, ir.Make(ir.Annotation, member.Span))
 		case member.Kind == "class_static_block":
 			body.Kids = append(body.Kids, l.block(member.Child("body")))
 		case member.Kind == "method_definition":
