@@ -168,7 +168,10 @@ func TestWhatIsInjectedIsRead(t *testing.T) {
 		javaFile("", "Texts", `public record Texts(String about) { @Produces static Texts of() { return new Texts("A."); } }`)
 	runsOnce := controller(`List<String> modes = new ArrayList<>(); @PostConstruct void start() { modes.add("a"); }`,
 		".defaultInputModes(modes)")
+	flag := controller(`@Value("${streams:true}") boolean streams;`,
+		".capabilities(new AgentCapabilities.Builder().streaming(streams).build())")
 	for _, c := range []fieldCase{
+		{"a flag", flag, "capabilities", "{streaming: ~true, pushNotifications: !false, stateTransitionHistory: !false}"},
 		{"texts of skills", skillBeans, "skills", "?<s|Lists sailings from ${port}|Dover|Quotes freight.|Books cabins.>"},
 		{"a callback", startedBean, "description", "~'Lists sailings.'"},
 		{"a callback runs once", runsOnce, "defaultInputModes", "[~'a', …]"},

@@ -68,6 +68,7 @@ func variableOfEnvironment(m *Machine, key string, span ir.Span) *term.Term {
 func evalSetting(m *Machine, n *ir.Node) *term.Term {
 	var fallback *term.Term
 	var others []*term.Term
+	declaredType := cmp.Or(n.Parent, n).TypeName
 	if configured := m.frame.file.Language.Configured; configured != nil && n.Name != "" && m.configuring < 4 {
 		m.configuring++ // a value may refer to other keys
 		defer func() { m.configuring-- }()
@@ -81,7 +82,7 @@ func evalSetting(m *Machine, n *ir.Node) *term.Term {
 		if len(others) > 0 {
 			others = append(others, profiles(m))
 		}
-		for _, word := range ir.Words(cmp.Or(n.Parent, n).TypeName) {
+		for _, word := range ir.Words(declaredType) {
 			if class := classNamed(m, word, n); class != nil { // it has defaults of its own
 				others = append(others, &term.Term{Code: class})
 			}
@@ -93,6 +94,9 @@ func evalSetting(m *Machine, n *ir.Node) *term.Term {
 	setting := Setting(m, strings.TrimSpace(n.Name+" "+n.Member), n.Span, others...)
 	if fallback == nil {
 		return setting
+	}
+	if _, isText := fallback.KnownText(); isText && ir.Fold(declaredType) == "boolean" { // a framework converts it
+		fallback = m.AsBoolean(m.IsTrue(fallback), fallback.Span)
 	}
 	if n.Role == ir.Parsed {
 		m.flags[setting.Literal] = true
