@@ -49,7 +49,7 @@ func decode(name string, data []byte) (*ir.Source, error) {
 	return &ir.Source{Path: name, Text: string(decoded)}, err
 }
 
-// Source is that of eval.Project.
+// Source is that of ir.Project.
 func (p *project) Source(name string) (*ir.Source, error) {
 	found, isKnown := p.sources[name]
 	if !isKnown {
@@ -62,7 +62,7 @@ func (p *project) Source(name string) (*ir.Source, error) {
 	return found.source, found.err
 }
 
-// Lowered is that of eval.Project.
+// Lowered is that of ir.Project.
 func (p *project) Lowered(name string) (*ir.File, error) {
 	if name == p.focus.Path {
 		return p.own, nil

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"cardscan/rules/internal/extract/eval"
+	"cardscan/rules/internal/extract/beans"
 	"cardscan/rules/internal/extract/framework"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
@@ -174,7 +174,7 @@ func (r *reader) noteElsewhere(p *program, cards []*candidate) map[*candidate]bo
 			continue
 		}
 		above, _ := r.importersOf(owner.Path)
-		isSeenThere := above[r.focus.Path] != nil || changed < 0 && eval.IsProvided(c.origin)
+		isSeenThere := above[r.focus.Path] != nil || changed < 0 && beans.IsProvided(c.origin)
 		switch {
 		case p.Entries[owner.Path] || isSeenThere && isFoundBySearch(owner.Text):
 			if !slices.Contains(r.file.Elsewhere, owner.Path) {

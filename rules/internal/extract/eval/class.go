@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cardscan/rules/internal/extract/beans"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/term"
 )
@@ -223,7 +224,7 @@ func (c *Class) unset(o *term.Object, name string, declaration *ir.Node) *term.T
 	m := c.machine
 	var value *term.Term
 	m.in(m.inner(nil, c.frame), func() {
-		if o.Open || isComponent(c.Node) {
+		if o.Open || beans.IsComponent(c.Node) {
 			if m.beans[declaration] == nil {
 				m.Within(c.frame.Scope, func() { m.beans[declaration] = injected(m, declaration) })
 			}
@@ -240,12 +241,6 @@ func (c *Class) unset(o *term.Object, name string, declaration *ir.Node) *term.T
 		}
 	})
 	return value
-}
-
-func isComponent(class *ir.Node) bool {
-	return slices.ContainsFunc(class.Annotations, func(annotation *ir.Node) bool {
-		return ir.ContainsAny(annotation.Name, "Component", "Service", "Controller", "Configuration", "Scoped", "Singleton")
-	})
 }
 
 func (c *Class) embedded(of *term.Term, name string, n *ir.Node) *term.Term {

@@ -3,7 +3,6 @@ package eval
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cardscan/rules/internal/extract/ir"
@@ -12,8 +11,6 @@ import (
 
 // A program can reach code and files in ways that are not followed, such as reflection or an import by a computed name.
 // The slice then holds everything that the program may have reached.
-
-const maxCandidates = 64
 
 // Doubt records something that may change any value of the program.
 func (m *Machine) Doubt(what *term.Term) {
@@ -45,7 +42,7 @@ func doubtOverrides(m *Machine, f *frame) {
 	}
 }
 
-// Whole returns all the code of a file, with its names, and without its layout and comments.
+// Whole returns the Shape of a file, as a value.
 func Whole(file *ir.File, at ir.Span) *term.Term { return &term.Term{Code: wholeFile{file, at}} }
 
 type wholeFile struct {
@@ -54,21 +51,7 @@ type wholeFile struct {
 }
 
 func (w wholeFile) Parts() (shape string, span ir.Span, uses []*term.Term) {
-	var text strings.Builder
-	w.file.Body.Walk(func(n *ir.Node) bool {
-		text.WriteString(strconv.Itoa(int(n.Op)) + strconv.Quote(n.Name+n.Member+n.Text()) + strconv.Itoa(len(n.Kids)))
-		for _, annotation := range n.Annotations {
-			text.WriteString(strings.Join(ir.Words(annotation.Span.Text()), " "))
-		}
-		if n.Doc != nil {
-			text.WriteString(strconv.Quote(n.Doc.Text()))
-		}
-		return true
-	})
-	for _, line := range w.file.Broken {
-		text.WriteString(line.Text())
-	}
-	return text.String(), w.at, nil
+	return w.file.Shape(), w.at, nil
 }
 
 // withNamedFiles adds, for each text among some values that looks like the name of a data file, that file.
@@ -119,7 +102,7 @@ func ImportAny(m *Machine, name *term.Term, n *ir.Node) *term.Term {
 	}
 	uses := []*term.Term{name}
 	for i := 0; i < len(folders) && len(uses) == 1; i++ {
-		for _, file := range sourcesIn(m, folders[i], from.Language) {
+		for _, file := range from.Language.SourcesIn(m.Project, folders[i]) {
 			isMeant := m.Fact(m.Operation("imports", path.Base(file), n.Span, name), term.Unsettled)
 			if module := load(m, []string{file}, m.And(m.Path, isMeant)); module != m.frame.module {
 				uses = append(uses, m.Operation("module", path.Base(file), n.Span, module.term(n)))
@@ -127,16 +110,6 @@ func ImportAny(m *Machine, name *term.Term, n *ir.Node) *term.Term {
 		}
 	}
 	return m.Operation("import", "", n.Span, uses...)
-}
-
-func sourcesIn(m *Machine, folder string, language *ir.Language) (files []string) {
-	names, _ := m.Project.ReadDir(folder) // a folder that cannot be listed holds no module
-	for _, name := range slices.Sorted(slices.Values(names)) {
-		if slices.Contains(language.Suffixes, path.Ext(name)) {
-			files = append(files, path.Join(folder, name))
-		}
-	}
-	return files[:min(len(files), maxCandidates)]
 }
 
 // hooks are the methods by which a class takes over how its members are read or written.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cardscan/rules/internal/extract/beans"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
@@ -28,9 +29,6 @@ type schedule struct {
 	injecting   int
 	configuring int
 
-	beans        map[*ir.Node]*term.Term // by provider, and by the field that gets one
-	applications map[*ir.File][]string
-
 	methods   map[string][]*Closure // of Go, by name
 	methodsOf map[string][]*Closure // of Go, by type
 }
@@ -41,7 +39,6 @@ func (m *Machine) Run(files ...*ir.File) {
 		Entries: map[string]bool{}, focus: files[len(files)-1], reached: map[*ir.Node]bool{},
 		matter: map[*ir.Node]bool{}, hasCaller: map[*ir.Node]bool{}, sites: map[*ir.Node][]*ir.Node{},
 		runs: map[*ir.Node]int{}, methods: map[string][]*Closure{}, methodsOf: map[string][]*Closure{},
-		beans: map[*ir.Node]*term.Term{}, applications: map[*ir.File][]string{},
 	}
 	for _, file := range files {
 		m.Entries[file.Source.Path] = true
@@ -257,7 +254,7 @@ func (f *Closure) enter() {
 			fallthrough
 		default:
 			for _, instance := range class.instances {
-				if !isCallback(f.Node) || instance != m.beans[ClassOf(instance.Object).Node] { // there it has run
+				if !beans.IsCallback(f.Node) || instance != m.beans[ClassOf(instance.Object).Node] { // there it has run
 					f.enterOn(instance, m.And(runs, m.Context(instance.Object)))
 				}
 			}

@@ -5,6 +5,7 @@ package eval
 import (
 	"strings"
 
+	"cardscan/rules/internal/extract/beans"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
@@ -39,15 +40,6 @@ type Host interface {
 	Matters(n *ir.Node) bool
 }
 
-// Project is the files of a program.
-type Project interface {
-	ir.Files
-	// Source returns a decoded file, and Lowered a bound one.
-	Source(path string) (*ir.Source, error)
-	Lowered(path string) (*ir.File, error)
-	Importers(path string) ([]string, error)
-}
-
 // Primitive is one of the evaluator's own functions. It returns nil to leave the call unknown.
 type Primitive func(m *Machine, c *Call) *term.Term
 
@@ -55,7 +47,7 @@ type Primitive func(m *Machine, c *Call) *term.Term
 type Machine struct {
 	*term.State
 	Host    Host
-	Project Project
+	Project ir.Project
 	// Doubts holds what may change any value of the program, such as code that it makes from a text.
 	Doubts []*term.Term
 
@@ -67,6 +59,8 @@ type Machine struct {
 	defaults   map[*ir.Node]*term.Term
 	symbols    map[string]*term.Term
 	risks      *risks
+	finder     *beans.Finder
+	beans      map[*ir.Node]*term.Term // by provider, and by the field that gets one
 
 	flags    map[string]bool // the keys of the settings that wait for the flags to be parsed
 	unparsed logic.Cond      // where that has not happened yet
@@ -100,12 +94,17 @@ type frame struct {
 }
 
 // New returns a machine that has run nothing. Its Host must be set.
-func New(project Project, primitives map[string]Primitive) *Machine {
-	return &Machine{
+func New(project ir.Project, primitives map[string]Primitive) *Machine {
+	m := &Machine{
 		State: term.NewState(), Project: project, primitives: primitives, flags: map[string]bool{},
 		spent: map[*ir.Node]int{}, symbols: map[string]*term.Term{}, defaults: map[*ir.Node]*term.Term{},
 		loader: loader{modules: map[string]*Module{}, resolved: map[importKey]*Module{}, dotted: map[string]*Module{}},
+		beans:  map[*ir.Node]*term.Term{},
 	}
+	m.finder = beans.NewFinder(project, func(name string) {
+		m.Unread = append(m.Unread, m.Operation(term.OpUnreadable, name, ir.Span{}))
+	})
+	return m
 }
 
 // File returns the file whose code is running.

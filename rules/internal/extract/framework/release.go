@@ -9,7 +9,6 @@ import (
 	"deps.dev/util/semver"
 	"github.com/pelletier/go-toml/v2"
 
-	"cardscan/rules/internal/extract/eval"
 	"cardscan/rules/internal/extract/ir"
 	"cardscan/rules/internal/extract/logic"
 	"cardscan/rules/internal/extract/term"
@@ -71,7 +70,7 @@ func (s site) isFrom(name, version string) logic.Cond {
 
 // manifests is the files of one folder that say what is installed.
 type manifests struct {
-	project eval.Project
+	project ir.Project
 	dir     string
 }
 

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -29,6 +30,16 @@ type Files interface {
 	ReadFile(path string) ([]byte, error)
 	// ReadDir returns the names of the files directly in a folder.
 	ReadDir(dir string) ([]string, error)
+}
+
+// Project is the files of a program.
+type Project interface {
+	Files
+	// Source returns a decoded file, and Lowered a bound one.
+	Source(path string) (*Source, error)
+	Lowered(path string) (*File, error)
+	// Importers returns the source files whose Imports hold a path.
+	Importers(path string) ([]string, error)
 }
 
 // FirstFile returns the first of some paths at which there is a file, as a list of one, or nil.
@@ -97,6 +108,18 @@ type Language struct {
 	FileIsClass        bool // to import a file gives the class of its name
 	ImportsRun         bool // an import runs the module, whether or not its names are used
 	ImportsCopy        bool // an imported name keeps the value that it had then
+}
+
+// SourcesIn returns the language's first files in a folder.
+func (l *Language) SourcesIn(files Files, folder string) (paths []string) {
+	const most = 64
+	names, _ := files.ReadDir(folder) // a folder that cannot be listed holds no module
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if slices.Contains(l.Suffixes, path.Ext(name)) {
+			paths = append(paths, path.Join(folder, name))
+		}
+	}
+	return paths[:min(len(paths), most)]
 }
 
 // Library says which of the evaluator's primitives the names of a standard library stand for.

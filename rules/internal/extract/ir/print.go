@@ -185,3 +185,22 @@ func (p *printer) sum(n *Node) {
 	})
 	flush()
 }
+
+// Shape returns all the code of a file, with its names, and without its layout and comments.
+func (f *File) Shape() string {
+	var text strings.Builder
+	f.Body.Walk(func(n *Node) bool {
+		text.WriteString(strconv.Itoa(int(n.Op)) + strconv.Quote(n.Name+n.Member+n.Text()) + strconv.Itoa(len(n.Kids)))
+		for _, annotation := range n.Annotations {
+			text.WriteString(strings.Join(Words(annotation.Span.Text()), " "))
+		}
+		if n.Doc != nil {
+			text.WriteString(strconv.Quote(n.Doc.Text()))
+		}
+		return true
+	})
+	for _, line := range f.Broken {
+		text.WriteString(line.Text())
+	}
+	return text.String()
+}
