@@ -50,17 +50,19 @@ const (
 
 func isRefusal(err error) bool { return errors.As(err, new(Refusal)) }
 
+const tooLargePrefix = "it is larger than the limit of "
+
 // IsTooLarge reports whether a file was refused for its size.
 func IsTooLarge(err error) bool {
 	refusal, _ := errors.AsType[Refusal](err)
-	return strings.HasPrefix(string(refusal), "it is larger than the limit")
+	return strings.HasPrefix(string(refusal), tooLargePrefix)
 }
 
 // tooLarge names the size, unless that is 0 for unknown. A fingerprint has nothing else of a file that is not read.
 func tooLarge(size int64, limit int) error {
-	cause := fmt.Sprintf("it is larger than the limit of %d MiB", limit>>20)
+	cause := fmt.Sprintf(tooLargePrefix+"%d MiB", limit>>20)
 	if limit < 1<<20 {
-		cause = fmt.Sprintf("it is larger than the limit of %d KiB", limit>>10)
+		cause = fmt.Sprintf(tooLargePrefix+"%d KiB", limit>>10)
 	}
 	if size > 0 {
 		cause += fmt.Sprintf(" (it has %d bytes)", size)

@@ -139,7 +139,7 @@ func sameCard(a, b []byte) bool {
 func cardIn(answer []byte, sent Headers) ([]byte, error) {
 	switch parsed := card.Parse(answer); {
 	case parsed.IsCard():
-		return answer, sent.checkNotRepeated(answer)
+		return answer, sent.checkNotRepeated(answer, parsed)
 	case parsed.Err() != nil && len(sent) == 0: // the cause may quote the answer, and the answer a header
 		return nil, fmt.Errorf("%w (%w)", errNoCard, parsed.Err())
 	}

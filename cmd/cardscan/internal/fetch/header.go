@@ -59,7 +59,7 @@ func expand(value string, getenv func(string) string) (expanded string, err erro
 
 // checkNotRepeated refuses a card that holds a credential which was sent, since a card is printed and saved.
 // The value of another header, such as a tenant's name, may well be in a sound card.
-func (h Headers) checkNotRepeated(answer []byte) error {
+func (h Headers) checkNotRepeated(answer []byte, parsed *card.Card) error {
 	const shortestSecret = 8 // less may be there by chance
 	for name, values := range h {
 		if !regexp.MustCompile(`(?i)auth|key|token|jwt|secret|pass|cookie|session|credential`).MatchString(name) {
@@ -67,7 +67,7 @@ func (h Headers) checkNotRepeated(answer []byte) error {
 		}
 		for _, value := range values {
 			secret := value[strings.LastIndexByte(value, ' ')+1:] // without a scheme such as Bearer
-			if len(secret) >= shortestSecret && holds(answer, secret) {
+			if len(secret) >= shortestSecret && (bytes.Contains(answer, []byte(secret)) || holdsDecoded(parsed, secret)) {
 				return fmt.Errorf("the card repeats the value of the header %s; take that credential out of it", name)
 			}
 		}
@@ -75,12 +75,12 @@ func (h Headers) checkNotRepeated(answer []byte) error {
 	return nil
 }
 
-// holds also searches the decoded text, since some servers write the + or = of a token as an escape.
-func holds(answer []byte, text string) bool {
-	for n := range card.Parse(answer).Tree().Root.All() {
+// holdsDecoded finds a token whose + or = the server has written as an escape.
+func holdsDecoded(c *card.Card, text string) bool {
+	for n := range c.Tree().Root.All() {
 		if strings.Contains(n.Key, text) || strings.Contains(n.Text, text) {
 			return true
 		}
 	}
-	return bytes.Contains(answer, []byte(text))
+	return false
 }

@@ -101,9 +101,7 @@ func New(project ir.Project, primitives map[string]Primitive) *Machine {
 		loader: loader{modules: map[string]*Module{}, resolved: map[importKey]*Module{}, dotted: map[string]*Module{}},
 		beans:  map[*ir.Node]*term.Term{},
 	}
-	m.finder = beans.NewFinder(project, func(name string) {
-		m.Unread = append(m.Unread, m.Operation(term.OpUnreadable, name, ir.Span{}))
-	})
+	m.finder = beans.NewFinder(project, func(name string) { noteUnread(m, name) })
 	return m
 }
 

@@ -114,14 +114,20 @@ func (module *Module) add(name string) {
 	case errors.Is(err, ErrNoSource): // such as a style sheet
 		module.value = m.Operation("file", "", ir.Span{}, ReadFile(m, Root+"/"+name, ir.Span{}))
 	case err != nil:
-		module.value = m.Operation(term.OpUnreadable, name, ir.Span{})
-		m.Unread = append(m.Unread, module.value)
+		module.value = noteUnread(m, name)
 	default:
 		m.Files = append(m.Files, file)
 		f := &frame{Scope: m.NewScope(), file: file, module: module}
 		module.frames = append(module.frames, f)
 		doubtOverrides(m, f)
 	}
+}
+
+// noteUnread records a source file that cannot be read, and returns the value that stands for it.
+func noteUnread(m *Machine, name string) *term.Term {
+	value := m.Operation(term.OpUnreadable, name, ir.Span{})
+	m.Unread = append(m.Unread, value)
+	return value
 }
 
 // ErrNoSource is the error of Project.Lowered for a file in no known language.

@@ -35,7 +35,7 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 		case "field_declaration", "constant_declaration":
 			block.Kids = append(block.Kids, l.variables(member, prefix)...)
 		case "method_declaration", "constructor_declaration", "compact_constructor_declaration":
-			name, method := l.method(member, s)
+			name, method := l.method(member, s, prefix)
 			if overloads[name] == nil {
 				overloads[name] = ir.Make(ir.Overloads, member.Span)
 				block.Kids = append(block.Kids, ir.DeclareName(name, member.Span, overloads[name]))
@@ -61,7 +61,7 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 	return class
 }
 
-func (l lowering) method(s, class *syntax.Node) (string, *ir.Node) {
+func (l lowering) method(s, class *syntax.Node, prefix *ir.Node) (string, *ir.Node) {
 	method := l.function(s, s.Child("parameters"))
 	method.Annotations = l.annotations(s)
 	method.Role = ir.Method
@@ -75,7 +75,7 @@ func (l lowering) method(s, class *syntax.Node) (string, *ir.Node) {
 		fallthrough
 	case s.Kind == "constructor_declaration":
 		for _, param := range method.AllButLast() {
-			if prefix := l.propertiesPrefix(class); prefix != nil && len(param.Kids) == 1 {
+			if prefix != nil && len(param.Kids) == 1 {
 				param.Kids = append(param.Kids, property(prefix, param))
 			}
 		}
