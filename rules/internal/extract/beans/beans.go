@@ -1,4 +1,4 @@
-// Package beans finds, from syntax alone, the code that Spring and CDI run for an application of Java.
+// Package beans finds, from syntax alone, the code that Spring and CDI run for a Java application.
 package beans
 
 import (
@@ -28,8 +28,8 @@ func NewFinder(project ir.Project, unread func(path string)) *Finder {
 	return &Finder{project, unread, map[*ir.File][]string{}}
 }
 
-// Providers returns the subtypes of a type, the methods that make one of those, and its own class.
-// That is the zero value for a library's type.
+// Providers returns what may be injected for a type: its subtypes, the methods that make one, and its own class.
+// For a library's type, class is the zero value.
 func (f *Finder) Providers(from *ir.File, name string, class Declared, isCollection bool) (found []Declared) {
 	paths, names := f.application(from), []string{name}
 	if class.Node != nil {
@@ -116,7 +116,7 @@ func IsCallback(method *ir.Node) bool {
 }
 
 func isProvider(method *ir.Node) bool {
-	marker := method.Annotation("Bean Produces") // that of JAX-RS has arguments
+	marker := method.Annotation("Bean Produces") // JAX-RS has a @Produces too, but with arguments
 	return marker != nil && (marker.Name == "Bean" || len(marker.Kids) == 0)
 }
 
@@ -129,7 +129,7 @@ func IsProvided(o *term.Object) bool {
 	return trail != nil
 }
 
-// Keys returns those of the settings that the arguments of an annotation may name.
+// Keys returns the keys of the settings that the arguments of an annotation may name.
 func Keys(annotation *ir.Node, args []term.Entry) (keys []string) {
 	if !ir.ContainsAny(annotation.Name, "Propert", "Value", "Expression") {
 		return nil

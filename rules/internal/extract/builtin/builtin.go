@@ -176,7 +176,7 @@ func option(c call) *term.Term {
 	return setting
 }
 
-// setDefaults is that of argparse, whose parser holds its flags as members. The call itself stays unknown.
+// setDefaults is argparse's set_defaults. The parser holds its flags as members. The call itself stays unknown.
 func setDefaults(c call) *term.Term {
 	parser := c.Arg(0).Object
 	if parser == nil {

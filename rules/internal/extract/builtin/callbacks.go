@@ -134,7 +134,7 @@ func next(c call) *term.Term {
 	return c.m.Resolve(c.m.Choice(append(cases, term.Case{When: left, Value: otherwise}), c.Node.Span))
 }
 
-// search is the condition that the function is true, or false, of some item. It stops at that one, and takes it.
+// search passes to take the first item for which the function gives wanted. It returns the condition that one does.
 func search(c call, wanted bool, take func(item *term.Term)) logic.Cond {
 	m := c.m
 	found, start := logic.False, m.Path

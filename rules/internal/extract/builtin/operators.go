@@ -35,7 +35,7 @@ func operators() table {
 				}
 				return nil
 			})
-			if !c.language().HasPrototypes { // there, it gives NaN
+			if !c.language().HasPrototypes { // JavaScript gives NaN, and does not fail
 				c.m.Hazard(number)
 			}
 			return number

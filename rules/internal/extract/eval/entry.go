@@ -86,8 +86,8 @@ func (m *Machine) OnRequest(code func()) {
 	m.Later(code)
 }
 
-// Block notes a call that returns when its server stops. What follows it is usually not seen by a request.
-func (m *Machine) Block() {
+// AwaitShutdown notes a call that returns when its server stops. What follows it is usually not seen by a request.
+func (m *Machine) AwaitShutdown() {
 	if len(m.later) > 0 {
 		m.frame.goesOn = m.Or(m.Not(m.Path), m.Fact(m.Pure("has stopped", "", ir.Span{}), term.No))
 		m.Path = m.And(m.Path, m.frame.goesOn)
@@ -152,6 +152,7 @@ func (m *Machine) note(f *Closure) {
 	}
 }
 
+// afterRequests is the turn of a function that waits until the code of OnRequest has run.
 const afterRequests = 6
 
 // turn orders the functions. Those that may set what a card reads run before the cards, and callers before callees.
@@ -254,7 +255,8 @@ func (f *Closure) enter() {
 			fallthrough
 		default:
 			for _, instance := range class.instances {
-				if !beans.IsCallback(f.Node) || instance != m.beans[ClassOf(instance.Object).Node] { // there it has run
+				hasRunAsCallback := beans.IsCallback(f.Node) && instance == m.beans[ClassOf(instance.Object).Node]
+				if !hasRunAsCallback {
 					f.enterOn(instance, m.And(runs, m.Context(instance.Object)))
 				}
 			}

@@ -102,7 +102,7 @@ func repeatWrites(m *Machine, failure *term.Term, from int, ends []int) {
 	m.Journal = nil // it has these writes already, and would double with each try further out
 	defer func() { m.Journal = journal }()
 	for i, end := range ends {
-		if writes := journal[from:end]; len(writes) > 0 && !m.isInHaste() { // each makes later branches cost more
+		if writes := journal[from:end]; len(writes) > 0 && !m.isInHaste() { // repeats slow all later branches
 			m.Branch(m.Fact(m.Operation("reaches", strconv.Itoa(i), ir.Span{}, failure), term.No), func() {
 				for j := 0; j < len(writes) && !m.Exhausted(); j++ {
 					writes[j]()

@@ -15,7 +15,7 @@ import (
 // injected returns what a framework gives a field or a parameter, or nil.
 func injected(m *Machine, n *ir.Node) *term.Term {
 	hasBeans, typeName := m.frame.file.Language.FieldsAreVariables, n.TypeName
-	if hasBeans { // that of the items
+	if hasBeans { // of a collection, take the items' type
 		typeName = strings.TrimRight(typeName[strings.LastIndexAny(typeName, "<, ")+1:], "[]>")
 	}
 	if typeName == "" || m.injecting > 3 || m.Host.Matters(&ir.Node{Op: ir.Param, TypeName: typeName}) &&
@@ -123,7 +123,7 @@ func runCallbacks(m *Machine, bean *term.Term) {
 	}
 }
 
-// annotations returns those of some declarations, as values.
+// annotations evaluates the annotations of some declarations.
 func annotations(m *Machine, f *frame, declarations ...*ir.Node) (values []*term.Term) {
 	for _, declaration := range declarations {
 		for _, annotation := range declaration.Annotations {

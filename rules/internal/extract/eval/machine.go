@@ -87,7 +87,7 @@ type frame struct {
 	results []term.Case
 	yields  *term.Object
 	targets []*target
-	goesOn  logic.Cond // where no server holds it up
+	goesOn  logic.Cond // the condition that no call of a server keeps the code waiting
 	isBrief bool       // it runs only for what it may change, so most calls are not followed
 
 	hasteAfter int // the number of facts at which its share of the effort is spent; 0 if it has no share of its own

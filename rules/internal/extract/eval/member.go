@@ -163,7 +163,7 @@ func evalIndex(m *Machine, n *ir.Node) *term.Term {
 	return value
 }
 
-// addsKeys reports whether a value is a map of Python that makes an entry when one is read.
+// addsKeys reports whether a value is a Python dict that adds a missing key when it is read.
 func addsKeys(t *term.Term) bool {
 	if class := ClassOf(t.Object); class != nil {
 		return class.derivesFrom("defaultdict") || class.Declaration("__missing__") != nil

@@ -92,7 +92,7 @@ func loadPackage(m *Machine, file string) {
 	}
 }
 
-// mayBeScript reports whether a file of Python can run without its package: it need not import from it.
+// mayBeScript reports whether a Python file can run without its package, as it does not always import from it.
 func mayBeScript(file *ir.File) bool {
 	folders := strings.Split("/"+path.Dir(file.Source.Path), "/") // a relative import starts with ""
 	mayBe := file.Language.ImportsCopy && path.Base(file.Source.Path) != "__init__.py"

@@ -77,7 +77,7 @@ type File struct {
 	Globals map[string]*Variable // set by Bind
 }
 
-// Application is a module that each file of Java is taken to import, since a framework joins a source root's files.
+// Application is a module that each Java file is taken to import, since a framework joins a source root's files.
 const Application = "*"
 
 // Language is all that is particular to one language.

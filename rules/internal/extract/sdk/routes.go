@@ -36,7 +36,7 @@ func isRouteMethod(function *ir.Node) bool {
 func (h *Host) Escaped(name string, c *eval.Call) {
 	m := h.Machine
 	if strings.HasPrefix(name, "ListenAndServe") || strings.HasPrefix(c.Node.Span.Text(), "uvicorn.run(") {
-		m.Block()
+		m.AwaitShutdown()
 	}
 	args := term.Values(slices.Concat(c.Args, c.Keywords))
 	if h.replies != nil {

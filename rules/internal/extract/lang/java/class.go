@@ -19,9 +19,9 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 	}
 	class.Kids = append(class.Kids, syntax.Each(s.Child("interfaces").FirstNamed().Named(), l.expr)...)
 	block := ir.Make(ir.Block, body.Place())
-	prefix := l.propertiesPrefix(s)
+	properties := l.propertiesAnnotation(s)
 	for _, component := range s.Child("parameters").Named() { // of a record
-		block.Kids = append(block.Kids, l.variable(component, component, prefix))
+		block.Kids = append(block.Kids, l.variable(component, component, properties))
 	}
 	overloads := map[string]*ir.Node{}
 	for _, member := range slices.Concat(body.Named(), body.Find("enum_body_declarations").Named()) {
@@ -33,9 +33,9 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 			constant := ir.InvokePrimitive("constant", member.Span, made, ir.Literal(name.Text(), name.Place()))
 			block.Kids = append(block.Kids, ir.Declare(member.Span, name.AsName(), constant))
 		case "field_declaration", "constant_declaration":
-			block.Kids = append(block.Kids, l.variables(member, prefix)...)
+			block.Kids = append(block.Kids, l.variables(member, properties)...)
 		case "method_declaration", "constructor_declaration", "compact_constructor_declaration":
-			name, method := l.method(member, s, prefix)
+			name, method := l.method(member, s, properties)
 			if overloads[name] == nil {
 				overloads[name] = ir.Make(ir.Overloads, member.Span)
 				block.Kids = append(block.Kids, ir.DeclareName(name, member.Span, overloads[name]))
@@ -53,7 +53,7 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 		return ir.ContainsAny(method.Find("modifiers").Text(), "JsonProperty", "JsonGetter")
 	})
 	for _, field := range block.Kids {
-		if hasGetter && field.Member == ignored { // Jackson writes what that getter returns
+		if hasGetter && field.Member == ignoredTag { // Jackson writes what that getter returns
 			field.Member = ""
 		}
 	}
@@ -61,7 +61,7 @@ func (l lowering) class(s, body *syntax.Node) *ir.Node {
 	return class
 }
 
-func (l lowering) method(s, class *syntax.Node, prefix *ir.Node) (string, *ir.Node) {
+func (l lowering) method(s, class *syntax.Node, properties *ir.Node) (string, *ir.Node) {
 	method := l.function(s, s.Child("parameters"))
 	method.Annotations = l.annotations(s)
 	method.Role = ir.Method
@@ -75,8 +75,8 @@ func (l lowering) method(s, class *syntax.Node, prefix *ir.Node) (string, *ir.No
 		fallthrough
 	case s.Kind == "constructor_declaration":
 		for _, param := range method.AllButLast() {
-			if prefix != nil && len(param.Kids) == 1 {
-				param.Kids = append(param.Kids, property(prefix, param))
+			if properties != nil && len(param.Kids) == 1 {
+				param.Kids = append(param.Kids, property(properties, param))
 			}
 		}
 		method.Role = ir.Constructor
@@ -87,7 +87,7 @@ func (l lowering) method(s, class *syntax.Node, prefix *ir.Node) (string, *ir.No
 	return method.Name + "()", method
 }
 
-// annotations leaves out those that only a compiler reads.
+// annotations lowers the annotations of a declaration, except those that only a compiler reads.
 func (l lowering) annotations(s *syntax.Node) (lowered []*ir.Node) {
 	for _, annotation := range s.Find("modifiers").Named() {
 		name := ir.LastSegment(annotation.Child("name").Text())
@@ -98,18 +98,18 @@ func (l lowering) annotations(s *syntax.Node) (lowered []*ir.Node) {
 	return lowered
 }
 
-// propertiesPrefix returns the annotation by which Spring fills a class from the settings, or nil.
-func (l lowering) propertiesPrefix(class *syntax.Node) *ir.Node {
+// propertiesAnnotation returns the annotation by which Spring fills a class from the settings, or nil.
+func (l lowering) propertiesAnnotation(class *syntax.Node) *ir.Node {
 	return (&ir.Node{Annotations: l.annotations(class)}).Annotation("ConfigurationProperties")
 }
 
-// property returns the setting for a field or a parameter of such a class.
-func property(prefix, declaration *ir.Node, written ...*ir.Node) *ir.Node {
+// property returns the setting for a field or a parameter of a class that has @ConfigurationProperties.
+func property(properties, declaration *ir.Node, written ...*ir.Node) *ir.Node {
 	if fallback := declaration.Annotation("DefaultValue").Argument("value"); fallback != nil {
 		written = []*ir.Node{fallback}
 	}
-	key := cmp.Or(prefix.Argument("prefix"), prefix.Argument("value"), ir.Literal("", prefix.Span))
-	return setting(prefix, key, declaration.Kids[0].Name, declaration.Span, written)
+	key := cmp.Or(properties.Argument("prefix"), properties.Argument("value"), ir.Literal("", properties.Span))
+	return setting(properties, key, declaration.Kids[0].Name, declaration.Span, written)
 }
 
 // setting looks up a key that is written out. Any other is left to its annotation.
@@ -124,11 +124,11 @@ func setting(annotation, key *ir.Node, field string, span ir.Span, fallback []*i
 	return ir.Make(ir.Else, span, value, fallback[0])
 }
 
-func (l lowering) variables(s *syntax.Node, prefix *ir.Node) []*ir.Node {
-	return syntax.Each(s.Children("declarator"), func(d *syntax.Node) *ir.Node { return l.variable(s, d, prefix) })
+func (l lowering) variables(s *syntax.Node, properties *ir.Node) []*ir.Node {
+	return syntax.Each(s.Children("declarator"), func(d *syntax.Node) *ir.Node { return l.variable(s, d, properties) })
 }
 
-func (l lowering) variable(s, declarator *syntax.Node, prefix *ir.Node) *ir.Node {
+func (l lowering) variable(s, declarator *syntax.Node, properties *ir.Node) *ir.Node {
 	modifiers := s.Find("modifiers")
 	name := declarator.Child("name")
 	isField := ir.Listed(s.Kind, "field_declaration formal_parameter") && modifiers.Find("static") == nil
@@ -138,8 +138,8 @@ func (l lowering) variable(s, declarator *syntax.Node, prefix *ir.Node) *ir.Node
 	value := injected(declaration)
 	switch {
 	case value != nil:
-	case isField && prefix != nil:
-		value = property(prefix, declaration, written...)
+	case isField && properties != nil:
+		value = property(properties, declaration, written...)
 	case len(written) == 0:
 		value = ir.Make(ir.Unset, declarator.Span)
 	case isField && modifiers.Find("final") == nil && (written[0].Op == ir.String || written[0].Op == ir.Number):
@@ -147,16 +147,18 @@ func (l lowering) variable(s, declarator *syntax.Node, prefix *ir.Node) *ir.Node
 	default:
 		value = written[0]
 	}
-	if declaration.Kids[1] = value; isField {
+	declaration.Kids[1] = value
+	if isField {
 		declaration.Role = ir.PerInstance
 		if marker := declaration.Annotation("JsonIgnore JsonbTransient"); marker != nil && len(marker.Kids) == 0 {
-			declaration.Member = ignored
+			declaration.Member = ignoredTag
 		}
 	}
 	return declaration
 }
 
-const ignored = `json:"-"`
+// ignoredTag marks a field that is not served, as the same tag does in Go.
+const ignoredTag = `json:"-"`
 
 // injected returns the setting that Spring's @Value or MicroProfile's @ConfigProperty gives, or nil.
 func injected(declaration *ir.Node) *ir.Node {
